@@ -1,0 +1,183 @@
+//! Jelly: from the top-left cell, jump right or down by the number underfoot.
+
+mod pack;
+mod solve;
+mod text;
+
+use crate::Failure;
+use crate::failure::{at_cell, check_cell_count, check_size};
+use crate::judge::Dialect;
+use crate::puzzle::{Puzzle, Rules};
+use crate::scan::LARGEST_NUMBER;
+use text::Layout;
+
+const LONGEST_SIDE: usize = 4096;
+/// Boards up to this side need no allocation.
+const TINY_SIDE: usize = 3;
+
+/// A square of jump lengths.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    side: u16,
+    cells: Cells,
+}
+
+/// Rows of `side + 1` cells, as the tokeniser leaves them. The spare cell of each row and the
+/// goal hold 0. A board always takes the first form that fits it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Cells {
+    Tiny([u8; 16]),
+    Narrow(Box<[u8]>),
+    Wide(Box<[u32]>),
+}
+
+/// A jump by the number underfoot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Towards the last column.
+    Right = 1,
+    /// Towards the last row.
+    Down = 2,
+}
+
+impl Board {
+    /// A board of `side` by `side` cells, given row by row. The last cell is the goal, and its
+    /// value is ignored.
+    pub fn new(side: u32, cells: &[i64]) -> Result<Self, Failure> {
+        let side = check_side(side.into())?;
+        check_cell_count(cells.len(), side, side)?;
+        let mut builder = Builder::new(side);
+        cells.iter().enumerate().try_for_each(|(index, &value)| builder.push(index, value))?;
+        Ok(builder.finish())
+    }
+
+    /// The number of rows, and of columns.
+    pub fn side(&self) -> u32 {
+        self.side.into()
+    }
+
+    /// The cells row by row, with -1 at the goal.
+    pub fn cells(&self) -> Vec<i64> {
+        let side = self.len();
+        let jumps = (0..side * side - 1).map(|at| i64::from(self.jump(at / side, at % side)));
+        jumps.chain([-1]).collect()
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.side.into()
+    }
+
+    fn jump(&self, row: usize, column: usize) -> u32 {
+        let at = row * (self.len() + 1) + column;
+        match &self.cells {
+            Cells::Tiny(cells) => cells[at].into(),
+            Cells::Narrow(cells) => cells[at].into(),
+            Cells::Wide(cells) => cells[at],
+        }
+    }
+}
+
+fn check_side(side: i64) -> Result<usize, Failure> {
+    check_size("the side N", side, 1, LONGEST_SIDE)
+}
+
+/// Validates cells one at a time, and takes memory only as they come.
+struct Builder {
+    side: usize,
+    row_end: usize,
+    narrow: Vec<u8>,
+    wide: Vec<u32>,
+}
+
+impl Builder {
+    fn new(side: usize) -> Self {
+        Self { side, row_end: side, narrow: Vec::new(), wide: Vec::new() }
+    }
+
+    #[inline]
+    fn push(&mut self, index: usize, value: i64) -> Result<(), Failure> {
+        match u32::try_from(value) {
+            _ if index + 1 == self.side * self.side => self.store(0),
+            Ok(jump) => self.store(jump),
+            Err(_) if value < 0 => {
+                let cause = "a negative number, but only the bottom-right cell may hold the goal's -1";
+                return Err(at_cell(index, self.side, cause));
+            }
+            Err(_) => return Err(at_cell(index, self.side, "the number is past the limit of 4294967295")),
+        }
+        if index + 1 == self.row_end {
+            self.row_end += self.side;
+            self.store(0);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn store(&mut self, jump: u32) {
+        if jump <= LARGEST_NUMBER.into() && self.wide.is_empty() {
+            self.narrow.push(jump as u8);
+        } else {
+            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u32::from));
+            self.wide.push(jump);
+        }
+    }
+
+    fn finish(self) -> Board {
+        let cells = if !self.wide.is_empty() {
+            Cells::Wide(self.wide.into())
+        } else if self.side <= TINY_SIDE {
+            Cells::Tiny(crate::scan::padded(&self.narrow, 0))
+        } else {
+            Cells::Narrow(self.narrow.into())
+        };
+        Board { side: self.side as u16, cells }
+    }
+}
+
+impl Rules for Board {
+    /// Row and column.
+    type State = (usize, usize);
+    type Move = Move;
+
+    const MOVES: &[(Move, &str)] = &[(Move::Right, "R"), (Move::Down, "D")];
+    const SEPARATOR: &str = "";
+
+    fn start(&self) -> Self::State {
+        (0, 0)
+    }
+
+    fn is_goal(&self, at: Self::State) -> bool {
+        at == (self.len() - 1, self.len() - 1)
+    }
+
+    fn play(&self, (row, column): Self::State, step: Move) -> Result<Self::State, &'static str> {
+        let jump = self.jump(row, column) as usize;
+        let (row, column) = match step {
+            Move::Right => (row, column.saturating_add(jump)),
+            Move::Down => (row.saturating_add(jump), column),
+        };
+        if jump == 0 {
+            Err("a cell that holds 0 is a dead end")
+        } else if row.max(column) >= self.len() {
+            Err("the jump leaves the board")
+        } else {
+            Ok((row, column))
+        }
+    }
+}
+
+const BOJ_WORDS: Option<[&str; 2]> = Some(["HaruHaru", "Hing"]);
+
+impl Puzzle for Board {
+    const NAME: &str = "jelly";
+    const JUDGES: &[(Dialect, Layout)] = &[
+        (Dialect { words: BOJ_WORDS, seconds: Some(2), ..Dialect::new("16174", 2..=64) }, Layout::BOJ),
+        (Dialect { words: BOJ_WORDS, seconds: Some(1), ..Dialect::new("16173", 2..=3) }, Layout::BOJ),
+        (
+            Dialect { words: Some(["YES", "NO"]), cases: Some(50), ..Dialect::new("jumpgame", 2..=100) },
+            Layout::ALGOSPOT,
+        ),
+    ];
+}

@@ -1,0 +1,141 @@
+//! Jelly as text: N, then N rows of N numbers.
+
+use super::{Board, Builder, Cells, LONGEST_SIDE, TINY_SIDE, check_side};
+use crate::Failure;
+use crate::failure::at_cell;
+use crate::read::{
+    Clean, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Run,
+    Skimmed, Style, Text, expect_number, surplus_row,
+};
+use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens};
+use crate::vector::Vector;
+use std::fmt::Write;
+
+/// What a judge writes in the cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    goal: i64,
+    pub(super) least: i64,
+    pub(super) most: i64,
+}
+
+impl Layout {
+    pub(super) const BOJ: Self = Self { goal: -1, least: 0, most: 100 };
+    pub(super) const ALGOSPOT: Self = Self { goal: 0, least: 1, most: 9 };
+}
+
+impl Text for Board {
+    type Layout = Layout;
+
+    fn starts_with_lone_number(_: Layout) -> bool {
+        true
+    }
+
+    fn likeness(_: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
+        let is_header = match first.numbers() {
+            Some([1]) => rest.peek()?.is_some_and(|row| row.numbers::<1>().is_some()),
+            Some([2..=i64::MAX]) => rest.peek()?.is_some_and(Style::NUMBERS.is_row),
+            _ => false,
+        };
+        Ok(if is_header { Likeness::Likely } else { Likeness::No })
+    }
+
+    fn read<'a>(_: Layout, first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
+        let header = Header::first(first, rest, "the side N")?;
+        let [side] = header.numbers;
+        let side = check_side(side).map_err(|failure| header.refuse(failure, rest, side))?;
+        let mut builder = Builder::new(side);
+        header.grid(side, side, &Style::NUMBERS).read(rest, |index, field| {
+            builder.push(index, expect_number(field).map_err(|cause| at_cell(index, side, &cause))?)
+        })?;
+        Ok(builder.finish())
+    }
+
+    fn check_end(&self, _: Layout, _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
+        if self.len() > 1 && next.fields().count() == self.len() && next.is_numbers() {
+            return Err(surplus_row(next, &rest, self.len()));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn skim<V: Vector>(vector: V, _: Layout, text: &[u8], store: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+        // The first header is read from the text, since a large side has no token.
+        let mut cursor = Clean { text, at: 0 };
+        let mut blank = cursor.blank_lines();
+        let Some([mut side @ 2..=LONGEST_SIDE]) = cursor.header() else {
+            return Clean::stop(text, 0, 0);
+        };
+        let scanned = Tokens::scan(vector, &text[cursor.at..], store);
+        let (tokens, mut rows, mut end) = (scanned.padded, 0, 0);
+        let wanted = loop {
+            let length = side * (side + 1);
+            if rows + length > scanned.len() {
+                break HEADER_BYTES + 5 * length;
+            }
+            let cells = match side {
+                2 => tiny::<2>(&tokens[rows..]),
+                TINY_SIDE => tiny::<TINY_SIDE>(&tokens[rows..]),
+                _ => narrow(&tokens[rows..rows + length], side),
+            };
+            let Some(cells) = cells else { break 0 };
+            found.push(Self { side: side as u16, cells }, blank, side + 1);
+            (end, blank) = (rows + length, 0);
+            while tokens[end + blank] == LINE_END && blank < MOST_BLANK_LINES {
+                blank += 1;
+            }
+            rows = end + blank + 2;
+            match tokens[rows - 2..rows] {
+                [next @ 2..=LARGEST_NUMBER, LINE_END] => side = next.into(),
+                _ => break HEADER_BYTES,
+            }
+        };
+        let used = if end == 0 { 0 } else { cursor.at + scanned.offset_of(end) };
+        Run { used, wanted: (text.len() - used < wanted).then_some(wanted) }
+    }
+
+    fn write(&self, layout: Layout, out: &mut String) -> Result<(), Failure> {
+        let (side, mut cells) = (self.len(), self.cells());
+        cells[side * side - 1] = layout.goal;
+        _ = writeln!(out, "{side}");
+        for (index, cell) in cells.into_iter().enumerate() {
+            _ = write!(out, "{cell}{}", if (index + 1) % side == 0 { '\n' } else { ' ' });
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn is_mark(token: u8) -> bool {
+    token <= LARGEST_NUMBER || token == MINUS_ONE
+}
+
+/// The cells of a tiny board, if the tokens start with one. One vector checks them all.
+#[inline(always)]
+fn tiny<const SIDE: usize>(tokens: &[u8]) -> Option<Cells> {
+    let tokens: &[u8; 16] = tokens.first_chunk()?;
+    let length = SIDE * (SIDE + 1);
+    let is_line_end = |at: usize| at < length && at % (SIDE + 1) == SIDE;
+    let is_jump = |at: usize| at < length - 2 && !is_line_end(at);
+    let is_clean = (0..16).fold(is_mark(tokens[length - 2]), |is_clean, at| {
+        let (least, span) = match at {
+            _ if is_jump(at) => (0, LARGEST_NUMBER),
+            _ if is_line_end(at) => (LINE_END, 0),
+            _ => (0, u8::MAX),
+        };
+        is_clean & (tokens[at].wrapping_sub(least) <= span)
+    });
+    let jumps = u128::from_le_bytes(std::array::from_fn(|at| if is_jump(at) { u8::MAX } else { 0 }));
+    is_clean.then(|| Cells::Tiny((u128::from_le_bytes(*tokens) & jumps).to_le_bytes()))
+}
+
+/// The cells of a board, if these are exactly its tokens.
+#[inline(always)]
+fn narrow(tokens: &[u8], side: usize) -> Option<Cells> {
+    let mut cells: Box<[u8]> = tokens.into();
+    let mut is_clean = is_mark(std::mem::take(&mut cells[tokens.len() - 2]));
+    for row in cells.chunks_exact_mut(side + 1) {
+        is_clean &= std::mem::take(&mut row[side]) == LINE_END;
+    }
+    (is_clean && cells.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER).then_some(Cells::Narrow(cells))
+}

@@ -1,0 +1,190 @@
+//! Marbles: tilt the board until the red marble drops into the hole and the blue one does not.
+
+mod pack;
+mod solve;
+mod stops;
+mod text;
+
+use crate::Failure;
+use crate::bitgrid::{BitGrid, low_bits};
+use crate::failure::{at_cell, check_cell_count, check_size};
+use crate::judge::Dialect;
+use crate::puzzle::{Puzzle, Rules};
+
+const LONGEST_SIDE: usize = 128;
+
+/// A walled board with a hole, a red marble and a blue one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// The cells that are not walls.
+    floor: BitGrid,
+    red: Cell,
+    blue: Cell,
+    hole: Cell,
+}
+
+/// Row and column.
+type Cell = (u8, u8);
+
+/// A tilt of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Towards the first column.
+    Left = 1,
+    /// Towards the last column.
+    Right = 2,
+    /// Towards the first row.
+    Up = 3,
+    /// Towards the last row.
+    Down = 4,
+}
+
+impl Board {
+    /// A board from its cells row by row, each one of `. # O R B`.
+    pub fn new(rows: u32, columns: u32, cells: &[u8]) -> Result<Self, Failure> {
+        let (rows, columns) = check_sides(rows.into(), columns.into())?;
+        check_cell_count(cells.len(), rows, columns)?;
+        let mut builder = Builder::new(rows, columns);
+        cells.iter().enumerate().try_for_each(|(index, &symbol)| builder.push(index, symbol))?;
+        builder.finish()
+    }
+
+    /// The number of rows, the border included.
+    pub fn rows(&self) -> u32 {
+        self.floor.rows() as u32
+    }
+
+    /// The number of columns, the border included.
+    pub fn columns(&self) -> u32 {
+        self.floor.columns() as u32
+    }
+
+    /// The cells row by row, each one of `. # O R B`.
+    pub fn cells(&self) -> String {
+        let symbol = |cell: Cell| match cell {
+            _ if cell == self.red => 'R',
+            _ if cell == self.blue => 'B',
+            _ if cell == self.hole => 'O',
+            _ if self.is_floor(cell) => '.',
+            _ => '#',
+        };
+        let columns = self.columns() as u8;
+        (0..self.rows() as u8).flat_map(|row| (0..columns).map(move |column| symbol((row, column)))).collect()
+    }
+
+    /// The board, if its border is all wall and the three pieces are on different floor cells.
+    #[inline(always)]
+    fn assemble(floor: BitGrid, [red, blue, hole]: [Cell; 3]) -> Option<Self> {
+        let (words, last_bit) = (floor.words_per_row(), (floor.columns() - 1) % 64);
+        let sides = floor.words().chunks_exact(words).fold(0, |open, row| open | row[0] & 1 | row[words - 1] & !(low_bits(last_bit + 1) >> 1));
+        let ends = floor.row(0).iter().chain(floor.row(floor.rows() - 1)).fold(0, |open, word| open | word);
+        let board = Self { floor, red, blue, hole };
+        let is_placed = board.is_floor(red) && board.is_floor(blue) && board.is_floor(hole);
+        (sides | ends == 0 && is_placed && red != blue && red != hole && blue != hole).then_some(board)
+    }
+
+    #[inline(always)]
+    fn is_floor(&self, (row, column): Cell) -> bool {
+        self.floor.get(row.into(), column.into())
+    }
+
+    /// Where each marble is after a tilt. A marble that has dropped is at the hole.
+    fn tilt(&self, mut marbles: [Cell; 2], step: Move) -> [Cell; 2] {
+        let ahead = |(row, column): Cell| match step {
+            Move::Left => (row, column - 1),
+            Move::Right => (row, column + 1),
+            Move::Up => (row - 1, column),
+            Move::Down => (row + 1, column),
+        };
+        // Whichever marble is behind gets a second turn, once the other is out of its way.
+        for which in [0, 1, 0] {
+            let other = Some(marbles[1 - which]).filter(|&other| other != self.hole);
+            let marble = &mut marbles[which];
+            while *marble != self.hole && self.is_floor(ahead(*marble)) && Some(ahead(*marble)) != other {
+                *marble = ahead(*marble);
+            }
+        }
+        marbles
+    }
+}
+
+fn check_sides(rows: i64, columns: i64) -> Result<(usize, usize), Failure> {
+    Ok((check_size("the number of rows", rows, 3, LONGEST_SIDE)?, check_size("the number of columns", columns, 3, LONGEST_SIDE)?))
+}
+
+/// Validates cells one at a time.
+struct Builder {
+    rows: usize,
+    columns: usize,
+    symbols: Vec<u8>,
+    pieces: [Option<Cell>; 3],
+}
+
+const PIECES: [(u8, &str); 3] = [(b'R', "red marble R"), (b'B', "blue marble B"), (b'O', "hole O")];
+
+impl Builder {
+    fn new(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, symbols: Vec::with_capacity(rows * columns), pieces: [None; 3] }
+    }
+
+    fn push(&mut self, index: usize, symbol: u8) -> Result<(), Failure> {
+        let (row, column) = (index / self.columns, index % self.columns);
+        let refuse = |cause: &str| Err(at_cell(index, self.columns, cause));
+        let piece = PIECES.iter().position(|&(known, _)| known == symbol.to_ascii_uppercase());
+        match symbol {
+            b'#' => {}
+            b'0' => return refuse("a zero, where the hole is the letter O"),
+            _ if piece.is_none() && symbol != b'.' => return refuse("a cell is one of . # O R B"),
+            _ if row % (self.rows - 1) == 0 || column % (self.columns - 1) == 0 => return refuse("the border must be all #"),
+            _ => {}
+        }
+        if let Some(piece) = piece
+            && self.pieces[piece].replace((row as u8, column as u8)).is_some()
+        {
+            return refuse(&format!("a second {}", PIECES[piece].1));
+        }
+        self.symbols.push(symbol);
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Board, Failure> {
+        let piece = |at: usize| self.pieces[at].ok_or_else(|| Failure::invalid(format!("the board has no {}", PIECES[at].1)));
+        let (red, blue, hole) = (piece(0)?, piece(1)?, piece(2)?);
+        Ok(Board { floor: BitGrid::from_cells(self.columns, &self.symbols, |symbol| symbol != b'#'), red, blue, hole })
+    }
+}
+
+impl Rules for Board {
+    /// Red and blue.
+    type State = [Cell; 2];
+    type Move = Move;
+
+    const MOVES: &[(Move, &str)] = &[(Move::Left, "L"), (Move::Right, "R"), (Move::Up, "U"), (Move::Down, "D")];
+    const SEPARATOR: &str = "";
+
+    fn start(&self) -> Self::State {
+        [self.red, self.blue]
+    }
+
+    fn is_goal(&self, [red, _]: Self::State) -> bool {
+        red == self.hole
+    }
+
+    fn play(&self, marbles: Self::State, step: Move) -> Result<Self::State, &'static str> {
+        let [red, blue] = self.tilt(marbles, step);
+        if blue == self.hole { Err("the blue marble drops into the hole") } else { Ok([red, blue]) }
+    }
+}
+
+const CAPPED: Dialect = Dialect { cap: Some(10), seconds: Some(2), ..Dialect::new("13460", 3..=10) };
+
+impl Puzzle for Board {
+    const NAME: &str = "marbles";
+    const JUDGES: &[(Dialect, ())] = &[
+        (CAPPED, ()),
+        (Dialect { name: "13459", words: Some(["1", "0"]), ..CAPPED }, ()),
+        (Dialect { name: "15644", prints_route: true, ..CAPPED }, ()),
+        (Dialect::new("15653", 3..=10), ()),
+    ];
+}

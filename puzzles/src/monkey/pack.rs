@@ -1,0 +1,23 @@
+//! Monkey in a pack.
+
+use super::{Board, check_cell, check_sides};
+use crate::Failure;
+use crate::bitgrid::BitGrid;
+use crate::pack::{Pack, Unpacker};
+
+impl Pack for Board {
+    fn pack(&self, out: &mut Vec<u8>) {
+        out.extend(self.most_jumps.to_le_bytes());
+        out.extend((self.width() as u16).to_le_bytes());
+        out.extend((self.height() as u16).to_le_bytes());
+        self.free.pack(out);
+    }
+
+    fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
+        let most_jumps = input.u32()?;
+        let (width, height) = check_sides(input.u16()?.into(), input.u16()?.into())?;
+        let free = BitGrid::unpack(height, width, input)?;
+        check_cell(0, width, (!free.get(0, 0)).into())?;
+        Ok(Self { most_jumps, free })
+    }
+}

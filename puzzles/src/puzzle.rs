@@ -1,0 +1,74 @@
+//! What a puzzle must bring. Its board type implements each trait, one file apiece.
+
+use crate::budget::{Budget, Stop};
+use crate::judge::Dialect;
+use crate::pack::Pack;
+use crate::read::Text;
+use crate::vector::Vector;
+use std::hash::Hash;
+
+/// A whole puzzle.
+pub(crate) trait Puzzle: Rules + Search + Text + Pack + Into<crate::Instance> {
+    /// The bare name on the command line.
+    const NAME: &'static str;
+    /// The judges that pose this puzzle. The first is what the bare name means.
+    const JUDGES: &'static [(Dialect, Self::Layout)];
+}
+
+/// The moves, stated once and plainly. Everything but the tuned search is built on this.
+pub(crate) trait Rules: Clone + Eq + 'static {
+    type State: Copy + Eq + Hash;
+    type Move: Copy + Eq + 'static;
+
+    /// Every move, with its notation.
+    const MOVES: &'static [(Self::Move, &'static str)];
+    /// What stands between two moves of a written route.
+    const SEPARATOR: &'static str;
+
+    fn start(&self) -> Self::State;
+    fn is_goal(&self, state: Self::State) -> bool;
+    /// The state after a move, or why the move is not allowed.
+    fn play(&self, state: Self::State, step: Self::Move) -> Result<Self::State, &'static str>;
+}
+
+/// How much a caller wants to know. Less can be faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Enough for the judge's answer. Where that is a yes or a no, the steps may be given as 0.
+    Answer,
+    /// The fewest steps.
+    Steps,
+    /// The fewest steps and one shortest route.
+    Route,
+}
+
+/// One request to a tuned search.
+pub(crate) struct Query<'a, 'b, M> {
+    pub(crate) detail: Detail,
+    /// The judge's cap on moves; a longer route counts as none.
+    pub(crate) cap: u32,
+    pub(crate) budget: &'a mut Budget<'b>,
+    /// Empty on entry. Holds a shortest route on return, if one exists and was asked for.
+    pub(crate) route: &'a mut Vec<M>,
+}
+
+/// The fewest steps, `None` for a board proved unsolvable, or why the search stopped.
+pub(crate) type Found = Result<Option<u32>, Stop>;
+
+/// The tuned search.
+pub(crate) trait Search: Rules {
+    /// Memory that one thread reuses from board to board.
+    type Scratch: Default;
+
+    /// A rough measure of the work that this board may take, in cells.
+    fn weight(&self) -> usize;
+
+    /// The result and the route must not depend on `vector` or on what `scratch` holds.
+    fn search<V: Vector>(
+        &self,
+        vector: V,
+        scratch: &mut Self::Scratch,
+        query: Query<Self::Move>,
+    ) -> Found;
+}

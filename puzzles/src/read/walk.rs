@@ -1,0 +1,233 @@
+//! The careful walk through a text: instances, and the counts, notes and wreckage between them.
+
+use super::lines::{End, Halt, LONGEST_GAP, Line, Lines, NeedMore, Resume, fatal, too_long_a_gap};
+use super::seek::Seek;
+use super::text::{Class, Likeness, Text};
+use super::{Item, ReadError, notes};
+use crate::{Failure, FailureCode};
+
+/// What the walk remembers. It is `Copy`, so a step that needs more text can be forgotten.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Walk {
+    /// The instances met so far, valid or not.
+    pub(super) instances: u64,
+    pub(super) count: Option<Count>,
+    pub(super) seek: Option<Seek>,
+    pub(super) wants_answers: bool,
+    /// Whether the judge's own input starts with a case count.
+    pub(super) has_counts: bool,
+    gap: Gap,
+    has_noticed_note: bool,
+    has_noticed_drawing: bool,
+    has_noticed_number: bool,
+}
+
+/// A case count, and the instances that came before it.
+#[derive(Clone, Copy)]
+pub(super) struct Count {
+    pub(super) cases: u64,
+    pub(super) before: u64,
+    line: u64,
+}
+
+/// What has been passed since the last instance.
+#[derive(Clone, Copy, Default)]
+struct Gap {
+    bytes: usize,
+    has_note: bool,
+    has_answer: bool,
+    has_number: bool,
+}
+
+pub(super) enum Step<P> {
+    Board(P, u64),
+    Tell(Item),
+    /// A line that needs no word.
+    Pass,
+    /// The end of the text, or of what can be read of it.
+    End(Option<Item>),
+}
+
+impl Walk {
+    pub(super) fn step<P: Text>(&mut self, layout: P::Layout, lines: &mut Lines) -> Result<Step<P>, NeedMore> {
+        let start = *lines;
+        let outcome = match self.seek {
+            Some(_) => Seek::step::<P>(&mut self.seek, layout, lines).map(|unread| {
+                unread.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))
+            }),
+            None => self.step_between(layout, lines),
+        };
+        let (error, resume) = match outcome {
+            Ok(step) => return Ok(step),
+            Err(Halt::NeedMore) => return Err(NeedMore),
+            Err(Halt::Bad(error, resume)) => (*error, resume),
+        };
+        // A fault before any line of an instance belongs to the source.
+        let Some(first) = start.peek()?.filter(|&line| self.seek.is_none() && P::classify(layout, line) != Class::Note) else {
+            return Ok(Step::End(Some(Item::Fault(error))));
+        };
+        let item = Item::Invalid { index: self.instances, line: first.number, error };
+        self.add_instances(1);
+        match resume {
+            Resume::Here => {}
+            Resume::Seek { from, rows } => (lines.place, self.seek) = (from, Some(Seek::new(rows))),
+            Resume::Never => return Ok(Step::End(Some(item))),
+        }
+        Ok(Step::Tell(item))
+    }
+
+    pub(super) fn add_instances(&mut self, count: usize) {
+        self.instances += count as u64;
+        self.gap = Gap::default();
+    }
+
+    /// The error for a case count that the instances after it do not bear out.
+    pub(super) fn wrong_count(&self) -> Option<ReadError> {
+        let Count { cases, before, line } = self.count?;
+        let found = self.instances - before;
+        let message = format!("the case count says {cases}, but the input holds {found}");
+        (found != cases).then(|| ReadError::on_line(line, message))
+    }
+
+    /// Whether a number above a header would be a case count here.
+    pub(super) fn may_count(&self) -> bool {
+        match self.count {
+            None => self.instances == 0,
+            Some(count) => self.instances - count.before == count.cases,
+        }
+    }
+
+    fn step_between<P: Text>(&mut self, layout: P::Layout, lines: &mut Lines) -> Result<Step<P>, Halt> {
+        let start = *lines;
+        let Some(line) = lines.next()? else { return Ok(Step::End(None)) };
+        match P::classify(layout, line) {
+            Class::Data => {}
+            Class::Drawing if !self.gap.has_note => {
+                let failure = Failure::invalid("these rows have no line with their size above them");
+                return Err(line.halt(failure, lines.seek(usize::MAX)));
+            }
+            class => {
+                self.gap.bytes += lines.place.offset - start.place.offset;
+                if self.gap.bytes > LONGEST_GAP {
+                    let cause = too_long_a_gap().replace("start", "end");
+                    return Err(fatal(line.number, FailureCode::TooLarge, cause));
+                }
+                return Ok(self.pass_note(class, line));
+            }
+        }
+        if let Some([number]) = line.numbers()
+            && let Some(step) = self.lone_number(layout, number, line, *lines)?
+        {
+            return Ok(step);
+        }
+        let board = P::read(layout, line, lines)?;
+        check_end(&board, layout, line.number, *lines)?;
+        self.add_instances(1);
+        Ok(Step::Board(board, line.number))
+    }
+
+    fn pass_note<P>(&mut self, class: Class, line: Line) -> Step<P> {
+        if class == Class::Note {
+            self.gap.has_note = !notes::could_be_header(line);
+        }
+        if self.wants_answers
+            && self.instances > 0
+            && !self.gap.has_answer
+            && let Some(answer) = notes::answer_in(line)
+        {
+            self.gap.has_answer = true;
+            return Step::Tell(Item::Answer { index: self.instances - 1, answer });
+        }
+        match class {
+            Class::Drawing => notice_once(
+                &mut self.has_noticed_drawing,
+                line,
+                "skipped rows with no size above them as a drawing; if they are a board, add its size",
+            ),
+            _ => notice_once(&mut self.has_noticed_note, line, "skipped this note, and any later ones"),
+        }
+    }
+
+    /// Deals with a number alone on its line, unless it starts an instance.
+    fn lone_number<P: Text>(
+        &mut self,
+        layout: P::Layout,
+        number: i64,
+        line: Line,
+        rest: Lines,
+    ) -> Result<Option<Step<P>>, Halt> {
+        let could_be_header = number >= 0 && P::starts_with_lone_number(layout);
+        let mut after_next = rest;
+        let mut next = after_next.look()?;
+        let is_last = next.is_none_or(|next| P::classify(layout, next) != Class::Data);
+        if self.may_count() && (self.instances == 0 || self.has_counts) {
+            // A title may stand between a count and the first header.
+            while next.is_some_and(|next| P::classify(layout, next) == Class::Note)
+                && after_next.place.offset - rest.place.offset < LONGEST_GAP
+            {
+                next = after_next.look()?;
+            }
+        }
+        let is_above_header = match next {
+            Some(next) if P::likeness(layout, next, after_next)? != Likeness::No => {
+                !could_be_header || !reads::<P>(layout, line, rest)? || reads::<P>(layout, next, after_next)?
+            }
+            _ => false,
+        };
+        if is_above_header && number >= 0 && self.may_count() {
+            self.count = Some(Count { cases: number as u64, before: self.instances, line: line.number });
+            return Ok(Some(Step::Pass));
+        }
+        let may_be_answer = self.instances > 0 && !self.gap.has_number;
+        if !may_be_answer || (could_be_header && !is_above_header && !is_last) {
+            return Ok(None);
+        }
+        self.gap.has_number = true;
+        if !could_be_header {
+            let message = "skipped a lone number, which looks like an answer; write `ans: N` to mark one";
+            return Ok(Some(notice_once(&mut self.has_noticed_number, line, message)));
+        }
+        let failure = Failure::invalid(
+            "this lone number can be read in two ways: as the answer to the board before it, or as \
+             the start of a board whose rest is missing; write `ans: N` to mark an answer",
+        );
+        if is_above_header {
+            Ok(Some(Step::Tell(Item::Fault(line.error(failure)))))
+        } else {
+            Err(line.halt(failure, Resume::Here))
+        }
+    }
+}
+
+fn notice_once<P>(has_noticed: &mut bool, line: Line, message: &str) -> Step<P> {
+    if std::mem::replace(has_noticed, true) {
+        Step::Pass
+    } else {
+        Step::Tell(Item::Notice(line.error(Failure::invalid(message))))
+    }
+}
+
+/// Whether a valid instance starts with `first`.
+pub(crate) fn reads<'a, P: Text>(layout: P::Layout, first: Line<'a>, mut rest: Lines<'a>) -> Result<bool, NeedMore> {
+    match P::read(layout, first, &mut rest) {
+        Err(Halt::NeedMore) => Err(NeedMore),
+        outcome => Ok(outcome.is_ok()),
+    }
+}
+
+/// Checks that the board that started on `first_line` really ends where `after` starts. A pipe
+/// that pauses there is taken at its word, so that it gets its answer.
+pub(super) fn check_end<P: Text>(board: &P, layout: P::Layout, first_line: u64, after: Lines) -> Result<(), Halt> {
+    let mut rest = after;
+    let outcome = match rest.look() {
+        Ok(Some(next)) if next.number == after.number() => {
+            board.check_end(layout, after.number() - first_line, next, rest)
+        }
+        Ok(_) => Ok(()),
+        Err(NeedMore) => Err(Halt::NeedMore),
+    };
+    match outcome {
+        Err(Halt::NeedMore) if after.end == End::Stalled => Ok(()),
+        outcome => outcome,
+    }
+}

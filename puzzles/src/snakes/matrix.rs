@@ -1,0 +1,124 @@
+//! Snakes as a JSON matrix: square 1 is bottom-left, and the numbering turns round on each row.
+
+use super::{Board, Builder};
+use crate::failure::at_cell;
+use crate::read::{Fields, Halt, Line, Lines, Resume, expect_number, skip_separators};
+use crate::{Failure, FailureCode};
+
+const LONGEST_SIDE: usize = 1000;
+
+/// The line from its opening bracket on, if a matrix starts in it.
+pub(super) fn start(line: Line<'_>) -> Option<&[u8]> {
+    let (before, matrix) = line.text.split_at(memchr::memchr(b'[', line.text)?);
+    let label: Vec<u8> = Fields(before).flatten().take(64).map(u8::to_ascii_lowercase).collect();
+    let is_labelled = label.is_empty() || label.ends_with(b"board=") || label == b"input:";
+    // A title such as `[Example 1]` has no second bracket.
+    (is_labelled && matches!(skip_separators(&matrix[1..]), [] | [b'[', ..])).then_some(matrix)
+}
+
+/// The number of the square in a row and column, both counted from the top-left.
+pub(super) fn square_at(side: usize, row: usize, column: usize) -> usize {
+    let from_bottom = side - 1 - row;
+    from_bottom * side + if from_bottom.is_multiple_of(2) { column + 1 } else { side - column }
+}
+
+#[derive(Default)]
+struct Matrix {
+    depth: usize,
+    rows: usize,
+    /// The length of the first row, once it has ended.
+    side: usize,
+    cells: Vec<i64>,
+}
+
+impl Matrix {
+    /// Takes the brackets and numbers of one line.
+    fn feed(&mut self, text: &[u8]) -> Result<(), Failure> {
+        for piece in text.split_inclusive(|byte| matches!(byte, b'[' | b']')) {
+            let numbers = piece.strip_suffix(b"[").or(piece.strip_suffix(b"]")).unwrap_or(piece);
+            for field in Fields(numbers) {
+                self.push(field)?;
+            }
+            match (piece.last(), self.depth) {
+                (Some(b'[' | b']'), 0) if self.rows > 0 => return Err(Failure::invalid("the line goes on after the matrix")),
+                (Some(b'['), 2) => return Err(Failure::invalid("the brackets nest more than two deep")),
+                (Some(b'['), _) => self.depth += 1,
+                (Some(b']'), 2) => self.end_row()?,
+                (Some(b']'), _) if self.rows == 0 => return Err(Failure::invalid("the matrix has no rows")),
+                (Some(b']'), _) => self.depth = 0,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, field: &[u8]) -> Result<(), Failure> {
+        if self.depth != 2 {
+            return Err(Failure::invalid("there is text outside the rows of the matrix"));
+        }
+        if self.rows == LONGEST_SIDE || self.cells.len() - self.rows * self.side == LONGEST_SIDE {
+            let message = format!("the matrix is past the limit of {LONGEST_SIDE} a side");
+            return Err(Failure::new(FailureCode::TooLarge, message));
+        }
+        self.cells.push(expect_number(field).map_err(Failure::invalid)?);
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<(), Failure> {
+        let width = self.cells.len() - self.rows * self.side;
+        (self.rows, self.depth) = (self.rows + 1, 1);
+        if self.rows == 1 {
+            self.side = width;
+        }
+        match (self.rows, self.side) {
+            (row, _) if width == 0 => Err(Failure::invalid(format!("row {row} is empty"))),
+            (row, side) if width != side => Err(Failure::invalid(format!("row {row} has {width} numbers, but row 1 has {side}"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn board(&self) -> Result<Board, Failure> {
+        let Self { rows, side, .. } = *self;
+        if rows != side {
+            return Err(Failure::invalid(format!("the matrix is not square: it has {rows} rows of {side}")));
+        }
+        let mut builder = Builder::new((side * side) as i64)?;
+        for (index, &to) in self.cells.iter().enumerate().filter(|&(_, &to)| to != -1) {
+            let from = square_at(side, index / side, index % side);
+            builder.push(from as i64, to).map_err(|failure| at_cell(index, side, &failure.message))?;
+        }
+        Ok(builder.finish())
+    }
+}
+
+pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, Halt> {
+    let Some(mut text) = start(first) else {
+        return Err(first.halt(Failure::invalid("expected a matrix such as [[-1,-1],[-1,3]]"), rest.seek_rest()));
+    };
+    let (mut matrix, mut line, resume) = (Matrix::default(), first, rest.seek(usize::MAX));
+    loop {
+        matrix.feed(text).map_err(|failure| line.halt(failure, resume))?;
+        if matrix.depth == 0 {
+            return matrix.board().map_err(|failure| first.halt(failure, Resume::Here));
+        }
+        let Some(next) = rest.next()?.filter(|&next| start(next).is_none_or(|text| text.len() == 1)) else {
+            return Err(first.halt(Failure::invalid("the matrix is never closed"), resume));
+        };
+        (line, text) = (next, next.text);
+    }
+}
+
+pub(super) fn write(board: &Board, out: &mut String) -> Result<(), Failure> {
+    let side = board.squares.isqrt() as usize;
+    if side * side != board.squares as usize {
+        return Err(Failure::invalid("this judge's board is a square"));
+    }
+    let mut leads_to = vec![-1; side * side + 1];
+    board.jumps().for_each(|(from, to)| leads_to[from as usize] = i64::from(to));
+    let row = |row: usize| {
+        let cells: Vec<_> = (0..side).map(|column| leads_to[square_at(side, row, column)].to_string()).collect();
+        format!("[{}]", cells.join(","))
+    };
+    out.push_str(&format!("[{}]\n", (0..side).map(row).collect::<Vec<_>>().join(",")));
+    Ok(())
+}

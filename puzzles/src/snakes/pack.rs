@@ -1,0 +1,40 @@
+//! Snakes in a pack.
+
+use super::{Board, Jumps};
+use crate::Failure;
+use crate::pack::{Pack, Unpacker};
+
+/// On a board with up to this many squares, a square takes one byte.
+const BYTE_SQUARES: u32 = 255;
+
+impl Pack for Board {
+    #[inline]
+    fn pack(&self, out: &mut Vec<u8>) {
+        out.extend(self.squares.to_le_bytes());
+        match &self.jumps {
+            Jumps::Few { count, jumps } => {
+                out.extend(u32::from(*count).to_le_bytes());
+                out.extend(jumps[..usize::from(*count)].as_flattened());
+            }
+            Jumps::Many(jumps) => {
+                out.extend((jumps.len() as u32).to_le_bytes());
+                let width = if self.squares <= BYTE_SQUARES { 1 } else { 4 };
+                for end in jumps.iter().flat_map(|&(from, to)| [from, to]) {
+                    out.extend(&end.to_le_bytes()[..width]);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
+        let (squares, count) = (input.u32()?, input.u32()? as usize);
+        if squares <= BYTE_SQUARES {
+            let pairs = input.bytes(count.saturating_mul(2))?.as_chunks::<2>().0;
+            let carefully = || Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));
+            return Self::small(squares, pairs.iter().copied()).map_or_else(carefully, Ok);
+        }
+        let pairs = input.bytes(count.saturating_mul(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
+        Self::new(squares, pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))))
+    }
+}

@@ -1,0 +1,113 @@
+//! A small board is searched back from the goal, with a set of squares in one 128-bit word.
+//!
+//! The squares that win within `n + 1` rolls are those from which some roll lands on a square that
+//! leads into the set for `n`. "Leads into" is one table lookup for all squares at once, and "some
+//! roll" is three shifts, so a round has no branch. A larger board takes a breadth-first search.
+
+use super::{Board, Jumps, Move, SMALL_SQUARES};
+use crate::budget::Stop;
+use crate::puzzle::{Detail, Found, Query, Search};
+use crate::vector::Vector;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    rounds: Vec<u128>,
+    landing: Vec<u32>,
+    /// For each square, eight times the square it was reached from, plus the roll.
+    arrivals: Vec<u32>,
+    queue: Vec<u32>,
+}
+
+impl Search for Board {
+    type Scratch = Scratch;
+
+    #[inline]
+    fn weight(&self) -> usize {
+        self.squares as usize
+    }
+
+    #[inline(always)]
+    fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
+        match &self.jumps {
+            Jumps::Few { jumps, .. } => {
+                let mut landing: [u8; 128] = std::array::from_fn(|square| square as u8);
+                // Spare entries lead from square 0 to square 0, which no set holds.
+                for &[from, to] in jumps {
+                    landing[usize::from(from & SMALL_SQUARES as u8)] = to;
+                }
+                search_small(vector, self.squares, &landing, &mut scratch.rounds, query)
+            }
+            Jumps::Many(jumps) => search_large(self.squares as usize, jumps, scratch, query),
+        }
+    }
+}
+
+#[inline(always)]
+fn search_small<V: Vector>(
+    vector: V,
+    squares: u32,
+    landing: &[u8; 128],
+    rounds: &mut Vec<u128>,
+    query: Query<Move>,
+) -> Found {
+    const START: u128 = 1 << 1;
+    let (mut winning, mut rolls) = (1 << squares, 0);
+    rounds.clear();
+    while winning & START == 0 {
+        // Squares past the last lead to themselves, so they are never good to land on.
+        let good = vector.gather_bits(winning, landing);
+        if query.detail == Detail::Route {
+            rounds.push(good);
+        }
+        let by_two = good >> 1 | good >> 2;
+        let wider = winning | by_two | by_two >> 2 | by_two >> 4;
+        if wider == winning {
+            return Ok(None);
+        }
+        (winning, rolls) = (wider, rolls + 1);
+    }
+    let mut square = 1;
+    for good in rounds.iter().rev() {
+        let pips = (good >> square & 0b111_1110).checked_ilog2().ok_or(Stop::Fault)?;
+        query.route.push(Move(pips as u8));
+        square = landing[usize::from(square) + pips as usize];
+    }
+    Ok(Some(rolls))
+}
+
+#[inline(never)]
+fn search_large(squares: usize, jumps: &[(u32, u32)], scratch: &mut Scratch, query: Query<Move>) -> Found {
+    let Query { detail, budget, route, .. } = query;
+    let landing = budget.room(&mut scratch.landing, squares + 1)?;
+    landing.iter_mut().zip(0..).for_each(|(to, square)| *to = square);
+    jumps.iter().for_each(|&(from, to)| landing[from as usize] = to);
+    let arrivals = budget.filled(&mut scratch.arrivals, squares + 1, 0)?;
+    let queue = budget.room(&mut scratch.queue, squares)?;
+    (queue[0], arrivals[1]) = (1, 1);
+    let (mut head, mut tail, mut rolls) = (0, 1, 0);
+    while arrivals[squares] == 0 {
+        if head == tail {
+            return Ok(None);
+        }
+        budget.spend(tail - head)?;
+        for at in std::mem::replace(&mut head, tail)..tail {
+            let from = queue[at];
+            for (&to, pips) in landing[from as usize + 1..].iter().zip(1..=6) {
+                if arrivals[to as usize] == 0 {
+                    (arrivals[to as usize], queue[tail]) = (from * 8 + pips, to);
+                    tail += 1;
+                }
+            }
+        }
+        rolls += 1;
+    }
+    if detail == Detail::Route {
+        let mut square = squares;
+        while square != 1 {
+            route.push(Move((arrivals[square] % 8) as u8));
+            square = arrivals[square] as usize / 8;
+        }
+        route.reverse();
+    }
+    Ok(Some(rolls))
+}

@@ -1,0 +1,196 @@
+//! Snakes as text: counts, then a line of `from to` for each ladder and snake.
+
+use super::{Board, Builder, FEW_JUMPS, MOST_SQUARES, USUAL_SQUARES, matrix};
+use crate::Failure;
+use crate::failure::check_size;
+use crate::read::{
+    Class, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Resume,
+    Run, Skimmed, Style, Text, expect_number, reads,
+};
+use crate::scan::{LINE_END, Tokens};
+use crate::vector::Vector;
+use std::fmt::Write;
+
+/// The most ladders, and the most snakes, in a judge's own header.
+const USUAL_COUNT: i64 = 15;
+
+const JUMPS: Style = Style { row: "jump", ..Style::NUMBERS };
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// Both counts on one line, then all the jumps.
+    Boj,
+    /// Each count above its own jumps; or, in older files, both counts and then a line of each kind.
+    HackerRank,
+    /// A JSON matrix of squares.
+    Matrix,
+}
+
+fn is_usual_header(counts: [i64; 2]) -> bool {
+    counts.iter().all(|count| (0..=USUAL_COUNT).contains(count))
+}
+
+impl Text for Board {
+    type Layout = Layout;
+
+    fn starts_with_lone_number(layout: Layout) -> bool {
+        layout == Layout::HackerRank
+    }
+
+    fn classify(layout: Layout, line: Line) -> Class {
+        if line.is_numbers() || (layout == Layout::Matrix && matrix::start(line).is_some()) {
+            Class::Data
+        } else {
+            Class::Note
+        }
+    }
+
+    fn likeness(layout: Layout, first: Line, _: Lines) -> Result<Likeness, NeedMore> {
+        Ok(match (layout, first.numbers::<2>()) {
+            (Layout::Matrix, _) => matrix::start(first).map_or(Likeness::No, |_| Likeness::Certain),
+            (_, Some(counts)) => Likeness::LikeRows { is_usual: is_usual_header(counts) },
+            (Layout::HackerRank, _) if first.numbers::<1>().is_some() => Likeness::LikeRows { is_usual: false },
+            _ => Likeness::No,
+        })
+    }
+
+    fn read<'a>(layout: Layout, first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
+        let mut jumps = JumpReader::new(first)?;
+        match layout {
+            Layout::Matrix => return matrix::read(first, rest),
+            Layout::HackerRank if first.numbers::<1>().is_some() => {
+                jumps.read_list(Header::first(first, rest, "the number of ladders")?, rest)?;
+                jumps.read_list(Header::read(rest, first, "the number of snakes")?, rest)?;
+            }
+            Layout::HackerRank => {
+                let header = Header::<2>::first(first, rest, "the number of ladders")?;
+                for count in header.numbers {
+                    jumps.read(&header, count, rest).map_err(|halt| lose_place(halt, rest))?;
+                }
+            }
+            Layout::Boj => {
+                let header = Header::first(first, rest, "the numbers of ladders and snakes, N M")?;
+                let [ladders, snakes] = header.numbers;
+                let count = if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
+                let start = *rest;
+                jumps.read(&header, count, rest)?;
+                if let Some((line, failure)) = jumps.refused {
+                    // A missing line looks like this too, so the end is in doubt.
+                    return Err(line.halt(failure, start.seek(count as usize)));
+                }
+            }
+        }
+        match jumps.refused {
+            Some((line, failure)) => Err(line.halt(failure, Resume::Here)),
+            None => Ok(jumps.builder.finish()),
+        }
+    }
+
+    /// A header and a jump look alike, so the next line is a header only if it is a usual one or
+    /// a whole board follows it.
+    fn check_end(&self, layout: Layout, lines: u64, next: Line, rest: Lines) -> Result<(), Halt> {
+        let Some(pair) = next.numbers::<2>().filter(|_| layout != Layout::Matrix) else { return Ok(()) };
+        let could_be_jump = pair.iter().all(|end| (1..=USUAL_SQUARES.into()).contains(end));
+        // A board that spans a blank line may have swallowed the next one's header.
+        let is_unbroken = lines <= self.jumps().count() as u64 + 2;
+        let is_header = is_usual_header(pair) && is_unbroken && layout == Layout::Boj;
+        if !could_be_jump || is_header || reads::<Self>(layout, next, rest)? {
+            return Ok(());
+        }
+        let cause = format!(
+            "the header on line {} disagrees with its jumps: this line is one more, or else the header of a broken board",
+            next.number - lines
+        );
+        Err(next.halt(Failure::invalid(cause), rest.seek_rest()))
+    }
+
+    #[inline(always)]
+    fn skim<V: Vector>(vector: V, layout: Layout, text: &[u8], store: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+        const MOST: u8 = USUAL_COUNT as u8;
+        if layout != Layout::Boj {
+            return Run::default();
+        }
+        let scanned = Tokens::scan(vector, text, store);
+        let (tokens, mut end) = (scanned.padded, 0);
+        loop {
+            let blank = tokens[end..][..MOST_BLANK_LINES].iter().take_while(|&&token| token == LINE_END).count();
+            let [ladders @ ..=MOST, snakes @ ..=MOST, LINE_END, ref rest @ ..] = tokens[end + blank..] else { break };
+            let count = usize::from(ladders + snakes);
+            let Some(rows) = rest.as_chunks::<3>().0.get(..count) else { break };
+            let is_in_pairs = rows.iter().fold(true, |is_in_pairs, row| is_in_pairs & (row[2] == LINE_END));
+            let board = Self::small(USUAL_SQUARES, rows.iter().map(|&[from, to, _]| [from, to]));
+            let Some(board) = board.filter(|_| is_in_pairs) else { break };
+            found.push(board, blank, count + 1);
+            end += blank + 3 * (count + 1);
+        }
+        let (used, wanted) = (scanned.offset_of(end), HEADER_BYTES + 10 * FEW_JUMPS);
+        Run { used, wanted: (text.len() - used < wanted).then_some(wanted) }
+    }
+
+    fn write(&self, layout: Layout, out: &mut String) -> Result<(), Failure> {
+        if layout == Layout::Matrix {
+            return matrix::write(self, out);
+        }
+        if self.squares != USUAL_SQUARES {
+            return Err(Failure::invalid(format!("this judge's board has {USUAL_SQUARES} squares")));
+        }
+        let lists = self.ladders_and_snakes();
+        if layout == Layout::Boj {
+            _ = writeln!(out, "{} {}", lists[0].len(), lists[1].len());
+        }
+        for list in lists {
+            if layout == Layout::HackerRank {
+                _ = writeln!(out, "{}", list.len());
+            }
+            list.iter().for_each(|(from, to)| _ = writeln!(out, "{from} {to}"));
+        }
+        Ok(())
+    }
+
+    fn write_older(&self, layout: Layout) -> Option<String> {
+        let [ladders, snakes] = self.ladders_and_snakes();
+        let line = |list: &[(u32, u32)]| list.iter().map(|(from, to)| format!("{from},{to}")).collect::<Vec<_>>().join(" ");
+        (layout == Layout::HackerRank)
+            .then(|| format!("{},{}\n{}\n{}\n", ladders.len(), snakes.len(), line(&ladders), line(&snakes)))
+    }
+}
+
+/// Reads lists of jumps into one board. After a refused jump it goes on, to find the end.
+struct JumpReader<'a> {
+    builder: Builder,
+    refused: Option<(Line<'a>, Failure)>,
+}
+
+impl<'a> JumpReader<'a> {
+    fn new(first: Line) -> Result<Self, Halt> {
+        let builder = Builder::new(USUAL_SQUARES.into()).map_err(|failure| first.halt(failure, Resume::Never))?;
+        Ok(Self { builder, refused: None })
+    }
+
+    fn read_list(&mut self, header: Header<'a, 1>, rest: &mut Lines<'a>) -> Result<(), Halt> {
+        self.read(&header, header.numbers[0], rest).map_err(|halt| lose_place(halt, rest))
+    }
+
+    fn read<const N: usize>(&mut self, header: &Header<'a, N>, count: i64, rest: &mut Lines<'a>) -> Result<(), Halt> {
+        let rows = check_size("the number of jumps", count, 0, MOST_SQUARES).map_err(|failure| header.refuse(failure, rest, count))?;
+        let mut from = 0;
+        let refused = header.grid(rows, 2, &JUMPS).read_all(rest, |index, field| {
+            let square = expect_number(field).map_err(Failure::invalid)?;
+            if index % 2 == 0 {
+                from = square;
+                return Ok(());
+            }
+            self.builder.push(from, square)
+        })?;
+        self.refused = self.refused.take().or(refused);
+        Ok(())
+    }
+}
+
+/// After a list of the wrong shape, a count of snakes cannot be told from a count of ladders.
+fn lose_place(halt: Halt, rest: &Lines) -> Halt {
+    match halt {
+        Halt::Bad(error, Resume::Seek { .. }) => Halt::Bad(error, rest.seek_rest()),
+        other => other,
+    }
+}
