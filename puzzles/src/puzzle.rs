@@ -64,6 +64,13 @@ pub(crate) trait Search: Rules {
     /// A rough measure of the work that this board may take, in cells.
     fn weight(&self) -> usize;
 
+    /// Fills in [`Answers::steps`](crate::Answers::steps), at [`Detail::Answer`], for the leading
+    /// boards that are so small that even starting a search would cost more. Returns their number.
+    #[inline(always)]
+    fn answer_at_once(_boards: &[Self], _steps: &mut [i32]) -> usize {
+        0
+    }
+
     /// The result and the route must not depend on `vector` or on what `scratch` holds.
     fn search<V: Vector>(
         &self,

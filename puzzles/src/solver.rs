@@ -2,7 +2,7 @@
 
 use crate::budget::{Budget, Limits, Stop};
 use crate::instance::{Listed, Scratches};
-use crate::puzzle::{Detail, Found, Query};
+use crate::puzzle::{Detail, Query, Rules};
 use crate::vector::{Kernels, Vector};
 use crate::{Answers, Batch, Failure, Instance, Judge, Route, route};
 use std::ops::Range;
@@ -49,14 +49,10 @@ impl Solver {
     ) -> Result<Solution, Failure> {
         with_puzzle!(judge.kind, P => {
             let boards = std::slice::from_ref(judge.board::<P>(instance)?);
-            let mut result = Err(Stop::Fault);
-            self.search_each(judge, boards, detail, limits, |found, moves| {
-                result = found.map(|steps| {
-                    let has_route = steps.is_some() && detail == Detail::Route;
-                    Solution { steps, route: has_route.then(|| P::into_route(moves.to_vec())) }
-                });
-            });
-            result.map_err(|stop| stop.into_failure(limits))
+            let (mut steps, mut route) = ([0], Ok(None));
+            let job = Job { boards, detail, cap: judge.cap(), limits };
+            self.run(job, &mut steps, &mut |extra| route = extra.map(|moves| Some(P::into_route(moves.to_vec()))));
+            Ok(Solution { route: route?, steps: steps[0].try_into().ok() })
         })
     }
 
@@ -70,78 +66,83 @@ impl Solver {
     ) -> Answers {
         let mut answers = Answers { steps: vec![0; positions.len()], ..Answers::default() };
         let Answers { steps, routes, failures } = &mut answers;
-        let mut slots = steps.iter_mut();
         with_puzzle!(batch.judge.kind, P => {
             let boards = &P::all_of(&batch.boards)[positions];
-            self.search_each(batch.judge, boards, detail, limits, #[inline(always)] |found, moves| {
-                let code = match found {
-                    Ok(steps) => steps.map_or(Answers::UNSOLVABLE, |steps| steps as i32),
-                    Err(stop) => {
-                        failures.push(stop.into_failure(limits));
-                        Answers::FAILED
-                    }
-                };
-                if detail == Detail::Route && code >= 0 {
+            self.run(Job { boards, detail, cap: batch.judge.cap(), limits }, steps, &mut |extra| match extra {
+                Ok(moves) => {
                     route::write::<P>(moves, routes);
                     routes.push('\n');
                 }
-                if let Some(slot) = slots.next() {
-                    *slot = code;
-                }
-            })
+                Err(failure) => failures.push(failure),
+            });
         });
         answers
     }
 
-    /// Reports once for each board, in order. A panic fails only the board that caused it.
-    fn search_each<P: Listed>(
-        &mut self,
-        judge: Judge,
-        boards: &[P],
-        detail: Detail,
-        limits: Limits,
-        mut report: impl FnMut(Found, &[P::Move]),
-    ) {
-        let (mut rest, cap) = (boards.iter(), judge.cap());
-        let scratch = P::scratch(&mut self.scratches);
+    /// Fills `steps` as in [`Answers::steps`]. A panic fails only the board that caused it.
+    fn run<P: Listed>(&mut self, job: Job<P>, steps: &mut [i32], extra: &mut Extra<P>) {
+        let (scratch, mut current) = (P::scratch(&mut self.scratches), 0);
         while catch_unwind(AssertUnwindSafe(|| {
-            with_vector!(self.kernels, vector => {
-                search_all(vector, &mut rest, scratch, detail, cap, limits, &mut report)
-            })
+            with_vector!(self.kernels, vector => job.search_from(&mut current, vector, scratch, steps, extra))
         }))
         .is_err()
         {
             *scratch = Default::default();
-            report(Err(Stop::Fault), &[]);
+            steps[current] = Answers::FAILED;
+            extra(Err(Stop::Fault.into_failure(job.limits)));
+            current += 1;
         }
     }
 }
 
-#[inline(always)]
-fn search_all<P: Listed, V: Vector>(
-    vector: V,
-    boards: &mut std::slice::Iter<P>,
-    scratch: &mut P::Scratch,
+/// Takes each route that was asked for and each failure, in order.
+type Extra<'a, P> = dyn FnMut(Result<&[<P as Rules>::Move], Failure>) + 'a;
+
+struct Job<'a, P> {
+    boards: &'a [P],
     detail: Detail,
     cap: u32,
-    limits: Limits,
-    report: &mut impl FnMut(Found, &[P::Move]),
-) {
-    let mut moves = Vec::new();
-    for board in boards {
-        let mut budget = Budget::new(limits);
-        moves.clear();
-        let query = Query { detail, cap, budget: &mut budget, route: &mut moves };
-        let mut found = board.search(vector, scratch, query);
-        if detail == Detail::Route
-            && let Ok(Some(steps)) = found
-            && !(moves.len() == steps as usize && route::solves(board, &moves))
-        {
-            found = Err(Stop::Fault);
+    limits: Limits<'a>,
+}
+
+impl<P: Listed> Job<'_, P> {
+    /// Searches the boards from `current` on, keeping it at the one being searched.
+    #[inline(always)]
+    fn search_from<V: Vector>(
+        &self,
+        current: &mut usize,
+        vector: V,
+        scratch: &mut P::Scratch,
+        steps: &mut [i32],
+        extra: &mut Extra<P>,
+    ) {
+        let Self { boards, detail, cap, limits } = *self;
+        let code = |steps: Option<u32>| steps.map_or(Answers::UNSOLVABLE, |steps| steps as i32);
+        let mut moves = Vec::new();
+        loop {
+            if detail == Detail::Answer {
+                *current += P::answer_at_once(&boards[*current..], &mut steps[*current..]);
+            }
+            let Some(board) = boards.get(*current) else { return };
+            let mut budget = Budget::new(limits);
+            moves.clear();
+            let query = Query { detail, cap, budget: &mut budget, route: &mut moves };
+            let mut found = board.search(vector, scratch, query);
+            if let (Detail::Route, Ok(Some(steps))) = (detail, found) {
+                if moves.len() == steps as usize && route::solves(board, &moves) {
+                    extra(Ok(&moves));
+                } else {
+                    found = Err(Stop::Fault);
+                }
+            }
+            steps[*current] = found.map(code).unwrap_or_else(|stop| {
+                extra(Err(stop.into_failure(limits)));
+                Answers::FAILED
+            });
+            if budget.taken() > KEPT_SCRATCH {
+                *scratch = Default::default();
+            }
+            *current += 1;
         }
-        if budget.taken() > KEPT_SCRATCH {
-            *scratch = Default::default();
-        }
-        report(found, &moves);
     }
 }

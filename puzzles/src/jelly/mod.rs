@@ -12,23 +12,37 @@ use crate::scan::LARGEST_NUMBER;
 use text::Layout;
 
 const LONGEST_SIDE: usize = 4096;
-/// Boards up to this side need no allocation.
-const TINY_SIDE: usize = 3;
 
 /// A square of jump lengths.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Board {
-    side: u16,
-    cells: Cells,
-}
+pub struct Board(Cells);
 
-/// Rows of `side + 1` cells, as the tokeniser leaves them. The spare cell of each row and the
-/// goal hold 0. A board always takes the first form that fits it.
+/// A board always takes the first form that fits it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Cells {
-    Tiny([u8; 16]),
-    Narrow(Box<[u8]>),
-    Wide(Box<[u32]>),
+    /// A byte for each cell but the goal, the first lowest, so that a board is two registers.
+    Two(u64),
+    Three(u64),
+    Narrow(Box<Square<u8>>),
+    Wide(Box<Square<u32>>),
+}
+
+/// Rows of `side + 1` cells, as the tokeniser leaves them. The spare cells and the goal hold 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Square<T> {
+    side: usize,
+    jumps: Vec<T>,
+}
+
+impl Square<u8> {
+    #[inline(always)]
+    fn into_board(self) -> Board {
+        Board(match (self.side, &*self.jumps) {
+            (2, &[a, b, _, c, ..]) => Cells::Two(u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0])),
+            (3, &[a, b, c, _, d, e, f, _, g, h, ..]) => Cells::Three(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
+            _ => Cells::Narrow(Box::new(self)),
+        })
+    }
 }
 
 /// A jump by the number underfoot.
@@ -54,7 +68,7 @@ impl Board {
 
     /// The number of rows, and of columns.
     pub fn side(&self) -> u32 {
-        self.side.into()
+        self.len() as u32
     }
 
     /// The cells row by row, with -1 at the goal.
@@ -66,15 +80,20 @@ impl Board {
 
     #[inline(always)]
     fn len(&self) -> usize {
-        self.side.into()
+        match &self.0 {
+            Cells::Two(_) => 2,
+            Cells::Three(_) => 3,
+            Cells::Narrow(square) => square.side,
+            Cells::Wide(square) => square.side,
+        }
     }
 
     fn jump(&self, row: usize, column: usize) -> u32 {
-        let at = row * (self.len() + 1) + column;
-        match &self.cells {
-            Cells::Tiny(cells) => cells[at].into(),
-            Cells::Narrow(cells) => cells[at].into(),
-            Cells::Wide(cells) => cells[at],
+        let side = self.len();
+        match &self.0 {
+            Cells::Two(jumps) | Cells::Three(jumps) => jumps.to_le_bytes().get(row * side + column).map_or(0, |&jump| jump.into()),
+            Cells::Narrow(square) => square.jumps[row * (side + 1) + column].into(),
+            Cells::Wide(square) => square.jumps[row * (side + 1) + column],
         }
     }
 }
@@ -125,14 +144,8 @@ impl Builder {
     }
 
     fn finish(self) -> Board {
-        let cells = if !self.wide.is_empty() {
-            Cells::Wide(self.wide.into())
-        } else if self.side <= TINY_SIDE {
-            Cells::Tiny(crate::scan::padded(&self.narrow, 0))
-        } else {
-            Cells::Narrow(self.narrow.into())
-        };
-        Board { side: self.side as u16, cells }
+        let Self { side, narrow, wide, .. } = self;
+        if wide.is_empty() { Square { side, jumps: narrow }.into_board() } else { Board(Cells::Wide(Box::new(Square { side, jumps: wide }))) }
     }
 }
 

@@ -4,7 +4,8 @@
 //! without a branch, and a larger one by a depth-first search that rarely sees most of it. The
 //! fewest moves take a breadth-first search.
 
-use super::{Board, Cells, Move, TINY_SIDE};
+use super::{Board, Cells, Move};
+use crate::Answers;
 use crate::budget::{Budget, Stop};
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
@@ -31,34 +32,74 @@ impl Search for Board {
     }
 
     #[inline(always)]
+    fn answer_at_once(boards: &[Self], steps: &mut [i32]) -> usize {
+        // Gathering first leaves a loop without branches, which the compiler turns into vectors.
+        let mut done = 0;
+        for (boards, steps) in boards.chunks(32).zip(steps.chunks_mut(32)) {
+            let mut tiny = [0; 32];
+            let count = boards.iter().zip(&mut tiny).map_while(|(board, slot)| board.as_tiny().map(|jumps| *slot = jumps)).count();
+            for (steps, &jumps) in steps[..count].iter_mut().zip(&tiny) {
+                *steps = if is_tiny_solvable(jumps) { 0 } else { Answers::UNSOLVABLE };
+            }
+            done += count;
+            if count < boards.len() {
+                break;
+            }
+        }
+        done
+    }
+
+    #[inline(always)]
     fn search<V: Vector>(&self, _: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
-        match (&self.cells, self.len()) {
-            (Cells::Tiny(cells), TINY_SIDE) if query.detail == Detail::Answer => Ok(is_tiny_solvable(cells).then_some(0)),
-            (Cells::Tiny(cells), side) => search(cells, side, scratch, query),
-            (Cells::Narrow(cells), side) => search(cells, side, scratch, query),
-            (Cells::Wide(cells), side) => search(cells, side, scratch, query),
+        match &self.0 {
+            Cells::Narrow(square) => search(&square.jumps, square.side, scratch, query),
+            Cells::Wide(square) => search(&square.jumps, square.side, scratch, query),
+            Cells::Two(jumps) => {
+                let [a, b, c, ..] = jumps.to_le_bytes();
+                search(&[a, b, 0, c, 0, 0], 2, scratch, query)
+            }
+            Cells::Three(jumps) => {
+                let [a, b, c, d, e, f, g, h] = jumps.to_le_bytes();
+                search(&[a, b, c, 0, d, e, f, 0, g, h, 0, 0], 3, scratch, query)
+            }
         }
     }
 }
 
-/// Works back from the goal of a 3x3 board. For each cell, bit `n` of `wins` tells whether a jump
-/// of `n` from it would reach a winning cell.
-#[inline(always)]
-fn is_tiny_solvable(cells: &[u8; 16]) -> bool {
-    let cells = cells.map(|jump| jump.min(TINY_SIDE as u8));
-    let mut below = [0u32; TINY_SIDE];
-    let mut wins = 0;
-    for row in (0..TINY_SIDE).rev() {
-        let mut right = 0;
-        for column in (0..TINY_SIDE).rev() {
-            let is_goal = row == TINY_SIDE - 1 && column == TINY_SIDE - 1;
-            let jump = cells[row * (TINY_SIDE + 1) + column];
-            wins = if is_goal { 1 } else { (right | below[column]) >> jump & 1 };
-            right = (right | wins) << 1;
-            below[column] = (below[column] | wins) << 1;
+impl Board {
+    /// The jumps of a 3x3 board that is solvable exactly if this one is.
+    #[inline(always)]
+    fn as_tiny(&self) -> Option<u64> {
+        match self.0 {
+            Cells::Three(jumps) => Some(jumps),
+            // Two steps lead to the centre, where the 2x2 board starts.
+            Cells::Two(jumps) => {
+                let [a, b, c, ..] = jumps.to_le_bytes();
+                Some(u64::from_le_bytes([1, 1, 0, 0, a, b, 0, c]))
+            }
+            _ => None,
         }
     }
-    wins == 1
+}
+
+/// Works back from the goal of a 3x3 board, with a byte for each cell.
+#[inline(always)]
+fn is_tiny_solvable(jumps: u64) -> bool {
+    const LOW: u64 = u64::MAX / 0xFF * 0x7F;
+    // The top bit of each byte tells whether that cell holds `length`.
+    let holding = |length: u64| {
+        let differing = jumps ^ (u64::MAX / 0xFF * length);
+        !(((differing & LOW) + LOW) | differing)
+    };
+    let mut wins = [[0; 5]; 5];
+    wins[2][2] = u64::MAX;
+    for at in (0..8).rev() {
+        let (row, column) = (at / 3, at % 3);
+        for length in 1..3 {
+            wins[row][column] |= holding(length as u64) >> (8 * at) & (wins[row + length][column] | wins[row][column + length]);
+        }
+    }
+    wins[0][0] & 0x80 != 0
 }
 
 #[inline(never)]
@@ -77,34 +118,62 @@ fn is_solvable<T: Copy + Into<u32>>(
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let (stride, last) = (side + 1, side - 1);
-    let hits_goal = |distance: usize| {
-        let (left, above) = (last * stride + last - distance, (last - distance) * stride + last);
-        jumps[left].into() as usize == distance || jumps[above].into() as usize == distance
-    };
-    if !(1..side).any(hits_goal) {
-        return Ok(side == 1);
+    if is_goal_cut_off(jumps, side) {
+        return Ok(false);
     }
     let seen = budget.filled(&mut scratch.seen, side * stride, 0)?;
     // A path has fewer than 2 * side cells, and each leaves at most one choice waiting.
     let stack = budget.room(&mut scratch.cells, 2 * side + 1)?;
-    (stack[0], seen[0]) = (Cell::default(), 1);
-    let mut depth = 1;
-    while depth > 0 {
-        depth -= 1;
-        let (row, column) = (usize::from(stack[depth].row), usize::from(stack[depth].column));
-        if row == last && column == last {
-            return Ok(true);
-        }
-        budget.spend(1)?;
+    seen[0] = 1;
+    let (mut row, mut column, mut depth) = (0, 0, 0);
+    while (row, column) != (last, last) {
         let jump = (jumps[row * stride + column].into() as usize).min(side);
-        for (row, column) in [(row + jump, column), (row, column + jump)] {
-            let is_inside = row.max(column) < side;
-            let at = if is_inside { row * stride + column } else { 0 };
-            stack[depth] = Cell { row: row as u16, column: column as u16 };
-            depth += usize::from(std::mem::replace(&mut seen[at], 1) == 0);
+        // Staying near the diagonal keeps both moves open for longest.
+        let (down, right) = if row < column { (jump, 0) } else { (0, jump) };
+        let mut enter = |row: usize, column: usize| row.max(column) < side && std::mem::replace(&mut seen[row * stride + column], 1) == 0;
+        if enter(row + right, column + down) {
+            stack[depth] = Cell { row: (row + right) as u16, column: (column + down) as u16 };
+            depth += 1;
+        }
+        if enter(row + down, column + right) {
+            (row, column) = (row + down, column + right);
+        } else if depth > 0 {
+            budget.spend(4)?;
+            depth -= 1;
+            (row, column) = (stack[depth].row.into(), stack[depth].column.into());
+        } else {
+            return Ok(false);
         }
     }
-    Ok(false)
+    Ok(true)
+}
+
+/// Whether only a handful of cells lead to the goal, and the start is not among them. That is
+/// how most large boards fail, and a search from the start would see all of them to learn it.
+fn is_goal_cut_off<T: Copy + Into<u32>>(jumps: &[T], side: usize) -> bool {
+    const HANDFUL: usize = 8;
+    let stride = side + 1;
+    let mut winners = [(side - 1, side - 1); HANDFUL + 2];
+    let (mut next, mut count) = (0, 1);
+    while next < count {
+        let (row, column) = winners[next];
+        if (row, column) == (0, 0) {
+            return false;
+        }
+        for jump in 1..=row.max(column) {
+            for (row, column) in [(row.wrapping_sub(jump), column), (row, column.wrapping_sub(jump))] {
+                if row.max(column) < side && jumps[row * stride + column].into() as usize == jump {
+                    winners[count] = (row, column);
+                    count += 1;
+                }
+            }
+            if count > HANDFUL {
+                return false;
+            }
+        }
+        next += 1;
+    }
+    true
 }
 
 fn fewest_moves<T: Copy + Into<u32>>(jumps: &[T], side: usize, scratch: &mut Scratch, query: Query<Move>) -> Found {

@@ -1,13 +1,14 @@
 //! Jelly as text: N, then N rows of N numbers.
 
-use super::{Board, Builder, Cells, LONGEST_SIDE, TINY_SIDE, check_side};
+use super::{Board, Builder, Cells, LONGEST_SIDE, Square, check_side};
 use crate::Failure;
 use crate::failure::at_cell;
 use crate::read::{
     Clean, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Run,
     Skimmed, Style, Text, expect_number, surplus_row,
 };
-use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens};
+use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens, padded};
+use crate::bitgrid::low_bits;
 use crate::vector::Vector;
 use std::fmt::Write;
 
@@ -73,14 +74,14 @@ impl Text for Board {
             if rows + length > scanned.len() {
                 break HEADER_BYTES + 5 * length;
             }
-            let cells = match side {
-                2 => tiny::<2>(&tokens[rows..]),
-                TINY_SIDE => tiny::<TINY_SIDE>(&tokens[rows..]),
-                _ => narrow(&tokens[rows..rows + length], side),
-            };
-            let Some(cells) = cells else { break 0 };
-            found.push(Self { side: side as u16, cells }, blank, side + 1);
+            let Some(board) = narrow(&tokens[rows..rows + length], side) else { break 0 };
+            found.push(board, blank, side + 1);
             (end, blank) = (rows + length, 0);
+            end += match side {
+                2 => tiny_run::<2>(&tokens[end..], found),
+                3 => tiny_run::<3>(&tokens[end..], found),
+                _ => 0,
+            };
             while tokens[end + blank] == LINE_END && blank < MOST_BLANK_LINES {
                 blank += 1;
             }
@@ -110,32 +111,37 @@ fn is_mark(token: u8) -> bool {
     token <= LARGEST_NUMBER || token == MINUS_ONE
 }
 
-/// The cells of a tiny board, if the tokens start with one. One vector checks them all.
+/// Takes the tiny boards of one side that `tokens` starts with, and returns their length. Such a
+/// board and its header fit in 16 tokens, which one mask checks.
 #[inline(always)]
-fn tiny<const SIDE: usize>(tokens: &[u8]) -> Option<Cells> {
-    let tokens: &[u8; 16] = tokens.first_chunk()?;
-    let length = SIDE * (SIDE + 1);
-    let is_line_end = |at: usize| at < length && at % (SIDE + 1) == SIDE;
-    let is_jump = |at: usize| at < length - 2 && !is_line_end(at);
-    let is_clean = (0..16).fold(is_mark(tokens[length - 2]), |is_clean, at| {
-        let (least, span) = match at {
-            _ if is_jump(at) => (0, LARGEST_NUMBER),
-            _ if is_line_end(at) => (LINE_END, 0),
-            _ => (0, u8::MAX),
-        };
-        is_clean & (tokens[at].wrapping_sub(least) <= span)
+fn tiny_run<const SIDE: usize>(tokens: &[u8], found: &mut Skimmed<Board>) -> usize {
+    let length = 2 + SIDE * (SIDE + 1);
+    let expected = |at: usize| match at {
+        0 => (u8::MAX, SIDE as u8),
+        _ if at >= length || at == length - 2 => (0, 0),
+        _ if at % (SIDE + 1) == 1 => (u8::MAX, LINE_END),
+        _ => (0x80, 0),
+    };
+    let mask = u128::from_le_bytes(std::array::from_fn(|at| expected(at).0));
+    let pattern = u128::from_le_bytes(std::array::from_fn(|at| expected(at).1));
+    let bits = |board: &[u8]| u128::from_le_bytes(padded(board, 0));
+    let boards = || tokens.windows(16).step_by(length);
+    let count = boards().take_while(|board| bits(board) & mask == pattern && is_mark(board[length - 2])).count();
+    found.extend(count, SIDE + 1, |index| {
+        let bits = bits(&tokens[index * length..][..16]);
+        let row = |row: usize, cells: usize| ((bits >> (8 * (2 + row * (SIDE + 1)))) as u64 & low_bits(8 * cells)) << (8 * row * SIDE);
+        Board(if SIDE == 2 { Cells::Two(row(0, 2) | row(1, 1)) } else { Cells::Three(row(0, 3) | row(1, 3) | row(2, 2)) })
     });
-    let jumps = u128::from_le_bytes(std::array::from_fn(|at| if is_jump(at) { u8::MAX } else { 0 }));
-    is_clean.then(|| Cells::Tiny((u128::from_le_bytes(*tokens) & jumps).to_le_bytes()))
+    count * length
 }
 
-/// The cells of a board, if these are exactly its tokens.
+/// The board, if these are exactly the tokens of its rows.
 #[inline(always)]
-fn narrow(tokens: &[u8], side: usize) -> Option<Cells> {
-    let mut cells: Box<[u8]> = tokens.into();
-    let mut is_clean = is_mark(std::mem::take(&mut cells[tokens.len() - 2]));
-    for row in cells.chunks_exact_mut(side + 1) {
+fn narrow(tokens: &[u8], side: usize) -> Option<Board> {
+    let mut jumps = tokens.to_vec();
+    let mut is_clean = is_mark(std::mem::take(&mut jumps[tokens.len() - 2]));
+    for row in jumps.chunks_exact_mut(side + 1) {
         is_clean &= std::mem::take(&mut row[side]) == LINE_END;
     }
-    (is_clean && cells.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER).then_some(Cells::Narrow(cells))
+    (is_clean && jumps.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER).then(|| Square { side, jumps }.into_board())
 }

@@ -1,42 +1,31 @@
 //! A breadth-first search over pairs of cells, with two tilts a state instead of four.
 //!
 //! Two tilts in a row along one axis end where the second alone would, so a shortest route turns
-//! at every tilt. Each state is therefore stored for the axis that it will be tilted along, and a
-//! tilt is two lookups in a table of where a lone marble stops. Marbles that would stop on one
-//! cell were in one line, and the one behind stays a cell back.
+//! at every tilt. A tilt is two lookups in a table of where a lone marble stops. Marbles that would
+//! stop on one cell were in one line, and the one behind stays a cell back.
 
-use super::stops::{self, DROPS, LARGE_SIDE, SMALL_SIDE, Stops, locate};
+use super::stops::{self, LARGE_SIDE, SMALL_SIDE, Stops};
 use super::{Board, Move};
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
 
-const TILTS: [[Move; 2]; 2] = [[Move::Left, Move::Right], [Move::Up, Move::Down]];
+const TILTS: [Move; 4] = [Move::Left, Move::Right, Move::Up, Move::Down];
+/// The states that are handled between two checks of the limits.
+const STRETCH: usize = 512;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
     queue: Vec<State>,
-    /// All zero between searches, unless `is_dirty`.
+    /// A bit for each pair of cells of a large board. All zero between searches.
     seen: Vec<u64>,
-    is_dirty: bool,
 }
 
-/// Both marbles, as line and position along the axis of the next tilt.
 #[derive(Clone, Copy, Default)]
 struct State {
-    red: [u8; 2],
-    blue: [u8; 2],
-    /// The index of the state before, times four; plus two if the tilt from there went to the
-    /// line's end; plus the axis of the next tilt.
+    red: u16,
+    blue: u16,
+    /// Four times the index of the state before, plus the tilt from there.
     link: u32,
-}
-
-impl State {
-    /// A number for the marbles' cells and the axis, below `2 * SIDE^4`.
-    #[inline(always)]
-    fn key<const SIDE: usize>(self) -> usize {
-        let parts = [self.red[0], self.red[1], self.blue[0], self.blue[1]];
-        parts.into_iter().fold(self.link as usize & 1, |key, part| key * SIDE + usize::from(part) % SIDE)
-    }
 }
 
 impl Search for Board {
@@ -51,94 +40,98 @@ impl Search for Board {
 
     #[inline(always)]
     fn search<V: Vector>(&self, _: V, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
+        const CELLS: usize = SMALL_SIDE * SMALL_SIDE;
         if self.floor.rows().max(self.floor.columns()) > SMALL_SIDE + 2 {
             return search_large(self, scratch, query);
         }
-        let mut seen = [0; 2 * SMALL_SIDE.pow(4) / 64];
-        search(self, &stops::small(self), &mut seen, &mut scratch.queue, &mut query).0
+        let mut stops = [[0; CELLS]; 4];
+        stops::small(self, &mut stops);
+        search(self, &stops, &mut [0; CELLS * CELLS / 64], &mut scratch.queue, &mut 0, &mut query)
     }
 }
 
 #[inline(never)]
 fn search_large(board: &Board, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
-    let mut stops = [[[[0; LARGE_SIDE]; 2]; LARGE_SIDE]; 2];
+    const CELLS: usize = LARGE_SIDE * LARGE_SIDE;
+    let mut stops = [[0; CELLS]; 4];
     stops::large(board, &mut stops);
-    if std::mem::replace(&mut scratch.is_dirty, true) {
-        scratch.seen = Vec::new();
-    }
     // The pages of this set that no state falls in are never touched.
-    let seen = query.budget.room(&mut scratch.seen, 2 * LARGE_SIDE.pow(4) / 64)?;
-    let (found, states) = search(board, &stops, seen, &mut scratch.queue, &mut query);
-    scratch.queue[..states].iter().for_each(|state| seen[state.key::<LARGE_SIDE>() / 64] = 0);
-    scratch.is_dirty = found.is_err();
+    let seen = query.budget.room(&mut scratch.seen, CELLS * CELLS / 64)?;
+    let mut states = 0;
+    let found = search(board, &stops, seen, &mut scratch.queue, &mut states, &mut query);
+    for state in &scratch.queue[..states] {
+        seen[(usize::from(state.red) * CELLS + usize::from(state.blue)) / 64] = 0;
+    }
     found
 }
 
-/// Returns the result, and the number of states in the queue.
+/// `tail` is kept at the number of states in the queue.
 #[inline(always)]
-fn search<const SIDE: usize>(
+fn search<T: Copy + Into<usize>, const CELLS: usize>(
     board: &Board,
-    stops: &[Stops<SIDE>; 2],
+    stops: &Stops<T, CELLS>,
     seen: &mut [u64],
-    queue: &mut Vec<State>,
+    store: &mut Vec<State>,
+    tail: &mut usize,
     query: &mut Query<Move>,
-) -> (Found, usize) {
-    let (mut head, mut tail, mut paid) = (0, 2usize, 0);
-    for tilts in 1..=query.cap {
-        let needed = (tail + 2 * (tail - head) + 1).next_multiple_of(256);
-        if let Err(stop) = query.budget.grow(queue, &mut paid, needed).and_then(|()| query.budget.spend(tail - head)) {
-            return (Err(stop), 0);
-        }
-        if tilts == 1 {
-            for axis in 0..2 {
-                let [red, blue] = [board.red, board.blue].map(|cell| locate(cell, axis)).map(|(line, at)| [line as u8, at as u8]);
-                queue[axis] = State { red, blue, link: axis as u32 };
-            }
-        }
-        let queue = &mut queue[..];
-        for index in std::mem::replace(&mut head, tail)..tail {
-            let State { red, blue, link } = queue[index];
-            let axis = link as usize & 1;
-            for way in 0..2 {
-                let stop = |[line, at]: [u8; 2]| stops[axis][usize::from(line) % SIDE][way][usize::from(at) % SIDE];
-                let (mut red_at, mut blue_at) = (stop(red), stop(blue));
-                if (red_at == DROPS) & (blue_at != DROPS) {
-                    if query.detail == Detail::Route {
-                        trace(queue, index, way, query.route);
-                    }
-                    return (Ok(Some(tilts)), tail);
-                }
-                let is_lost = blue_at == DROPS;
-                let collides = (red[0] == blue[0]) & (red_at == blue_at);
-                let red_leads = (red[1] < blue[1]) == (way == 0);
-                let back = if way == 0 { 1 } else { u8::MAX };
-                red_at = red_at.wrapping_add(back * u8::from(collides & !red_leads));
-                blue_at = blue_at.wrapping_add(back * u8::from(collides & red_leads));
-                // The next tilt is along the other axis, so line and position trade places.
-                let link = (index << 2 | way << 1 | (1 - axis)) as u32;
-                let next = State { red: [red_at, red[0]], blue: [blue_at, blue[0]], link };
-                let key = next.key::<SIDE>();
-                let fresh = u64::from(!is_lost) << (key % 64) & !seen[key / 64];
-                seen[key / 64] |= fresh;
-                queue[tail] = next;
-                tail += usize::from(fresh != 0);
-            }
-        }
-        if head == tail {
-            break;
-        }
+) -> Found {
+    let (side, mut paid) = (CELLS.isqrt(), 0);
+    let (red, blue) = (stops::number(board.red, side), stops::number(board.blue, side));
+    query.budget.grow(store, &mut paid, 2 + 2 * STRETCH)?;
+    // The start stands twice, as if it had been reached along each axis.
+    for (state, link) in store.iter_mut().zip([2, 0]) {
+        *state = State { red: red as u16, blue: blue as u16, link };
     }
-    (Ok(None), tail)
+    seen[(red * CELLS + blue) / 64] |= 1 << (blue % 64);
+    *tail = 2;
+    let (mut tilts, mut level_end) = (0, 0);
+    for first in (0..).step_by(STRETCH) {
+        let queue = &mut store[..];
+        for index in first..first + STRETCH {
+            let is_new_level = index == level_end;
+            tilts += u32::from(is_new_level);
+            level_end = std::hint::select_unpredictable(is_new_level, *tail, level_end);
+            if index == *tail || tilts > query.cap {
+                return Ok(None);
+            }
+            let State { red, blue, link } = queue[index];
+            let (red, blue) = (usize::from(red) % CELLS, usize::from(blue) % CELLS);
+            let axis = !link as usize & 2;
+            let cell_apart = if axis == 0 { 1 } else { side };
+            let (red_back, blue_back) = std::hint::select_unpredictable(red < blue, (0, cell_apart), (cell_apart, 0));
+            for (way, red_back, blue_back) in [(0, red_back, blue_back), (1, blue_back.wrapping_neg(), red_back.wrapping_neg())] {
+                let tilt = axis + way;
+                let (red, blue): (usize, usize) = (stops[tilt][red].into(), stops[tilt][blue].into());
+                if (red | blue) >= CELLS {
+                    if blue >= CELLS {
+                        continue;
+                    } else if query.detail == Detail::Route {
+                        trace(queue, index, tilt, query.route);
+                    }
+                    return Ok(Some(tilts));
+                }
+                let collides = usize::from(red == blue).wrapping_neg();
+                let red = red.wrapping_add(red_back & collides) % CELLS;
+                let blue = blue.wrapping_add(blue_back & collides) % CELLS;
+                queue[*tail] = State { red: red as u16, blue: blue as u16, link: (4 * index + tilt) as u32 };
+                let word = &mut seen[red * (CELLS / 64) + blue / 64];
+                *tail += (!*word >> (blue % 64) & 1) as usize;
+                *word |= 1 << (blue % 64);
+            }
+        }
+        query.budget.spend(STRETCH)?;
+        query.budget.grow(store, &mut paid, *tail + 2 * STRETCH)?;
+    }
+    Ok(None)
 }
 
 /// Writes the route that ends with a tilt from the state at `index`.
-fn trace(queue: &[State], mut index: usize, mut way: usize, route: &mut Vec<Move>) {
-    loop {
+fn trace(queue: &[State], mut index: usize, last_tilt: usize, route: &mut Vec<Move>) {
+    route.push(TILTS[last_tilt]);
+    while index >= 2 {
         let link = queue[index].link as usize;
-        route.push(TILTS[link & 1][way]);
-        if index < 2 {
-            return route.reverse();
-        }
-        (index, way) = (link >> 2, link >> 1 & 1);
+        route.push(TILTS[link % 4]);
+        index = link / 4;
     }
+    route.reverse();
 }

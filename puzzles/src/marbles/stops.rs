@@ -1,94 +1,94 @@
 //! Where a lone marble stops, for every cell and tilt.
-//!
-//! Cells are numbered within the border, line by line. For left and right the lines are the rows,
-//! and for up and down they are the columns, so one piece of code serves both axes.
 
 use super::{Board, Cell};
 
-/// The side of the inside of the judge's largest board. Such a board fits one 64-bit word.
+/// The side of the inside of the judge's largest board. A row of its table is one 64-bit word.
 pub(super) const SMALL_SIDE: usize = 8;
 pub(super) const LARGE_SIDE: usize = 128;
 
-/// A stop that means the marble drops.
-pub(super) const DROPS: u8 = u8::MAX;
-
-/// For one axis, each cell's position along its line after a tilt to the line's start and end.
-pub(super) type Stops<const SIDE: usize> = [[[u8; SIDE]; 2]; SIDE];
-
-/// The line and the position in it of a cell, on the horizontal (0) or the vertical (1) axis.
+/// The number of a cell inside the border, on a table of this side.
 #[inline(always)]
-pub(super) fn locate((row, column): Cell, axis: usize) -> (usize, usize) {
-    let (row, column) = (usize::from(row) - 1, usize::from(column) - 1);
-    if axis == 0 { (row, column) } else { (column, row) }
+pub(super) fn number((row, column): Cell, side: usize) -> usize {
+    (usize::from(row) - 1) * side + usize::from(column) - 1
 }
 
-/// The stops of one line with no hole. A bit of `floor` is set for each cell that is no wall.
-const fn line_stops<const SIDE: usize>(floor: u128) -> [[u8; SIDE]; 2] {
-    let mut stops = [[0; SIDE]; 2];
+/// For each cell, its stop after a tilt left, right, up and down. A marble that drops has a stop
+/// past the last cell.
+pub(super) type Stops<T, const CELLS: usize> = [[T; CELLS]; 4];
+
+const EACH_BYTE: u64 = u64::MAX / 0xFF;
+
+/// What a row of a small board looks like, with a byte for each cell.
+#[derive(Clone, Copy)]
+struct Row {
+    /// All ones on the floor.
+    floor: u64,
+    /// The columns that marbles stop in, were there no hole.
+    left: u64,
+    right: u64,
+}
+
+/// Each row, by its floor bits.
+static ROWS: [Row; 256] = {
+    let mut rows = [Row { floor: 0, left: 0, right: 0 }; 256];
     let mut at = 0;
-    while at < SIDE {
-        let back = SIDE - 1 - at;
-        let rolls_back = at > 0 && floor >> (at - 1) & 1 == 1;
-        let rolls_on = at > 0 && floor >> (back + 1) & 1 == 1;
-        stops[0][at] = if rolls_back { stops[0][at - 1] } else { at as u8 };
-        stops[1][back] = if rolls_on { stops[1][back + 1] } else { back as u8 };
+    while at < 256 * SMALL_SIDE {
+        let (floor, column) = ((at / SMALL_SIDE) as u8, (at % SMALL_SIDE) as u32);
+        let room_left = (floor << (7 - column) << 1).leading_ones();
+        let room_right = (floor >> column >> 1).trailing_ones();
+        let row = &mut rows[floor as usize];
+        row.floor |= ((floor >> column & 1) as u64 * 0xFF) << (8 * column);
+        row.left |= ((column - room_left) as u64) << (8 * column);
+        row.right |= ((column + room_right) as u64) << (8 * column);
         at += 1;
     }
-    stops
-}
-
-/// Marks the cells of a line that roll over the hole: those that stop where a marble at the hole
-/// would, and start on its far side.
-#[inline(always)]
-fn add_hole<const SIDE: usize>([to_start, to_end]: &mut [[u8; SIDE]; 2], hole: usize) {
-    let (first, last) = (to_start[hole], to_end[hole]);
-    for at in 0..SIDE {
-        let (position, hole) = (at as u8, hole as u8);
-        to_start[at] |= DROPS * u8::from((hole <= position) & (position <= last));
-        to_end[at] |= DROPS * u8::from((first <= position) & (position <= hole));
-    }
-}
+    rows
+};
 
 #[inline(always)]
-pub(super) fn small(board: &Board) -> [Stops<SMALL_SIDE>; 2] {
-    static LINES: [[[u8; SMALL_SIDE]; 2]; 256] = {
-        let mut lines = [[[0; SMALL_SIDE]; 2]; 256];
-        let mut floor = 0;
-        while floor < 256 {
-            lines[floor] = line_stops(floor as u128);
-            floor += 1;
-        }
-        lines
+pub(super) fn small(board: &Board, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SIDE }>) {
+    let (hole_row, hole_column) = (usize::from(board.hole.0) - 1, u32::from(board.hole.1) - 1);
+    let bits = |row: usize| board.floor.words().get(row + 1).map_or(0, |bits| (bits >> 1) as u8);
+    let hole = 0xFF << (8 * hole_column);
+    let [left, right, up, down] = stops.each_mut().map(|table| table.as_chunks_mut::<SMALL_SIDE>().0);
+    // A marble stops where one on the next cell would, if that cell is floor.
+    let roll = |row: usize, next: &mut (u64, u64)| {
+        let own = 0x0706_0504_0302_0100 + (row * SMALL_SIDE) as u64 * EACH_BYTE;
+        let stops = next.0 & next.1 | own & !next.1 | if row == hole_row { hole } else { 0 };
+        *next = (stops, ROWS[usize::from(bits(row))].floor);
+        stops.to_le_bytes()
     };
-    let rows = board.floor.words()[1..].iter().take(SMALL_SIDE).rev().fold(0, |rows, row| rows << 8 | row >> 1 & 0xFF);
-    let mut stops = [[[[0; SMALL_SIDE]; 2]; SMALL_SIDE]; 2];
-    for (axis, (stops, floor)) in stops.iter_mut().zip([rows, transpose(rows)]).enumerate() {
-        for (line, floor) in stops.iter_mut().zip(floor.to_le_bytes()) {
-            *line = LINES[usize::from(floor)];
-        }
-        let (line, position) = locate(board.hole, axis);
-        add_hole(&mut stops[line], position);
+    let (mut above, mut below) = ((0, 0), (0, 0));
+    for row in 0..SMALL_SIDE {
+        let (stops, first) = (ROWS[usize::from(bits(row))], (row * SMALL_SIDE) as u64 * EACH_BYTE);
+        (left[row], right[row]) = ((stops.left + first).to_le_bytes(), (stops.right + first).to_le_bytes());
+        up[row] = roll(row, &mut above);
+        down[SMALL_SIDE - 1 - row] = roll(SMALL_SIDE - 1 - row, &mut below);
     }
-    stops
+    // The runs of floor on either side of the hole roll into it.
+    let floor = bits(hole_row);
+    let after = (floor.wrapping_add(1 << hole_column) ^ floor) & floor;
+    let first_column = ROWS[usize::from(floor)].left >> (8 * hole_column) & 7;
+    let before = (1 << hole_column) - (1 << first_column);
+    for (stops, run) in [(&mut left[hole_row], after), (&mut right[hole_row], before)] {
+        *stops = (u64::from_le_bytes(*stops) | ROWS[usize::from(run)].floor).to_le_bytes();
+    }
 }
 
-/// Flips an 8x8 bit matrix about its diagonal, by swapping ever larger corner blocks.
-#[inline(always)]
-fn transpose(bits: u64) -> u64 {
-    [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)].into_iter().fold(bits, |bits, (shift, corners)| {
-        let differing = (bits ^ bits >> shift) & corners;
-        bits ^ differing ^ differing << shift
-    })
-}
-
-pub(super) fn large(board: &Board, stops: &mut [Stops<LARGE_SIDE>; 2]) {
-    let sides = [board.floor.rows() - 2, board.floor.columns() - 2];
-    for (axis, stops) in stops.iter_mut().enumerate() {
-        for (line, stops) in stops[..sides[axis]].iter_mut().enumerate() {
-            let is_floor = |at: usize| if axis == 0 { board.floor.get(line + 1, at + 1) } else { board.floor.get(at + 1, line + 1) };
-            *stops = line_stops((0..sides[1 - axis]).fold(0, |floor, at| floor | u128::from(is_floor(at)) << at));
-        }
-        let (line, position) = locate(board.hole, axis);
-        add_hole(&mut stops[line], position);
+pub(super) fn large(board: &Board, stops: &mut Stops<u16, { LARGE_SIDE * LARGE_SIDE }>) {
+    let (rows, columns) = (board.rows() as u8, board.columns() as u8);
+    let mut roll = |tilt: usize, cell: Cell, next: Cell| {
+        stops[tilt][number(cell, LARGE_SIDE)] = match next {
+            _ if cell == board.hole => u16::MAX,
+            _ if board.is_floor(next) => stops[tilt][number(next, LARGE_SIDE)],
+            _ => number(cell, LARGE_SIDE) as u16,
+        };
+    };
+    for (row, column) in (1..rows - 1).flat_map(|row| (1..columns - 1).map(move |column| (row, column))) {
+        roll(0, (row, column), (row, column - 1));
+        roll(2, (row, column), (row - 1, column));
+        let (row, column) = (rows - 1 - row, columns - 1 - column);
+        roll(1, (row, column), (row, column + 1));
+        roll(3, (row, column), (row + 1, column));
     }
 }

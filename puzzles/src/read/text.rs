@@ -84,6 +84,15 @@ impl<P> Skimmed<P> {
         self.lines.push(self.next_line + blank as u64);
         self.next_line += (blank + lines) as u64;
     }
+
+    /// Adds `count` boards that take `lines` lines each.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, count: usize, lines: usize, board: impl FnMut(usize) -> P) {
+        let first = self.next_line;
+        self.boards.extend((0..count).map(board));
+        self.lines.extend((0..count).map(|index| first + (index * lines) as u64));
+        self.next_line += (count * lines) as u64;
+    }
 }
 
 /// How far [`Text::skim`] got.

@@ -9,6 +9,7 @@ use crate::Failure;
 use crate::failure::check_size;
 use crate::judge::Dialect;
 use crate::puzzle::{Puzzle, Rules};
+use std::collections::HashMap;
 use text::Layout;
 
 const MOST_SQUARES: usize = 1_000_000;
@@ -25,13 +26,46 @@ pub struct Board {
     jumps: Jumps,
 }
 
-/// Each jump as from and to. A board always takes the first form that fits it.
+/// A board always takes the first form that fits it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Jumps {
-    /// In the order given, and then zeros.
-    Few { count: u8, jumps: [[u8; 2]; FEW_JUMPS] },
-    /// Sorted.
+    Few(Table),
+    /// Each jump as from and to, sorted.
     Many(Box<[(u32, u32)]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))]
+struct Table {
+    /// Where a roll that lands on each square leaves the player.
+    landing: [u8; 128],
+    /// The squares that jumps start on, in the order given, and then zeros.
+    starts: [u8; FEW_JUMPS],
+}
+
+impl Table {
+    const EMPTY: Self = {
+        let mut table = Self { landing: [0; 128], starts: [0; FEW_JUMPS] };
+        let mut square = 0;
+        while square < 128 {
+            table.landing[square] = square as u8;
+            square += 1;
+        }
+        table
+    };
+
+    /// Sets the jump at `index` of an empty table, if it is on the board, goes somewhere, and
+    /// starts where no other does. A [`Builder`] knows what to make of any other.
+    #[inline(always)]
+    fn set(&mut self, index: usize, squares: u8, [from, to]: [u8; 2]) -> bool {
+        let is_plain = from.wrapping_sub(1) < squares && to.wrapping_sub(1) < squares && from != to;
+        self.starts[index] = from;
+        is_plain && std::mem::replace(&mut self.landing[usize::from(from)], to) == from
+    }
+
+    fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {
+        self.starts.iter().take_while(|&&from| from > 0).map(|&from| [from, self.landing[usize::from(from)]])
+    }
 }
 
 /// A roll of the die.
@@ -60,11 +94,11 @@ impl Board {
 
     /// Each ladder and snake once, as from and to.
     pub fn jumps(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
-        let (few, many): (&[[u8; 2]], &[(u32, u32)]) = match &self.jumps {
-            Jumps::Few { count, jumps } => (&jumps[..usize::from(*count)], &[]),
-            Jumps::Many(jumps) => (&[], jumps),
+        let (few, many): (&Table, &[(u32, u32)]) = match &self.jumps {
+            Jumps::Few(table) => (table, &[]),
+            Jumps::Many(jumps) => (&Table::EMPTY, jumps),
         };
-        few.iter().map(|&[from, to]| (from.into(), to.into())).chain(many.iter().copied())
+        few.jumps().map(|[from, to]| (from.into(), to.into())).chain(many.iter().copied())
     }
 
     /// The ladders, and then the snakes.
@@ -75,29 +109,9 @@ impl Board {
     /// Where a roll that lands on `square` leaves the player.
     fn landing(&self, square: u32) -> u32 {
         match &self.jumps {
-            Jumps::Few { .. } => self.jumps().find(|&(from, _)| from == square).map_or(square, |(_, to)| to),
+            Jumps::Few(table) => table.landing[square as usize].into(),
             Jumps::Many(jumps) => jumps.binary_search_by_key(&square, |&(from, _)| from).map_or(square, |at| jumps[at].1),
         }
-    }
-
-    /// A board of few jumps that start on different squares, or `None` if it is anything else.
-    #[inline(always)]
-    fn small(squares: u32, pairs: impl ExactSizeIterator<Item = [u8; 2]>) -> Option<Self> {
-        let (count, mut jumps) = (pairs.len(), [[0; 2]; FEW_JUMPS]);
-        let mut is_start = [0u8; 256];
-        for (slot, pair) in jumps.iter_mut().zip(pairs) {
-            *slot = pair;
-            is_start[usize::from(pair[0])] = 1;
-        }
-        // A jump that starts off the board, or where another does, goes uncounted here.
-        let starts: u8 = is_start[1..=SMALL_SQUARES as usize + 1].iter().sum();
-        let ends = jumps.as_flattened();
-        let nonzero: u8 = ends.iter().map(|&end| u8::from(end > 0)).sum();
-        let is_valid = (1..=SMALL_SQUARES).contains(&squares)
-            && usize::from(starts) == count
-            && usize::from(nonzero) == 2 * count
-            && u32::from(ends.iter().copied().fold(0, u8::max)) <= squares;
-        is_valid.then_some(Self { squares, jumps: Jumps::Few { count: count as u8, jumps } })
     }
 }
 
@@ -105,27 +119,31 @@ impl Board {
 struct Builder {
     squares: u32,
     jumps: Vec<(u32, u32)>,
-    /// Where each square leads, or 0. It grows only as far as the jumps do.
-    leads_to: Vec<u32>,
+    /// Where the jumps after the first few lead. Those few are quicker to search.
+    leads_to: HashMap<u32, u32>,
 }
 
 impl Builder {
     fn new(squares: i64) -> Result<Self, Failure> {
         let squares = check_size("the number of squares", squares, 1, MOST_SQUARES)? as u32;
-        Ok(Self { squares, jumps: Vec::new(), leads_to: Vec::new() })
+        Ok(Self { squares, jumps: Vec::new(), leads_to: HashMap::new() })
     }
 
     fn push(&mut self, from: i64, to: i64) -> Result<(), Failure> {
         if [from, to].iter().any(|end| !(1..=self.squares.into()).contains(end)) {
             return Err(Failure::invalid(format!("a jump leaves the board's squares, 1 to {}", self.squares)));
         }
-        if self.leads_to.len() <= from as usize {
-            self.leads_to.resize((from as usize + 1).max(128), 0);
-        }
-        match std::mem::replace(&mut self.leads_to[from as usize], to as u32) {
-            0 => self.jumps.push((from as u32, to as u32)),
-            known if i64::from(known) == to => {}
-            known => {
+        let (from, to) = (from as u32, to as u32);
+        let among_first = self.jumps.iter().take(FEW_JUMPS).find(|jump| jump.0 == from).map(|jump| jump.1);
+        match among_first.or_else(|| self.leads_to.get(&from).copied()) {
+            None => {
+                if self.jumps.len() >= FEW_JUMPS {
+                    self.leads_to.insert(from, to);
+                }
+                self.jumps.push((from, to));
+            }
+            Some(known) if known == to => {}
+            Some(known) => {
                 let cause = format!("two jumps start on square {from}: one ends on {known}, the other on {to}");
                 return Err(Failure::invalid(cause));
             }
@@ -134,11 +152,15 @@ impl Builder {
     }
 
     fn finish(mut self) -> Board {
-        let pairs = self.jumps.iter().map(|&(from, to)| [from as u8, to as u8]);
-        Board::small(self.squares, pairs).unwrap_or_else(|| {
+        if self.squares > SMALL_SQUARES || self.jumps.len() > FEW_JUMPS {
             self.jumps.sort_unstable();
-            Board { squares: self.squares, jumps: Jumps::Many(self.jumps.into()) }
-        })
+            return Board { squares: self.squares, jumps: Jumps::Many(self.jumps.into()) };
+        }
+        let mut table = Table::EMPTY;
+        for (start, (from, to)) in table.starts.iter_mut().zip(self.jumps) {
+            (*start, table.landing[from as usize]) = (from as u8, to as u8);
+        }
+        Board { squares: self.squares, jumps: Jumps::Few(table) }
     }
 }
 

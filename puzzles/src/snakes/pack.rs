@@ -1,6 +1,6 @@
 //! Snakes in a pack.
 
-use super::{Board, Jumps};
+use super::{Board, FEW_JUMPS, Jumps, SMALL_SQUARES, Table};
 use crate::Failure;
 use crate::pack::{Pack, Unpacker};
 
@@ -12,9 +12,11 @@ impl Pack for Board {
     fn pack(&self, out: &mut Vec<u8>) {
         out.extend(self.squares.to_le_bytes());
         match &self.jumps {
-            Jumps::Few { count, jumps } => {
-                out.extend(u32::from(*count).to_le_bytes());
-                out.extend(jumps[..usize::from(*count)].as_flattened());
+            Jumps::Few(table) => {
+                let count = table.starts.iter().filter(|&&from| from > 0).count();
+                let jumps = table.starts.map(|from| [from, table.landing[usize::from(from) % 128]]);
+                out.extend((count as u32).to_le_bytes());
+                out.extend(jumps[..count].as_flattened());
             }
             Jumps::Many(jumps) => {
                 out.extend((jumps.len() as u32).to_le_bytes());
@@ -31,8 +33,12 @@ impl Pack for Board {
         let (squares, count) = (input.u32()?, input.u32()? as usize);
         if squares <= BYTE_SQUARES {
             let pairs = input.bytes(count.saturating_mul(2))?.as_chunks::<2>().0;
-            let carefully = || Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));
-            return Self::small(squares, pairs.iter().copied()).map_or_else(carefully, Ok);
+            let mut table = Table::EMPTY;
+            let is_small = (1..=SMALL_SQUARES).contains(&squares) && count <= FEW_JUMPS;
+            if is_small && pairs.iter().enumerate().all(|(index, &jump)| table.set(index, squares as u8, jump)) {
+                return Ok(Self { squares, jumps: Jumps::Few(table) });
+            }
+            return Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));
         }
         let pairs = input.bytes(count.saturating_mul(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
         Self::new(squares, pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))))

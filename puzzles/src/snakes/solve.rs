@@ -4,7 +4,7 @@
 //! leads into the set for `n`. "Leads into" is one table lookup for all squares at once, and "some
 //! roll" is three shifts, so a round has no branch. A larger board takes a breadth-first search.
 
-use super::{Board, Jumps, Move, SMALL_SQUARES};
+use super::{Board, Jumps, Move};
 use crate::budget::Stop;
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
@@ -29,14 +29,7 @@ impl Search for Board {
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         match &self.jumps {
-            Jumps::Few { jumps, .. } => {
-                let mut landing: [u8; 128] = std::array::from_fn(|square| square as u8);
-                // Spare entries lead from square 0 to square 0, which no set holds.
-                for &[from, to] in jumps {
-                    landing[usize::from(from & SMALL_SQUARES as u8)] = to;
-                }
-                search_small(vector, self.squares, &landing, &mut scratch.rounds, query)
-            }
+            Jumps::Few(table) => search_small(vector, self.squares, &table.landing, &mut scratch.rounds, query),
             Jumps::Many(jumps) => search_large(self.squares as usize, jumps, scratch, query),
         }
     }

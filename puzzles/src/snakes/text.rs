@@ -1,6 +1,6 @@
 //! Snakes as text: counts, then a line of `from to` for each ladder and snake.
 
-use super::{Board, Builder, FEW_JUMPS, MOST_SQUARES, USUAL_SQUARES, matrix};
+use super::{Board, Builder, FEW_JUMPS, Jumps, MOST_SQUARES, Table, USUAL_SQUARES, matrix};
 use crate::Failure;
 use crate::failure::check_size;
 use crate::read::{
@@ -117,10 +117,12 @@ impl Text for Board {
             let [ladders @ ..=MOST, snakes @ ..=MOST, LINE_END, ref rest @ ..] = tokens[end + blank..] else { break };
             let count = usize::from(ladders + snakes);
             let Some(rows) = rest.as_chunks::<3>().0.get(..count) else { break };
-            let is_in_pairs = rows.iter().fold(true, |is_in_pairs, row| is_in_pairs & (row[2] == LINE_END));
-            let board = Self::small(USUAL_SQUARES, rows.iter().map(|&[from, to, _]| [from, to]));
-            let Some(board) = board.filter(|_| is_in_pairs) else { break };
-            found.push(board, blank, count + 1);
+            let mut table = Table::EMPTY;
+            let is_plain = |(index, &[from, to, end]): (usize, &[u8; 3])| end == LINE_END && table.set(index, USUAL_SQUARES as u8, [from, to]);
+            if !rows.iter().enumerate().all(is_plain) {
+                break;
+            }
+            found.push(Self { squares: USUAL_SQUARES, jumps: Jumps::Few(table) }, blank, count + 1);
             end += blank + 3 * (count + 1);
         }
         let (used, wanted) = (scanned.offset_of(end), HEADER_BYTES + 10 * FEW_JUMPS);

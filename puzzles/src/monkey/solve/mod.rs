@@ -91,6 +91,6 @@ impl Board {
     /// K, less the jumps that no shortest route could use, since it visits no cell twice.
     #[inline(always)]
     fn useful_jumps(&self) -> usize {
-        (self.most_jumps as usize).min(self.weight())
+        (self.most_jumps as usize).min(self.weight() - 1)
     }
 }

@@ -17,6 +17,8 @@ use crate::puzzle::{Found, Query, Search};
 /// No route has 2^24 jumps, and with [`HIGHEST_PRICE`] no cost overflows the rest.
 const JUMP_BITS: u32 = 24;
 const HIGHEST_PRICE: i64 = 1 << 15;
+/// The moves that a jump saves on open ground.
+const OPEN_PRICE: i64 = 2;
 const WALL: u64 = 0;
 const UNREACHED: u64 = u64::MAX;
 /// After this many prices, the search by labels runs to its end.
@@ -39,6 +41,10 @@ struct Quote {
 impl Quote {
     fn moves(self) -> i64 {
         self.cost - self.price * self.jumps
+    }
+
+    fn cost_at(self, price: i64) -> i64 {
+        self.moves() + price * self.jumps
     }
 }
 
@@ -88,6 +94,7 @@ pub(super) fn search(board: &Board, scratch: &mut Scratch, labels: &mut labels::
 struct Haggle {
     price: i64,
     jumps: i64,
+    distance: i64,
     /// The best quotes so far with too many jumps, and with few enough.
     too_low: Option<Quote>,
     high_enough: Option<Quote>,
@@ -97,10 +104,10 @@ struct Haggle {
 impl Haggle {
     fn new(board: &Board) -> Self {
         let (jumps, distance) = (board.useful_jumps() as i64, board.distance() as i64);
-        // What a jump saves falls with the square of their number, to 2 on open ground.
-        let guess = 2 + 16 * distance / ((jumps + 1) * (jumps + 1));
+        // What a jump saves falls with the square of their number, to that on open ground.
+        let guess = OPEN_PRICE + 16 * distance / ((jumps + 1) * (jumps + 1));
         let price = if 3 * jumps > distance { 0 } else { guess.min(HIGHEST_PRICE) };
-        Self { price, jumps, too_low: None, high_enough: None, tries: 0 }
+        Self { price, jumps, distance, too_low: None, high_enough: None, tries: 0 }
     }
 
     /// Moves on to a better price, if there is one to try.
@@ -108,6 +115,9 @@ impl Haggle {
         *(if quote.jumps > self.jumps { &mut self.too_low } else { &mut self.high_enough }) = Some(quote);
         self.tries += 1;
         let scaled = (quote.price + 1) * (quote.jumps + 1).pow(2).min(1 << 40) / (self.jumps + 1).pow(2);
+        // On a route that winds a long way, a few jumps save very much and the rest very little.
+        // Scaling finds nothing between them, so the far end is tried instead.
+        let is_lumpy = quote.moves() > 4 * self.distance || self.tries > 2;
         let lowest = self.too_low.map_or(0, |low| low.price + 1);
         let highest = self.high_enough.map_or(HIGHEST_PRICE, |high| high.price - 1);
         self.price = match (self.too_low, self.high_enough) {
@@ -118,17 +128,14 @@ impl Haggle {
                 }
                 (high.moves() - low.moves()) / (low.jumps - high.jumps)
             }
-            (Some(_), None) => scaled.max(quote.price << (self.tries - 1)),
-            _ => scaled.min(quote.price >> (self.tries - 1)).max(quote.price.min(2)),
+            (Some(_), None) if is_lumpy => HIGHEST_PRICE,
+            (Some(_), None) => scaled,
+            _ if quote.price <= OPEN_PRICE => 0,
+            _ if is_lumpy => OPEN_PRICE,
+            _ => scaled.max(OPEN_PRICE),
         };
         self.price = self.price.max(lowest).min(highest);
         lowest <= highest && self.tries < MOST_PRICES
-    }
-}
-
-impl Quote {
-    fn cost_at(self, price: i64) -> i64 {
-        self.moves() + price * self.jumps
     }
 }
 
@@ -201,25 +208,23 @@ fn find_costs(flat: Flat, price: i64, keys: &mut [u64], order: &mut [u32], budge
         }
         budget.spend(1 + level_end - stepped)?;
     }
-    let (cost, jumps) = split(keys[flat.start]);
+    let (cost, jumps) = ((keys[flat.start] >> JUMP_BITS) as i64 - 1, (keys[flat.start] % (1 << JUMP_BITS)) as i64);
     Ok(Some((Quote { price, cost, jumps }, tail)))
-}
-
-fn split(key: u64) -> (i64, i64) {
-    ((key >> JUMP_BITS) as i64 - 1, (key % (1 << JUMP_BITS)) as i64)
 }
 
 /// A cheapest route that uses as many of the `jumps` as it can, since each makes it shorter.
 fn cheapest_route(flat: Flat, keys: &[u64], price: i64, mut jumps: i64) -> Result<Vec<Move>, Stop> {
     let (mut route, mut cell) = (Vec::new(), flat.start);
+    let [jump_ways, step_ways] = [&Move::JUMPS[..], &Move::STEPS].map(|moves| moves.iter().map(|&step| (step, flat.offset(step))).collect::<Vec<_>>());
     while cell != flat.goal {
-        let is_on_the_way = |&step: &Move| {
-            let key = keys[cell.wrapping_add(flat.offset(step))];
-            let ((cost, needed), spent) = (split(key), i64::from(step.is_jump()));
-            key != WALL && cost + 1 + price * spent == split(keys[cell]).0 && needed + spent <= jumps
+        // The keys of a cell that is cheaper by `cost`, and needs at most `jumps`, form a range.
+        let find = |ways: &[(Move, usize)], cost: i64, jumps: i64| {
+            let lowest = ((keys[cell] >> JUMP_BITS) as i64 - cost) << JUMP_BITS;
+            let is_on_the_way = |&&(_, offset): &&(Move, usize)| keys[cell.wrapping_add(offset)].wrapping_sub(lowest as u64) <= jumps as u64;
+            if lowest > 0 && jumps >= 0 { ways.iter().find(is_on_the_way).copied() } else { None }
         };
-        let step = Move::JUMPS.into_iter().chain(Move::STEPS).find(is_on_the_way).ok_or(Stop::Fault)?;
-        (cell, jumps) = (cell.wrapping_add(flat.offset(step)), jumps - i64::from(step.is_jump()));
+        let (step, offset) = find(&jump_ways, 1 + price, jumps - 1).or_else(|| find(&step_ways, 1, jumps)).ok_or(Stop::Fault)?;
+        (cell, jumps) = (cell.wrapping_add(offset), jumps - i64::from(step.is_jump()));
         route.push(step);
     }
     Ok(route)

@@ -1,0 +1,4 @@
+//! Between messages and validated types.
+
+mod puzzles;
+mod results;

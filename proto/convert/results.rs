@@ -1,0 +1,76 @@
+//! Solutions, failures and verdicts.
+
+use crate::v1::{self, solve_result::Outcome};
+use puzzled_puzzles::{Answers, Failure, FailureCode, Grade, Judge, Solution, Verdict};
+
+const FAILURE_CODES: [(FailureCode, v1::FailureCode); 5] = [
+    (FailureCode::Invalid, v1::FailureCode::Invalid),
+    (FailureCode::TooLarge, v1::FailureCode::TooLarge),
+    (FailureCode::OutOfMemory, v1::FailureCode::OutOfMemory),
+    (FailureCode::OutOfTime, v1::FailureCode::OutOfTime),
+    (FailureCode::Internal, v1::FailureCode::Internal),
+];
+
+impl From<Failure> for v1::Failure {
+    fn from(failure: Failure) -> Self {
+        let known = FAILURE_CODES.into_iter().find(|&(code, _)| code == failure.code);
+        Self { code: known.map_or(v1::FailureCode::Internal, |(_, code)| code).into(), message: failure.message }
+    }
+}
+
+impl From<v1::Failure> for Failure {
+    fn from(failure: v1::Failure) -> Self {
+        let known = FAILURE_CODES.into_iter().find(|&(_, code)| code == failure.code());
+        Self::new(known.map_or(FailureCode::Internal, |(code, _)| code), failure.message)
+    }
+}
+
+impl From<Failure> for v1::SolveResult {
+    /// With no `index` and no `id`.
+    fn from(failure: Failure) -> Self {
+        Self { outcome: Some(Outcome::Failure(failure.into())), ..Self::default() }
+    }
+}
+
+impl From<(Judge, &Solution)> for v1::SolveResult {
+    /// With no `index` and no `id`.
+    fn from((judge, solution): (Judge, &Solution)) -> Self {
+        let outcome = match solution.steps {
+            Some(steps) => Outcome::Solved(v1::Solved { steps, moves: solution.route.as_ref().map(Into::into) }),
+            None => Outcome::Unsolvable(v1::Unsolvable {}),
+        };
+        Self { answer: judge.answer(solution.steps).into_owned(), outcome: Some(outcome), ..Self::default() }
+    }
+}
+
+impl From<Answers> for v1::SolvePackResponse {
+    fn from(answers: Answers) -> Self {
+        Self { steps: answers.steps, routes: answers.routes, failures: answers.failures.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl From<v1::SolvePackResponse> for Answers {
+    fn from(response: v1::SolvePackResponse) -> Self {
+        let mut answers = Self::default();
+        (answers.steps, answers.routes) = (response.steps, response.routes);
+        answers.failures = response.failures.into_iter().map(Into::into).collect();
+        answers
+    }
+}
+
+impl From<Grade> for v1::VerifyResponse {
+    /// With no `result`.
+    fn from(grade: Grade) -> Self {
+        let verdict = match grade.verdict {
+            Verdict::Optimal => v1::Verdict::Optimal,
+            Verdict::Longer => v1::Verdict::Longer,
+            Verdict::Illegal => v1::Verdict::Illegal,
+            Verdict::StopsShort => v1::Verdict::StopsShort,
+            Verdict::Wrong => v1::Verdict::Wrong,
+            Verdict::Unreadable => v1::Verdict::Unreadable,
+            _ => v1::Verdict::Unspecified,
+        };
+        let illegal_move = grade.illegal_move.unwrap_or(0) as u64;
+        Self { verdict: verdict.into(), reason: grade.reason, illegal_move, result: None }
+    }
+}
