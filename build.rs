@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .server_mod_attribute(".", "#[allow(missing_docs)]")
         .extern_path(".puzzle.v1", "crate::v1");
     for name in RAW_REQUESTS {
-        server = server.extern_path(format!(".puzzle.v1.{name}Request"), "crate::daemon::RawRequest");
+        server =
+            server.extern_path(format!(".puzzle.v1.{name}Request"), "crate::daemon::RawRequest");
     }
     Ok(server.compile_fds(schema)?)
 }

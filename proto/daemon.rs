@@ -24,7 +24,13 @@ impl Message for RawRequest {
         Ok(())
     }
 
-    fn merge_field(&mut self, tag: u32, kind: WireType, buf: &mut impl Buf, context: DecodeContext) -> Result<(), DecodeError> {
+    fn merge_field(
+        &mut self,
+        tag: u32,
+        kind: WireType,
+        buf: &mut impl Buf,
+        context: DecodeContext,
+    ) -> Result<(), DecodeError> {
         skip_field(kind, tag, buf, context)
     }
 
@@ -82,7 +88,9 @@ impl RawRequest {
             let (tag, kind) = decode_key(&mut rest)?;
             let context = DecodeContext::default();
             match tag {
-                1 if parts.instances.len() == most_instances => return Err(Refusal::TooManyInstances),
+                1 if parts.instances.len() == most_instances => {
+                    return Err(Refusal::TooManyInstances);
+                }
                 1 => {
                     let mut instance = Bytes::new();
                     bytes::merge(kind, &mut instance, &mut rest, context)?;
@@ -131,8 +139,14 @@ impl RawInstance {
 
 fn decode_bounded<M: Message + Default>(bytes: Bytes, is_text: bool) -> Result<M, Failure> {
     // Every encoded number ends in exactly one byte below 128.
-    if !is_text && bytes.len() > MOST_VALUES && bytes.iter().filter(|&&byte| byte < 128).count() > MOST_VALUES {
-        return Err(Failure::new(FailureCode::TooLarge, "the message holds more values than the largest board"));
+    if !is_text
+        && bytes.len() > MOST_VALUES
+        && bytes.iter().filter(|&&byte| byte < 128).count() > MOST_VALUES
+    {
+        return Err(Failure::new(
+            FailureCode::TooLarge,
+            "the message holds more values than the largest board",
+        ));
     }
     M::decode(bytes).map_err(|error| Failure::invalid(error.to_string()))
 }

@@ -44,8 +44,9 @@ impl Batch {
 
     /// A copy of each board.
     pub fn instances(&self) -> impl Iterator<Item = Instance> {
-        (0..self.len())
-            .map(|at| with_puzzle!(self.judge.kind, P => P::all_of(&self.boards)[at].clone().into()))
+        (0..self.len()).map(
+            |at| with_puzzle!(self.judge.kind, P => P::all_of(&self.boards)[at].clone().into()),
+        )
     }
 
     /// The index of the first board among all instances of its source, counted from 0.
@@ -58,15 +59,15 @@ impl Batch {
         self.lines.get(position).copied()
     }
 
-    /// How many boards from `start` on make up `weight` (see [`Instance::weight`]); at least one.
-    pub fn count_within(&self, start: usize, weight: usize) -> usize {
+    /// How many of the boards at `positions` make up `weight` (see [`Instance::weight`]); at least one.
+    pub fn count_within(&self, positions: std::ops::Range<usize>, weight: usize) -> usize {
         with_puzzle!(self.judge.kind, P => {
             let mut total = 0;
             let fits = |board: &&P| {
                 total += board.weight();
                 total <= weight
             };
-            P::all_of(&self.boards)[start..].iter().take_while(fits).count().max(1)
+            P::all_of(&self.boards)[positions].iter().take_while(fits).count().max(1)
         })
     }
 }
@@ -108,6 +109,17 @@ impl Answers {
             Err(_) if steps == Self::UNSOLVABLE => Some(Ok(Answer { steps: None, route: None })),
             Err(_) => failures.next().map(Err),
         })
+    }
+
+    /// Whether the columns agree with each other, as they must before [`Self::iter`] is trusted
+    /// with answers from elsewhere.
+    pub fn is_whole(&self, has_routes: bool) -> bool {
+        let count = |is_counted: fn(i32) -> bool| {
+            self.steps.iter().filter(|&&steps| is_counted(steps)).count()
+        };
+        let routes = memchr::memchr_iter(b'\n', self.routes.as_bytes()).count();
+        count(|steps| steps < Self::UNSOLVABLE) == self.failures.len()
+            && routes == if has_routes { count(|steps| steps >= 0) } else { 0 }
     }
 
     /// Adds the results of the boards that come next.

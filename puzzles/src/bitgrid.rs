@@ -26,7 +26,10 @@ impl BitGrid {
     /// The grid of a row-major array, with a bit set where `is_set` says so.
     pub(crate) fn from_cells(columns: usize, cells: &[u8], is_set: impl Fn(u8) -> bool) -> Self {
         let word = |cells: &[u8]| {
-            cells.iter().enumerate().fold(0, |word, (bit, &cell)| word | u64::from(is_set(cell)) << bit)
+            cells
+                .iter()
+                .enumerate()
+                .fold(0, |word, (bit, &cell)| word | u64::from(is_set(cell)) << bit)
         };
         let words = cells.chunks(columns).flat_map(|row| row.chunks(64)).map(word).collect();
         Self::from_words(cells.len() / columns, columns, words)
@@ -82,7 +85,11 @@ impl BitGrid {
         out.truncate(out.len() - 8);
     }
 
-    pub(crate) fn unpack(rows: usize, columns: usize, input: &mut Unpacker) -> Result<Self, Failure> {
+    pub(crate) fn unpack(
+        rows: usize,
+        columns: usize,
+        input: &mut Unpacker,
+    ) -> Result<Self, Failure> {
         let row_bytes = columns.div_ceil(8);
         let bytes = input.bytes(rows * row_bytes)?;
         let mut words = Vec::with_capacity(rows * columns.div_ceil(64));

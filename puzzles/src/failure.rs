@@ -67,7 +67,12 @@ impl fmt::Display for Failure {
 impl std::error::Error for Failure {}
 
 /// Holds a size from a header to `least..=most`, before any memory is taken for it.
-pub(crate) fn check_size(name: &str, value: i64, least: i64, most: usize) -> Result<usize, Failure> {
+pub(crate) fn check_size(
+    name: &str,
+    value: i64,
+    least: i64,
+    most: usize,
+) -> Result<usize, Failure> {
     if value < least {
         Err(Failure::invalid(format!("{name} must be at least {least}")))
     } else if value as u64 > most as u64 {

@@ -55,7 +55,10 @@ impl Grade {
     }
 
     fn illegal(index: usize, why: &str) -> Self {
-        Self { illegal_move: Some(index + 1), ..Self::new(Verdict::Illegal, format!("move {}: {why}", index + 1)) }
+        Self {
+            illegal_move: Some(index + 1),
+            ..Self::new(Verdict::Illegal, format!("move {}: {why}", index + 1))
+        }
     }
 }
 
@@ -64,14 +67,25 @@ impl Judge {
     ///
     /// `answer` is output in the judge's format; lines after its first are a route, unless
     /// `moves` gives one. A route is replayed, so any shortest one is optimal.
-    pub fn grade(self, instance: &Instance, fewest: Option<u32>, answer: Option<&str>, moves: Option<&str>) -> Result<Grade, Failure> {
-        let answer = answer.map(|text| text.trim_start_matches('\u{FEFF}').trim()).filter(|text| !text.is_empty());
+    pub fn grade(
+        self,
+        instance: &Instance,
+        fewest: Option<u32>,
+        answer: Option<&str>,
+        moves: Option<&str>,
+    ) -> Result<Grade, Failure> {
+        let answer = answer
+            .map(|text| text.trim_start_matches('\u{FEFF}').trim())
+            .filter(|text| !text.is_empty());
         let (answer, later_lines) = match answer.and_then(|text| text.split_once(['\n', '\r'])) {
             Some((first, rest)) => (Some(first.trim_end()), Some(rest)),
             None => (answer, None),
         };
-        // An empty route claims nothing, unless the board is solved where it starts.
-        let moves = moves.filter(|moves| !moves.trim().is_empty() || fewest == Some(0)).or(later_lines);
+        // An empty route is a claim only beside an answer, or where it would be a solution.
+        let is_claim = |moves: &&str| {
+            !moves.trim().is_empty() || fewest.is_some_and(|steps| steps == 0 || answer.is_some())
+        };
+        let moves = moves.filter(is_claim).or(later_lines);
         let of_route = with_puzzle!(self.kind, P => {
             let board = self.board::<P>(instance)?;
             moves.map(|moves| self.grade_route(board, fewest, moves))
@@ -87,8 +101,13 @@ impl Judge {
     fn grade_answer(self, fewest: Option<u32>, answer: &str) -> Grade {
         let (right, shown) = (self.answer(fewest), excerpt(answer.as_bytes()));
         let value = number(answer.as_bytes());
-        let is_readable = self.dialect.words.map_or(value.is_some(), |words| words.contains(&answer));
-        if answer == right || (answer.starts_with(|c: char| !c.is_ascii()) && value.is_some() && value == number(right.as_bytes())) {
+        let is_readable =
+            self.dialect.words.map_or(value.is_some(), |words| words.contains(&answer));
+        if answer == right
+            || (answer.starts_with(|c: char| !c.is_ascii())
+                && value.is_some()
+                && value == number(right.as_bytes()))
+        {
             Grade::new(Verdict::Optimal, "")
         } else if is_readable {
             Grade::new(Verdict::Wrong, format!("the answer is {right}, not {shown}"))
@@ -100,18 +119,26 @@ impl Judge {
     fn grade_route<P: Rules>(self, board: &P, fewest: Option<u32>, text: &str) -> Grade {
         let moves = match route::parse::<P>(text) {
             Ok(moves) => moves,
-            Err(word) => return Grade::new(Verdict::Unreadable, format!("`{}` is not a move", excerpt(word.as_bytes()))),
+            Err(word) => {
+                return Grade::new(
+                    Verdict::Unreadable,
+                    format!("`{}` is not a move", excerpt(word.as_bytes())),
+                );
+            }
         };
         let (length, cap) = (moves.len(), self.cap() as usize);
         match (route::replay(board, &moves), fewest) {
             (Err(illegal), _) => Grade::illegal(illegal.index, illegal.why),
-            (Ok(end), _) if !board.is_goal(end) => {
-                Grade::new(Verdict::StopsShort, format!("the goal is not reached by move {length}, the last"))
-            }
+            (Ok(end), _) if !board.is_goal(end) => Grade::new(
+                Verdict::StopsShort,
+                format!("the goal is not reached by move {length}, the last"),
+            ),
             (Ok(_), Some(fewest)) if length > fewest as usize => {
                 Grade::new(Verdict::Longer, format!("{length} moves, where {fewest} are enough"))
             }
-            (Ok(_), _) if length > cap => Grade::illegal(cap, &format!("the judge allows only {cap} moves")),
+            (Ok(_), _) if length > cap => {
+                Grade::illegal(cap, &format!("the judge allows only {cap} moves"))
+            }
             (Ok(_), _) => Grade::new(Verdict::Optimal, ""),
         }
     }

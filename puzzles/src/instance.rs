@@ -108,7 +108,7 @@ pub(crate) trait Listed: Puzzle {
 
 impl Instance {
     /// The judge that this puzzle's bare name means.
-    pub fn default_judge(&self) -> Judge {
+    pub(crate) fn default_judge(&self) -> Judge {
         Judge::at(self.kind(), 0)
     }
 

@@ -29,7 +29,15 @@ pub(crate) struct Dialect {
 impl Dialect {
     /// A judge that wants the fewest steps of one board, or -1.
     pub(crate) const fn new(name: &'static str, sides: RangeInclusive<usize>) -> Self {
-        Self { name, words: None, cap: None, prints_route: false, cases: None, sides, seconds: None }
+        Self {
+            name,
+            words: None,
+            cap: None,
+            prints_route: false,
+            cases: None,
+            sides,
+            seconds: None,
+        }
     }
 }
 
@@ -51,6 +59,14 @@ impl Judge {
         Kind::ALL.iter().flat_map(|&kind| {
             (0..with_puzzle!(kind, P => P::JUDGES.len())).map(move |row| Self::at(kind, row))
         })
+    }
+
+    /// Every name that parses as a judge: the bare ones, and then the judges' own.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::all()
+            .filter(|judge| judge.is_default())
+            .map(Self::puzzle)
+            .chain(Self::all().map(Self::name))
     }
 
     /// The judge's own name or number, such as `1600`.
@@ -90,7 +106,8 @@ impl Judge {
 
     /// These boards as the judge would feed them to a program, under a case count if it has one.
     pub fn input(self, instances: &[Instance]) -> Result<String, Failure> {
-        let mut text = self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
+        let mut text =
+            self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
         for instance in instances {
             with_puzzle!(self.kind, P => {
                 self.board::<P>(instance)?.write(self.layout::<P>(), &mut text)?
@@ -142,8 +159,7 @@ impl FromStr for Judge {
             name.eq_ignore_ascii_case(judge.name()) || name.eq_ignore_ascii_case(judge.puzzle())
         };
         Self::all().find(is_named).ok_or_else(|| {
-            let bare = Self::all().filter(|judge| judge.is_default()).map(Self::puzzle);
-            let known: Vec<_> = bare.chain(Self::all().map(Self::name)).collect();
+            let known: Vec<_> = Self::names().collect();
             let shown = crate::read::excerpt(name.as_bytes());
             Failure::invalid(format!("unknown puzzle `{shown}`; use one of {}", known.join(", ")))
         })

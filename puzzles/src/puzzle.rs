@@ -1,6 +1,8 @@
 //! What a puzzle must bring. Its board type implements each trait, one file apiece.
 
 use crate::budget::{Budget, Stop};
+use crate::draw::Draw;
+use crate::generate::Generate;
 use crate::judge::Dialect;
 use crate::pack::Pack;
 use crate::read::Text;
@@ -8,7 +10,9 @@ use crate::vector::Vector;
 use std::hash::Hash;
 
 /// A whole puzzle.
-pub(crate) trait Puzzle: Rules + Search + Text + Pack + Into<crate::Instance> {
+pub(crate) trait Puzzle:
+    Rules + Search + Text + Pack + Generate + Draw + Into<crate::Instance>
+{
     /// The bare name on the command line.
     const NAME: &'static str;
     /// The judges that pose this puzzle. The first is what the bare name means.
@@ -16,9 +20,9 @@ pub(crate) trait Puzzle: Rules + Search + Text + Pack + Into<crate::Instance> {
 }
 
 /// The moves, stated once and plainly. Everything but the tuned search is built on this.
-pub(crate) trait Rules: Clone + Eq + 'static {
+pub(crate) trait Rules: Clone + Eq + Send + 'static {
     type State: Copy + Eq + Hash;
-    type Move: Copy + Eq + 'static;
+    type Move: Copy + Eq + Send + 'static;
 
     /// Every move, with its notation.
     const MOVES: &'static [(Self::Move, &'static str)];
@@ -59,7 +63,7 @@ pub(crate) type Found = Result<Option<u32>, Stop>;
 /// The tuned search.
 pub(crate) trait Search: Rules {
     /// Memory that one thread reuses from board to board.
-    type Scratch: Default;
+    type Scratch: Default + Send;
 
     /// A rough measure of the work that this board may take, in cells.
     fn weight(&self) -> usize;

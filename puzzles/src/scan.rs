@@ -29,7 +29,10 @@ impl<'a> Tokens<'a> {
         if store.len() < text.len() + PADDING {
             *store = vec![0; (text.len() + PADDING).next_power_of_two()];
         }
-        let count = vector.enter(#[inline(always)] || vector.tokenise(text, store));
+        let count = vector.enter(
+            #[inline(always)]
+            || vector.tokenise(text, store),
+        );
         store[count..count + PADDING].fill(ODD);
         Self { text, padded: &store[..count + PADDING] }
     }

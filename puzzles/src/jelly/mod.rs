@@ -1,5 +1,7 @@
 //! Jelly: from the top-left cell, jump right or down by the number underfoot.
 
+mod draw;
+mod generate;
 mod pack;
 mod solve;
 mod text;
@@ -39,7 +41,9 @@ impl Square<u8> {
     fn into_board(self) -> Board {
         Board(match (self.side, &*self.jumps) {
             (2, &[a, b, _, c, ..]) => Cells::Two(u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0])),
-            (3, &[a, b, c, _, d, e, f, _, g, h, ..]) => Cells::Three(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
+            (3, &[a, b, c, _, d, e, f, _, g, h, ..]) => {
+                Cells::Three(u64::from_le_bytes([a, b, c, d, e, f, g, h]))
+            }
             _ => Cells::Narrow(Box::new(self)),
         })
     }
@@ -91,7 +95,9 @@ impl Board {
     fn jump(&self, row: usize, column: usize) -> u32 {
         let side = self.len();
         match &self.0 {
-            Cells::Two(jumps) | Cells::Three(jumps) => jumps.to_le_bytes().get(row * side + column).map_or(0, |&jump| jump.into()),
+            Cells::Two(jumps) | Cells::Three(jumps) => {
+                jumps.to_le_bytes().get(row * side + column).map_or(0, |&jump| jump.into())
+            }
             Cells::Narrow(square) => square.jumps[row * (side + 1) + column].into(),
             Cells::Wide(square) => square.jumps[row * (side + 1) + column],
         }
@@ -121,10 +127,13 @@ impl Builder {
             _ if index + 1 == self.side * self.side => self.store(0),
             Ok(jump) => self.store(jump),
             Err(_) if value < 0 => {
-                let cause = "a negative number, but only the bottom-right cell may hold the goal's -1";
+                let cause =
+                    "a negative number, but only the bottom-right cell may hold the goal's -1";
                 return Err(at_cell(index, self.side, cause));
             }
-            Err(_) => return Err(at_cell(index, self.side, "the number is past the limit of 4294967295")),
+            Err(_) => {
+                return Err(at_cell(index, self.side, "the number is past the limit of 4294967295"));
+            }
         }
         if index + 1 == self.row_end {
             self.row_end += self.side;
@@ -145,7 +154,11 @@ impl Builder {
 
     fn finish(self) -> Board {
         let Self { side, narrow, wide, .. } = self;
-        if wide.is_empty() { Square { side, jumps: narrow }.into_board() } else { Board(Cells::Wide(Box::new(Square { side, jumps: wide }))) }
+        if wide.is_empty() {
+            Square { side, jumps: narrow }.into_board()
+        } else {
+            Board(Cells::Wide(Box::new(Square { side, jumps: wide })))
+        }
     }
 }
 
@@ -186,10 +199,20 @@ const BOJ_WORDS: Option<[&str; 2]> = Some(["HaruHaru", "Hing"]);
 impl Puzzle for Board {
     const NAME: &str = "jelly";
     const JUDGES: &[(Dialect, Layout)] = &[
-        (Dialect { words: BOJ_WORDS, seconds: Some(2), ..Dialect::new("16174", 2..=64) }, Layout::BOJ),
-        (Dialect { words: BOJ_WORDS, seconds: Some(1), ..Dialect::new("16173", 2..=3) }, Layout::BOJ),
         (
-            Dialect { words: Some(["YES", "NO"]), cases: Some(50), ..Dialect::new("jumpgame", 2..=100) },
+            Dialect { words: BOJ_WORDS, seconds: Some(2), ..Dialect::new("16174", 2..=64) },
+            Layout::BOJ,
+        ),
+        (
+            Dialect { words: BOJ_WORDS, seconds: Some(1), ..Dialect::new("16173", 2..=3) },
+            Layout::BOJ,
+        ),
+        (
+            Dialect {
+                words: Some(["YES", "NO"]),
+                cases: Some(50),
+                ..Dialect::new("jumpgame", 2..=100)
+            },
             Layout::ALGOSPOT,
         ),
     ];

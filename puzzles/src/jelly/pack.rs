@@ -17,7 +17,9 @@ impl Pack for Board {
                 out.push(0);
             }
             Cells::Narrow(square) => square.rows().for_each(|row| out.extend(row)),
-            Cells::Wide(square) => out.extend(square.rows().flatten().flat_map(|cell| cell.to_le_bytes())),
+            Cells::Wide(square) => {
+                out.extend(square.rows().flatten().flat_map(|cell| cell.to_le_bytes()))
+            }
         }
     }
 
@@ -45,7 +47,10 @@ impl Pack for Board {
         }
         let mut builder = Builder::new(side);
         for (index, cell) in bytes.chunks_exact(width).enumerate() {
-            builder.push(index, cell.iter().rev().fold(0, |value, &byte| value << 8 | i64::from(byte)))?;
+            builder.push(
+                index,
+                cell.iter().rev().fold(0, |value, &byte| value << 8 | i64::from(byte)),
+            )?;
         }
         Ok(builder.finish())
     }

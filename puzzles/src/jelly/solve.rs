@@ -37,7 +37,11 @@ impl Search for Board {
         let mut done = 0;
         for (boards, steps) in boards.chunks(32).zip(steps.chunks_mut(32)) {
             let mut tiny = [0; 32];
-            let count = boards.iter().zip(&mut tiny).map_while(|(board, slot)| board.as_tiny().map(|jumps| *slot = jumps)).count();
+            let count = boards
+                .iter()
+                .zip(&mut tiny)
+                .map_while(|(board, slot)| board.as_tiny().map(|jumps| *slot = jumps))
+                .count();
             for (steps, &jumps) in steps[..count].iter_mut().zip(&tiny) {
                 *steps = if is_tiny_solvable(jumps) { 0 } else { Answers::UNSOLVABLE };
             }
@@ -96,14 +100,20 @@ fn is_tiny_solvable(jumps: u64) -> bool {
     for at in (0..8).rev() {
         let (row, column) = (at / 3, at % 3);
         for length in 1..3 {
-            wins[row][column] |= holding(length as u64) >> (8 * at) & (wins[row + length][column] | wins[row][column + length]);
+            wins[row][column] |= holding(length as u64) >> (8 * at)
+                & (wins[row + length][column] | wins[row][column + length]);
         }
     }
     wins[0][0] & 0x80 != 0
 }
 
 #[inline(never)]
-fn search<T: Copy + Into<u32>>(jumps: &[T], side: usize, scratch: &mut Scratch, query: Query<Move>) -> Found {
+fn search<T: Copy + Into<u32>>(
+    jumps: &[T],
+    side: usize,
+    scratch: &mut Scratch,
+    query: Query<Move>,
+) -> Found {
     if query.detail == Detail::Answer {
         Ok(is_solvable(jumps, side, scratch, query.budget)?.then_some(0))
     } else {
@@ -130,7 +140,9 @@ fn is_solvable<T: Copy + Into<u32>>(
         let jump = (jumps[row * stride + column].into() as usize).min(side);
         // Staying near the diagonal keeps both moves open for longest.
         let (down, right) = if row < column { (jump, 0) } else { (0, jump) };
-        let mut enter = |row: usize, column: usize| row.max(column) < side && std::mem::replace(&mut seen[row * stride + column], 1) == 0;
+        let mut enter = |row: usize, column: usize| {
+            row.max(column) < side && std::mem::replace(&mut seen[row * stride + column], 1) == 0
+        };
         if enter(row + right, column + down) {
             stack[depth] = Cell { row: (row + right) as u16, column: (column + down) as u16 };
             depth += 1;
@@ -161,7 +173,9 @@ fn is_goal_cut_off<T: Copy + Into<u32>>(jumps: &[T], side: usize) -> bool {
             return false;
         }
         for jump in 1..=row.max(column) {
-            for (row, column) in [(row.wrapping_sub(jump), column), (row, column.wrapping_sub(jump))] {
+            for (row, column) in
+                [(row.wrapping_sub(jump), column), (row, column.wrapping_sub(jump))]
+            {
                 if row.max(column) < side && jumps[row * stride + column].into() as usize == jump {
                     winners[count] = (row, column);
                     count += 1;
@@ -176,7 +190,12 @@ fn is_goal_cut_off<T: Copy + Into<u32>>(jumps: &[T], side: usize) -> bool {
     true
 }
 
-fn fewest_moves<T: Copy + Into<u32>>(jumps: &[T], side: usize, scratch: &mut Scratch, query: Query<Move>) -> Found {
+fn fewest_moves<T: Copy + Into<u32>>(
+    jumps: &[T],
+    side: usize,
+    scratch: &mut Scratch,
+    query: Query<Move>,
+) -> Found {
     let Query { detail, budget, route, .. } = query;
     let (stride, goal) = (side + 1, side * (side + 1) - 2);
     // The length of the jump that first reached each cell, negated for a jump down.
@@ -192,7 +211,9 @@ fn fewest_moves<T: Copy + Into<u32>>(jumps: &[T], side: usize, scratch: &mut Scr
         for from in std::mem::replace(&mut head, tail)..tail {
             let (row, column) = (usize::from(queue[from].row), usize::from(queue[from].column));
             let jump = (jumps[row * stride + column].into() as usize).min(side);
-            for (row, column, arrival) in [(row, column + jump, jump as i16), (row + jump, column, -(jump as i16))] {
+            for (row, column, arrival) in
+                [(row, column + jump, jump as i16), (row + jump, column, -(jump as i16))]
+            {
                 let at = if row.max(column) < side { row * stride + column } else { 0 };
                 let is_new = arrivals[at] == 0;
                 arrivals[at] |= i16::from(is_new) * arrival;
@@ -205,7 +226,8 @@ fn fewest_moves<T: Copy + Into<u32>>(jumps: &[T], side: usize, scratch: &mut Scr
     if detail == Detail::Route {
         let mut at = goal;
         while at != 0 {
-            let (step, unit) = if arrivals[at] > 0 { (Move::Right, 1) } else { (Move::Down, stride) };
+            let (step, unit) =
+                if arrivals[at] > 0 { (Move::Right, 1) } else { (Move::Down, stride) };
             route.push(step);
             at -= unit * usize::from(arrivals[at].unsigned_abs());
         }

@@ -2,13 +2,13 @@
 
 use super::{Board, Builder, Cells, LONGEST_SIDE, Square, check_side};
 use crate::Failure;
+use crate::bitgrid::low_bits;
 use crate::failure::at_cell;
 use crate::read::{
     Clean, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Run,
     Skimmed, Style, Text, expect_number, surplus_row,
 };
 use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens, padded};
-use crate::bitgrid::low_bits;
 use crate::vector::Vector;
 use std::fmt::Write;
 
@@ -60,7 +60,13 @@ impl Text for Board {
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(vector: V, _: Layout, text: &[u8], store: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+    fn skim<V: Vector>(
+        vector: V,
+        _: Layout,
+        text: &[u8],
+        store: &mut Vec<u8>,
+        found: &mut Skimmed<Self>,
+    ) -> Run {
         // The first header is read from the text, since a large side has no token.
         let mut cursor = Clean { text, at: 0 };
         let mut blank = cursor.blank_lines();
@@ -126,11 +132,20 @@ fn tiny_run<const SIDE: usize>(tokens: &[u8], found: &mut Skimmed<Board>) -> usi
     let pattern = u128::from_le_bytes(std::array::from_fn(|at| expected(at).1));
     let bits = |board: &[u8]| u128::from_le_bytes(padded(board, 0));
     let boards = || tokens.windows(16).step_by(length);
-    let count = boards().take_while(|board| bits(board) & mask == pattern && is_mark(board[length - 2])).count();
+    let count = boards()
+        .take_while(|board| bits(board) & mask == pattern && is_mark(board[length - 2]))
+        .count();
     found.extend(count, SIDE + 1, |index| {
         let bits = bits(&tokens[index * length..][..16]);
-        let row = |row: usize, cells: usize| ((bits >> (8 * (2 + row * (SIDE + 1)))) as u64 & low_bits(8 * cells)) << (8 * row * SIDE);
-        Board(if SIDE == 2 { Cells::Two(row(0, 2) | row(1, 1)) } else { Cells::Three(row(0, 3) | row(1, 3) | row(2, 2)) })
+        let row = |row: usize, cells: usize| {
+            ((bits >> (8 * (2 + row * (SIDE + 1)))) as u64 & low_bits(8 * cells))
+                << (8 * row * SIDE)
+        };
+        Board(if SIDE == 2 {
+            Cells::Two(row(0, 2) | row(1, 1))
+        } else {
+            Cells::Three(row(0, 3) | row(1, 3) | row(2, 2))
+        })
     });
     count * length
 }
@@ -143,5 +158,6 @@ fn narrow(tokens: &[u8], side: usize) -> Option<Board> {
     for row in jumps.chunks_exact_mut(side + 1) {
         is_clean &= std::mem::take(&mut row[side]) == LINE_END;
     }
-    (is_clean && jumps.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER).then(|| Square { side, jumps }.into_board())
+    (is_clean && jumps.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER)
+        .then(|| Square { side, jumps }.into_board())
 }

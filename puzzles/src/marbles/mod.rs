@@ -1,5 +1,7 @@
 //! Marbles: tilt the board until the red marble drops into the hole and the blue one does not.
 
+mod draw;
+mod generate;
 mod pack;
 mod solve;
 mod stops;
@@ -70,18 +72,27 @@ impl Board {
             _ => '#',
         };
         let columns = self.columns() as u8;
-        (0..self.rows() as u8).flat_map(|row| (0..columns).map(move |column| symbol((row, column)))).collect()
+        (0..self.rows() as u8)
+            .flat_map(|row| (0..columns).map(move |column| symbol((row, column))))
+            .collect()
     }
 
     /// The board, if its border is all wall and the three pieces are on different floor cells.
     #[inline(always)]
     fn assemble(floor: BitGrid, [red, blue, hole]: [Cell; 3]) -> Option<Self> {
         let (words, last_bit) = (floor.words_per_row(), (floor.columns() - 1) % 64);
-        let sides = floor.words().chunks_exact(words).fold(0, |open, row| open | row[0] & 1 | row[words - 1] & !(low_bits(last_bit + 1) >> 1));
-        let ends = floor.row(0).iter().chain(floor.row(floor.rows() - 1)).fold(0, |open, word| open | word);
+        let sides = floor.words().chunks_exact(words).fold(0, |open, row| {
+            open | row[0] & 1 | row[words - 1] & !(low_bits(last_bit + 1) >> 1)
+        });
+        let ends = floor
+            .row(0)
+            .iter()
+            .chain(floor.row(floor.rows() - 1))
+            .fold(0, |open, word| open | word);
         let board = Self { floor, red, blue, hole };
         let is_placed = board.is_floor(red) && board.is_floor(blue) && board.is_floor(hole);
-        (sides | ends == 0 && is_placed && red != blue && red != hole && blue != hole).then_some(board)
+        (sides | ends == 0 && is_placed && red != blue && red != hole && blue != hole)
+            .then_some(board)
     }
 
     #[inline(always)]
@@ -101,7 +112,10 @@ impl Board {
         for which in [0, 1, 0] {
             let other = Some(marbles[1 - which]).filter(|&other| other != self.hole);
             let marble = &mut marbles[which];
-            while *marble != self.hole && self.is_floor(ahead(*marble)) && Some(ahead(*marble)) != other {
+            while *marble != self.hole
+                && self.is_floor(ahead(*marble))
+                && Some(ahead(*marble)) != other
+            {
                 *marble = ahead(*marble);
             }
         }
@@ -110,7 +124,10 @@ impl Board {
 }
 
 fn check_sides(rows: i64, columns: i64) -> Result<(usize, usize), Failure> {
-    Ok((check_size("the number of rows", rows, 3, LONGEST_SIDE)?, check_size("the number of columns", columns, 3, LONGEST_SIDE)?))
+    Ok((
+        check_size("the number of rows", rows, 3, LONGEST_SIDE)?,
+        check_size("the number of columns", columns, 3, LONGEST_SIDE)?,
+    ))
 }
 
 /// Validates cells one at a time.
@@ -136,7 +153,9 @@ impl Builder {
             b'#' => {}
             b'0' => return refuse("a zero, where the hole is the letter O"),
             _ if piece.is_none() && symbol != b'.' => return refuse("a cell is one of . # O R B"),
-            _ if row % (self.rows - 1) == 0 || column % (self.columns - 1) == 0 => return refuse("the border must be all #"),
+            _ if row % (self.rows - 1) == 0 || column % (self.columns - 1) == 0 => {
+                return refuse("the border must be all #");
+            }
             _ => {}
         }
         if let Some(piece) = piece
@@ -149,9 +168,17 @@ impl Builder {
     }
 
     fn finish(self) -> Result<Board, Failure> {
-        let piece = |at: usize| self.pieces[at].ok_or_else(|| Failure::invalid(format!("the board has no {}", PIECES[at].1)));
+        let piece = |at: usize| {
+            self.pieces[at]
+                .ok_or_else(|| Failure::invalid(format!("the board has no {}", PIECES[at].1)))
+        };
         let (red, blue, hole) = (piece(0)?, piece(1)?, piece(2)?);
-        Ok(Board { floor: BitGrid::from_cells(self.columns, &self.symbols, |symbol| symbol != b'#'), red, blue, hole })
+        Ok(Board {
+            floor: BitGrid::from_cells(self.columns, &self.symbols, |symbol| symbol != b'#'),
+            red,
+            blue,
+            hole,
+        })
     }
 }
 
@@ -160,7 +187,8 @@ impl Rules for Board {
     type State = [Cell; 2];
     type Move = Move;
 
-    const MOVES: &[(Move, &str)] = &[(Move::Left, "L"), (Move::Right, "R"), (Move::Up, "U"), (Move::Down, "D")];
+    const MOVES: &[(Move, &str)] =
+        &[(Move::Left, "L"), (Move::Right, "R"), (Move::Up, "U"), (Move::Down, "D")];
     const SEPARATOR: &str = "";
 
     fn start(&self) -> Self::State {
@@ -177,7 +205,8 @@ impl Rules for Board {
     }
 }
 
-const CAPPED: Dialect = Dialect { cap: Some(10), seconds: Some(2), ..Dialect::new("13460", 3..=10) };
+const CAPPED: Dialect =
+    Dialect { cap: Some(10), seconds: Some(2), ..Dialect::new("13460", 3..=10) };
 
 impl Puzzle for Board {
     const NAME: &str = "marbles";

@@ -8,7 +8,16 @@ use crate::pack::{Pack, Unpacker};
 impl Pack for Board {
     fn pack(&self, out: &mut Vec<u8>) {
         let Self { red, blue, hole, .. } = *self;
-        out.extend([self.rows() as u8, self.columns() as u8, red.0, red.1, blue.0, blue.1, hole.0, hole.1]);
+        out.extend([
+            self.rows() as u8,
+            self.columns() as u8,
+            red.0,
+            red.1,
+            blue.0,
+            blue.1,
+            hole.0,
+            hole.1,
+        ]);
         self.floor.pack(out);
     }
 
@@ -17,7 +26,9 @@ impl Pack for Board {
         let places = input.bytes(6)?;
         let pieces = [0, 2, 4].map(|at| (places[at], places[at + 1]));
         Self::assemble(BitGrid::unpack(rows, columns, input)?, pieces).ok_or_else(|| {
-            Failure::invalid("the border must be all wall, and the marbles and the hole on three floor cells")
+            Failure::invalid(
+                "the border must be all wall, and the marbles and the hole on three floor cells",
+            )
         })
     }
 }

@@ -98,10 +98,14 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
             let (red, blue) = (usize::from(red) % CELLS, usize::from(blue) % CELLS);
             let axis = !link as usize & 2;
             let cell_apart = if axis == 0 { 1 } else { side };
-            let (red_back, blue_back) = std::hint::select_unpredictable(red < blue, (0, cell_apart), (cell_apart, 0));
-            for (way, red_back, blue_back) in [(0, red_back, blue_back), (1, blue_back.wrapping_neg(), red_back.wrapping_neg())] {
+            let (red_back, blue_back) =
+                std::hint::select_unpredictable(red < blue, (0, cell_apart), (cell_apart, 0));
+            for (way, red_back, blue_back) in
+                [(0, red_back, blue_back), (1, blue_back.wrapping_neg(), red_back.wrapping_neg())]
+            {
                 let tilt = axis + way;
-                let (red, blue): (usize, usize) = (stops[tilt][red].into(), stops[tilt][blue].into());
+                let (red, blue): (usize, usize) =
+                    (stops[tilt][red].into(), stops[tilt][blue].into());
                 if (red | blue) >= CELLS {
                     if blue >= CELLS {
                         continue;
@@ -113,7 +117,8 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
                 let collides = usize::from(red == blue).wrapping_neg();
                 let red = red.wrapping_add(red_back & collides) % CELLS;
                 let blue = blue.wrapping_add(blue_back & collides) % CELLS;
-                queue[*tail] = State { red: red as u16, blue: blue as u16, link: (4 * index + tilt) as u32 };
+                queue[*tail] =
+                    State { red: red as u16, blue: blue as u16, link: (4 * index + tilt) as u32 };
                 let word = &mut seen[red * (CELLS / 64) + blue / 64];
                 *tail += (!*word >> (blue % 64) & 1) as usize;
                 *word |= 1 << (blue % 64);

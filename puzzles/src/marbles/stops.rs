@@ -50,7 +50,8 @@ pub(super) fn small(board: &Board, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SI
     let (hole_row, hole_column) = (usize::from(board.hole.0) - 1, u32::from(board.hole.1) - 1);
     let bits = |row: usize| board.floor.words().get(row + 1).map_or(0, |bits| (bits >> 1) as u8);
     let hole = 0xFF << (8 * hole_column);
-    let [left, right, up, down] = stops.each_mut().map(|table| table.as_chunks_mut::<SMALL_SIDE>().0);
+    let [left, right, up, down] =
+        stops.each_mut().map(|table| table.as_chunks_mut::<SMALL_SIDE>().0);
     // A marble stops where one on the next cell would, if that cell is floor.
     let roll = |row: usize, next: &mut (u64, u64)| {
         let own = 0x0706_0504_0302_0100 + (row * SMALL_SIDE) as u64 * EACH_BYTE;
@@ -61,7 +62,8 @@ pub(super) fn small(board: &Board, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SI
     let (mut above, mut below) = ((0, 0), (0, 0));
     for row in 0..SMALL_SIDE {
         let (stops, first) = (ROWS[usize::from(bits(row))], (row * SMALL_SIDE) as u64 * EACH_BYTE);
-        (left[row], right[row]) = ((stops.left + first).to_le_bytes(), (stops.right + first).to_le_bytes());
+        (left[row], right[row]) =
+            ((stops.left + first).to_le_bytes(), (stops.right + first).to_le_bytes());
         up[row] = roll(row, &mut above);
         down[SMALL_SIDE - 1 - row] = roll(SMALL_SIDE - 1 - row, &mut below);
     }
@@ -84,7 +86,9 @@ pub(super) fn large(board: &Board, stops: &mut Stops<u16, { LARGE_SIDE * LARGE_S
             _ => number(cell, LARGE_SIDE) as u16,
         };
     };
-    for (row, column) in (1..rows - 1).flat_map(|row| (1..columns - 1).map(move |column| (row, column))) {
+    for (row, column) in
+        (1..rows - 1).flat_map(|row| (1..columns - 1).map(move |column| (row, column)))
+    {
         roll(0, (row, column), (row, column - 1));
         roll(2, (row, column), (row - 1, column));
         let (row, column) = (rows - 1 - row, columns - 1 - column);

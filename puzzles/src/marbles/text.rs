@@ -32,11 +32,18 @@ impl Text for Board {
     fn classify((): (), line: Line) -> Class {
         let is_symbols = |field: &[u8]| field.iter().all(|symbol| b"#.ORBorb".contains(symbol));
         let is_inline_grid = |(_, mut rest): ([i64; 2], crate::read::Fields)| rest.all(is_symbols);
-        let is_one_row = line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1);
+        let is_one_row =
+            line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1);
         match line.fields().next() {
-            _ if line.is_numbers() || line.leading_numbers().is_some_and(is_inline_grid) => Class::Data,
+            _ if line.is_numbers() || line.leading_numbers().is_some_and(is_inline_grid) => {
+                Class::Data
+            }
             Some([b'#', ..]) if is_one_row && line.fields().all(is_symbols) => {
-                if line.fields().flatten().all(|&symbol| symbol == b'#') { Class::Ruler } else { Class::Drawing }
+                if line.fields().flatten().all(|&symbol| symbol == b'#') {
+                    Class::Ruler
+                } else {
+                    Class::Drawing
+                }
             }
             _ => Class::Note,
         }
@@ -49,10 +56,13 @@ impl Text for Board {
     fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
         let header = Header::first(first, rest, "the numbers of rows and columns, N M")?;
         let [rows, columns] = header.numbers;
-        let (rows, columns) = check_sides(rows, columns).map_err(|failure| header.refuse(failure, rest, rows))?;
+        let (rows, columns) =
+            check_sides(rows, columns).map_err(|failure| header.refuse(failure, rest, rows))?;
         let mut builder = Builder::new(rows, columns);
         // A board that is taller than its header says ends in a row that is no border.
-        let outcome = header.grid(rows, columns, &ROWS).read(rest, |index, cell| builder.push(index, cell[0]));
+        let outcome = header
+            .grid(rows, columns, &ROWS)
+            .read(rest, |index, cell| builder.push(index, cell[0]));
         if let Err(Halt::Bad(_, Resume::Here)) = outcome {
             let mut after = *rest;
             let next = after.look()?.filter(|next| next.number == rest.number());
@@ -67,11 +77,19 @@ impl Text for Board {
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(vector: V, (): (), text: &[u8], _: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+    fn skim<V: Vector>(
+        vector: V,
+        (): (),
+        text: &[u8],
+        _: &mut Vec<u8>,
+        found: &mut Skimmed<Self>,
+    ) -> Run {
         let mut cursor = Clean { text, at: 0 };
         loop {
             let (used, blank) = (cursor.at, cursor.blank_lines());
-            let Some([rows @ 3..=super::LONGEST_SIDE, columns @ 3..=QUICK_COLUMNS]) = cursor.header() else {
+            let Some([rows @ 3..=super::LONGEST_SIDE, columns @ 3..=QUICK_COLUMNS]) =
+                cursor.header()
+            else {
                 return Clean::stop(text, used, 0);
             };
             match skim_rows(vector, &mut cursor, rows, columns) {
@@ -84,18 +102,29 @@ impl Text for Board {
     fn write(&self, (): (), out: &mut String) -> Result<(), Failure> {
         _ = writeln!(out, "{} {}", self.rows(), self.columns());
         let (cells, columns) = (self.cells(), self.floor.columns());
-        (0..cells.len()).step_by(columns).for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
+        (0..cells.len())
+            .step_by(columns)
+            .for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
         Ok(())
     }
 }
 
 fn check_no_row(next: Line, rest: Lines, rows: usize, columns: usize) -> Result<(), Halt> {
     let is_row = matches!(Board::classify((), next), Class::Drawing | Class::Ruler);
-    if is_row && ROWS.width(next, columns) == columns { Err(surplus_row(next, &rest, rows)) } else { Ok(()) }
+    if is_row && ROWS.width(next, columns) == columns {
+        Err(surplus_row(next, &rest, rows))
+    } else {
+        Ok(())
+    }
 }
 
 #[inline(always)]
-fn skim_rows<V: Vector>(vector: V, cursor: &mut Clean, rows: usize, columns: usize) -> Option<Board> {
+fn skim_rows<V: Vector>(
+    vector: V,
+    cursor: &mut Clean,
+    rows: usize,
+    columns: usize,
+) -> Option<Board> {
     let (text, start) = (cursor.text, cursor.at);
     let line_end = Clean { text, at: start + columns }.line_end()?;
     let (stride, in_row) = (columns + line_end.length, u32::MAX >> (32 - columns));
@@ -119,7 +148,9 @@ fn skim_rows<V: Vector>(vector: V, cursor: &mut Clean, rows: usize, columns: usi
         *pieces &= *pieces - 1;
         rows_with_pieces &= !(u128::from(*pieces == 0) << row);
         let symbol = *text.get(start + row * stride + column)?;
-        let slot = usize::from(symbol == b'R') + 2 * usize::from(symbol == b'B') + 3 * usize::from(symbol == b'O');
+        let slot = usize::from(symbol == b'R')
+            + 2 * usize::from(symbol == b'B')
+            + 3 * usize::from(symbol == b'O');
         places[slot] = (row as u8, column as u8);
     }
     cursor.at = start + rows * stride;

@@ -1,5 +1,7 @@
 //! Monkey: cross a grid by steps and at most K knight's jumps.
 
+mod draw;
+mod generate;
 mod pack;
 mod solve;
 mod text;
@@ -84,7 +86,10 @@ impl Board {
         let (width, height) = check_sides(width.into(), height.into())?;
         check_cell_count(cells.len(), height, width)?;
         if cells[0] != 0 || cells.iter().fold(0, |all, cell| all | cell) > 1 {
-            cells.iter().enumerate().try_for_each(|(index, &cell)| check_cell(index, width, cell.into()))?;
+            cells
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, &cell)| check_cell(index, width, cell.into()))?;
         }
         Ok(Self { most_jumps, free: BitGrid::from_cells(width, cells, |cell| cell == 0) })
     }
@@ -106,13 +111,17 @@ impl Board {
 
     /// The cells row by row, 0 for free and 1 for blocked.
     pub fn cells(&self) -> Vec<u8> {
-        let row = |row| (0..self.free.columns()).map(move |column| u8::from(!self.free.get(row, column)));
+        let row =
+            |row| (0..self.free.columns()).map(move |column| u8::from(!self.free.get(row, column)));
         (0..self.free.rows()).flat_map(row).collect()
     }
 }
 
 fn check_sides(width: i64, height: i64) -> Result<(usize, usize), Failure> {
-    Ok((check_size("the width W", width, 1, LONGEST_SIDE)?, check_size("the height H", height, 1, LONGEST_SIDE)?))
+    Ok((
+        check_size("the width W", width, 1, LONGEST_SIDE)?,
+        check_size("the height H", height, 1, LONGEST_SIDE)?,
+    ))
 }
 
 #[inline]
@@ -153,7 +162,11 @@ impl Rules for Board {
         (row + 1, column + 1) == (self.free.rows(), self.free.columns())
     }
 
-    fn play(&self, (row, column, jumps): Self::State, step: Move) -> Result<Self::State, &'static str> {
+    fn play(
+        &self,
+        (row, column, jumps): Self::State,
+        step: Move,
+    ) -> Result<Self::State, &'static str> {
         let (down, right) = step.offset();
         let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
         if step.is_jump() && jumps == self.most_jumps {
@@ -170,5 +183,6 @@ impl Rules for Board {
 
 impl Puzzle for Board {
     const NAME: &str = "monkey";
-    const JUDGES: &[(Dialect, ())] = &[(Dialect { seconds: Some(2), ..Dialect::new("1600", 1..=200) }, ())];
+    const JUDGES: &[(Dialect, ())] =
+        &[(Dialect { seconds: Some(2), ..Dialect::new("1600", 1..=200) }, ())];
 }

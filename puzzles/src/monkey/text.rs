@@ -18,7 +18,9 @@ const ROWS: Style = Style {
     is_by_character: |line, width| {
         let mut fields = line.fields();
         let is_digits = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
-        fields.next().is_some_and(|first| is_digits(first) && fields.all(|field| field.len() == width && first.len() == width))
+        fields.next().is_some_and(|first| {
+            is_digits(first) && fields.all(|field| field.len() == width && first.len() == width)
+        })
     },
     is_row: |line| line.fields().next().and_then(number).is_some(),
     order: Some("monkey gives its width first, then its height"),
@@ -34,9 +36,15 @@ impl Text for Board {
     fn likeness((): (), first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
         let is_header = match (first.numbers(), first.numbers()) {
             (Some([jumps]), _) => {
-                jumps >= 0 && rest.peek()?.and_then(Line::numbers).is_some_and(|[width, height]| width.min(height) > 0)
+                jumps >= 0
+                    && rest
+                        .peek()?
+                        .and_then(Line::numbers)
+                        .is_some_and(|[width, height]| width.min(height) > 0)
             }
-            (_, Some([jumps, width, height])) => jumps >= 0 && width.min(height) > 0 && !is_cells(first),
+            (_, Some([jumps, width, height])) => {
+                jumps >= 0 && width.min(height) > 0 && !is_cells(first)
+            }
             _ => false,
         };
         Ok(if is_header { Likeness::Likely } else { Likeness::No })
@@ -58,23 +66,35 @@ impl Text for Board {
 
     fn check_end(&self, (): (), _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
         let width = self.free.columns();
-        if is_cells(next) && ROWS.width(next, width) == width && Self::likeness((), next, rest)? == Likeness::No {
+        if is_cells(next)
+            && ROWS.width(next, width) == width
+            && Self::likeness((), next, rest)? == Likeness::No
+        {
             return Err(surplus_row(next, &rest, self.free.rows()));
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(vector: V, (): (), text: &[u8], _: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+    fn skim<V: Vector>(
+        vector: V,
+        (): (),
+        text: &[u8],
+        _: &mut Vec<u8>,
+        found: &mut Skimmed<Self>,
+    ) -> Run {
         let mut cursor = Clean { text, at: 0 };
         loop {
             let (used, blank) = (cursor.at, cursor.blank_lines());
             let header = cursor.header().and_then(|[jumps]| Some((jumps, cursor.header()?)));
-            let Some((jumps, [width @ 1..=LONGEST_SIDE, height @ 1..=LONGEST_SIDE])) = header else {
+            let Some((jumps, [width @ 1..=LONGEST_SIDE, height @ 1..=LONGEST_SIDE])) = header
+            else {
                 return Clean::stop(text, used, 0);
             };
             match skim_rows(vector, &mut cursor, width, height) {
-                Some(free) => found.push(Self { most_jumps: jumps as u32, free }, blank, height + 2),
+                Some(free) => {
+                    found.push(Self { most_jumps: jumps as u32, free }, blank, height + 2)
+                }
                 None => return Clean::stop(text, used, height * (2 * width + LineEnd::LONGEST)),
             }
         }
@@ -93,7 +113,8 @@ impl Text for Board {
 
 fn is_cells(line: Line) -> bool {
     let is_bits = |field: &[u8]| field.iter().all(|digit| matches!(digit, b'0' | b'1'));
-    line.fields().all(is_bits) && (line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1))
+    line.fields().all(is_bits)
+        && (line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1))
 }
 
 fn read_rows<'a, const N: usize>(
@@ -102,10 +123,14 @@ fn read_rows<'a, const N: usize>(
     header: &Header<'a, N>,
     rest: &mut Lines<'a>,
 ) -> Result<Board, Halt> {
-    let (width, height) = check_sides(width, height).map_err(|failure| header.refuse(failure, rest, height))?;
+    let (width, height) =
+        check_sides(width, height).map_err(|failure| header.refuse(failure, rest, height))?;
     let most_jumps = u32::try_from(jumps).map_err(|_| {
         let code = if jumps < 0 { FailureCode::Invalid } else { FailureCode::TooLarge };
-        first.halt(Failure::new(code, "K must be from 0 to the limit of 4294967295"), rest.seek(height))
+        first.halt(
+            Failure::new(code, "K must be from 0 to the limit of 4294967295"),
+            rest.seek(height),
+        )
     })?;
     let mut cells = Vec::new();
     header.grid(height, width, &ROWS).read(rest, |index, field| {
@@ -118,7 +143,12 @@ fn read_rows<'a, const N: usize>(
 
 /// Reads rows of digits with one space between them, which all end alike.
 #[inline(always)]
-fn skim_rows<V: Vector>(vector: V, cursor: &mut Clean, width: usize, height: usize) -> Option<BitGrid> {
+fn skim_rows<V: Vector>(
+    vector: V,
+    cursor: &mut Clean,
+    width: usize,
+    height: usize,
+) -> Option<BitGrid> {
     let (text, start, digits) = (cursor.text, cursor.at, 2 * width - 1);
     let line_end = Clean { text, at: start + digits }.line_end()?;
     let (stride, words) = (digits + line_end.length, width.div_ceil(64));
@@ -135,7 +165,9 @@ fn skim_rows<V: Vector>(vector: V, cursor: &mut Clean, width: usize, height: usi
         }
         let [zeros, ones] = spaced_cells(vector, text, row + 128 * (words - 1), last_bit > 32);
         let last = u64::from(text[row + digits - 1] ^ b'1');
-        faults |= !(zeros | ones) & before_last | last >> 1 | u64::from(!line_end.is_at(text, row + digits));
+        faults |= !(zeros | ones) & before_last
+            | last >> 1
+            | u64::from(!line_end.is_at(text, row + digits));
         free.push(zeros & before_last | last << last_bit);
     }
     (faults == 0 && free[0] & 1 == 1).then(|| BitGrid::from_words(height, width, free))

@@ -39,7 +39,8 @@ impl<'a> Iterator for Fields<'a> {
             _ => separator(&text[at..]) > 0,
         };
         let field;
-        (field, self.0) = text.split_at((0..text.len()).find(|&at| is_end(at)).unwrap_or(text.len()));
+        (field, self.0) =
+            text.split_at((0..text.len()).find(|&at| is_end(at)).unwrap_or(text.len()));
         (!field.is_empty()).then_some(field)
     }
 }
@@ -58,7 +59,9 @@ pub(crate) fn number(field: &[u8]) -> Option<i64> {
         [b'+', digits @ ..] | digits => (1, digits),
     };
     let add_digit = |value: i64, digit: &u8| {
-        digit.is_ascii_digit().then(|| value.saturating_mul(10).saturating_add((digit - b'0').into()))
+        digit
+            .is_ascii_digit()
+            .then(|| value.saturating_mul(10).saturating_add((digit - b'0').into()))
     };
     digits.iter().try_fold(0, add_digit).filter(|_| !digits.is_empty()).map(|value| sign * value)
 }

@@ -30,7 +30,11 @@ impl<'a, const N: usize> Header<'a, N> {
     }
 
     /// Takes `line`, the first of an instance, as a header.
-    pub(crate) fn first(line: Line<'a>, lines: &Lines, meaning: &'static str) -> Result<Self, Halt> {
+    pub(crate) fn first(
+        line: Line<'a>,
+        lines: &Lines,
+        meaning: &'static str,
+    ) -> Result<Self, Halt> {
         Self::of(line, meaning).ok_or_else(|| expected(line, meaning, lines.seek_rest()))
     }
 
@@ -78,7 +82,9 @@ impl Style {
         row: "row",
         cells: "numbers",
         is_by_character: |_, _| false,
-        is_row: |line| line.fields().nth(1).is_some() && line.fields().next().and_then(number).is_some(),
+        is_row: |line| {
+            line.fields().nth(1).is_some() && line.fields().next().and_then(number).is_some()
+        },
         order: None,
     };
 
@@ -139,7 +145,8 @@ impl<'a> Grid<'a> {
                 return Err(self.misfit(start, next, done, &mut take)?);
             };
             if refused.is_none() {
-                refused = self.take_cells(line, done, &mut take).err().map(|failure| (line, failure));
+                refused =
+                    self.take_cells(line, done, &mut take).err().map(|failure| (line, failure));
             }
             done += width;
         }
@@ -154,7 +161,9 @@ impl<'a> Grid<'a> {
     ) -> Result<(), Failure> {
         let fields: Fields = line.fields();
         if (self.style.is_by_character)(line, self.columns) {
-            (first..).zip(fields.flat_map(|field| field.chunks(1))).try_for_each(|(at, cell)| take(at, cell))
+            (first..)
+                .zip(fields.flat_map(|field| field.chunks(1)))
+                .try_for_each(|(at, cell)| take(at, cell))
         } else {
             (first..).zip(fields).try_for_each(|(at, cell)| take(at, cell))
         }
@@ -174,12 +183,17 @@ impl<'a> Grid<'a> {
             && self.is_swapped(start)?
         {
             let found = format!("there are {columns} rows of {rows}");
-            return Ok(halt(header, format!("the header's two sides are swapped: {order}, but {found}")));
+            return Ok(halt(
+                header,
+                format!("the header's two sides are swapped: {order}, but {found}"),
+            ));
         }
         let found = done / columns;
         let Some(line) = line.filter(|&line| (self.style.is_row)(line)) else {
-            let next = line.map_or("the input ends".into(), |line| format!("line {} is none", line.number));
-            let cause = format!("{row}s are missing: the header says {rows}, but after {found} {next}");
+            let next = line
+                .map_or("the input ends".into(), |line| format!("line {} is none", line.number));
+            let cause =
+                format!("{row}s are missing: the header says {rows}, but after {found} {next}");
             return Ok(halt(header, cause));
         };
         if !line.text.is_ascii()

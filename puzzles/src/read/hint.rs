@@ -7,7 +7,9 @@ use crate::Judge;
 /// instance may be cut short.
 pub(super) fn other_puzzle(failed: Judge, head: &[u8], is_whole: bool) -> Option<String> {
     let reads_it = |judge: &Judge| {
-        let mut items = Reader::new(*judge, head).without_hints().filter(|item| !matches!(item, Item::Notice(_)));
+        let mut items = Reader::new(*judge, head)
+            .without_hints()
+            .filter(|item| !matches!(item, Item::Notice(_)));
         matches!(items.next(), Some(Item::Boards(_)))
             && (!is_whole || items.all(|item| matches!(item, Item::Boards(_))))
     };

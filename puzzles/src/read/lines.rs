@@ -40,7 +40,10 @@ pub(crate) enum Resume {
     Here,
     /// Somewhere after the header that ends at `from` and promises `rows` lines, if
     /// that is known.
-    Seek { from: Place, rows: Option<usize> },
+    Seek {
+        from: Place,
+        rows: Option<usize>,
+    },
     Never,
 }
 
@@ -69,7 +72,8 @@ impl<'a> Line<'a> {
 
     /// The line's numbers, if it is exactly `N` of them.
     pub(crate) fn numbers<const N: usize>(self) -> Option<[i64; N]> {
-        self.leading_numbers().and_then(|(numbers, mut rest)| rest.next().is_none().then_some(numbers))
+        self.leading_numbers()
+            .and_then(|(numbers, mut rest)| rest.next().is_none().then_some(numbers))
     }
 
     /// The `N` numbers that the line starts with, and the fields after them.

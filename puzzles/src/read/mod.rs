@@ -10,6 +10,7 @@ mod lines;
 mod notes;
 mod reader;
 mod seek;
+mod strict;
 mod text;
 mod walk;
 mod window;
@@ -63,8 +64,12 @@ impl Judge {
         let mut found = None;
         for item in Reader::new(self, text) {
             match item {
-                Item::Boards(batch) if found.is_none() && batch.len() == 1 => found = batch.instances().next(),
-                Item::Boards(_) => return Err(ReadError::general("the text holds more than one instance")),
+                Item::Boards(batch) if found.is_none() && batch.len() == 1 => {
+                    found = batch.instances().next()
+                }
+                Item::Boards(_) => {
+                    return Err(ReadError::general("the text holds more than one instance"));
+                }
                 Item::Invalid { error, .. } | Item::Fault(error) => return Err(error),
                 Item::Notice(_) | Item::Answer { .. } => {}
             }

@@ -1,10 +1,10 @@
 //! Drives the quick and the careful path over a source, and gathers their boards into batches.
 
-use super::lines::{End, Halt, Lines, NeedMore, Place, fatal};
+use super::lines::{End, Halt, Line, Lines, NeedMore, Place, fatal};
 use super::text::Skimmed;
 use super::walk::{Step, Walk, check_end};
 use super::window::{Source, Window};
-use super::{Item, ReadError, hint};
+use super::{Item, ReadError, hint, strict};
 use crate::instance::Listed;
 use crate::scan::start_of_last_lines;
 use crate::vector::Kernels;
@@ -31,6 +31,7 @@ pub struct Reader<'a> {
     expected: usize,
     waiting: VecDeque<Item>,
     gives_hints: bool,
+    is_strict: bool,
     is_done: bool,
 }
 
@@ -58,6 +59,7 @@ impl<'a> Reader<'a> {
             expected: 0,
             waiting: VecDeque::new(),
             gives_hints: true,
+            is_strict: false,
             is_done: false,
         }
     }
@@ -81,6 +83,12 @@ impl<'a> Reader<'a> {
         self
     }
 
+    /// Refuses whatever is outside the judge's limits or its exact layout.
+    pub fn strict(mut self) -> Self {
+        self.is_strict = true;
+        self.with_kernels(None)
+    }
+
     /// Whether every item has been taken. False if that is not yet known.
     pub fn is_finished(&self) -> bool {
         self.is_done && self.waiting.is_empty()
@@ -97,7 +105,8 @@ impl<'a> Reader<'a> {
 
     /// Reads until there is something to tell, and never waits for input while it holds a board.
     fn advance<P: Listed>(&mut self) {
-        let (boards, lines) = (Vec::with_capacity(self.expected), Vec::with_capacity(self.expected));
+        let (boards, lines) =
+            (Vec::with_capacity(self.expected), Vec::with_capacity(self.expected));
         let mut found = Skimmed::<P> { boards, lines, next_line: 0 };
         let first_index = self.walk.instances;
         while self.waiting.is_empty() && !self.is_done {
@@ -126,7 +135,8 @@ impl<'a> Reader<'a> {
         }
         if !found.boards.is_empty() {
             self.expected = found.boards.len() * 9 / 8;
-            let batch = Batch { lines: found.lines, first_index, ..Batch::of(self.judge, found.boards) };
+            let batch =
+                Batch { lines: found.lines, first_index, ..Batch::of(self.judge, found.boards) };
             self.waiting.push_front(Item::Boards(batch));
         }
     }
@@ -135,14 +145,16 @@ impl<'a> Reader<'a> {
         let Some(kernels) = self.kernels.filter(|_| self.walk.seek.is_none()) else {
             return Skim::Careful;
         };
-        let (layout, text, before) = (self.judge.layout::<P>(), self.window.text(), found.boards.len());
+        let (layout, text, before) =
+            (self.judge.layout::<P>(), self.window.text(), found.boards.len());
         let (shown, whole) = (&text[..text.len().min(self.span)], text.len());
         found.next_line = self.line;
         let mut run = with_vector!(kernels, vector => P::skim(vector, layout, shown, &mut self.tokens, found));
         let mut wanted = run.wanted;
         // Each board but the last is followed by another, and so ends where its header says.
         if let Some((board, &line)) = found.boards[before..].last().zip(found.lines.last())
-            && let Err(halt) = check_end(board, layout, line, self.lines_from(run.used, found.next_line))
+            && let Err(halt) =
+                check_end(board, layout, line, self.lines_from(run.used, found.next_line))
         {
             found.boards.pop();
             found.lines.pop();
@@ -155,7 +167,9 @@ impl<'a> Reader<'a> {
             wanted = wanted.map(|_| 0);
         }
         let (rest, is_all_shown) = (whole - run.used, shown.len() == whole);
-        self.span = wanted.map_or(SHORTEST_SPAN, |wanted| (4 * shown.len()).max(wanted).max(self.span).min(LONGEST_INSTANCE));
+        self.span = wanted.map_or(SHORTEST_SPAN, |wanted| {
+            (4 * shown.len()).max(wanted).max(self.span).min(LONGEST_INSTANCE)
+        });
         if found.boards.len() > before {
             self.window.consume(run.used);
             self.line = found.next_line;
@@ -164,7 +178,9 @@ impl<'a> Reader<'a> {
             return Skim::Careful;
         }
         match wanted {
-            Some(wanted) if is_all_shown && self.window.end == End::Open => Skim::Fill(wanted.max(rest + 1)),
+            Some(wanted) if is_all_shown && self.window.end == End::Open => {
+                Skim::Fill(wanted.max(rest + 1))
+            }
             Some(_) => Skim::Again,
             None if found.boards.len() > before => Skim::Again,
             None => Skim::Careful,
@@ -178,8 +194,16 @@ impl<'a> Reader<'a> {
 
     fn step<P: Listed>(&mut self, found: &mut Skimmed<P>) -> Result<(), NeedMore> {
         let (mut walk, mut lines) = (self.walk, self.lines_from(0, self.line));
-        let step = walk.step::<P>(self.judge.layout::<P>(), &mut lines)?;
+        let mut step = walk.step::<P>(self.judge.layout::<P>(), &mut lines)?;
         let Place { offset, line } = lines.place;
+        if self.is_strict {
+            step = strict::review(
+                self.judge,
+                step,
+                Line { text: &lines.text[..offset], number: self.line },
+                &walk,
+            );
+        }
         (self.walk, self.line) = (walk, line);
         self.window.consume(offset);
         match step {
@@ -197,9 +221,25 @@ impl<'a> Reader<'a> {
 
     fn finish(&mut self, fatal: Option<Item>) {
         self.is_done = true;
-        let unreadable = self.window.error.take().map(|error| ReadError::general(format!("cannot read: {error}")));
+        let unreadable = self
+            .window
+            .error
+            .take()
+            .map(|error| ReadError::general(format!("cannot read: {error}")));
         let empty = || (self.walk.instances == 0).then(|| ReadError::general(NO_INSTANCE));
-        let last = fatal.or_else(|| unreadable.or_else(|| self.walk.wrong_count()).or_else(empty).map(Item::Fault));
+        let repaired = || {
+            self.window
+                .repair
+                .filter(|_| self.is_strict)
+                .map(|how| ReadError::general(format!("this is not the judge's layout: {how}")))
+        };
+        let last = fatal.or_else(|| {
+            unreadable
+                .or_else(|| self.walk.wrong_count())
+                .or_else(empty)
+                .or_else(repaired)
+                .map(Item::Fault)
+        });
         if let Some(item) = last {
             self.tell(item);
         }

@@ -22,7 +22,13 @@ pub(super) struct Seek {
 
 impl Seek {
     pub(super) fn new(rows: Option<usize>) -> Self {
-        Self { rows_left: rows.unwrap_or(0), has_promise: rows.is_some(), unread_from: None, is_after_note: false, bytes: 0 }
+        Self {
+            rows_left: rows.unwrap_or(0),
+            has_promise: rows.is_some(),
+            unread_from: None,
+            is_after_note: false,
+            bytes: 0,
+        }
     }
 
     /// Passes one line, or ends the search and says what went unread.
@@ -36,27 +42,34 @@ impl Seek {
             return Ok(search.take().and_then(|seek| seek.unread("on")));
         };
         let is_after_gap = seek.is_after_note || line.number > start.number();
-        let is_at_promised_end = seek.has_promise && seek.rows_left == 0 && seek.unread_from.is_none();
+        let is_at_promised_end =
+            seek.has_promise && seek.rows_left == 0 && seek.unread_from.is_none();
         let starts_here = match P::likeness(layout, line, *lines)? {
             Likeness::No => false,
             Likeness::LikeRows { is_usual: true } if is_at_promised_end => true,
             Likeness::LikeRows { .. } => {
                 (is_after_gap || is_at_promised_end) && reads::<P>(layout, line, *lines)?
             }
-            Likeness::Likely => is_after_gap || seek.rows_left == 0 || reads::<P>(layout, line, *lines)?,
+            Likeness::Likely => {
+                is_after_gap || seek.rows_left == 0 || reads::<P>(layout, line, *lines)?
+            }
             Likeness::Certain => true,
         };
         if starts_here {
             *lines = start;
-            return Ok(search.take().and_then(|seek| seek.unread(&format!("to line {}", line.number - 1))));
+            return Ok(search
+                .take()
+                .and_then(|seek| seek.unread(&format!("to line {}", line.number - 1))));
         }
         seek.bytes += lines.place.offset - start.place.offset;
         if seek.bytes > LONGEST_SEEK {
-            let cause = format!("no instance starts in the {} MiB before this line", LONGEST_SEEK >> 20);
+            let cause =
+                format!("no instance starts in the {} MiB before this line", LONGEST_SEEK >> 20);
             return Err(fatal(line.number, FailureCode::TooLarge, cause));
         }
         // A mistyped row is no note, and still counts as a row.
-        seek.is_after_note = P::classify(layout, line) == Class::Note && !super::notes::could_be_header(line);
+        seek.is_after_note =
+            P::classify(layout, line) == Class::Note && !super::notes::could_be_header(line);
         if !seek.is_after_note {
             match seek.rows_left.checked_sub(1) {
                 Some(left) => seek.rows_left = left,
@@ -68,7 +81,9 @@ impl Seek {
 
     fn unread(self, until: &str) -> Option<ReadError> {
         self.unread_from.map(|line| {
-            let message = format!("nothing was read from line {line} {until}: no instance starts there for certain");
+            let message = format!(
+                "nothing was read from line {line} {until}: no instance starts there for certain"
+            );
             ReadError::on_line(line, message)
         })
     }

@@ -24,7 +24,13 @@ pub(crate) trait Text: Sized {
 
     /// Refuses this board if `next`, the very next line, shows that it goes on. `rest` comes
     /// after `next`, and `lines` is the number of lines that the board took.
-    fn check_end(&self, layout: Self::Layout, lines: u64, next: Line, rest: Lines) -> Result<(), Halt>;
+    fn check_end(
+        &self,
+        layout: Self::Layout,
+        lines: u64,
+        next: Line,
+        rest: Lines,
+    ) -> Result<(), Halt>;
 
     /// Quickly reads cleanly typed instances from the start of `text` into `found`, and stops at
     /// anything else. It takes only what `read` would, and never explains a fault.
@@ -41,8 +47,8 @@ pub(crate) trait Text: Sized {
     /// Appends the board in the judge's exact layout.
     fn write(&self, layout: Self::Layout, out: &mut String) -> Result<(), Failure>;
 
-    /// The board in an older layout that the judge also used.
-    fn write_older(&self, _layout: Self::Layout) -> Option<String> {
+    /// The board in a second layout that the judge also uses.
+    fn write_otherwise(&self, _layout: Self::Layout) -> Option<String> {
         None
     }
 }
@@ -62,7 +68,9 @@ pub(crate) enum Class {
 pub(crate) enum Likeness {
     No,
     /// Rows look the same. `is_usual` tells whether the judge's own headers do too.
-    LikeRows { is_usual: bool },
+    LikeRows {
+        is_usual: bool,
+    },
     /// Only a damaged row would look like this.
     Likely,
     Certain,

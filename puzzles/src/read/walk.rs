@@ -27,7 +27,7 @@ pub(super) struct Walk {
 pub(super) struct Count {
     pub(super) cases: u64,
     pub(super) before: u64,
-    line: u64,
+    pub(super) line: u64,
 }
 
 /// What has been passed since the last instance.
@@ -49,12 +49,15 @@ pub(super) enum Step<P> {
 }
 
 impl Walk {
-    pub(super) fn step<P: Text>(&mut self, layout: P::Layout, lines: &mut Lines) -> Result<Step<P>, NeedMore> {
+    pub(super) fn step<P: Text>(
+        &mut self,
+        layout: P::Layout,
+        lines: &mut Lines,
+    ) -> Result<Step<P>, NeedMore> {
         let start = *lines;
         let outcome = match self.seek {
-            Some(_) => Seek::step::<P>(&mut self.seek, layout, lines).map(|unread| {
-                unread.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))
-            }),
+            Some(_) => Seek::step::<P>(&mut self.seek, layout, lines)
+                .map(|unread| unread.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))),
             None => self.step_between(layout, lines),
         };
         let (error, resume) = match outcome {
@@ -63,7 +66,10 @@ impl Walk {
             Err(Halt::Bad(error, resume)) => (*error, resume),
         };
         // A fault before any line of an instance belongs to the source.
-        let Some(first) = start.peek()?.filter(|&line| self.seek.is_none() && P::classify(layout, line) != Class::Note) else {
+        let Some(first) = start
+            .peek()?
+            .filter(|&line| self.seek.is_none() && P::classify(layout, line) != Class::Note)
+        else {
             return Ok(Step::End(Some(Item::Fault(error))));
         };
         let item = Item::Invalid { index: self.instances, line: first.number, error };
@@ -97,13 +103,18 @@ impl Walk {
         }
     }
 
-    fn step_between<P: Text>(&mut self, layout: P::Layout, lines: &mut Lines) -> Result<Step<P>, Halt> {
+    fn step_between<P: Text>(
+        &mut self,
+        layout: P::Layout,
+        lines: &mut Lines,
+    ) -> Result<Step<P>, Halt> {
         let start = *lines;
         let Some(line) = lines.next()? else { return Ok(Step::End(None)) };
         match P::classify(layout, line) {
             Class::Data => {}
             Class::Drawing if !self.gap.has_note => {
-                let failure = Failure::invalid("these rows have no line with their size above them");
+                let failure =
+                    Failure::invalid("these rows have no line with their size above them");
                 return Err(line.halt(failure, lines.seek(usize::MAX)));
             }
             class => {
@@ -144,7 +155,11 @@ impl Walk {
                 line,
                 "skipped rows with no size above them as a drawing; if they are a board, add its size",
             ),
-            _ => notice_once(&mut self.has_noticed_note, line, "skipped this note, and any later ones"),
+            _ => notice_once(
+                &mut self.has_noticed_note,
+                line,
+                "skipped this note, and any later ones",
+            ),
         }
     }
 
@@ -170,12 +185,15 @@ impl Walk {
         }
         let is_above_header = match next {
             Some(next) if P::likeness(layout, next, after_next)? != Likeness::No => {
-                !could_be_header || !reads::<P>(layout, line, rest)? || reads::<P>(layout, next, after_next)?
+                !could_be_header
+                    || !reads::<P>(layout, line, rest)?
+                    || reads::<P>(layout, next, after_next)?
             }
             _ => false,
         };
         if is_above_header && number >= 0 && self.may_count() {
-            self.count = Some(Count { cases: number as u64, before: self.instances, line: line.number });
+            self.count =
+                Some(Count { cases: number as u64, before: self.instances, line: line.number });
             return Ok(Some(Step::Pass));
         }
         let may_be_answer = self.instances > 0 && !self.gap.has_number;
@@ -184,7 +202,8 @@ impl Walk {
         }
         self.gap.has_number = true;
         if !could_be_header {
-            let message = "skipped a lone number, which looks like an answer; write `ans: N` to mark one";
+            let message =
+                "skipped a lone number, which looks like an answer; write `ans: N` to mark one";
             return Ok(Some(notice_once(&mut self.has_noticed_number, line, message)));
         }
         let failure = Failure::invalid(
@@ -208,7 +227,11 @@ fn notice_once<P>(has_noticed: &mut bool, line: Line, message: &str) -> Step<P> 
 }
 
 /// Whether a valid instance starts with `first`.
-pub(crate) fn reads<'a, P: Text>(layout: P::Layout, first: Line<'a>, mut rest: Lines<'a>) -> Result<bool, NeedMore> {
+pub(crate) fn reads<'a, P: Text>(
+    layout: P::Layout,
+    first: Line<'a>,
+    mut rest: Lines<'a>,
+) -> Result<bool, NeedMore> {
     match P::read(layout, first, &mut rest) {
         Err(Halt::NeedMore) => Err(NeedMore),
         outcome => Ok(outcome.is_ok()),
@@ -217,7 +240,12 @@ pub(crate) fn reads<'a, P: Text>(layout: P::Layout, first: Line<'a>, mut rest: L
 
 /// Checks that the board that started on `first_line` really ends where `after` starts. A pipe
 /// that pauses there is taken at its word, so that it gets its answer.
-pub(super) fn check_end<P: Text>(board: &P, layout: P::Layout, first_line: u64, after: Lines) -> Result<(), Halt> {
+pub(super) fn check_end<P: Text>(
+    board: &P,
+    layout: P::Layout,
+    first_line: u64,
+    after: Lines,
+) -> Result<(), Halt> {
     let mut rest = after;
     let outcome = match rest.look() {
         Ok(Some(next)) if next.number == after.number() => {

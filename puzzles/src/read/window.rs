@@ -60,7 +60,11 @@ impl<'a> Window<'a> {
     }
 
     pub(super) fn text(&self) -> &[u8] {
-        if matches!(self.encoding, Encoding::Unknown) { &[] } else { &self.buffer[self.start..self.filled] }
+        if matches!(self.encoding, Encoding::Unknown) {
+            &[]
+        } else {
+            &self.buffer[self.start..self.filled]
+        }
     }
 
     pub(super) fn consume(&mut self, count: usize) {
@@ -73,7 +77,8 @@ impl<'a> Window<'a> {
             self.fill(HEAD + 1 - self.start);
         }
         let is_whole = self.end != End::Open && self.filled <= HEAD;
-        (self.keeps_head && self.start < HEAD).then(|| (&self.buffer[..self.filled.min(HEAD)], is_whole))
+        (self.keeps_head && self.start < HEAD)
+            .then(|| (&self.buffer[..self.filled.min(HEAD)], is_whole))
     }
 
     /// Reads until the text is `wanted` bytes long, or the source pauses or ends. After a pause,
@@ -101,7 +106,8 @@ impl<'a> Window<'a> {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => {
                     // A line cut short must not pass for a whole one.
-                    self.filled = self.start + memchr::memrchr(b'\n', self.text()).map_or(0, |at| at + 1);
+                    self.filled =
+                        self.start + memchr::memrchr(b'\n', self.text()).map_or(0, |at| at + 1);
                     self.error = Some(error);
                     return self.close();
                 }

@@ -40,11 +40,17 @@ impl Matrix {
                 self.push(field)?;
             }
             match (piece.last(), self.depth) {
-                (Some(b'[' | b']'), 0) if self.rows > 0 => return Err(Failure::invalid("the line goes on after the matrix")),
-                (Some(b'['), 2) => return Err(Failure::invalid("the brackets nest more than two deep")),
+                (Some(b'[' | b']'), 0) if self.rows > 0 => {
+                    return Err(Failure::invalid("the line goes on after the matrix"));
+                }
+                (Some(b'['), 2) => {
+                    return Err(Failure::invalid("the brackets nest more than two deep"));
+                }
                 (Some(b'['), _) => self.depth += 1,
                 (Some(b']'), 2) => self.end_row()?,
-                (Some(b']'), _) if self.rows == 0 => return Err(Failure::invalid("the matrix has no rows")),
+                (Some(b']'), _) if self.rows == 0 => {
+                    return Err(Failure::invalid("the matrix has no rows"));
+                }
                 (Some(b']'), _) => self.depth = 0,
                 _ => {}
             }
@@ -72,7 +78,9 @@ impl Matrix {
         }
         match (self.rows, self.side) {
             (row, _) if width == 0 => Err(Failure::invalid(format!("row {row} is empty"))),
-            (row, side) if width != side => Err(Failure::invalid(format!("row {row} has {width} numbers, but row 1 has {side}"))),
+            (row, side) if width != side => Err(Failure::invalid(format!(
+                "row {row} has {width} numbers, but row 1 has {side}"
+            ))),
             _ => Ok(()),
         }
     }
@@ -80,12 +88,16 @@ impl Matrix {
     fn board(&self) -> Result<Board, Failure> {
         let Self { rows, side, .. } = *self;
         if rows != side {
-            return Err(Failure::invalid(format!("the matrix is not square: it has {rows} rows of {side}")));
+            return Err(Failure::invalid(format!(
+                "the matrix is not square: it has {rows} rows of {side}"
+            )));
         }
         let mut builder = Builder::new((side * side) as i64)?;
         for (index, &to) in self.cells.iter().enumerate().filter(|&(_, &to)| to != -1) {
             let from = square_at(side, index / side, index % side);
-            builder.push(from as i64, to).map_err(|failure| at_cell(index, side, &failure.message))?;
+            builder
+                .push(from as i64, to)
+                .map_err(|failure| at_cell(index, side, &failure.message))?;
         }
         Ok(builder.finish())
     }
@@ -93,7 +105,10 @@ impl Matrix {
 
 pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, Halt> {
     let Some(mut text) = start(first) else {
-        return Err(first.halt(Failure::invalid("expected a matrix such as [[-1,-1],[-1,3]]"), rest.seek_rest()));
+        return Err(first.halt(
+            Failure::invalid("expected a matrix such as [[-1,-1],[-1,3]]"),
+            rest.seek_rest(),
+        ));
     };
     let (mut matrix, mut line, resume) = (Matrix::default(), first, rest.seek(usize::MAX));
     loop {
@@ -101,7 +116,9 @@ pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, H
         if matrix.depth == 0 {
             return matrix.board().map_err(|failure| first.halt(failure, Resume::Here));
         }
-        let Some(next) = rest.next()?.filter(|&next| start(next).is_none_or(|text| text.len() == 1)) else {
+        let Some(next) =
+            rest.next()?.filter(|&next| start(next).is_none_or(|text| text.len() == 1))
+        else {
             return Err(first.halt(Failure::invalid("the matrix is never closed"), resume));
         };
         (line, text) = (next, next.text);
@@ -116,7 +133,8 @@ pub(super) fn write(board: &Board, out: &mut String) -> Result<(), Failure> {
     let mut leads_to = vec![-1; side * side + 1];
     board.jumps().for_each(|(from, to)| leads_to[from as usize] = i64::from(to));
     let row = |row: usize| {
-        let cells: Vec<_> = (0..side).map(|column| leads_to[square_at(side, row, column)].to_string()).collect();
+        let cells: Vec<_> =
+            (0..side).map(|column| leads_to[square_at(side, row, column)].to_string()).collect();
         format!("[{}]", cells.join(","))
     };
     out.push_str(&format!("[{}]\n", (0..side).map(row).collect::<Vec<_>>().join(",")));

@@ -1,5 +1,7 @@
 //! Snakes and ladders, with every roll chosen.
 
+mod draw;
+mod generate;
 mod matrix;
 mod pack;
 mod solve;
@@ -64,7 +66,10 @@ impl Table {
     }
 
     fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {
-        self.starts.iter().take_while(|&&from| from > 0).map(|&from| [from, self.landing[usize::from(from)]])
+        self.starts
+            .iter()
+            .take_while(|&&from| from > 0)
+            .map(|&from| [from, self.landing[usize::from(from)]])
     }
 }
 
@@ -110,7 +115,9 @@ impl Board {
     fn landing(&self, square: u32) -> u32 {
         match &self.jumps {
             Jumps::Few(table) => table.landing[square as usize].into(),
-            Jumps::Many(jumps) => jumps.binary_search_by_key(&square, |&(from, _)| from).map_or(square, |at| jumps[at].1),
+            Jumps::Many(jumps) => jumps
+                .binary_search_by_key(&square, |&(from, _)| from)
+                .map_or(square, |at| jumps[at].1),
         }
     }
 }
@@ -131,10 +138,14 @@ impl Builder {
 
     fn push(&mut self, from: i64, to: i64) -> Result<(), Failure> {
         if [from, to].iter().any(|end| !(1..=self.squares.into()).contains(end)) {
-            return Err(Failure::invalid(format!("a jump leaves the board's squares, 1 to {}", self.squares)));
+            return Err(Failure::invalid(format!(
+                "a jump leaves the board's squares, 1 to {}",
+                self.squares
+            )));
         }
         let (from, to) = (from as u32, to as u32);
-        let among_first = self.jumps.iter().take(FEW_JUMPS).find(|jump| jump.0 == from).map(|jump| jump.1);
+        let among_first =
+            self.jumps.iter().take(FEW_JUMPS).find(|jump| jump.0 == from).map(|jump| jump.1);
         match among_first.or_else(|| self.leads_to.get(&from).copied()) {
             None => {
                 if self.jumps.len() >= FEW_JUMPS {
@@ -144,7 +155,9 @@ impl Builder {
             }
             Some(known) if known == to => {}
             Some(known) => {
-                let cause = format!("two jumps start on square {from}: one ends on {known}, the other on {to}");
+                let cause = format!(
+                    "two jumps start on square {from}: one ends on {known}, the other on {to}"
+                );
                 return Err(Failure::invalid(cause));
             }
         }
@@ -169,8 +182,14 @@ impl Rules for Board {
     type State = u32;
     type Move = Move;
 
-    const MOVES: &[(Move, &str)] =
-        &[(Move(1), "1"), (Move(2), "2"), (Move(3), "3"), (Move(4), "4"), (Move(5), "5"), (Move(6), "6")];
+    const MOVES: &[(Move, &str)] = &[
+        (Move(1), "1"),
+        (Move(2), "2"),
+        (Move(3), "3"),
+        (Move(4), "4"),
+        (Move(5), "5"),
+        (Move(6), "6"),
+    ];
     const SEPARATOR: &str = " ";
 
     fn start(&self) -> u32 {
@@ -183,7 +202,11 @@ impl Rules for Board {
 
     fn play(&self, square: u32, Move(pips): Move) -> Result<u32, &'static str> {
         let square = square + u32::from(pips);
-        if square > self.squares { Err("the roll passes the last square") } else { Ok(self.landing(square)) }
+        if square > self.squares {
+            Err("the roll passes the last square")
+        } else {
+            Ok(self.landing(square))
+        }
     }
 }
 
@@ -191,7 +214,10 @@ impl Puzzle for Board {
     const NAME: &str = "snakes";
     const JUDGES: &[(Dialect, Layout)] = &[
         (Dialect { seconds: Some(1), ..Dialect::new("16928", 1..=15) }, Layout::Boj),
-        (Dialect { cases: Some(10), ..Dialect::new("hackerrank-snakes", 1..=15) }, Layout::HackerRank),
+        (
+            Dialect { cases: Some(10), ..Dialect::new("hackerrank-snakes", 1..=15) },
+            Layout::HackerRank,
+        ),
         (Dialect::new("leetcode-909", 2..=20), Layout::Matrix),
     ];
 }

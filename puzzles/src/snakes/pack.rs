@@ -35,12 +35,20 @@ impl Pack for Board {
             let pairs = input.bytes(count.saturating_mul(2))?.as_chunks::<2>().0;
             let mut table = Table::EMPTY;
             let is_small = (1..=SMALL_SQUARES).contains(&squares) && count <= FEW_JUMPS;
-            if is_small && pairs.iter().enumerate().all(|(index, &jump)| table.set(index, squares as u8, jump)) {
+            if is_small
+                && pairs
+                    .iter()
+                    .enumerate()
+                    .all(|(index, &jump)| table.set(index, squares as u8, jump))
+            {
                 return Ok(Self { squares, jumps: Jumps::Few(table) });
             }
             return Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));
         }
         let pairs = input.bytes(count.saturating_mul(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
-        Self::new(squares, pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))))
+        Self::new(
+            squares,
+            pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))),
+        )
     }
 }

@@ -29,7 +29,9 @@ impl Search for Board {
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         match &self.jumps {
-            Jumps::Few(table) => search_small(vector, self.squares, &table.landing, &mut scratch.rounds, query),
+            Jumps::Few(table) => {
+                search_small(vector, self.squares, &table.landing, &mut scratch.rounds, query)
+            }
             Jumps::Many(jumps) => search_large(self.squares as usize, jumps, scratch, query),
         }
     }
@@ -69,7 +71,12 @@ fn search_small<V: Vector>(
 }
 
 #[inline(never)]
-fn search_large(squares: usize, jumps: &[(u32, u32)], scratch: &mut Scratch, query: Query<Move>) -> Found {
+fn search_large(
+    squares: usize,
+    jumps: &[(u32, u32)],
+    scratch: &mut Scratch,
+    query: Query<Move>,
+) -> Found {
     let Query { detail, budget, route, .. } = query;
     let landing = budget.room(&mut scratch.landing, squares + 1)?;
     landing.iter_mut().zip(0..).for_each(|(to, square)| *to = square);

@@ -49,7 +49,9 @@ impl Text for Board {
         Ok(match (layout, first.numbers::<2>()) {
             (Layout::Matrix, _) => matrix::start(first).map_or(Likeness::No, |_| Likeness::Certain),
             (_, Some(counts)) => Likeness::LikeRows { is_usual: is_usual_header(counts) },
-            (Layout::HackerRank, _) if first.numbers::<1>().is_some() => Likeness::LikeRows { is_usual: false },
+            (Layout::HackerRank, _) if first.numbers::<1>().is_some() => {
+                Likeness::LikeRows { is_usual: false }
+            }
             _ => Likeness::No,
         })
     }
@@ -71,7 +73,8 @@ impl Text for Board {
             Layout::Boj => {
                 let header = Header::first(first, rest, "the numbers of ladders and snakes, N M")?;
                 let [ladders, snakes] = header.numbers;
-                let count = if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
+                let count =
+                    if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
                 let start = *rest;
                 jumps.read(&header, count, rest)?;
                 if let Some((line, failure)) = jumps.refused {
@@ -89,7 +92,9 @@ impl Text for Board {
     /// A header and a jump look alike, so the next line is a header only if it is a usual one or
     /// a whole board follows it.
     fn check_end(&self, layout: Layout, lines: u64, next: Line, rest: Lines) -> Result<(), Halt> {
-        let Some(pair) = next.numbers::<2>().filter(|_| layout != Layout::Matrix) else { return Ok(()) };
+        let Some(pair) = next.numbers::<2>().filter(|_| layout != Layout::Matrix) else {
+            return Ok(());
+        };
         let could_be_jump = pair.iter().all(|end| (1..=USUAL_SQUARES.into()).contains(end));
         // A board that spans a blank line may have swallowed the next one's header.
         let is_unbroken = lines <= self.jumps().count() as u64 + 2;
@@ -105,7 +110,13 @@ impl Text for Board {
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(vector: V, layout: Layout, text: &[u8], store: &mut Vec<u8>, found: &mut Skimmed<Self>) -> Run {
+    fn skim<V: Vector>(
+        vector: V,
+        layout: Layout,
+        text: &[u8],
+        store: &mut Vec<u8>,
+        found: &mut Skimmed<Self>,
+    ) -> Run {
         const MOST: u8 = USUAL_COUNT as u8;
         if layout != Layout::Boj {
             return Run::default();
@@ -113,12 +124,21 @@ impl Text for Board {
         let scanned = Tokens::scan(vector, text, store);
         let (tokens, mut end) = (scanned.padded, 0);
         loop {
-            let blank = tokens[end..][..MOST_BLANK_LINES].iter().take_while(|&&token| token == LINE_END).count();
-            let [ladders @ ..=MOST, snakes @ ..=MOST, LINE_END, ref rest @ ..] = tokens[end + blank..] else { break };
+            let blank = tokens[end..][..MOST_BLANK_LINES]
+                .iter()
+                .take_while(|&&token| token == LINE_END)
+                .count();
+            let [ladders @ ..=MOST, snakes @ ..=MOST, LINE_END, ref rest @ ..] =
+                tokens[end + blank..]
+            else {
+                break;
+            };
             let count = usize::from(ladders + snakes);
             let Some(rows) = rest.as_chunks::<3>().0.get(..count) else { break };
             let mut table = Table::EMPTY;
-            let is_plain = |(index, &[from, to, end]): (usize, &[u8; 3])| end == LINE_END && table.set(index, USUAL_SQUARES as u8, [from, to]);
+            let is_plain = |(index, &[from, to, end]): (usize, &[u8; 3])| {
+                end == LINE_END && table.set(index, USUAL_SQUARES as u8, [from, to])
+            };
             if !rows.iter().enumerate().all(is_plain) {
                 break;
             }
@@ -134,7 +154,9 @@ impl Text for Board {
             return matrix::write(self, out);
         }
         if self.squares != USUAL_SQUARES {
-            return Err(Failure::invalid(format!("this judge's board has {USUAL_SQUARES} squares")));
+            return Err(Failure::invalid(format!(
+                "this judge's board has {USUAL_SQUARES} squares"
+            )));
         }
         let lists = self.ladders_and_snakes();
         if layout == Layout::Boj {
@@ -149,11 +171,25 @@ impl Text for Board {
         Ok(())
     }
 
-    fn write_older(&self, layout: Layout) -> Option<String> {
+    fn write_otherwise(&self, layout: Layout) -> Option<String> {
         let [ladders, snakes] = self.ladders_and_snakes();
-        let line = |list: &[(u32, u32)]| list.iter().map(|(from, to)| format!("{from},{to}")).collect::<Vec<_>>().join(" ");
-        (layout == Layout::HackerRank)
-            .then(|| format!("{},{}\n{}\n{}\n", ladders.len(), snakes.len(), line(&ladders), line(&snakes)))
+        let line = |list: &[(u32, u32)]| {
+            list.iter().map(|(from, to)| format!("{from},{to}")).collect::<Vec<_>>().join(" ")
+        };
+        match layout {
+            Layout::Boj => None,
+            Layout::HackerRank => Some(format!(
+                "{},{}\n{}\n{}\n",
+                ladders.len(),
+                snakes.len(),
+                line(&ladders),
+                line(&snakes)
+            )),
+            Layout::Matrix => {
+                let mut text = String::from("board = ");
+                matrix::write(self, &mut text).ok().map(|()| text)
+            }
+        }
     }
 }
 
@@ -165,7 +201,8 @@ struct JumpReader<'a> {
 
 impl<'a> JumpReader<'a> {
     fn new(first: Line) -> Result<Self, Halt> {
-        let builder = Builder::new(USUAL_SQUARES.into()).map_err(|failure| first.halt(failure, Resume::Never))?;
+        let builder = Builder::new(USUAL_SQUARES.into())
+            .map_err(|failure| first.halt(failure, Resume::Never))?;
         Ok(Self { builder, refused: None })
     }
 
@@ -173,8 +210,14 @@ impl<'a> JumpReader<'a> {
         self.read(&header, header.numbers[0], rest).map_err(|halt| lose_place(halt, rest))
     }
 
-    fn read<const N: usize>(&mut self, header: &Header<'a, N>, count: i64, rest: &mut Lines<'a>) -> Result<(), Halt> {
-        let rows = check_size("the number of jumps", count, 0, MOST_SQUARES).map_err(|failure| header.refuse(failure, rest, count))?;
+    fn read<const N: usize>(
+        &mut self,
+        header: &Header<'a, N>,
+        count: i64,
+        rest: &mut Lines<'a>,
+    ) -> Result<(), Halt> {
+        let rows = check_size("the number of jumps", count, 0, MOST_SQUARES)
+            .map_err(|failure| header.refuse(failure, rest, count))?;
         let mut from = 0;
         let refused = header.grid(rows, 2, &JUMPS).read_all(rest, |index, field| {
             let square = expect_number(field).map_err(Failure::invalid)?;

@@ -41,7 +41,8 @@ impl Avx2 {
         // Indexed by a byte's low four bits. A minus sign (13) is worth so many tens that "-1"
         // adds up to its token; any other misuse saturates or lands between the tokens.
         let ones = self.table([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, X, X, X, X, X, X]);
-        let tens = self.table([0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X]);
+        let tens =
+            self.table([0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X]);
         let hundreds = self.table([X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X]);
         let word_bytes = self.table(*b"0123456789\0\0\0-\0\0");
         let gap_bytes = self.table(*b" \0\0\0\0\0\0\0\0\t\n\0,\0\0\0");
@@ -157,7 +158,9 @@ impl Vector for Avx2 {
     fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
         let bytes = self.load(bytes);
         // SAFETY: only registers are touched.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8))) as u32 }
+        unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8))) as u32
+        }
     }
 
     #[inline(always)]
@@ -167,7 +170,8 @@ impl Vector for Avx2 {
         unsafe {
             let zero = _mm256_set1_epi16(i16::from_le_bytes(*b"0 "));
             // Saturation keeps every other pair apart from 0 and 1.
-            let digits = _mm256_packs_epi16(_mm256_xor_si256(low, zero), _mm256_xor_si256(high, zero));
+            let digits =
+                _mm256_packs_epi16(_mm256_xor_si256(low, zero), _mm256_xor_si256(high, zero));
             let digits = _mm256_permute4x64_epi64::<0b11_01_10_00>(digits);
             [
                 _mm256_movemask_epi8(_mm256_cmpeq_epi8(digits, _mm256_set1_epi8(0))) as u32,
@@ -197,12 +201,19 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32 {
-        assert!(stencil.farthest <= at && at <= cells.len() && open.len() <= (cells.len() - at) / LANES);
+        assert!(
+            stencil.farthest <= at && at <= cells.len() && open.len() <= (cells.len() - at) / LANES
+        );
         let mut unchanged = 0;
         // SAFETY: each block of `LANES` bytes ends within `cells`, and no source lies more than
         // `farthest` before its block, which is no further than the start of `cells`.
         unsafe {
-            let byte_of = _mm256_setr_epi64x(0, 0x0101_0101_0101_0101, 0x0202_0202_0202_0202, 0x0303_0303_0303_0303);
+            let byte_of = _mm256_setr_epi64x(
+                0,
+                0x0101_0101_0101_0101,
+                0x0202_0202_0202_0202,
+                0x0303_0303_0303_0303,
+            );
             let bit_of = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
             for (block, &open) in open.iter().enumerate() {
                 let out = cells.as_mut_ptr().add(at + block * LANES);
@@ -216,7 +227,10 @@ impl Vector for Avx2 {
                     best = _mm256_max_epu8(best, _mm256_loadu_si256(out.sub(back).cast()));
                 }
                 let open = _mm256_shuffle_epi8(_mm256_set1_epi32(open as i32), byte_of);
-                best = _mm256_and_si256(best, _mm256_cmpeq_epi8(_mm256_and_si256(open, bit_of), bit_of));
+                best = _mm256_and_si256(
+                    best,
+                    _mm256_cmpeq_epi8(_mm256_and_si256(open, bit_of), bit_of),
+                );
                 unchanged += _mm256_movemask_epi8(_mm256_cmpeq_epi8(best, before)).count_ones();
                 _mm256_storeu_si256(out.cast(), best);
             }

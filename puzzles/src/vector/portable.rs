@@ -67,7 +67,9 @@ impl Vector for Portable {
             let at = at + block * LANES;
             let source = |back: usize| &cells[at - back..][..LANES];
             let raise = |best: &mut [u8; LANES], back: usize| {
-                best.iter_mut().zip(source(back)).for_each(|(best, &other)| *best = other.max(*best));
+                best.iter_mut()
+                    .zip(source(back))
+                    .for_each(|(best, &other)| *best = other.max(*best));
             };
             let mut best = [0; LANES];
             stencil.spend.into_iter().for_each(|back| raise(&mut best, back));
@@ -78,7 +80,8 @@ impl Vector for Portable {
                 *best = if open == 0 { 0 } else { *best };
             }
             let before = source(stencil.keep[0]);
-            changed += u32::from(best.iter().zip(before).map(|(a, b)| u8::from(a != b)).sum::<u8>());
+            changed +=
+                u32::from(best.iter().zip(before).map(|(a, b)| u8::from(a != b)).sum::<u8>());
             cells[at..][..LANES].copy_from_slice(&best);
         }
         changed

@@ -30,11 +30,15 @@ impl Flat {
     /// Sets each of `cells` to `free` or `blocked`.
     #[inline(always)]
     pub(super) fn lay_out<T: Copy>(self, board: &Board, cells: &mut [T], free: T, blocked: T) {
-        let fours: [[T; 4]; 16] = std::array::from_fn(|bits| std::array::from_fn(|bit| if bits >> bit & 1 == 1 { free } else { blocked }));
+        let fours: [[T; 4]; 16] = std::array::from_fn(|bits| {
+            std::array::from_fn(|bit| if bits >> bit & 1 == 1 { free } else { blocked })
+        });
         cells[..self.start].fill(blocked);
-        for (row, words) in board.free.words().chunks_exact(board.free.words_per_row()).enumerate() {
+        for (row, words) in board.free.words().chunks_exact(board.free.words_per_row()).enumerate()
+        {
             // Whole fours run into the border and the next row, which is written later.
-            let row = &mut cells[self.start + row * self.stride..][..self.stride.next_multiple_of(4)];
+            let row =
+                &mut cells[self.start + row * self.stride..][..self.stride.next_multiple_of(4)];
             for (at, four) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 let word = words.get(at / 16).copied().unwrap_or(0);
                 *four = fours[(word >> (at % 16 * 4)) as usize & 15];

@@ -72,12 +72,18 @@ fn fill_runs(seeds: u64, open: u64) -> u64 {
 
 /// True only if the goal cannot be reached. False proves nothing.
 #[inline(always)]
-pub(super) fn refutes(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Result<bool, Stop> {
+pub(super) fn refutes(
+    board: &Board,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<bool, Stop> {
     let (rows, per_row) = (board.free.rows(), board.free.words_per_row());
     let stride = per_row + 1;
     let start = 2 * stride + 1;
     let words = budget.filled(&mut scratch.words, rows * stride + 2 * start, Word::default())?;
-    for (row, free) in words[start..].chunks_exact_mut(stride).zip(board.free.words().chunks_exact(per_row)) {
+    for (row, free) in
+        words[start..].chunks_exact_mut(stride).zip(board.free.words().chunks_exact(per_row))
+    {
         row.iter_mut().zip(free).for_each(|(word, &free)| word.dry = free);
     }
     let (goal, goal_bit) = (start + rows * stride - 2, 1 << ((board.free.columns() - 1) % 64));

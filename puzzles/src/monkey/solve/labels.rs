@@ -51,7 +51,11 @@ impl Guide for WhileThin {
 
 /// The first search of a board by labels, which pays for their memory.
 #[inline(always)]
-pub(super) fn search_while_thin(board: &Board, scratch: &mut Scratch, query: &mut Query<Move>) -> Tried {
+pub(super) fn search_while_thin(
+    board: &Board,
+    scratch: &mut Scratch,
+    query: &mut Query<Move>,
+) -> Tried {
     query.budget.room(&mut scratch.best, Flat::of(board).len)?;
     scratch.paid = 0;
     search(board, scratch, &mut WhileThin, query)
@@ -59,12 +63,18 @@ pub(super) fn search_while_thin(board: &Board, scratch: &mut Scratch, query: &mu
 
 /// Finds the shortest route among those that `guide` admits. The route is written only then.
 #[inline(always)]
-pub(super) fn search(board: &Board, scratch: &mut Scratch, guide: &mut impl Guide, query: &mut Query<Move>) -> Tried {
+pub(super) fn search(
+    board: &Board,
+    scratch: &mut Scratch,
+    guide: &mut impl Guide,
+    query: &mut Query<Move>,
+) -> Tried {
     let flat = Flat::of(board);
     let Scratch { best, queue: store, paid } = scratch;
     let best = &mut best[..flat.len];
     flat.lay_out(board, best, 0, u32::MAX);
-    let (steps, jumps) = (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
+    let (steps, jumps) =
+        (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
 
     query.budget.grow(store, paid, 1)?;
     best[flat.start] = board.useful_jumps() as u32 + 1;
@@ -115,11 +125,14 @@ pub(super) fn search(board: &Board, scratch: &mut Scratch, guide: &mut impl Guid
 
 fn trace(queue: &[Label], flat: Flat, route: &mut Vec<Move>) -> Result<(), Stop> {
     route.clear();
-    let mut at = queue.iter().rposition(|label| label.cell as usize == flat.goal).ok_or(Stop::Fault)?;
+    let mut at =
+        queue.iter().rposition(|label| label.cell as usize == flat.goal).ok_or(Stop::Fault)?;
     while at != 0 {
         let (label, parent) = (queue[at], queue[queue[at].parent as usize]);
         let moves = if label.credit == parent.credit { &Move::STEPS[..] } else { &Move::JUMPS };
-        let leads_here = |&&step: &&Move| (parent.cell as usize).wrapping_add(flat.offset(step)) == label.cell as usize;
+        let leads_here = |&&step: &&Move| {
+            (parent.cell as usize).wrapping_add(flat.offset(step)) == label.cell as usize
+        };
         route.push(*moves.iter().find(leads_here).ok_or(Stop::Fault)?);
         at = label.parent as usize;
     }

@@ -57,16 +57,25 @@ impl Search for Board {
             return Ok(None);
         }
         if rows * columns <= SMALL_CELLS
-            && let Attempt::Settled(steps) = wave::search(vector, self, &mut scratch.wave, &mut query)?
+            && let Attempt::Settled(steps) =
+                wave::search(vector, self, &mut scratch.wave, &mut query)?
         {
             return Ok(steps);
         }
-        vector.enter(#[inline(always)] || search_further(vector, self, scratch, &mut query))
+        vector.enter(
+            #[inline(always)]
+            || search_further(vector, self, scratch, &mut query),
+        )
     }
 }
 
 #[inline(always)]
-fn search_further<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch, query: &mut Query<Move>) -> Found {
+fn search_further<V: Vector>(
+    vector: V,
+    board: &Board,
+    scratch: &mut Scratch,
+    query: &mut Query<Move>,
+) -> Found {
     if board.weight() > SMALL_CELLS {
         if flood::refutes(board, &mut scratch.flood, query.budget)? {
             return Ok(None);

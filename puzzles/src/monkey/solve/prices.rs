@@ -6,9 +6,9 @@
 //! exactly K jumps this bound is nearly tight, so either that route meets it, or a search by labels
 //! that drops everything beyond the bound has little left to look at.
 
+use super::Attempt;
 use super::flat::Flat;
 use super::labels::{self, Guide};
-use super::Attempt;
 use crate::budget::{Budget, Stop};
 use crate::monkey::{Board, Move};
 use crate::puzzle::{Found, Query, Search};
@@ -49,7 +49,12 @@ impl Quote {
 }
 
 #[inline(always)]
-pub(super) fn search(board: &Board, scratch: &mut Scratch, labels: &mut labels::Scratch, query: &mut Query<Move>) -> Found {
+pub(super) fn search(
+    board: &Board,
+    scratch: &mut Scratch,
+    labels: &mut labels::Scratch,
+    query: &mut Query<Move>,
+) -> Found {
     let flat = Flat::of(board);
     let keys = query.budget.room(&mut scratch.keys, flat.len)?;
     let order = query.budget.room(&mut scratch.order, board.weight() + 1)?;
@@ -60,7 +65,8 @@ pub(super) fn search(board: &Board, scratch: &mut Scratch, labels: &mut labels::
     let mut haggle = Haggle::new(board);
     loop {
         flat.lay_out(board, keys, UNREACHED, WALL);
-        let Some((quote, settled)) = find_costs(flat, haggle.price, keys, order, query.budget)? else {
+        let Some((quote, settled)) = find_costs(flat, haggle.price, keys, order, query.budget)?
+        else {
             return Ok(None);
         };
         least = least.max(with_parity(quote.cost - quote.price * jumps));
@@ -72,10 +78,23 @@ pub(super) fn search(board: &Board, scratch: &mut Scratch, labels: &mut labels::
         }
         let is_last = !haggle.answer(quote);
         let is_close = (quote.jumps - jumps).abs() <= 1 + jumps / 4;
-        let mut bound = Bound { keys, quote, limit: 0, least_dropped: 0, patience: if is_last { usize::MAX } else if is_close { settled / 3 } else { 0 } };
+        let mut bound = Bound {
+            keys,
+            quote,
+            limit: 0,
+            least_dropped: 0,
+            patience: if is_last {
+                usize::MAX
+            } else if is_close {
+                settled / 3
+            } else {
+                0
+            },
+        };
         let mut slack = 0;
         while least < shortest_known && bound.patience > 0 {
-            (bound.limit, bound.least_dropped) = ((least + slack).min(shortest_known - 1), i64::MAX);
+            (bound.limit, bound.least_dropped) =
+                ((least + slack).min(shortest_known - 1), i64::MAX);
             match labels::search(board, labels, &mut bound, query)? {
                 Attempt::Settled(Some(moves)) => return Ok(Some(moves)),
                 Attempt::Settled(None) if bound.least_dropped == i64::MAX => return Ok(None),
@@ -112,9 +131,11 @@ impl Haggle {
 
     /// Moves on to a better price, if there is one to try.
     fn answer(&mut self, quote: Quote) -> bool {
-        *(if quote.jumps > self.jumps { &mut self.too_low } else { &mut self.high_enough }) = Some(quote);
+        *(if quote.jumps > self.jumps { &mut self.too_low } else { &mut self.high_enough }) =
+            Some(quote);
         self.tries += 1;
-        let scaled = (quote.price + 1) * (quote.jumps + 1).pow(2).min(1 << 40) / (self.jumps + 1).pow(2);
+        let scaled =
+            (quote.price + 1) * (quote.jumps + 1).pow(2).min(1 << 40) / (self.jumps + 1).pow(2);
         // On a route that winds a long way, a few jumps save very much and the rest very little.
         // Scaling finds nothing between them, so the far end is tried instead.
         let is_lumpy = quote.moves() > 4 * self.distance || self.tries > 2;
@@ -172,8 +193,15 @@ impl Guide for Bound<'_> {
 /// cells in the order they were settled are the queue for both, read at two places. Returns the
 /// start's quote and the number of cells settled.
 #[inline(always)]
-fn find_costs(flat: Flat, price: i64, keys: &mut [u64], order: &mut [u32], budget: &mut Budget) -> Result<Option<(Quote, usize)>, Stop> {
-    let (steps, jumps) = (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
+fn find_costs(
+    flat: Flat,
+    price: i64,
+    keys: &mut [u64],
+    order: &mut [u32],
+    budget: &mut Budget,
+) -> Result<Option<(Quote, usize)>, Stop> {
+    let (steps, jumps) =
+        (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
     let (step_cost, jump_cost) = (1 << JUMP_BITS, ((1 + price as u64) << JUMP_BITS) + 1);
     (keys[flat.goal], order[0]) = (step_cost, flat.goal as u32);
     let (mut to_step, mut to_jump, mut tail) = (0, 0, 1);
@@ -201,29 +229,41 @@ fn find_costs(flat: Flat, price: i64, keys: &mut [u64], order: &mut [u32], budge
             if key >> JUMP_BITS > cost {
                 break;
             }
-            if jumps.into_iter().fold(0, |dearest, offset| keys[cell.wrapping_add(offset)].max(dearest)) > key {
-                jumps.into_iter().for_each(|offset| relax(keys, order, cell.wrapping_add(offset), key));
+            if jumps
+                .into_iter()
+                .fold(0, |dearest, offset| keys[cell.wrapping_add(offset)].max(dearest))
+                > key
+            {
+                jumps
+                    .into_iter()
+                    .for_each(|offset| relax(keys, order, cell.wrapping_add(offset), key));
             }
             to_jump += 1;
         }
         budget.spend(1 + level_end - stepped)?;
     }
-    let (cost, jumps) = ((keys[flat.start] >> JUMP_BITS) as i64 - 1, (keys[flat.start] % (1 << JUMP_BITS)) as i64);
+    let (cost, jumps) =
+        ((keys[flat.start] >> JUMP_BITS) as i64 - 1, (keys[flat.start] % (1 << JUMP_BITS)) as i64);
     Ok(Some((Quote { price, cost, jumps }, tail)))
 }
 
 /// A cheapest route that uses as many of the `jumps` as it can, since each makes it shorter.
 fn cheapest_route(flat: Flat, keys: &[u64], price: i64, mut jumps: i64) -> Result<Vec<Move>, Stop> {
     let (mut route, mut cell) = (Vec::new(), flat.start);
-    let [jump_ways, step_ways] = [&Move::JUMPS[..], &Move::STEPS].map(|moves| moves.iter().map(|&step| (step, flat.offset(step))).collect::<Vec<_>>());
+    let [jump_ways, step_ways] = [&Move::JUMPS[..], &Move::STEPS]
+        .map(|moves| moves.iter().map(|&step| (step, flat.offset(step))).collect::<Vec<_>>());
     while cell != flat.goal {
         // The keys of a cell that is cheaper by `cost`, and needs at most `jumps`, form a range.
         let find = |ways: &[(Move, usize)], cost: i64, jumps: i64| {
             let lowest = ((keys[cell] >> JUMP_BITS) as i64 - cost) << JUMP_BITS;
-            let is_on_the_way = |&&(_, offset): &&(Move, usize)| keys[cell.wrapping_add(offset)].wrapping_sub(lowest as u64) <= jumps as u64;
+            let is_on_the_way = |&&(_, offset): &&(Move, usize)| {
+                keys[cell.wrapping_add(offset)].wrapping_sub(lowest as u64) <= jumps as u64
+            };
             if lowest > 0 && jumps >= 0 { ways.iter().find(is_on_the_way).copied() } else { None }
         };
-        let (step, offset) = find(&jump_ways, 1 + price, jumps - 1).or_else(|| find(&step_ways, 1, jumps)).ok_or(Stop::Fault)?;
+        let (step, offset) = find(&jump_ways, 1 + price, jumps - 1)
+            .or_else(|| find(&step_ways, 1, jumps))
+            .ok_or(Stop::Fault)?;
         (cell, jumps) = (cell.wrapping_add(offset), jumps - i64::from(step.is_jump()));
         route.push(step);
     }

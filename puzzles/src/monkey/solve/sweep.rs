@@ -37,9 +37,14 @@ struct Layout {
 impl Layout {
     fn of(board: &Board) -> Self {
         // Room for the whole vectors around an antidiagonal, and for two blank cells.
-        let pitch = (board.free.rows() + 2).min(board.free.columns() + 2 + LANES).next_multiple_of(LANES);
+        let pitch =
+            (board.free.rows() + 2).min(board.free.columns() + 2 + LANES).next_multiple_of(LANES);
         let border = 3 * pitch + LANES;
-        Self { pitch, border, level: border + board.distance() * pitch + board.free.rows().next_multiple_of(LANES) }
+        Self {
+            pitch,
+            border,
+            level: border + board.distance() * pitch + board.free.rows().next_multiple_of(LANES),
+        }
     }
 
     /// How far before a cell is the one from which `step` leads to it.
@@ -52,9 +57,14 @@ impl Layout {
     /// The sources of a cell in the level for `most_waste`. One that does not exist yet repeats another.
     #[inline(always)]
     fn stencil(self, most_waste: usize) -> Stencil {
-        let back = |step: Move, first: Move| self.back(if waste(step) <= most_waste { step } else { first });
+        let back = |step: Move, first: Move| {
+            self.back(if waste(step) <= most_waste { step } else { first })
+        };
         let [a, b, c, d] = Move::STEPS.map(|step| back(step, Move::STEPS[0]));
-        Stencil::new([self.level * most_waste.min(1), a, b, c, d], Move::JUMPS.map(|step| back(step, Move::JUMPS[0])))
+        Stencil::new(
+            [self.level * most_waste.min(1), a, b, c, d],
+            Move::JUMPS.map(|step| back(step, Move::JUMPS[0])),
+        )
     }
 }
 
@@ -65,7 +75,12 @@ fn waste(step: Move) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch, query: &mut Query<Move>) -> Tried {
+pub(super) fn search<V: Vector>(
+    vector: V,
+    board: &Board,
+    scratch: &mut Scratch,
+    query: &mut Query<Move>,
+) -> Tried {
     let (rows, columns, distance) = (board.free.rows(), board.free.columns(), board.distance());
     let (jumps, layout) = (board.useful_jumps(), Layout::of(board));
     if 3 * jumps > distance {
@@ -76,7 +91,8 @@ pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch,
     slant(board, open);
 
     // As many levels as cost about what the other searches would.
-    let affordable = board.free.count_ones() * (jumps + 1).min(4) * 3 / ((distance + 1) * (rows.min(columns) / LANES + 4));
+    let affordable = board.free.count_ones() * (jumps + 1).min(4) * 3
+        / ((distance + 1) * (rows.min(columns) / LANES + 4));
     let most_levels = affordable.clamp(1, MOST_BYTES / layout.level);
     let levels = &mut scratch.levels;
     levels.clear();
@@ -89,9 +105,15 @@ pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch,
         levels[base] = jumps.min(MOST_JUMPS) as u8 + 1;
         let stencil = layout.stencil(waste);
         for diagonal in 1..=distance {
-            let (first, last) = ((diagonal + 1).saturating_sub(columns) / LANES, diagonal.min(rows - 1) / LANES);
+            let (first, last) =
+                ((diagonal + 1).saturating_sub(columns) / LANES, diagonal.min(rows - 1) / LANES);
             let open = &open[diagonal * per_diagonal..][first..=last];
-            let changed = vector.advance(levels, base + diagonal * layout.pitch + first * LANES, open, &stencil);
+            let changed = vector.advance(
+                levels,
+                base + diagonal * layout.pitch + first * LANES,
+                open,
+                &stencil,
+            );
             query.budget.spend(open.len())?;
             if diagonal > reach {
                 if changed > 0 {
@@ -123,7 +145,8 @@ pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch,
 /// Fills `open` with a row of bits for each antidiagonal: bit `r` is the cell in row `r`.
 #[inline(always)]
 fn slant(board: &Board, open: &mut [u32]) {
-    let (rows, columns, per_row) = (board.free.rows(), board.free.columns(), board.free.words_per_row());
+    let (rows, columns, per_row) =
+        (board.free.rows(), board.free.columns(), board.free.words_per_row());
     let per_diagonal = rows.div_ceil(LANES);
     for (block, free) in board.free.words().chunks(LANES * per_row).enumerate() {
         let mut carried = [0; LANES];
@@ -131,7 +154,9 @@ fn slant(board: &Board, open: &mut [u32]) {
             // Shifting each row by its index turns the antidiagonals into columns.
             let mut tile = [0u64; LANES];
             if word < per_row {
-                tile.iter_mut().zip(free.chunks_exact(per_row)).for_each(|(bits, row)| *bits = row[word]);
+                tile.iter_mut()
+                    .zip(free.chunks_exact(per_row))
+                    .for_each(|(bits, row)| *bits = row[word]);
             }
             for (row, (bits, carried)) in tile.iter_mut().zip(&mut carried).enumerate() {
                 (*bits, *carried) = (*bits << row | *carried, *bits >> 1 >> (63 - row));
@@ -168,9 +193,16 @@ fn transpose_halves(tile: &mut [u64; 32]) {
 }
 
 /// Walks back from the goal, at `at`, with as many of the `jumps` as it can.
-fn trace(levels: &[u8], layout: Layout, mut at: usize, jumps: usize, route: &mut Vec<Move>) -> Result<(), Stop> {
+fn trace(
+    levels: &[u8],
+    layout: Layout,
+    mut at: usize,
+    jumps: usize,
+    route: &mut Vec<Move>,
+) -> Result<(), Stop> {
     let start_value = jumps.min(MOST_JUMPS) + 1;
-    let [jump_backs, step_backs] = [&Move::JUMPS[..], &Move::STEPS].map(|moves| moves.iter().map(|&step| (step, layout.back(step))));
+    let [jump_backs, step_backs] = [&Move::JUMPS[..], &Move::STEPS]
+        .map(|moves| moves.iter().map(|&step| (step, layout.back(step))));
     let (mut spare, mut level) = (jumps, at / layout.level);
     while at != level * layout.level + layout.border {
         let is_enough = |&(step, back): &(Move, usize)| {
@@ -178,7 +210,8 @@ fn trace(levels: &[u8], layout: Layout, mut at: usize, jumps: usize, route: &mut
             value > 0 && start_value - value + usize::from(step.is_jump()) <= spare
         };
         let jump = if spare > 0 { jump_backs.clone().find(is_enough) } else { None };
-        let (step, back) = jump.or_else(|| step_backs.clone().find(is_enough)).ok_or(Stop::Fault)?;
+        let (step, back) =
+            jump.or_else(|| step_backs.clone().find(is_enough)).ok_or(Stop::Fault)?;
         (at, spare, level) = (at - back, spare - usize::from(step.is_jump()), level - waste(step));
         route.push(step);
     }

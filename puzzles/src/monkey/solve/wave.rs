@@ -28,12 +28,18 @@ pub(super) struct Scratch {
 }
 
 #[inline(always)]
-pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch, query: &mut Query<Move>) -> Tried {
+pub(super) fn search<V: Vector>(
+    vector: V,
+    board: &Board,
+    scratch: &mut Scratch,
+    query: &mut Query<Move>,
+) -> Tried {
     let flat = Flat::of(board);
     let Scratch { open, levels, written } = scratch;
     let goal = flat.goal - flat.start;
     let blocks = goal / LANES + 1;
-    let open = &query.budget.room(open, blocks + 3).map(|open| flatten(board, flat, open))?[..blocks];
+    let open =
+        &query.budget.room(open, blocks + 3).map(|open| flatten(board, flat, open))?[..blocks];
 
     // The blank cells between levels are the border of both.
     let border = flat.start.next_multiple_of(LANES);
@@ -43,7 +49,8 @@ pub(super) fn search<V: Vector>(vector: V, board: &Board, scratch: &mut Scratch,
     let stencil = Stencil::new([level, a, b, c, d], Move::JUMPS.map(back));
 
     levels[..std::mem::take(written)].fill(0);
-    let (mut paid, mut base, mut credit) = (0, border, FIRST_CREDIT + 2 * BLOCK_COST * blocks as isize);
+    let (mut paid, mut base, mut credit) =
+        (0, border, FIRST_CREDIT + 2 * BLOCK_COST * blocks as isize);
     query.budget.grow(levels, &mut paid, border + 32 * level)?;
     levels[base] = board.useful_jumps().min(MOST_JUMPS) as u8 + 1;
     *written = base + level;
@@ -85,7 +92,10 @@ fn flatten<'a>(board: &Board, flat: Flat, open: &'a mut [u32]) -> &'a [u32] {
     } else {
         for row in board.free.words().chunks_exact(board.free.words_per_row()) {
             for at in (0..flat.stride).step_by(32) {
-                append(row.get(at / 64).map_or(0, |word| (word >> (at % 64)) as u32), (flat.stride - at).min(32));
+                append(
+                    row.get(at / 64).map_or(0, |word| (word >> (at % 64)) as u32),
+                    (flat.stride - at).min(32),
+                );
             }
         }
     }
@@ -94,11 +104,19 @@ fn flatten<'a>(board: &Board, flat: Flat, open: &'a mut [u32]) -> &'a [u32] {
 }
 
 /// Walks back through the levels from the goal, at `at` in the last.
-fn trace(levels: &[u8], flat: Flat, mut at: usize, level: usize, moves: usize, route: &mut Vec<Move>) -> Result<(), Stop> {
+fn trace(
+    levels: &[u8],
+    flat: Flat,
+    mut at: usize,
+    level: usize,
+    moves: usize,
+    route: &mut Vec<Move>,
+) -> Result<(), Stop> {
     let mut jumps_after = 0;
     for _ in 0..moves {
         let before = |step: Move| (at - level).wrapping_sub(flat.offset(step));
-        let is_enough = |&step: &Move| levels[before(step)] > jumps_after + u8::from(step.is_jump());
+        let is_enough =
+            |&step: &Move| levels[before(step)] > jumps_after + u8::from(step.is_jump());
         let step = Move::STEPS.into_iter().chain(Move::JUMPS).find(is_enough).ok_or(Stop::Fault)?;
         (at, jumps_after) = (before(step), jumps_after + u8::from(step.is_jump()));
         route.push(step);

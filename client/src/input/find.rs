@@ -1,0 +1,144 @@
+//! Turns the paths on a command line into a list of inputs.
+
+use super::Opened;
+use crate::exit::Exit;
+use crate::output::{Message, printable};
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A file, or standard input.
+#[derive(Clone)]
+pub struct Input {
+    pub path: Option<PathBuf>,
+}
+
+impl Input {
+    /// The name in JSON.
+    pub fn name(&self) -> String {
+        self.path.as_ref().map_or("-".into(), |path| path.to_string_lossy().into_owned())
+    }
+
+    /// The name for a person.
+    pub fn label(&self) -> String {
+        self.path.as_ref().map_or("<stdin>".into(), |path| printable(&path.to_string_lossy()))
+    }
+
+    pub fn open(&self) -> Result<Opened, Message> {
+        let file = match &self.path {
+            Some(path) => File::open(path),
+            None => io::stdin().as_fd().try_clone_to_owned().map(File::from),
+        };
+        file.and_then(Opened::new).map_err(|error| {
+            Message::error(Exit::Bad, format!("cannot read: {error}")).at(self, None)
+        })
+    }
+
+    /// The file that holds this input's answers, if there is one.
+    pub fn answer_file(&self) -> Option<PathBuf> {
+        let path = self.path.as_ref()?;
+        let by_extension =
+            ["out", "ans", "OUT", "ANS"].map(|extension| path.with_extension(extension));
+        let name = path.file_name()?.to_string_lossy();
+        let by_name = [("input", "output"), ("Input", "Output"), ("INPUT", "OUTPUT")]
+            .into_iter()
+            .filter(|_| has_extension(path, "txt"))
+            .filter_map(|(input, output)| {
+                Some(path.with_file_name(format!("{output}{}", name.strip_prefix(input)?)))
+            });
+        by_extension.into_iter().chain(by_name).find(|answer| answer != path && answer.is_file())
+    }
+}
+
+/// The inputs in order, and whether their results need a name in front. What cannot be listed is
+/// reported here.
+pub fn find(paths: &[PathBuf]) -> (Vec<Input>, bool) {
+    let (mut inputs, mut are_several) = (Vec::new(), paths.len() > 1);
+    for path in paths {
+        if path.as_os_str() == "-" {
+            inputs.push(Input { path: None });
+        } else if path.is_dir() {
+            are_several = true;
+            let before = inputs.len();
+            find_in(path, &mut inputs);
+            if inputs.len() == before {
+                complain(path, "the folder holds no input (*.in or *.txt)".into());
+            }
+        } else {
+            inputs.push(Input { path: Some(path.clone()) });
+        }
+    }
+    if paths.is_empty() {
+        inputs.push(Input { path: None });
+    }
+    (inputs, are_several)
+}
+
+fn find_in(folder: &Path, inputs: &mut Vec<Input>) {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by(|a, b| {
+        let (a, b) = (a.file_name(), b.file_name());
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
+    });
+    for entry in
+        walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.file_name()))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_input(entry.path()) => {
+                inputs.push(Input { path: Some(entry.into_path()) })
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                // An editor's lock file is a link to nowhere.
+                if error.depth() == 0 || !path.file_name().is_some_and(is_skipped) {
+                    let cause = error
+                        .io_error()
+                        .map_or("it is a symbolic link loop".into(), ToString::to_string);
+                    complain(path, format!("cannot read: {cause}"));
+                }
+            }
+        }
+    }
+}
+
+fn complain(path: &Path, cause: String) {
+    Message::error(Exit::Bad, cause).at(&Input { path: Some(path.into()) }, None).print();
+}
+
+/// Hidden files, and the backups of editors and merge tools.
+fn is_skipped(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    name.starts_with(['.', '~'])
+        || [&*name, stem]
+            .iter()
+            .any(|name| ["~", ".bak", ".orig"].iter().any(|end| name.ends_with(end)))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn is_text_named(path: &Path, prefix: &str) -> bool {
+    has_extension(path, "txt")
+        && path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().starts_with(prefix))
+}
+
+fn is_input(path: &Path) -> bool {
+    let is_beside_input = || {
+        let mut siblings = path
+            .parent()
+            .and_then(|folder| fs::read_dir(folder).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        siblings.any(|sibling| is_text_named(&sibling.path(), "input"))
+    };
+    has_extension(path, "in")
+        || (has_extension(path, "txt") && !(is_text_named(path, "output") && is_beside_input()))
+}

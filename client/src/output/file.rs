@@ -1,0 +1,60 @@
+//! Files that are written whole or not at all.
+
+use crate::exit::{Fatal, Outcome};
+use crate::interrupt;
+use puzzled_puzzles::Judge;
+use sha2::{Digest, Sha256};
+use std::fs::{self, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+fn cannot_write(path: &Path, error: io::Error) -> Fatal {
+    // The name of the temporary file would only confuse.
+    let cause = error.to_string();
+    Fatal::bad(format!(
+        "cannot write {}: {}",
+        path.display(),
+        cause.split(" at path ").next().unwrap_or(&cause)
+    ))
+}
+
+pub fn save(path: &Path, mut contents: impl Read) -> Outcome {
+    let mut write = || -> io::Result<()> {
+        // A link is written through, and a device or a pipe is written to, never replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        if fs::metadata(&path).is_ok_and(|file| !file.is_file()) {
+            return io::copy(&mut contents, &mut fs::File::create(path)?).map(drop);
+        }
+        let _deferral = interrupt::defer();
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        io::copy(&mut contents, &mut file)?;
+        file.persist(path).map(drop).map_err(Into::into)
+    };
+    write().map_err(|error| cannot_write(path, error))
+}
+
+pub fn create_folder(folder: &Path) -> Outcome {
+    fs::create_dir_all(folder).map_err(|error| cannot_write(folder, error))
+}
+
+/// Saves `NAME.in` and `NAME.out`, and returns the path of the first.
+pub fn save_case(folder: &Path, name: &str, input: &str, output: &str) -> Outcome<PathBuf> {
+    let (path, _deferral) = (folder.join(format!("{name}.in")), interrupt::defer());
+    save(&path, input.as_bytes())?;
+    save(&path.with_extension("out"), output.as_bytes())?;
+    Ok(path)
+}
+
+/// A name that follows from a board's text alone.
+pub fn board_id(judge: Judge, input: &str) -> String {
+    let digest = Sha256::new()
+        .chain_update(judge.puzzle())
+        .chain_update("\n")
+        .chain_update(input)
+        .finalize();
+    digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,74 @@
+//! Results for standard output, messages for standard error, and files.
+
+mod file;
+mod message;
+mod progress;
+mod record;
+
+pub use file::{board_id, create_folder, save, save_case};
+pub use message::Message;
+pub use progress::Progress;
+pub use record::Record;
+
+use crate::exit::{Fatal, Outcome};
+use std::io::{self, IsTerminal, Write};
+
+/// Writes to standard output at once. A closed pipe ends the run quietly.
+pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Fatal::Quiet,
+        _ => Fatal::bad(format!("cannot write to standard output: {error}")),
+    })
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+    let mut line = Vec::new();
+    push_json(&mut line, value);
+    print(line)
+}
+
+pub fn push_json(out: &mut Vec<u8>, value: &impl serde::Serialize) {
+    // Our own records always serialise, and a vector takes every write.
+    _ = serde_json::to_writer(&mut *out, value);
+    out.push(b'\n');
+}
+
+/// Text from a user or a program, as one line with nothing that could steer a terminal.
+pub fn printable(text: &str) -> String {
+    let steers = |symbol: char| {
+        symbol.is_control() || matches!(symbol, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    let mut shown = String::with_capacity(text.len());
+    for symbol in text.chars() {
+        if steers(symbol) { shown.extend(symbol.escape_default()) } else { shown.push(symbol) }
+    }
+    shown
+}
+
+/// `count` and a noun that takes an s in the plural.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[derive(Clone, Copy)]
+pub enum Colour {
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+}
+
+/// `text` in colour, if `stream` is a terminal that wants it.
+pub fn paint(text: &str, colour: Colour, stream: &impl IsTerminal) -> String {
+    if stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) {
+        format!("\x1b[1;{}m{text}\x1b[0m", colour as u8)
+    } else {
+        text.into()
+    }
+}
+
+/// A verdict's name for standard output.
+pub fn paint_verdict(name: &str, is_good: bool) -> String {
+    paint(name, if is_good { Colour::Green } else { Colour::Red }, &io::stdout())
+}

@@ -1,0 +1,102 @@
+//! A judged run, for a person and as JSON.
+
+use super::{Judged, Trial, Verdict};
+use crate::output::{paint_verdict, printable};
+use puzzled_puzzles::Judge;
+use serde::Serialize;
+
+const LONGEST_LINE: usize = 120;
+/// The most of a program's output that goes into JSON, in characters.
+const LONGEST_FIELD: usize = 4096;
+
+/// The fields that `test` and `stress` add to a record.
+#[derive(Default, Serialize)]
+pub struct RunRecord<'a> {
+    verdict: Option<&'static str>,
+    reason: Option<&'a str>,
+    seconds: Option<f64>,
+    stdout: Option<String>,
+    stderr: Option<String>,
+}
+
+/// Up to `most` lines under a label, made safe for a terminal.
+pub fn indented<'a>(label: &str, lines: impl Iterator<Item = &'a str>, most: usize) -> String {
+    let shorten = |line: &str| {
+        let shown: String = line.trim_end_matches('\r').chars().take(LONGEST_LINE).collect();
+        printable(&shown.replace('\t', "    "))
+            + if line.chars().nth(LONGEST_LINE + 1).is_some() { "..." } else { "" }
+    };
+    let mut lines: Vec<String> = lines.take(most + 1).map(shorten).collect();
+    if let Some(extra) = lines.get_mut(most) {
+        *extra = "...".into();
+    }
+    match &lines[..] {
+        [] => format!("  {label}: (nothing)\n"),
+        [only] => format!("  {label}: {only}\n"),
+        _ => format!("  {label}:\n    {}\n", lines.join("\n    ")),
+    }
+}
+
+impl Judged {
+    pub fn record(&self) -> RunRecord<'_> {
+        // JSON escapes the other control characters, but passes these as they are.
+        let tame =
+            |text: &str| {
+                Some(
+                    text.chars()
+                        .take(LONGEST_FIELD)
+                        .map(|symbol| {
+                            if ('\x7F'..='\u{9F}').contains(&symbol) { '\u{FFFD}' } else { symbol }
+                        })
+                        .collect(),
+                )
+            };
+        let reason = Some(&*self.reason).filter(|reason| !reason.is_empty());
+        RunRecord {
+            verdict: Some(self.verdict.name()),
+            reason,
+            seconds: Some(self.time.as_secs_f64()),
+            stdout: tame(&self.stdout),
+            stderr: tame(&self.stderr),
+        }
+    }
+
+    /// The verdict, the time and the reason, on one line.
+    pub fn headline(&self) -> String {
+        let reason = if self.reason.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", printable(&self.reason))
+        };
+        format!(
+            "{} in {:.3} s{reason}",
+            paint_verdict(self.verdict.name(), self.verdict == Verdict::Accepted),
+            self.time.as_secs_f64()
+        )
+    }
+
+    /// Both answers, a right route, and the end of the program's standard error.
+    pub fn comparison(&self, judge: Judge, trial: &Trial) -> String {
+        const LINES: usize = 12;
+        let mut text = indented("expected", trial.expected(judge).lines(), LINES)
+            + &indented("printed", self.stdout.lines(), LINES);
+        let routes: Vec<_> = trial
+            .boards
+            .iter()
+            .filter_map(|solved| solved.route.as_deref())
+            .filter(|route| !route.is_empty())
+            .collect();
+        if !routes.is_empty() {
+            text += &indented("a right route", routes.into_iter(), LINES);
+        }
+        let errors: Vec<_> = self.stderr.lines().collect();
+        if !errors.is_empty() {
+            text += &indented(
+                "end of its standard error",
+                errors[errors.len().saturating_sub(LINES)..].iter().copied(),
+                LINES,
+            );
+        }
+        text
+    }
+}

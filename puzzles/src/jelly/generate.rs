@@ -1,0 +1,178 @@
+//! Jelly boards to test programs with.
+
+use super::Board;
+use crate::Judge;
+use crate::generate::{Cells, Generate, Property, Rng, Size, cuts};
+use crate::reference::fewest_moves;
+use std::ops::RangeInclusive;
+
+impl Board {
+    fn from_cells(cells: &Cells<i64>) -> Option<Self> {
+        Self::new(cells.rows as u32, &cells.values).ok()
+    }
+
+    fn to_cells(&self) -> Cells<i64> {
+        Cells { rows: self.len(), columns: self.len(), values: self.cells() }
+    }
+
+    /// Whether the board could be won if `change` were applied to every jump.
+    fn is_solvable_with(&self, change: fn(i64) -> i64) -> bool {
+        let jumps: Vec<_> = self.cells().into_iter().map(change).collect();
+        Self::new(self.side(), &jumps).is_ok_and(|board| fewest_moves(&board).is_some())
+    }
+
+    /// The board less some rows and as many columns, with the jumps across them shortened.
+    fn cut(&self, first_row: usize, first_column: usize, count: usize) -> Option<Self> {
+        let mut cells = self.to_cells();
+        for (at, jump) in cells.values.iter_mut().enumerate() {
+            let crosses = |from: usize, first: usize| {
+                from < first && from as i64 + *jump >= (first + count) as i64
+            };
+            if crosses(at / self.len(), first_row) || crosses(at % self.len(), first_column) {
+                *jump -= count as i64;
+            }
+        }
+        Self::from_cells(
+            &cells.without(first_row..first_row + count, first_column..first_column + count),
+        )
+    }
+}
+
+fn limits(judge: Judge) -> (i64, i64) {
+    let layout = judge.layout::<Board>();
+    (layout.least, layout.most)
+}
+
+/// Writes a random route to the goal over the cells, of jumps up to `longest`.
+fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
+    let (last, mut at) = (cells.rows - 1, [0, 0]);
+    while at != [last, last] {
+        let axis = usize::from(at[0] == last || (at[1] < last && rng.percent(50)));
+        let jump = rng.within(1..=longest.min(last - at[axis]));
+        cells.set(at[0], at[1], jump as i64);
+        at[axis] += jump;
+    }
+}
+
+impl Generate for Board {
+    const SMALL_SIDES: RangeInclusive<usize> = 2..=6;
+    const AIMS: &[Property<Self>] = &[
+        |_, steps| steps.is_some(),
+        // A dead end, or a jump that is just too long, is all that stands in the way.
+        |board, steps| steps.is_none() && board.is_solvable_with(|jump| jump.max(1)),
+        |board, steps| steps.is_none() && board.is_solvable_with(|jump| (jump - 1).max(1)),
+        // A dead end lies beside the way.
+        |board, steps| {
+            steps.is_some()
+                && (1..board.len()).any(|at| {
+                    board.jump(0, 0) as usize == at && board.jump(0, at).min(board.jump(at, 0)) == 0
+                })
+        },
+    ];
+
+    fn size(&self, _: Judge) -> Size {
+        (self.len(), self.len())
+    }
+
+    fn is_square(_: Judge) -> bool {
+        true
+    }
+
+    fn possible_steps(judge: Judge, (side, _): Size) -> Option<RangeInclusive<u32>> {
+        let distance = side as u32 - 1;
+        Some(2 * distance.div_ceil(limits(judge).1 as u32)..=2 * distance)
+    }
+
+    fn check_legal(&self, judge: Judge) -> Result<(), String> {
+        let (least, most) = limits(judge);
+        let is_legal = self.cells().iter().rev().skip(1).all(|jump| (least..=most).contains(jump));
+        if is_legal { Ok(()) } else { Err(format!("each cell must hold {least} to {most}")) }
+    }
+
+    fn random(rng: &mut Rng, judge: Judge, size: Size) -> Option<Self> {
+        let (least, most) = limits(judge);
+        let longest =
+            rng.pick(&[2, 3, 5, size.0 - 1, size.0, 12, most as usize]).min(most as usize);
+        let (dead_ends, far_jumps) = (rng.pick(&[0, 5, 25]), rng.pick(&[0, 5, 40]));
+        let mut cells = Cells::from_fn(size, |_, _| {
+            if rng.percent(dead_ends) {
+                least
+            } else if rng.percent(far_jumps) {
+                rng.within(size.0.min(most as usize)..=most as usize + 20).min(most as usize) as i64
+            } else {
+                rng.within(1..=longest) as i64
+            }
+        });
+        if rng.percent(50) {
+            plant_route(rng, &mut cells, longest);
+        }
+        Self::from_cells(&cells)
+    }
+
+    fn tweak(&self, rng: &mut Rng, judge: Judge) -> Option<Self> {
+        let ((least, most), mut cells) = (limits(judge), self.to_cells());
+        let longest = rng.pick(&[2, self.len()]).min(most as usize);
+        let at = rng.below(cells.values.len());
+        cells.values[at] = rng.within(least as usize..=longest) as i64;
+        Self::from_cells(&cells)
+    }
+
+    fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
+        let (least, most) = limits(judge);
+        let mut boards = Vec::new();
+        for side in [2, 3] {
+            for (start, rest) in
+                [(1, 1), (least, 1), (1, least), (2, 2), (1, 2), (most, 1), (1, most), (3, 1)]
+            {
+                boards.push(Self::from_cells(&Cells::from_fn((side, side), |row, column| {
+                    if row + column == 0 { start } else { rest }
+                })));
+            }
+        }
+        // One way only, round either corner, by jumps of two digits and by the longest there are.
+        for side in [3, 11, judge.largest_size().0] {
+            let along_top = Cells::from_fn((side, side), |row, column| match (row, column) {
+                (0, _) if column < side - 1 => most.min((side - 1 - column) as i64),
+                _ if column == side - 1 => most.min((side - 1 - row) as i64),
+                _ => least.max(most * least),
+            });
+            boards
+                .extend([Self::from_cells(&along_top.transposed()), Self::from_cells(&along_top)]);
+        }
+        boards
+    }
+
+    fn hardest(rng: &mut Rng, judge: Judge) -> Vec<Option<Self>> {
+        let (size, most) = (judge.largest_size(), limits(judge).1);
+        let is_near_goal =
+            |row: usize, column: usize, reach: usize| row + column + reach >= 2 * (size.0 - 1);
+        // Countless routes, which all overshoot at the last moment.
+        let ones =
+            Cells::from_fn(size, |row, column| if is_near_goal(row, column, 1) { 2 } else { 1 });
+        let mixed = Cells::from_fn(size, |row, column| {
+            if is_near_goal(row, column, 2) { 3 } else { rng.within(1..=2) as i64 }
+        });
+        [ones, mixed, Cells::from_fn(size, |_, _| 1), Cells::from_fn(size, |_, _| most)]
+            .iter()
+            .map(Self::from_cells)
+            .collect()
+    }
+
+    fn simpler(&self, judge: Judge) -> Vec<Option<Self>> {
+        let (side, cells, least) = (self.len(), self.to_cells(), limits(judge).0);
+        let mut boards = Vec::new();
+        for cut in cuts(side - 1) {
+            let firsts = [cut.start, 0, side - 1 - cut.len()];
+            boards.extend(firsts.map(|first| self.cut(cut.start, first, cut.len())));
+            boards.extend(firsts.map(|first| self.cut(first, cut.start, cut.len())));
+        }
+        boards.dedup();
+        // Dead ends are left as they are, since adding one could change what a program does wrong.
+        let lowered = cells
+            .plainer(|_, jump| jump.min(least.max(1)))
+            .into_iter()
+            .chain(cells.plainer(|_, jump| jump.min(side as i64)));
+        boards.extend(lowered.map(|cells| Self::from_cells(&cells)));
+        boards
+    }
+}

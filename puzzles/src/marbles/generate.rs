@@ -1,0 +1,125 @@
+//! Marbles boards to test programs with.
+
+use super::{Board, Cell};
+use crate::Judge;
+use crate::generate::{Cells, Generate, Property, Rng, Size};
+use crate::puzzle::Rules;
+use crate::reference::fewest_moves_under;
+use std::ops::RangeInclusive;
+
+impl Board {
+    fn from_cells(cells: &Cells<u8>) -> Option<Self> {
+        Self::new(cells.rows as u32, cells.columns as u32, &cells.values).ok()
+    }
+
+    fn to_cells(&self) -> Cells<u8> {
+        Cells {
+            rows: self.floor.rows(),
+            columns: self.floor.columns(),
+            values: self.cells().into(),
+        }
+    }
+
+    /// The fewest tilts if red's drop won even with blue's.
+    pub(super) fn fewest_tilts_if_both_may_drop(&self) -> Option<u32> {
+        fewest_moves_under(self, |marbles, step, _| {
+            Some(self.tilt(marbles, step))
+                .filter(|&[red, blue]| blue != self.hole || red == self.hole)
+        })
+    }
+
+    /// The fewest tilts if the marbles passed through each other.
+    pub(super) fn fewest_tilts_without_collisions(&self) -> Option<u32> {
+        fewest_moves_under(self, |marbles: [Cell; 2], step, _| {
+            Some(marbles.map(|marble| self.tilt([marble, self.hole], step)[0]))
+                .filter(|&[_, blue]| blue != self.hole)
+        })
+    }
+
+    /// Whether one of the first tilts loses.
+    fn has_losing_start(&self) -> bool {
+        Self::MOVES.iter().any(|&(step, _)| self.play(self.start(), step).is_err())
+    }
+}
+
+fn inner_cell(rng: &mut Rng, (rows, columns): Size) -> usize {
+    rng.within(1..=rows - 2) * columns + rng.within(1..=columns - 2)
+}
+
+fn walled((rows, columns): Size, mut inside: impl FnMut(usize, usize) -> u8) -> Cells<u8> {
+    let is_border = |row: usize, column: usize| {
+        row.is_multiple_of(rows - 1) || column.is_multiple_of(columns - 1)
+    };
+    Cells::from_fn((rows, columns), |row, column| {
+        if is_border(row, column) { b'#' } else { inside(row - 1, column - 1) }
+    })
+}
+
+impl Generate for Board {
+    const SMALL_SIDES: RangeInclusive<usize> = 3..=7;
+    const AIMS: &[Property<Self>] = &[
+        |board, steps| board.fewest_tilts_if_both_may_drop() != steps,
+        |board, steps| board.fewest_tilts_without_collisions() != steps,
+        // The marbles must meet to win; blue's drop ends only one line of play.
+        |board, steps| steps.is_some() && board.fewest_tilts_without_collisions() != steps,
+        |board, steps| steps.is_some_and(|steps| steps > 1) && board.has_losing_start(),
+    ];
+
+    fn size(&self, _: Judge) -> Size {
+        (self.floor.rows(), self.floor.columns())
+    }
+
+    fn possible_steps(_: Judge, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
+        let inside = ((rows - 2) * (columns - 2)) as u32;
+        (inside >= 3).then_some(1..=if rows.min(columns) == 3 { 1 } else { inside * inside })
+    }
+
+    fn check_legal(&self, _: Judge) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn random(rng: &mut Rng, _: Judge, size: Size) -> Option<Self> {
+        let walls = rng.within(0..=45);
+        let mut cells = walled(size, |_, _| if rng.percent(walls) { b'#' } else { b'.' });
+        for piece in *b"RBO" {
+            let at = (0..100)
+                .map(|_| inner_cell(rng, size))
+                .find(|&at| !cells.values[at].is_ascii_uppercase())?;
+            cells.values[at] = piece;
+        }
+        Self::from_cells(&cells)
+    }
+
+    fn tweak(&self, rng: &mut Rng, judge: Judge) -> Option<Self> {
+        let (mut cells, size) = (self.to_cells(), self.size(judge));
+        let (at, other) = (inner_cell(rng, size), inner_cell(rng, size));
+        match cells.values[at] {
+            b'.' if rng.percent(60) => cells.values[at] = b'#',
+            b'#' if rng.percent(60) => cells.values[at] = b'.',
+            _ => cells.values.swap(at, other),
+        }
+        Self::from_cells(&cells)
+    }
+
+    fn edge_cases(_: Judge) -> Vec<Option<Self>> {
+        let lines =
+            ["ROB", "RBO", "ORB", "OBR", "BRO", "BOR", "R#OB", "R.....OB", "O.....RB", "BO.....R"];
+        let corridors = lines
+            .into_iter()
+            .map(|line| walled((3, line.len() + 2), |_, column| line.as_bytes()[column]));
+        corridors
+            .flat_map(|cells| [Self::from_cells(&cells), Self::from_cells(&cells.transposed())])
+            .collect()
+    }
+
+    fn simpler(&self, _: Judge) -> Vec<Option<Self>> {
+        let cells = self.to_cells();
+        let is_inside = |at: usize| {
+            !(at / cells.columns).is_multiple_of(cells.rows - 1)
+                && !(at % cells.columns).is_multiple_of(cells.columns - 1)
+        };
+        let cleared =
+            cells.plainer(|at, symbol| if symbol == b'#' && is_inside(at) { b'.' } else { symbol });
+        cells.croppings(1).iter().chain(&cleared).map(Self::from_cells).collect()
+    }
+}

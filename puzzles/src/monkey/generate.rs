@@ -1,0 +1,203 @@
+//! Monkey boards to test programs with.
+
+use super::{Board, Move};
+use crate::Judge;
+use crate::generate::{Cells, Generate, Property, Rng, Size};
+use crate::puzzle::Rules;
+use crate::reference::{fewest_moves, fewest_moves_under};
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+/// The judge's largest K.
+const MOST_JUMPS: u32 = 30;
+
+impl Board {
+    /// The board, with its start and goal cleared.
+    pub(super) fn from_cells(most_jumps: u32, mut cells: Cells<u8>) -> Option<Self> {
+        cells.set(0, 0, 0);
+        cells.set(cells.rows - 1, cells.columns - 1, 0);
+        Self::new(most_jumps, cells.columns as u32, cells.rows as u32, &cells.values).ok()
+    }
+
+    fn to_cells(&self) -> Cells<u8> {
+        Cells { rows: self.free.rows(), columns: self.free.columns(), values: self.cells() }
+    }
+
+    fn with_jumps(&self, most_jumps: u32) -> Self {
+        Self { most_jumps, free: self.free.clone() }
+    }
+
+    /// The fewest moves for one who may only be on a cell at the earliest time that it can be reached.
+    pub(super) fn fewest_moves_in_haste(&self) -> Option<u32> {
+        let mut earliest = HashMap::new();
+        fewest_moves_under(self, |state, step, moves| {
+            self.play(state, step).ok().filter(|&(row, column, _)| {
+                *earliest.entry((row, column)).or_insert(moves) == moves
+            })
+        })
+    }
+}
+
+pub(super) fn noise(rng: &mut Rng, size: Size, walls: usize) -> Cells<u8> {
+    Cells::from_fn(size, |_, _| rng.percent(walls).into())
+}
+
+/// Corridors `gap` rows apart, between walls `thickness` rows thick that are open at alternate ends.
+pub(super) fn serpentine(size: Size, gap: usize, thickness: usize) -> Cells<u8> {
+    let period = gap + thickness;
+    Cells::from_fn(size, |row, column| {
+        let opening = if (row / period).is_multiple_of(2) { size.1 - 1 } else { 0 };
+        (row % period >= gap && row + 1 < size.0 && column != opening).into()
+    })
+}
+
+/// A maze with one way between any two rooms, which lie on even rows and columns.
+pub(super) fn maze(rng: &mut Rng, size: Size) -> Cells<u8> {
+    let mut cells = Cells::from_fn(size, |row, column| {
+        u8::from(row + 2 < size.0 || column + 2 < size.1 || (row % 2 == 0 && column % 2 == 0))
+    });
+    let mut path = vec![(0usize, 0usize)];
+    while let Some(&(row, column)) = path.last() {
+        cells.set(row, column, 0);
+        let rooms = Move::STEPS.map(Move::offset).map(|(down, right)| {
+            (row.wrapping_add_signed(2 * down), column.wrapping_add_signed(2 * right))
+        });
+        let unvisited: Vec<_> = rooms
+            .into_iter()
+            .filter(|&(row, column)| row < size.0 && column < size.1 && cells.at(row, column) == 1)
+            .collect();
+        if unvisited.is_empty() {
+            path.pop();
+        } else {
+            let next = rng.pick(&unvisited);
+            cells.set((row + next.0) / 2, (column + next.1) / 2, 0);
+            path.push(next);
+        }
+    }
+    cells
+}
+
+/// An open board crossed by `count` thin walls, each of which takes a jump.
+fn hurdles(size: Size, count: usize) -> Cells<u8> {
+    Cells::from_fn(size, |row, _| (row % 2 == 1 && row / 2 < count).into())
+}
+
+impl Generate for Board {
+    const SMALL_SIDES: RangeInclusive<usize> = 1..=6;
+    const AIMS: &[Property<Self>] = &[
+        // A jump must be saved for later.
+        |board, steps| steps.is_some() && board.fewest_moves_in_haste() != steps,
+        // Every jump is needed; one more would help.
+        |board, steps| {
+            board.most_jumps > 0 && fewest_moves(&board.with_jumps(board.most_jumps - 1)) != steps
+        },
+        |board, steps| {
+            board.most_jumps < 8 && fewest_moves(&board.with_jumps(board.most_jumps + 1)) != steps
+        },
+    ];
+
+    fn size(&self, _: Judge) -> Size {
+        (self.free.rows(), self.free.columns())
+    }
+
+    fn possible_steps(_: Judge, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
+        let distance = (rows + columns - 2) as u32;
+        let least = distance.div_ceil(3).max(distance.saturating_sub(2 * MOST_JUMPS));
+        Some(if rows.min(columns) == 1 {
+            distance..=distance
+        } else {
+            least..=(rows * columns - 1) as u32
+        })
+    }
+
+    fn check_legal(&self, _: Judge) -> Result<(), String> {
+        if self.most_jumps > MOST_JUMPS {
+            Err(format!("K must be at most {MOST_JUMPS}"))
+        } else if !self.free.get(self.free.rows() - 1, self.free.columns() - 1) {
+            Err("the goal must be free".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn random(rng: &mut Rng, _: Judge, size: Size) -> Option<Self> {
+        let any = rng.within(0..=MOST_JUMPS as usize) as u32;
+        let most_jumps = rng.pick(&[0, 1, 1, 1, 2, 2, 3, 5, any, any, MOST_JUMPS]);
+        let (gap, thickness, walls) = (rng.within(1..=3), rng.within(1..=2), rng.within(0..=70));
+        let cells = match rng.below(10) {
+            0 => serpentine(size, gap, thickness),
+            1 => serpentine((size.1, size.0), gap, thickness).transposed(),
+            2 => maze(rng, size),
+            _ => noise(rng, size, walls),
+        };
+        Self::from_cells(most_jumps, cells)
+    }
+
+    fn tweak(&self, rng: &mut Rng, _: Judge) -> Option<Self> {
+        if rng.percent(if self.free.rows() * self.free.columns() > 400 { 50 } else { 10 }) {
+            return Some(
+                self.with_jumps(self.most_jumps.checked_add_signed(rng.pick(&[-3, -1, 1, 3]))?),
+            );
+        }
+        let mut cells = self.to_cells();
+        let at = rng.below(cells.values.len());
+        cells.values[at] ^= 1;
+        Self::from_cells(self.most_jumps, cells)
+    }
+
+    fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
+        let (longest, most) = (judge.largest_size().0, MOST_JUMPS as usize);
+        let plain = |size: Size, wall: u8| Cells::from_fn(size, |_, _| wall);
+        let shapes = [
+            (0, plain((1, 1), 0)),
+            (MOST_JUMPS, plain((1, 1), 0)),
+            (0, plain((1, 2), 0)),
+            (1, plain((1, 3), 1)),
+            (1, plain((2, 2), 1)),
+            (0, plain((2, 3), 1)),
+            (1, plain((2, 3), 1)),
+            (MOST_JUMPS, plain((3, 3), 1)),
+            (MOST_JUMPS, plain((3, 3), 0)),
+            (MOST_JUMPS, hurdles((2 * most + 1, 2), most)),
+            (MOST_JUMPS, hurdles((2 * most + 3, 2), most + 1)),
+            (MOST_JUMPS, plain((1, longest), 0)),
+            (MOST_JUMPS, plain((2, longest), 0)),
+        ];
+        shapes
+            .into_iter()
+            .flat_map(|(jumps, cells)| {
+                [Self::from_cells(jumps, cells.transposed()), Self::from_cells(jumps, cells)]
+            })
+            .collect()
+    }
+
+    fn hardest(rng: &mut Rng, judge: Judge) -> Vec<Option<Self>> {
+        let size = judge.largest_size();
+        let sealed =
+            Cells::from_fn(size, |row, column| (row + 3 >= size.0 && column + 3 >= size.1).into());
+        [
+            (0, noise(rng, size, 0)),
+            (0, serpentine(size, 1, 1)),
+            (3, maze(rng, size)),
+            (MOST_JUMPS, serpentine(size, 1, 2).transposed()),
+            (MOST_JUMPS, noise(rng, size, 0)),
+            (MOST_JUMPS, sealed),
+        ]
+        .map(|(jumps, cells)| Self::from_cells(jumps, cells))
+        .into()
+    }
+
+    fn simpler(&self, _: Judge) -> Vec<Option<Self>> {
+        let (cells, jumps) = (self.to_cells(), self.most_jumps);
+        let fewer_jumps =
+            [0, 1, jumps / 2, jumps.saturating_sub(1)].into_iter().filter(|&fewer| fewer < jumps);
+        let mut boards: Vec<_> =
+            cells.croppings(0).into_iter().map(|cells| Self::from_cells(jumps, cells)).collect();
+        boards.extend(fewer_jumps.map(|fewer| Some(self.with_jumps(fewer))));
+        boards.extend(
+            cells.plainer(|_, _| 0).into_iter().map(|cells| Self::from_cells(jumps, cells)),
+        );
+        boards.dedup();
+        boards
+    }
+}

@@ -1,0 +1,219 @@
+//! What every call passes on its way in: the token, the limit on streams, and the log.
+
+use super::call::{Call, Phase, shutting_down, standard_code};
+use super::queue::Share;
+use crate::config::Limits;
+use crate::engine::Caller;
+use crate::metrics::Metrics;
+use anyhow::{Context, ensure};
+use futures_util::StreamExt;
+use http_body_util::{BodyExt, BodyStream, StreamBody};
+use hyper::body::Incoming;
+use hyper::header::AUTHORIZATION;
+use hyper::{HeaderMap, Request, Response};
+use prometheus_client::metrics::gauge::Gauge;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use subtle::ConstantTimeEq;
+use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TaskTrackerToken;
+use tonic::body::Body;
+use tonic::service::Routes;
+use tonic::{Code, Status};
+use tower::ServiceExt;
+use tracing::{Instrument, Span, debug, info, info_span};
+
+const HEALTH: &str = "/grpc.health.v1.Health/";
+const SOLVER: &str = "/puzzle.v1.SolverService/";
+const STREAMING_METHODS: [&str; 3] = ["SolveBatch", "SolveStream", "SolvePack"];
+
+pub fn read_token(path: &Path) -> anyhow::Result<String> {
+    let text = std::fs::read_to_string(path)
+        .with_context(|| format!("cannot read the token in {}", path.display()))?;
+    let token = text.trim_start_matches('\u{FEFF}').trim();
+    let is_usable = !token.is_empty() && token.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    ensure!(is_usable, "{} must hold the token, as one line of printable ASCII", path.display());
+    Ok(token.into())
+}
+
+pub struct Gate {
+    routes: Routes,
+    token: Option<String>,
+    limits: Limits,
+    metrics: Arc<Metrics>,
+    phase: Phase,
+    solver_calls: TaskTracker,
+}
+
+/// One connection. It is the unit of fairness.
+pub struct Peer {
+    address: String,
+    caller: Caller,
+    share: Arc<Share>,
+}
+
+/// Lives as long as a call does, to the end of its response.
+struct Record {
+    span: Span,
+    started: Instant,
+    is_health: bool,
+    code: Code,
+    stream: Option<Gauge>,
+    tracked: Option<TaskTrackerToken>,
+}
+
+impl Record {
+    fn note_status(&mut self, headers: &HeaderMap) {
+        if let Some(code) = headers.get(Status::GRPC_STATUS) {
+            self.code = Code::from_bytes(code.as_bytes());
+        }
+    }
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        self.stream.take().map(|open| open.dec());
+        let (code, micros, _entered) =
+            (self.code, self.started.elapsed().as_micros() as u64, self.span.enter());
+        if self.is_health {
+            debug!(?code, micros, "finished");
+        } else {
+            info!(?code, micros, "finished");
+        }
+    }
+}
+
+impl Gate {
+    pub fn new(
+        routes: Routes,
+        token: Option<String>,
+        limits: Limits,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self {
+            routes,
+            token,
+            limits,
+            metrics,
+            phase: Phase::default(),
+            solver_calls: TaskTracker::new(),
+        }
+    }
+
+    pub fn phase(&self) -> &Phase {
+        &self.phase
+    }
+
+    /// Refuses new solver calls, and waits for the open ones.
+    pub async fn drain(&self) {
+        self.phase.drain();
+        self.solver_calls.close();
+        self.solver_calls.wait().await;
+    }
+
+    pub fn greet(&self, address: String) -> Peer {
+        Peer {
+            address,
+            caller: Caller::unique(),
+            share: Share::new(self.metrics.queued_bytes.clone(), &self.limits),
+        }
+    }
+
+    pub async fn handle(&self, peer: &Peer, request: Request<Incoming>) -> Response<Body> {
+        let path = request.uri().path();
+        let span = info_span!("call", method = path, peer = peer.address);
+        let is_health = path.starts_with(HEALTH);
+        // A call that ends with no status was dropped by its caller.
+        let mut record = Record {
+            span: span.clone(),
+            started: Instant::now(),
+            is_health,
+            code: Code::Cancelled,
+            stream: None,
+            tracked: None,
+        };
+        let mut response = self
+            .pass(peer, request, &mut record)
+            .instrument(span)
+            .await
+            .unwrap_or_else(Status::into_http);
+        if let Some(code) = response.headers_mut().get_mut(Status::GRPC_STATUS) {
+            record.code = standard_code(Code::from_bytes(code.as_bytes()));
+            *code = (record.code as i32).into();
+            return response;
+        }
+        response.map(|body| {
+            Body::new(body.map_frame(move |frame| {
+                frame.trailers_ref().inspect(|trailers| record.note_status(trailers));
+                frame
+            }))
+        })
+    }
+
+    async fn pass(
+        &self,
+        peer: &Peer,
+        mut request: Request<Incoming>,
+        record: &mut Record,
+    ) -> Result<Response<Body>, Status> {
+        if !record.is_health && !self.has_token(request.headers()) {
+            return Err(Status::unauthenticated("a valid bearer token is required"));
+        }
+        if let Some(method) = request.uri().path().strip_prefix(SOLVER) {
+            self.open_solver_call(method, record)?;
+        }
+        let headers = request.headers_mut();
+        // Most clients accept compression unasked, and it only slows small replies. So only a
+        // compressed request gets a compressed response.
+        if headers.get("grpc-encoding").is_none_or(|encoding| encoding == "identity") {
+            headers.remove("grpc-accept-encoding");
+        }
+        let timeout = headers.get("grpc-timeout").and_then(|timeout| timeout.to_str().ok());
+        let call = Call::new(peer.caller, peer.share.clone(), self.phase.clone(), timeout);
+        request.extensions_mut().insert(call.clone());
+        let request = if record.tracked.is_some() {
+            request.map(|body| counted(body, call.clone()))
+        } else {
+            request.map(Body::new)
+        };
+        let Ok(response) = call.in_time(self.routes.clone().oneshot(request)).await?;
+        Ok(response)
+    }
+
+    fn has_token(&self, headers: &HeaderMap) -> bool {
+        let Some(token) = &self.token else { return true };
+        let given =
+            headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(7));
+        given.is_some_and(|(scheme, given)| {
+            scheme.eq_ignore_ascii_case(b"bearer ") && given.ct_eq(token.as_bytes()).into()
+        })
+    }
+
+    fn open_solver_call(&self, method: &str, record: &mut Record) -> Result<(), Status> {
+        record.tracked = Some(self.solver_calls.token());
+        if self.phase.is_draining() {
+            return Err(shutting_down());
+        }
+        if STREAMING_METHODS.contains(&method) {
+            let open = record.stream.insert(self.metrics.open_streams.clone());
+            if open.inc() as usize >= self.limits.max_streams {
+                let message = format!(
+                    "the limit of {} open streams is reached; try again later",
+                    self.limits.max_streams
+                );
+                return Err(Status::resource_exhausted(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Counts a request's bytes as they arrive, since a large one takes memory long before it is whole.
+fn counted(body: Incoming, call: Arc<Call>) -> Body {
+    Body::new(StreamBody::new(BodyStream::new(body).map(move |frame| {
+        let frame = frame.map_err(|error| Status::from_error(error.into()))?;
+        call.arriving().grow(frame.data_ref().map_or(0, |data| data.len()))?;
+        Ok::<_, Status>(frame)
+    })))
+}
