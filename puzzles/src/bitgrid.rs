@@ -55,11 +55,6 @@ impl BitGrid {
         &self.words
     }
 
-    #[inline(always)]
-    pub(crate) fn row(&self, row: usize) -> &[u64] {
-        &self.words[row * self.words_per_row()..][..self.words_per_row()]
-    }
-
     /// False outside the grid.
     #[inline(always)]
     pub(crate) fn get(&self, row: usize, column: usize) -> bool {

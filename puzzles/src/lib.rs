@@ -35,6 +35,8 @@ mod reference;
 mod route;
 mod scan;
 mod solver;
+#[cfg(test)]
+mod testing;
 
 pub use batch::{Answer, Answers, Batch};
 pub use budget::{DEFAULT_SEARCH_MEMORY, Limits, Supervisor};

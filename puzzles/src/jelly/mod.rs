@@ -4,6 +4,8 @@ mod draw;
 mod generate;
 mod pack;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::Failure;
@@ -132,7 +134,11 @@ impl Builder {
                 return Err(at_cell(index, self.side, cause));
             }
             Err(_) => {
-                return Err(at_cell(index, self.side, "the number is past the limit of 4294967295"));
+                return Err(at_cell(
+                    index,
+                    self.side,
+                    "the number is past the limit of 4294967295",
+                ));
             }
         }
         if index + 1 == self.row_end {

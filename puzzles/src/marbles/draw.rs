@@ -8,11 +8,11 @@ impl Draw for Board {
         "# is a wall, O the hole, R the red marble and B the blue one. * is red in the hole.";
 
     fn tiles(&self, moves: usize) -> usize {
-        self.floor.rows() * self.floor.columns() * (moves + 1)
+        self.sides().0 * self.sides().1 * (moves + 1)
     }
 
     fn frames(&self, moves: &[Move], states: &[[Cell; 2]]) -> Vec<Frame> {
-        let columns = self.floor.columns();
+        let columns = self.sides().1;
         let place = |(row, column): Cell| usize::from(row) * columns + usize::from(column);
         let tile = |symbol: char| {
             if symbol == '#' { Tile::new(Ground::Wall, "#") } else { Tile::new(Ground::Floor, ".") }

@@ -13,11 +13,7 @@ impl Board {
     }
 
     fn to_cells(&self) -> Cells<u8> {
-        Cells {
-            rows: self.floor.rows(),
-            columns: self.floor.columns(),
-            values: self.cells().into(),
-        }
+        Cells { rows: self.sides().0, columns: self.sides().1, values: self.cells().into() }
     }
 
     /// The fewest tilts if red's drop won even with blue's.
@@ -66,7 +62,7 @@ impl Generate for Board {
     ];
 
     fn size(&self, _: Judge) -> Size {
-        (self.floor.rows(), self.floor.columns())
+        self.sides()
     }
 
     fn possible_steps(_: Judge, (rows, columns): Size) -> Option<RangeInclusive<u32>> {

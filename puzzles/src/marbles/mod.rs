@@ -5,24 +5,37 @@ mod generate;
 mod pack;
 mod solve;
 mod stops;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::Failure;
-use crate::bitgrid::{BitGrid, low_bits};
+use crate::bitgrid::BitGrid;
 use crate::failure::{at_cell, check_cell_count, check_size};
 use crate::judge::Dialect;
 use crate::puzzle::{Puzzle, Rules};
 
 const LONGEST_SIDE: usize = 128;
+/// The side of the inside of the judge's largest board, which fits one 64-bit word.
+const SMALL_SIDE: usize = 8;
 
 /// A walled board with a hole, a red marble and a blue one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// The cells that are not walls.
-    floor: BitGrid,
+    rows: u8,
+    columns: u8,
+    floor: Floor,
     red: Cell,
     blue: Cell,
     hole: Cell,
+}
+
+/// The cells inside the border that are not walls. A board takes the first form that fits it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Floor {
+    /// A byte for each row.
+    Small(u64),
+    Large(Box<BitGrid>),
 }
 
 /// Row and column.
@@ -54,12 +67,12 @@ impl Board {
 
     /// The number of rows, the border included.
     pub fn rows(&self) -> u32 {
-        self.floor.rows() as u32
+        self.rows.into()
     }
 
     /// The number of columns, the border included.
     pub fn columns(&self) -> u32 {
-        self.floor.columns() as u32
+        self.columns.into()
     }
 
     /// The cells row by row, each one of `. # O R B`.
@@ -71,33 +84,38 @@ impl Board {
             _ if self.is_floor(cell) => '.',
             _ => '#',
         };
-        let columns = self.columns() as u8;
-        (0..self.rows() as u8)
+        let columns = self.columns;
+        (0..self.rows)
             .flat_map(|row| (0..columns).map(move |column| symbol((row, column))))
             .collect()
     }
 
-    /// The board, if its border is all wall and the three pieces are on different floor cells.
+    /// The board, if the three pieces are on different floor cells.
     #[inline(always)]
-    fn assemble(floor: BitGrid, [red, blue, hole]: [Cell; 3]) -> Option<Self> {
-        let (words, last_bit) = (floor.words_per_row(), (floor.columns() - 1) % 64);
-        let sides = floor.words().chunks_exact(words).fold(0, |open, row| {
-            open | row[0] & 1 | row[words - 1] & !(low_bits(last_bit + 1) >> 1)
-        });
-        let ends = floor
-            .row(0)
-            .iter()
-            .chain(floor.row(floor.rows() - 1))
-            .fold(0, |open, word| open | word);
-        let board = Self { floor, red, blue, hole };
+    fn assemble(
+        (rows, columns): (usize, usize),
+        floor: Floor,
+        [red, blue, hole]: [Cell; 3],
+    ) -> Option<Self> {
+        let board = Self { rows: rows as u8, columns: columns as u8, floor, red, blue, hole };
         let is_placed = board.is_floor(red) && board.is_floor(blue) && board.is_floor(hole);
-        (sides | ends == 0 && is_placed && red != blue && red != hole && blue != hole)
-            .then_some(board)
+        (is_placed && red != blue && red != hole && blue != hole).then_some(board)
+    }
+
+    #[inline(always)]
+    fn sides(&self) -> (usize, usize) {
+        (self.rows.into(), self.columns.into())
     }
 
     #[inline(always)]
     fn is_floor(&self, (row, column): Cell) -> bool {
-        self.floor.get(row.into(), column.into())
+        let (row, column) = (usize::from(row).wrapping_sub(1), usize::from(column).wrapping_sub(1));
+        match &self.floor {
+            Floor::Small(bits) => {
+                row.max(column) < SMALL_SIDE && bits >> (row * SMALL_SIDE + column) & 1 == 1
+            }
+            Floor::Large(grid) => grid.get(row, column),
+        }
     }
 
     /// Where each marble is after a tilt. A marble that has dropped is at the hole.
@@ -123,6 +141,15 @@ impl Board {
     }
 }
 
+impl From<BitGrid> for Floor {
+    fn from(inside: BitGrid) -> Self {
+        if inside.rows().max(inside.columns()) > SMALL_SIDE {
+            return Self::Large(inside.into());
+        }
+        Self::Small(inside.words().iter().rev().fold(0, |bits, row| bits << SMALL_SIDE | row))
+    }
+}
+
 fn check_sides(rows: i64, columns: i64) -> Result<(usize, usize), Failure> {
     Ok((
         check_size("the number of rows", rows, 3, LONGEST_SIDE)?,
@@ -134,7 +161,7 @@ fn check_sides(rows: i64, columns: i64) -> Result<(usize, usize), Failure> {
 struct Builder {
     rows: usize,
     columns: usize,
-    symbols: Vec<u8>,
+    inside: Vec<u8>,
     pieces: [Option<Cell>; 3],
 }
 
@@ -142,18 +169,21 @@ const PIECES: [(u8, &str); 3] = [(b'R', "red marble R"), (b'B', "blue marble B")
 
 impl Builder {
     fn new(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, symbols: Vec::with_capacity(rows * columns), pieces: [None; 3] }
+        Self { rows, columns, inside: Vec::with_capacity(rows * columns), pieces: [None; 3] }
     }
 
     fn push(&mut self, index: usize, symbol: u8) -> Result<(), Failure> {
         let (row, column) = (index / self.columns, index % self.columns);
+        let is_border =
+            row.is_multiple_of(self.rows - 1) || column.is_multiple_of(self.columns - 1);
         let refuse = |cause: &str| Err(at_cell(index, self.columns, cause));
         let piece = PIECES.iter().position(|&(known, _)| known == symbol.to_ascii_uppercase());
         match symbol {
+            b'#' if is_border => return Ok(()),
             b'#' => {}
             b'0' => return refuse("a zero, where the hole is the letter O"),
             _ if piece.is_none() && symbol != b'.' => return refuse("a cell is one of . # O R B"),
-            _ if row % (self.rows - 1) == 0 || column % (self.columns - 1) == 0 => {
+            _ if is_border => {
                 return refuse("the border must be all #");
             }
             _ => {}
@@ -163,7 +193,7 @@ impl Builder {
         {
             return refuse(&format!("a second {}", PIECES[piece].1));
         }
-        self.symbols.push(symbol);
+        self.inside.push(symbol);
         Ok(())
     }
 
@@ -173,12 +203,9 @@ impl Builder {
                 .ok_or_else(|| Failure::invalid(format!("the board has no {}", PIECES[at].1)))
         };
         let (red, blue, hole) = (piece(0)?, piece(1)?, piece(2)?);
-        Ok(Board {
-            floor: BitGrid::from_cells(self.columns, &self.symbols, |symbol| symbol != b'#'),
-            red,
-            blue,
-            hole,
-        })
+        let floor =
+            BitGrid::from_cells(self.columns - 2, &self.inside, |symbol| symbol != b'#').into();
+        Ok(Board { rows: self.rows as u8, columns: self.columns as u8, floor, red, blue, hole })
     }
 }
 

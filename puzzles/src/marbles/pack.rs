@@ -1,34 +1,35 @@
 //! Marbles in a pack.
 
-use super::{Board, check_sides};
+use super::{Board, Floor, SMALL_SIDE, check_sides};
 use crate::Failure;
-use crate::bitgrid::BitGrid;
+use crate::bitgrid::{BitGrid, low_bits};
 use crate::pack::{Pack, Unpacker};
+use crate::scan::padded;
 
 impl Pack for Board {
+    #[inline]
     fn pack(&self, out: &mut Vec<u8>) {
-        let Self { red, blue, hole, .. } = *self;
-        out.extend([
-            self.rows() as u8,
-            self.columns() as u8,
-            red.0,
-            red.1,
-            blue.0,
-            blue.1,
-            hole.0,
-            hole.1,
-        ]);
-        self.floor.pack(out);
+        let Self { rows, columns, red, blue, hole, .. } = *self;
+        out.extend([rows, columns, red.0, red.1, blue.0, blue.1, hole.0, hole.1]);
+        match &self.floor {
+            Floor::Small(bits) => out.extend(&bits.to_le_bytes()[..usize::from(rows) - 2]),
+            Floor::Large(grid) => grid.pack(out),
+        }
     }
 
+    #[inline]
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
         let (rows, columns) = check_sides(input.u8()?.into(), input.u8()?.into())?;
         let places = input.bytes(6)?;
-        let pieces = [0, 2, 4].map(|at| (places[at], places[at + 1]));
-        Self::assemble(BitGrid::unpack(rows, columns, input)?, pieces).ok_or_else(|| {
-            Failure::invalid(
-                "the border must be all wall, and the marbles and the hole on three floor cells",
-            )
-        })
+        let floor = if rows.max(columns) - 2 <= SMALL_SIDE {
+            let in_rows = u64::MAX / 0xFF * low_bits(columns - 2);
+            Floor::Small(u64::from_le_bytes(padded(input.bytes(rows - 2)?, 0)) & in_rows)
+        } else {
+            BitGrid::unpack(rows - 2, columns - 2, input)?.into()
+        };
+        Self::assemble((rows, columns), floor, [0, 2, 4].map(|at| (places[at], places[at + 1])))
+            .ok_or_else(|| {
+                Failure::invalid("the marbles and the hole must be on three floor cells")
+            })
     }
 }

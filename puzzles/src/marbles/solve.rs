@@ -4,8 +4,8 @@
 //! at every tilt. A tilt is two lookups in a table of where a lone marble stops. Marbles that would
 //! stop on one cell were in one line, and the one behind stays a cell back.
 
-use super::stops::{self, LARGE_SIDE, SMALL_SIDE, Stops};
-use super::{Board, Move};
+use super::stops::{self, LARGE_SIDE, Stops};
+use super::{Board, Floor, Move, SMALL_SIDE};
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
 
@@ -34,18 +34,16 @@ impl Search for Board {
     #[inline]
     fn weight(&self) -> usize {
         // The states grow with the square of the cells, though few boards reach many of them.
-        let cells = self.floor.rows() * self.floor.columns();
+        let cells = self.sides().0 * self.sides().1;
         cells + cells * cells / 128
     }
 
     #[inline(always)]
     fn search<V: Vector>(&self, _: V, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
         const CELLS: usize = SMALL_SIDE * SMALL_SIDE;
-        if self.floor.rows().max(self.floor.columns()) > SMALL_SIDE + 2 {
-            return search_large(self, scratch, query);
-        }
+        let Floor::Small(floor) = self.floor else { return search_large(self, scratch, query) };
         let mut stops = [[0; CELLS]; 4];
-        stops::small(self, &mut stops);
+        stops::small(floor, self.hole, &mut stops);
         search(self, &stops, &mut [0; CELLS * CELLS / 64], &mut scratch.queue, &mut 0, &mut query)
     }
 }

@@ -1,9 +1,8 @@
 //! Where a lone marble stops, for every cell and tilt.
 
-use super::{Board, Cell};
+use super::{Board, Cell, SMALL_SIDE};
 
-/// The side of the inside of the judge's largest board. A row of its table is one 64-bit word.
-pub(super) const SMALL_SIDE: usize = 8;
+/// The side of the table for any other board.
 pub(super) const LARGE_SIDE: usize = 128;
 
 /// The number of a cell inside the border, on a table of this side.
@@ -46,9 +45,9 @@ static ROWS: [Row; 256] = {
 };
 
 #[inline(always)]
-pub(super) fn small(board: &Board, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SIDE }>) {
-    let (hole_row, hole_column) = (usize::from(board.hole.0) - 1, u32::from(board.hole.1) - 1);
-    let bits = |row: usize| board.floor.words().get(row + 1).map_or(0, |bits| (bits >> 1) as u8);
+pub(super) fn small(floor: u64, hole: Cell, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SIDE }>) {
+    let (hole_row, hole_column) = (usize::from(hole.0) - 1, u32::from(hole.1) - 1);
+    let bits = |row: usize| floor.to_le_bytes()[row];
     let hole = 0xFF << (8 * hole_column);
     let [left, right, up, down] =
         stops.each_mut().map(|table| table.as_chunks_mut::<SMALL_SIDE>().0);
@@ -78,7 +77,7 @@ pub(super) fn small(board: &Board, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SI
 }
 
 pub(super) fn large(board: &Board, stops: &mut Stops<u16, { LARGE_SIDE * LARGE_SIDE }>) {
-    let (rows, columns) = (board.rows() as u8, board.columns() as u8);
+    let (rows, columns) = (board.rows, board.columns);
     let mut roll = |tilt: usize, cell: Cell, next: Cell| {
         stops[tilt][number(cell, LARGE_SIDE)] = match next {
             _ if cell == board.hole => u16::MAX,

@@ -1,8 +1,7 @@
 //! Marbles as text: rows and columns, then the rows in `. # O R B`.
 
-use super::{Board, Builder, check_sides};
+use super::{Board, Builder, Floor, SMALL_SIDE, check_sides};
 use crate::Failure;
-use crate::bitgrid::BitGrid;
 use crate::read::{
     Class, Clean, Halt, Header, Likeness, Line, LineEnd, Lines, NeedMore, Resume, Run, Skimmed,
     Style, Text, surplus_row,
@@ -11,8 +10,8 @@ use crate::scan::padded;
 use crate::vector::Vector;
 use std::fmt::Write;
 
-/// The widest board that the quick path takes: a row is one vector.
-const QUICK_COLUMNS: usize = 32;
+/// The largest board that the quick path takes. Beyond it, the search outweighs the reading.
+const QUICK_SIDE: usize = SMALL_SIDE + 2;
 
 const ROWS: Style = Style {
     row: "row",
@@ -73,7 +72,7 @@ impl Text for Board {
     }
 
     fn check_end(&self, (): (), _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
-        check_no_row(next, rest, self.floor.rows(), self.floor.columns())
+        check_no_row(next, rest, self.sides().0, self.sides().1)
     }
 
     #[inline(always)]
@@ -87,9 +86,7 @@ impl Text for Board {
         let mut cursor = Clean { text, at: 0 };
         loop {
             let (used, blank) = (cursor.at, cursor.blank_lines());
-            let Some([rows @ 3..=super::LONGEST_SIDE, columns @ 3..=QUICK_COLUMNS]) =
-                cursor.header()
-            else {
+            let Some([rows @ 3..=QUICK_SIDE, columns @ 3..=QUICK_SIDE]) = cursor.header() else {
                 return Clean::stop(text, used, 0);
             };
             match skim_rows(vector, &mut cursor, rows, columns) {
@@ -101,7 +98,7 @@ impl Text for Board {
 
     fn write(&self, (): (), out: &mut String) -> Result<(), Failure> {
         _ = writeln!(out, "{} {}", self.rows(), self.columns());
-        let (cells, columns) = (self.cells(), self.floor.columns());
+        let (cells, columns) = (self.cells(), self.sides().1);
         (0..cells.len())
             .step_by(columns)
             .for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
@@ -127,34 +124,32 @@ fn skim_rows<V: Vector>(
 ) -> Option<Board> {
     let (text, start) = (cursor.text, cursor.at);
     let line_end = Clean { text, at: start + columns }.line_end()?;
-    let (stride, in_row) = (columns + line_end.length, u32::MAX >> (32 - columns));
-    let (mut floor, mut is_clean) = (Vec::with_capacity(rows), true);
-    // The cells that are neither wall nor empty, as a bit for each in each row.
-    let (mut rows_with_pieces, mut pieces_in) = (0u128, [0; super::LONGEST_SIDE]);
-    for (row, pieces) in pieces_in[..rows].iter_mut().enumerate() {
+    let (stride, in_row) = (columns + line_end.length, (1 << columns) - 1);
+    // The cells inside the border that are not walls, and those among them that are not empty.
+    let (mut floor, mut pieces, mut faults) = (0, 0, 0);
+    for row in (0..rows).rev() {
         let symbols = padded(text, start + row * stride);
         let open = !vector.equal(&symbols, b'#') & in_row;
-        *pieces = open & !vector.equal(&symbols, b'.');
-        rows_with_pieces |= u128::from(*pieces != 0) << row;
-        is_clean &= line_end.is_at(text, start + row * stride + columns);
-        floor.push(u64::from(open));
+        let border = if row == 0 || row == rows - 1 { in_row } else { 1 | 1 << (columns - 1) };
+        faults |= open & border | u32::from(!line_end.is_at(text, start + row * stride + columns));
+        if row > 0 {
+            floor = floor << SMALL_SIDE | u64::from(open >> 1);
+            pieces = pieces << SMALL_SIDE | u64::from((open & !vector.equal(&symbols, b'.')) >> 1);
+        }
     }
+    (faults == 0 && pieces.count_ones() == 3).then_some(())?;
     // A piece that is missing stays on the border, where `assemble` refuses it.
-    let mut places = [(0, 0); 4];
+    let mut places = [(0, 0); 3];
     for _ in 0..3 {
-        let row = rows_with_pieces.trailing_zeros() as usize;
-        let pieces = pieces_in.get_mut(row)?;
-        let column = pieces.trailing_zeros() as usize;
-        *pieces &= *pieces - 1;
-        rows_with_pieces &= !(u128::from(*pieces == 0) << row);
-        let symbol = *text.get(start + row * stride + column)?;
-        let slot = usize::from(symbol == b'R')
-            + 2 * usize::from(symbol == b'B')
-            + 3 * usize::from(symbol == b'O');
-        places[slot] = (row as u8, column as u8);
+        let at = pieces.trailing_zeros() as usize;
+        let (row, column) = (at / SMALL_SIDE + 1, at % SMALL_SIDE + 1);
+        let symbol = text[start + row * stride + column];
+        for (place, piece) in places.iter_mut().zip(*b"RBO") {
+            *place =
+                std::hint::select_unpredictable(symbol == piece, (row as u8, column as u8), *place);
+        }
+        pieces &= pieces - 1;
     }
     cursor.at = start + rows * stride;
-    let [_, red, blue, hole] = places;
-    (is_clean && rows_with_pieces == 0).then_some(())?;
-    Board::assemble(BitGrid::from_words(rows, columns, floor), [red, blue, hole])
+    Board::assemble((rows, columns), Floor::Small(floor), places)
 }

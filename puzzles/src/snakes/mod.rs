@@ -5,6 +5,8 @@ mod generate;
 mod matrix;
 mod pack;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::Failure;

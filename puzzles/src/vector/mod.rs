@@ -6,8 +6,6 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod portable;
-#[cfg(test)]
-mod tests;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
@@ -118,3 +116,6 @@ pub(crate) trait Vector: Copy {
     /// that differ from their first source. No open cell may have a source among those computed.
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32;
 }
+
+#[cfg(test)]
+mod tests;

@@ -22,6 +22,9 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
             "--write needs files to name the answers after, not standard input",
         ));
     }
+    // Once glibc has seen a block this large freed, it stops returning each batch's memory to the
+    // system, which would cost tiny boards a third of their time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     let backend = Backend::new(common).map_err(|fatal| sink::with_progress(fatal, 0))?;
     let feed = Feed::new(args.puzzle.judge, &inputs, backend.remote_lanes().is_some());
     let renderer = Renderer::new(args, common.json, are_several);

@@ -3,7 +3,8 @@
 //! Flood everything that steps can reach, spread by one jump, flood again, and so on K times. The
 //! unit of work is a word of 64 cells, since one addition fills a whole run of free cells.
 
-use crate::budget::{Budget, Stop};
+use super::{Attempt, Tried};
+use crate::budget::Budget;
 use crate::monkey::Board;
 
 /// The visits allowed for each word of the board, and those added for each jump. Corridors need
@@ -70,13 +71,9 @@ fn fill_runs(seeds: u64, open: u64) -> u64 {
     filled
 }
 
-/// True only if the goal cannot be reached. False proves nothing.
+/// Settles only a board whose goal cannot be reached.
 #[inline(always)]
-pub(super) fn refutes(
-    board: &Board,
-    scratch: &mut Scratch,
-    budget: &mut Budget,
-) -> Result<bool, Stop> {
+pub(super) fn search(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Tried {
     let (rows, per_row) = (board.free.rows(), board.free.words_per_row());
     let stride = per_row + 1;
     let start = 2 * stride + 1;
@@ -105,7 +102,7 @@ pub(super) fn refutes(
             word.dry &= !filled;
             word.fresh |= filled;
             if (at == goal && filled & goal_bit != 0) || head > most_visits {
-                return Ok(false);
+                return Ok(Attempt::GaveUp);
             }
             budget.spend(1)?;
             flood.offer(at + 1, filled >> 63);
@@ -124,5 +121,5 @@ pub(super) fn refutes(
             flood.offer_beside(at - 2 * stride, fresh, 1);
         }
     }
-    Ok(true)
+    Ok(Attempt::Settled(None))
 }

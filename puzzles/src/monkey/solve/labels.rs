@@ -35,7 +35,9 @@ pub(super) trait Guide {
 }
 
 /// Admits everything, while that takes few labels a cell.
-struct WhileThin;
+struct WhileThin {
+    labels_per_cell: usize,
+}
 
 impl Guide for WhileThin {
     #[inline(always)]
@@ -45,7 +47,7 @@ impl Guide for WhileThin {
 
     #[inline(always)]
     fn gives_up(&mut self, labels: usize, cells: usize) -> bool {
-        labels > 3 * cells
+        labels > self.labels_per_cell * cells
     }
 }
 
@@ -58,7 +60,9 @@ pub(super) fn search_while_thin(
 ) -> Tried {
     query.budget.room(&mut scratch.best, Flat::of(board).len)?;
     scratch.paid = 0;
-    search(board, scratch, &mut WhileThin, query)
+    // A cell has at most K + 1 labels, and up to this many cost less than pricing would.
+    let labels_per_cell = if board.useful_jumps() < 6 { 6 } else { 4 };
+    search(board, scratch, &mut WhileThin { labels_per_cell }, query)
 }
 
 /// Finds the shortest route among those that `guide` admits. The route is written only then.
@@ -73,8 +77,6 @@ pub(super) fn search(
     let Scratch { best, queue: store, paid } = scratch;
     let best = &mut best[..flat.len];
     flat.lay_out(board, best, 0, u32::MAX);
-    let (steps, jumps) =
-        (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
 
     query.budget.grow(store, paid, 1)?;
     best[flat.start] = board.useful_jumps() as u32 + 1;
@@ -89,7 +91,8 @@ pub(super) fn search(
         query.budget.grow(store, paid, tail + 12 * STRETCH)?;
         query.budget.spend(STRETCH)?;
         let queue = &mut store[..];
-        for _ in 0..STRETCH {
+        let pause_at = head + STRETCH;
+        while head < pause_at {
             if head == level_end {
                 if best[flat.goal] != 0 {
                     if query.detail == Detail::Route {
@@ -102,17 +105,28 @@ pub(super) fn search(
                 (level_end, moves) = (tail, moves + 1);
             }
             let Label { cell, credit, .. } = queue[head];
-            let mut visit = |offset: usize, credit: u32| {
-                let next = (cell as usize).wrapping_add(offset);
-                if best[next] < credit && guide.admits(next, moves, credit - 1) {
-                    cells += usize::from(std::mem::replace(&mut best[next], credit) == 0);
-                    queue[tail] = Label { cell: next as u32, credit, parent: head as u32 };
-                    tail += 1;
+            // The rows around the cell, each checked against the bounds once.
+            let corner = cell as usize - flat.start;
+            let mut visit_row = |row: usize, columns: &[usize], credit: u32| {
+                let start = corner + row * flat.stride;
+                let near = &mut best[start..start + 5];
+                for &column in columns {
+                    if near[column] < credit && guide.admits(start + column, moves, credit - 1) {
+                        cells += usize::from(std::mem::replace(&mut near[column], credit) == 0);
+                        queue[tail] =
+                            Label { cell: (start + column) as u32, credit, parent: head as u32 };
+                        tail += 1;
+                    }
                 }
             };
-            steps.into_iter().for_each(|offset| visit(offset, credit));
+            visit_row(2, &[3, 1], credit);
+            visit_row(3, &[2], credit);
+            visit_row(1, &[2], credit);
             if credit > 1 {
-                jumps.into_iter().for_each(|offset| visit(offset, credit - 1));
+                visit_row(3, &[4, 0], credit - 1);
+                visit_row(4, &[3, 1], credit - 1);
+                visit_row(1, &[4, 0], credit - 1);
+                visit_row(0, &[3, 1], credit - 1);
             }
             head += 1;
         }

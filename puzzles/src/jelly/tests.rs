@@ -1,0 +1,48 @@
+use super::Board;
+use crate::generate::Generate;
+use crate::testing::{AWKWARD_SIDES, Checker, cases};
+
+#[test]
+fn every_tiny_board_matches_the_reference() {
+    let mut checker = Checker::new("jelly");
+    for (side, values) in [(1, 1), (2, 4), (3, 3)] {
+        for code in 0..i64::pow(values, side * side - 1) {
+            let cells: Vec<i64> =
+                (0..side * side).map(|at| code / values.pow(at) % values).collect();
+            checker.check(&Board::new(side, &cells).unwrap());
+        }
+    }
+    checker.expect_both_outcomes();
+}
+
+#[test]
+fn random_boards_match_the_reference() {
+    let mut checker = Checker::new("jelly");
+    for mut rng in cases(1, 600) {
+        let side = rng.pick(&AWKWARD_SIDES[1..]);
+        let mut cells =
+            Board::random(&mut rng, "jelly".parse().unwrap(), (side, side)).unwrap().cells();
+        if rng.percent(30) {
+            let at = rng.below(cells.len());
+            cells[at] = rng.pick(&[127, 128, 199, 200, 255, 256, 257, 65_537, u32::MAX.into()]);
+        }
+        checker.check(&Board::new(side as u32, &cells).unwrap());
+    }
+    checker.expect_both_outcomes();
+}
+
+#[test]
+fn jumps_longer_than_a_byte_are_exact() {
+    let mut cells = vec![0; 300 * 300];
+    (cells[0], cells[299]) = (299, 299);
+    assert_eq!(Checker::new("jelly").check(&Board::new(300, &cells).unwrap()), Some(2));
+}
+
+#[test]
+fn a_zero_at_the_start_and_countless_dead_routes_both_end() {
+    let mut checker = Checker::new("jelly");
+    assert_eq!(checker.check(&Board::new(2, &[0, 1, 1, -1]).unwrap()), None);
+    let hardest = Board::hardest(&mut cases(2, 1).next().unwrap(), "jelly".parse().unwrap());
+    let steps: Vec<_> = hardest.iter().flatten().map(|board| checker.check(board)).collect();
+    assert_eq!(steps, [None, None, Some(126), None]);
+}

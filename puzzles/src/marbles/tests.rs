@@ -1,0 +1,59 @@
+use super::Board;
+use crate::generate::Generate;
+use crate::testing::{AWKWARD_SIDES, Checker, cases};
+use crate::{Detail, Instance, Limits, Solver};
+
+#[test]
+fn small_boards_match_the_reference_on_each_known_mistake() {
+    let (mut capped, mut uncapped) = (Checker::new("13460"), Checker::new("15653"));
+    let mut telling = [0; 4];
+    for mut rng in cases(1, 6000) {
+        let size = (rng.within(3..=10), rng.within(3..=10));
+        let Some(board) = Board::random(&mut rng, "marbles".parse().unwrap(), size) else {
+            continue;
+        };
+        capped.check(&board);
+        let steps = uncapped.check(&board);
+        let tells = [
+            board.fewest_tilts_if_both_may_drop() != steps,
+            board.fewest_tilts_without_collisions() != steps,
+            steps == Some(10),
+            steps == Some(11),
+        ];
+        telling.iter_mut().zip(tells).for_each(|(count, tells)| *count += usize::from(tells));
+    }
+    assert!(telling.iter().all(|&count| count > 0), "boards that tell each mistake: {telling:?}");
+}
+
+#[test]
+fn large_boards_match_the_reference() {
+    let mut checker = Checker::new("15653");
+    for mut rng in cases(2, 250) {
+        let size = (rng.pick(&AWKWARD_SIDES[2..17]), rng.pick(&[3, 4, 10, 11, 20, 34]));
+        let size = if rng.percent(50) { size } else { (size.1, size.0) };
+        Board::random(&mut rng, "marbles".parse().unwrap(), size)
+            .inspect(|board| _ = checker.check(board));
+    }
+    checker.expect_both_outcomes();
+}
+
+#[test]
+fn blue_following_red_into_the_hole_loses() {
+    assert_eq!(Checker::new("marbles").check(&Board::new(3, 5, b"######ORB######").unwrap()), None);
+}
+
+#[test]
+fn a_stopped_search_leaves_no_trace_in_the_next() {
+    let judge = "15653".parse().unwrap();
+    let (mut used, mut stopped) = (Solver::new(), 0);
+    for mut rng in cases(3, 30) {
+        let board: Instance = Board::random(&mut rng, judge, (40, 40)).unwrap().into();
+        stopped += usize::from(
+            used.solve(judge, &board, Detail::Route, Limits::memory((32 << 20) + 9000)).is_err(),
+        );
+        let solve =
+            |solver: &mut Solver| solver.solve(judge, &board, Detail::Route, Limits::default());
+        assert_eq!(solve(&mut used), solve(&mut Solver::new()));
+    }
+    assert!(stopped > 0);
+}

@@ -1,0 +1,95 @@
+//! What the property tests of all puzzles share.
+
+use crate::generate::Rng;
+use crate::instance::Listed;
+use crate::reference::fewest_moves;
+use crate::{Batch, Detail, Instance, Judge, Kernels, Limits, Reader, Solver, route};
+
+/// Sides on either side of a byte, a vector, a word and two words.
+pub(crate) const AWKWARD_SIDES: [usize; 18] =
+    [1, 2, 3, 7, 8, 9, 10, 11, 30, 31, 32, 33, 63, 64, 65, 127, 128, 129];
+
+pub(crate) fn all_kernels() -> [Kernels; 2] {
+    [Kernels::PORTABLE, Kernels::default()]
+}
+
+/// One random stream for each case. `PUZZLE_TEST_SCALE=50` runs fifty times as many.
+pub(crate) fn cases(seed: u64, count: u64) -> impl Iterator<Item = Rng> {
+    let scale = std::env::var("PUZZLE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    (0..count * scale).map(move |case| Rng::new(seed, case))
+}
+
+/// Holds the tuned paths to the reference, on solvers whose scratch memory is in use.
+pub(crate) struct Checker {
+    judge: Judge,
+    solvers: [Solver; 2],
+    /// How many boards were unsolvable, and how many solvable.
+    seen: [usize; 2],
+}
+
+impl Checker {
+    pub(crate) fn new(judge: &str) -> Self {
+        Self {
+            judge: judge.parse().unwrap(),
+            solvers: all_kernels().map(Solver::with_kernels),
+            seen: [0; 2],
+        }
+    }
+
+    /// Checks search, route, text and pack, and returns the fewest moves.
+    pub(crate) fn check<P: Listed>(&mut self, board: &P) -> Option<u32> {
+        let (judge, instance): (_, Instance) = (self.judge, board.clone().into());
+        let text = judge.input(std::slice::from_ref(&instance));
+        let expected = fewest_moves(board).filter(|&steps| steps <= judge.cap());
+        let routes = self.solvers.each_mut().map(|solver| {
+            let mut solve = |detail| {
+                solver
+                    .solve(judge, &instance, detail, Limits::default())
+                    .unwrap_or_else(|failure| panic!("{failure}: {text:?}"))
+            };
+            assert_eq!(
+                judge.answer(solve(Detail::Answer).steps),
+                judge.answer(expected),
+                "{text:?}"
+            );
+            assert_eq!(solve(Detail::Steps).steps, expected, "{text:?}");
+            let solution = solve(Detail::Route);
+            let moves = solution.route.as_ref().map(P::moves_of);
+            assert_eq!(moves.map(|moves| moves.len() as u32), expected, "{text:?}");
+            assert!(moves.is_none_or(|moves| route::solves(board, moves)), "{text:?}");
+            solution.route
+        });
+        assert_eq!(routes[0], routes[1], "the route depends on the kernels: {text:?}");
+
+        let (pack, count) =
+            Batch::new(judge, std::slice::from_ref(&instance)).unwrap().pack(0, 1, usize::MAX);
+        assert_eq!(Batch::unpack(judge, &pack, count).unwrap().instances().next(), Some(instance));
+        if let Ok(text) = text {
+            let twice = text.repeat(2);
+            for kernels in all_kernels().map(Some).into_iter().chain([None]) {
+                let boards =
+                    Reader::new(judge, twice.as_bytes()).with_kernels(kernels).flat_map(|item| {
+                        match item {
+                            crate::Item::Boards(batch) => batch.instances().collect::<Vec<_>>(),
+                            other => panic!("{other:?} in {text:?}"),
+                        }
+                    });
+                assert_eq!(
+                    boards.map(|board| judge.input(&[board]).unwrap()).collect::<String>(),
+                    twice
+                );
+            }
+        }
+        self.seen[usize::from(expected.is_some())] += 1;
+        expected
+    }
+
+    /// Fails if the boards were too one-sided to mean much.
+    pub(crate) fn expect_both_outcomes(&self) {
+        assert!(
+            self.seen.iter().all(|&count| count >= 3),
+            "unsolvable and solvable: {:?}",
+            self.seen
+        );
+    }
+}
