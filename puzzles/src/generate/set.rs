@@ -138,7 +138,7 @@ impl Generator {
         let sides = match rng.below(8) {
             0 => judge.dialect.sides.clone(),
             1 if request.steps.is_some() => 1..=4 * P::SMALL_SIDES.end(),
-            _ => P::SMALL_SIDES.start() + 2..=P::SMALL_SIDES.end() + 4,
+            _ => P::SMALL_SIDES.end() - 1..=2 * P::SMALL_SIDES.end(),
         };
         let size = request.size.unwrap_or_else(|| hunter.size_within(rng, sides));
         let aim = match (is_unsolvable, &request.steps) {

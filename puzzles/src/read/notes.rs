@@ -37,8 +37,8 @@ pub(super) fn answer_in(line: Line) -> Option<String> {
     (!answer.is_empty()).then(|| answer.to_owned())
 }
 
-/// Whether a note could be a header with a slip in it, such as `5 x` or `10x10`.
-pub(super) fn could_be_header(line: Line) -> bool {
+/// Whether a note could be a header or a row with a slip in it, such as `5 x` or `10x10`.
+pub(super) fn starts_like_data(line: Line) -> bool {
     let is_title = |field: &[u8]| matches!(field, [.., b'.' | b')' | b':']);
     line.text.is_ascii()
         && line.fields().next().is_some_and(|first| first[0].is_ascii_digit() && !is_title(first))

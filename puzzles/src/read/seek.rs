@@ -69,7 +69,7 @@ impl Seek {
         }
         // A mistyped row is no note, and still counts as a row.
         seek.is_after_note =
-            P::classify(layout, line) == Class::Note && !super::notes::could_be_header(line);
+            P::classify(layout, line) == Class::Note && !super::notes::starts_like_data(line);
         if !seek.is_after_note {
             match seek.rows_left.checked_sub(1) {
                 Some(left) => seek.rows_left = left,

@@ -139,7 +139,7 @@ impl Walk {
 
     fn pass_note<P>(&mut self, class: Class, line: Line) -> Step<P> {
         if class == Class::Note {
-            self.gap.has_note = !notes::could_be_header(line);
+            self.gap.has_note = !notes::starts_like_data(line);
         }
         if self.wants_answers
             && self.instances > 0
@@ -174,7 +174,9 @@ impl Walk {
         let could_be_header = number >= 0 && P::starts_with_lone_number(layout);
         let mut after_next = rest;
         let mut next = after_next.look()?;
-        let is_last = next.is_none_or(|next| P::classify(layout, next) != Class::Data);
+        let is_last = next.is_none_or(|next| {
+            P::classify(layout, next) != Class::Data && !notes::starts_like_data(next)
+        });
         if self.may_count() && (self.instances == 0 || self.has_counts) {
             // A title may stand between a count and the first header.
             while next.is_some_and(|next| P::classify(layout, next) == Class::Note)

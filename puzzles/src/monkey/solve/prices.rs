@@ -91,7 +91,8 @@ pub(super) fn search(
                 0
             },
         };
-        let mut slack = 0;
+        // With no better price to come, one search up to the known route beats several short ones.
+        let mut slack = if is_last && shortest_known < i64::MAX { shortest_known } else { 0 };
         while least < shortest_known && bound.patience > 0 {
             (bound.limit, bound.least_dropped) =
                 ((least + slack).min(shortest_known - 1), i64::MAX);

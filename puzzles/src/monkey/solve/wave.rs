@@ -15,7 +15,7 @@ use crate::vector::{LANES, Stencil, Vector};
 const MOST_JUMPS: usize = 254;
 /// Rough costs in cycles, for telling when the front is so thin that a queue would be faster.
 const BLOCK_COST: isize = 7;
-const LEVEL_COST: isize = 20;
+const LEVEL_COST: isize = 35;
 const QUEUED_CELL_COST: isize = 30;
 const FIRST_CREDIT: isize = 300;
 

@@ -1,0 +1,95 @@
+//! The manual's examples do what they show.
+
+use crate::support::*;
+use std::fs;
+
+/// Runs each `$ ` line of the page's `console` blocks, and compares the output under it. A line
+/// that ends in `...` matches by its start.
+fn run_examples(page: &str, address: &str) {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink(root().join("examples"), sandbox.path("examples")).unwrap();
+    let text = fs::read_to_string(root().join(page)).unwrap().replace("127.0.0.1:50051", address);
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(!examples.is_empty(), "{page} has no examples");
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let output = sandbox
+            .shell(&format!(
+                "({}) 2>&1",
+                command.replace("cargo run -q --release --bin puzzle --", "puzzle")
+            ))
+            .out;
+        let matches = |(found, shown): (&str, &str)| {
+            shown.strip_suffix("...").map_or(found == shown, |start| found.starts_with(start))
+        };
+        assert!(
+            output.lines().count() == shown.lines().count()
+                && output.lines().zip(shown.lines()).all(matches),
+            "{page}: {command}\n{output}"
+        );
+    }
+}
+
+#[test]
+fn the_readme_and_the_command_pages_are_true() {
+    let daemon = Daemon::start(&[]);
+    if has("python3", &["--version"]) {
+        run_examples("README.md", &daemon.address);
+    }
+    for page in ["docs/commands.md", "docs/puzzles.md"] {
+        run_examples(page, &daemon.address);
+    }
+}
+
+#[test]
+fn the_grpcurl_lines_work_as_printed() {
+    if has("grpcurl", &["-version"]) {
+        run_examples("docs/service.md", &Daemon::start(&[]).address);
+    }
+}
+
+#[test]
+fn the_rust_example_runs() {
+    let (example, daemon) = (binaries().join("examples/client"), Daemon::start(&[]));
+    if !example.exists() {
+        return skip("the built example (a plain `cargo test` builds it)");
+    }
+    let child =
+        Sandbox::new().command(example).current_dir(root()).arg(&daemon.address).spawn().unwrap();
+    assert_eq!(Ran::of(child).code(0).out, "0: 1 (RRD)\n1: Hing (no route)\n");
+}
+
+#[test]
+fn the_readmes_picture_is_what_show_draws() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!(
+            "show marbles '{}' --svg new.svg",
+            root().join("examples/boards/marbles.in").display()
+        ))
+        .code(0);
+    assert!(
+        sandbox.read("new.svg") == fs::read_to_string(root().join("docs/marbles.svg")).unwrap()
+    );
+}
+
+#[test]
+fn each_command_has_an_example_and_completes() {
+    let sandbox = Sandbox::new();
+    let completions = sandbox.run("completions bash").code(0).out;
+    for command in ["solve", "show", "check", "test", "stress", "generate", "completions"] {
+        assert!(
+            sandbox
+                .run(&format!("{command} --help"))
+                .code(0)
+                .out
+                .contains(&format!("Example:\n  puzzle {command} "))
+        );
+        assert!(completions.contains(command));
+    }
+    assert_eq!(
+        sandbox.shell("puzzle --version; puzzled --version").out,
+        format!("puzzle {0}\npuzzled {0}\n", env!("CARGO_PKG_VERSION"))
+    );
+}

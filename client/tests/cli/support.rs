@@ -1,0 +1,211 @@
+use serde_json::Value;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+pub const MONKEY: &str = "1\n5 5\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 1 1\n0 0 0 1 0\n";
+pub const SNAKES: &str = "2 1\n2 60\n51 98\n61 50\n";
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Where the binaries of the whole workspace are.
+pub fn binaries() -> &'static Path {
+    let folder = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().unwrap();
+    assert!(
+        folder.join("puzzled").exists(),
+        "puzzled is not built: run `cargo test` for the whole workspace"
+    );
+    folder
+}
+
+/// Says that a test is skipped for want of something from outside. CI must have everything.
+pub fn skip(missing: &str) {
+    assert!(std::env::var_os("PUZZLE_TEST_NO_SKIP").is_none(), "{missing} is missing");
+    writeln!(
+        std::io::stderr(),
+        "skipped {}: {missing} is missing",
+        std::thread::current().name().unwrap()
+    )
+    .unwrap();
+}
+
+pub fn has(program: &str, arguments: &[&str]) -> bool {
+    let is_there =
+        Command::new(program).args(arguments).output().is_ok_and(|output| output.status.success());
+    if !is_there {
+        skip(&format!("{program} {}", arguments.join(" ")));
+    }
+    is_there
+}
+
+pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "still waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn code(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, part: &str) -> Self {
+        assert!(self.err.contains(part), "no `{part}` in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn verdicts(&self) -> Vec<String> {
+        self.json()
+            .iter()
+            .map(|record| record["verdict"].as_str().unwrap_or("none").into())
+            .collect()
+    }
+}
+
+/// An empty folder to run commands in.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        let path = format!("{}:{}", binaries().display(), std::env::var("PATH").unwrap());
+        command
+            .current_dir(self.0.path())
+            .env("PATH", path)
+            .env_remove("PUZZLE_SERVER")
+            .env_remove("PUZZLE_TOKEN");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Starts `puzzle` with arguments written as for a shell.
+    pub fn start(&self, arguments: &str) -> Child {
+        self.command("puzzle").args(shlex::split(arguments).unwrap()).spawn().unwrap()
+    }
+
+    pub fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.start(arguments);
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        Ran::of(child)
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.pipe(arguments, "")
+    }
+
+    pub fn shell(&self, script: &str) -> Ran {
+        Ran::of(self.command("sh").args(["-c", script]).spawn().unwrap())
+    }
+}
+
+/// A process that is killed when this is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Daemon {
+    pub process: Running,
+    pub address: String,
+    log: tempfile::NamedTempFile,
+}
+
+impl Daemon {
+    pub fn start(flags: &[&str]) -> Self {
+        Self::at("127.0.0.1:0", flags)
+    }
+
+    pub fn at(address: &str, flags: &[&str]) -> Self {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut command = Command::new(binaries().join("puzzled"));
+        let process = Running(
+            command
+                .args(["--listen", address])
+                .args(flags)
+                .env_remove("RUST_LOG")
+                .stderr(log.reopen().unwrap())
+                .spawn()
+                .unwrap(),
+        );
+        let mut daemon = Self { process, address: String::new(), log };
+        wait_until("the daemon logs", || daemon.log().contains('\n'));
+        daemon.address =
+            daemon.log().lines().next().unwrap().split_once("listening on ").unwrap().1.into();
+        daemon
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.log.path()).unwrap()
+    }
+}
+
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+pub fn lines_of(child: &mut Child) -> impl Iterator<Item = String> + use<> {
+    BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap)
+}
+
+/// The most memory that a live process has had resident, in KiB.
+pub fn peak_memory(child: &Child) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok())
+        .unwrap()
+}

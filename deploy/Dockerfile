@@ -1,0 +1,12 @@
+# From the root of the repository: docker build -f deploy/Dockerfile -t puzzled .
+FROM rust:1-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+COPY --from=build /source/target/release/puzzled /source/target/release/puzzle /usr/local/bin/
+USER 65532:65532
+ENV PUZZLED_LISTEN=0.0.0.0:50051 PUZZLED_METRICS=0.0.0.0:9464 PUZZLED_LOG_FORMAT=json
+EXPOSE 50051 9464
+ENTRYPOINT ["puzzled"]

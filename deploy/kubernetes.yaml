@@ -1,0 +1,56 @@
+# Needs the image from deploy/Dockerfile, and a token:
+#   kubectl create secret generic puzzled --from-file=token
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: puzzled
+spec:
+  replicas: 3
+  selector:
+    matchLabels: { app: puzzled }
+  template:
+    metadata:
+      labels: { app: puzzled }
+    spec:
+      # Longer than the daemon's own drain time.
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: puzzled
+          image: puzzled:0.1.0
+          env:
+            - { name: PUZZLED_TOKEN_FILE, value: /run/puzzled/token }
+            - { name: PUZZLED_JOBS, value: "2" }
+            - { name: PUZZLED_TOTAL_SEARCH_MEMORY, value: "2048" }
+          ports:
+            - { name: grpc, containerPort: 50051 }
+            - { name: metrics, containerPort: 9464 }
+          readinessProbe:
+            grpc: { port: 50051 }
+            periodSeconds: 2
+          livenessProbe:
+            grpc: { port: 50051 }
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources:
+            requests: { cpu: "2", memory: 1Gi }
+            limits: { memory: 4Gi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+          volumeMounts:
+            - { name: token, mountPath: /run/puzzled, readOnly: true }
+      # A Service named puzzled would otherwise set PUZZLED_* variables of its own.
+      enableServiceLinks: false
+      volumes:
+        - name: token
+          secret: { secretName: puzzled }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: puzzled
+spec:
+  selector: { app: puzzled }
+  ports:
+    - { name: grpc, port: 50051, targetPort: grpc, appProtocol: kubernetes.io/h2c }

@@ -1,0 +1,102 @@
+//! Generated boards are legal, distinct, and what was asked for.
+
+use puzzled_puzzles::{
+    Detail, Generator, Instance, Item, Judge, Limits, Reader, Request, Solver, Trials,
+};
+use std::collections::HashSet;
+
+fn generate(judge: Judge, count: u64, change: impl FnOnce(&mut Request)) -> Vec<Instance> {
+    let mut request = Request::new(count, 7);
+    change(&mut request);
+    Generator::new(judge, request).unwrap().collect()
+}
+
+fn steps(judge: Judge, board: &Instance) -> Option<u32> {
+    Solver::new().solve(judge, board, Detail::Steps, Limits::default()).unwrap().steps
+}
+
+fn assert_strictly_legal(judge: Judge, board: &Instance) {
+    let text = judge.input(std::slice::from_ref(board)).unwrap();
+    let items: Vec<_> = Reader::new(judge, text.as_bytes()).strict().collect();
+    assert!(matches!(items[..], [Item::Boards(_)]), "{judge}: {items:?}\n{text}");
+}
+
+#[test]
+fn sets_trials_and_shrinking_steps_are_legal_for_every_judge() {
+    for judge in Judge::all() {
+        let (set, trials) =
+            (generate(judge, 40, |_| ()), Trials::new(judge, 7, 100).collect::<Vec<_>>());
+        assert_eq!((set.iter().collect::<HashSet<_>>().len(), trials.len()), (40, 100), "{judge}");
+        assert_eq!(judge.size_of(&trials[99]), judge.largest_size());
+        set.iter().chain(&trials).for_each(|board| assert_strictly_legal(judge, board));
+        let mut shrinking = std::iter::successors(trials.last().cloned(), |board| {
+            judge.simpler(board).into_iter().next()
+        });
+        assert!(
+            shrinking
+                .by_ref()
+                .take(500)
+                .inspect(|board| assert_strictly_legal(judge, board))
+                .count()
+                < 500,
+            "{judge} shrinks for ever"
+        );
+    }
+}
+
+#[test]
+fn steps_and_the_unsolvable_share_are_met_exactly() {
+    for (name, range) in [
+        ("jelly", 5..=6),
+        ("monkey", 11..=11),
+        ("leetcode-909", 7..=9),
+        ("marbles", 10..=10),
+        ("15653", 14..=20),
+    ] {
+        let judge = name.parse().unwrap();
+        let boards = generate(judge, 20, |request| {
+            (request.steps, request.unsolvable) = (Some(range.clone()), Some(5))
+        });
+        let solvable: Vec<_> = boards.iter().filter_map(|board| steps(judge, board)).collect();
+        assert_eq!((boards.len(), solvable.len()), (20, 15), "{name}");
+        assert!(solvable.iter().all(|steps| range.contains(steps)), "{name}: {solvable:?}");
+    }
+}
+
+#[test]
+fn a_set_depends_on_its_seed_and_not_on_threads() {
+    let judge = "monkey".parse().unwrap();
+    let set = |seed, threads| {
+        generate(judge, 100, |request| {
+            (request.seed, request.threads, request.unsolvable) = (seed, threads, Some(30))
+        })
+    };
+    assert_eq!(set(1, 1), set(1, 3));
+    let first: HashSet<_> = set(1, 2).into_iter().collect();
+    assert_eq!(set(2, 2).iter().filter(|board| first.contains(board)).count(), 0);
+}
+
+#[test]
+fn a_set_falls_short_when_the_boards_run_out() {
+    assert_eq!(
+        generate("marbles".parse().unwrap(), 10, |request| request.size = Some((3, 5))).len(),
+        6
+    );
+}
+
+#[test]
+fn a_request_that_the_judge_rules_out_is_refused() {
+    type Change = fn(&mut Request);
+    let requests: [(&str, Change); 5] = [
+        ("marbles", |request| request.size = Some((3, 4))),
+        ("marbles", |request| request.steps = Some(11..=12)),
+        ("jelly", |request| request.size = Some((3, 4))),
+        ("monkey", |request| request.size = Some((201, 5))),
+        ("snakes", |request| request.unsolvable = Some(1)),
+    ];
+    for (index, (judge, change)) in requests.into_iter().enumerate() {
+        let mut request = Request::new(5, 1);
+        change(&mut request);
+        assert!(Generator::new(judge.parse().unwrap(), request).is_err(), "request {index}");
+    }
+}

@@ -1,0 +1,320 @@
+//! Files as people save and type them, and files that are wrong.
+
+use puzzled_puzzles::{Detail, Item, Judge, Kernels, Limits, Reader, Solver, Source};
+use std::io::{self, Read};
+
+const JELLY: &str = "3\n1 2 10\n1 5 1\n2 2 -1\n";
+const MONKEY: &str = "1\n4 3\n0 0 0 0\n1 1 1 1\n0 0 1 0\n";
+const SNAKES: &str = "2 1\n2 60\n51 98\n61 50\n";
+const MARBLES: &str = "4 6\n######\n#R.#B#\n#..O.#\n######\n";
+const SAMPLES: [(&str, &str, &str); 4] = [
+    ("jelly", JELLY, "HaruHaru"),
+    ("monkey", MONKEY, "3"),
+    ("snakes", SNAKES, "4"),
+    ("marbles", MARBLES, "2"),
+];
+
+/// Hands out a text a few bytes at a time.
+struct Drip<'a>(&'a [u8], usize);
+
+impl Read for Drip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+impl Source for Drip<'_> {}
+
+/// Answers, and `error`, `fault` or `notice` with a line and a message.
+fn transcript(judge: Judge, reader: Reader) -> Vec<String> {
+    let describe = |kind: &str, error: puzzled_puzzles::ReadError| {
+        vec![format!("{kind} {}: {error}", error.line.unwrap_or(0))]
+    };
+    reader
+        .flat_map(|item| match item {
+            Item::Boards(batch) => {
+                let answers = Solver::new().solve_batch(
+                    &batch,
+                    0..batch.len(),
+                    Detail::Steps,
+                    Limits::default(),
+                );
+                answers
+                    .iter()
+                    .map(|answer| judge.answer(answer.unwrap().steps).into_owned())
+                    .collect()
+            }
+            Item::Invalid { error, .. } => describe("error", error),
+            Item::Fault(error) => describe("fault", error),
+            Item::Notice(error) => describe("notice", error),
+            Item::Answer { index, answer, .. } => vec![format!("answer {index}: {answer}")],
+            _ => unreachable!(),
+        })
+        .collect()
+}
+
+/// Reads a text by every path and in several splits, which must all agree.
+fn read(judge: &str, text: impl AsRef<[u8]>) -> Vec<String> {
+    let (judge, text) = (judge.parse().unwrap(), text.as_ref());
+    let whole = transcript(judge, Reader::new(judge, text).with_kernels(None));
+    for kernels in [None, Some(Kernels::PORTABLE), Some(Kernels::default())] {
+        for size in [1, 7, 1 << 20] {
+            let reader =
+                Reader::new(judge, Drip(text, size)).with_kernels(kernels).with_batch_bytes(size);
+            assert_eq!(transcript(judge, reader), whole, "{kernels:?}, {size} bytes at a time");
+        }
+    }
+    whole
+}
+
+/// Each expected entry is the start of the one found; `*` separates parts that must follow.
+#[track_caller]
+fn expect(judge: &str, text: impl AsRef<[u8]>, expected: &[&str]) {
+    let found = read(judge, &text);
+    let matches = |(found, expected): (&String, &&str)| match expected.split_once('*') {
+        Some((start, part)) => found.starts_with(start) && found.contains(part),
+        None => found == expected,
+    };
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(matches),
+        "{found:#?}\nin {}",
+        text.as_ref().escape_ascii()
+    );
+}
+
+#[test]
+fn every_way_of_saving_gives_the_clean_result() {
+    for (judge, text, answer) in SAMPLES {
+        let twice = text.repeat(2);
+        let utf16 = |bom: &str, bytes: fn(u16) -> [u8; 2]| {
+            (bom.to_owned() + &twice).encode_utf16().flat_map(bytes).collect()
+        };
+        let variants: Vec<Vec<u8>> = vec![
+            twice.replace('\n', "\r\n").into(),
+            twice.replace('\n', "\r").into(),
+            twice.replace('\n', "\r\r\n").into(),
+            twice.replace('\n', " \n").into(),
+            twice.replace('\n', "\n\n  \t").into(),
+            twice.replace(' ', "\t").into(),
+            twice.replace(' ', ", ").into(),
+            twice.replace(' ', ";").into(),
+            twice.replace(' ', "\u{A0}").replace('-', "\u{2212}").into(),
+            twice.to_lowercase().into(),
+            twice.trim_end().into(),
+            format!("\u{FEFF}{text}\u{FEFF}{text}\x1A").into(),
+            format!("2\n{twice}").into(),
+            utf16("\u{FEFF}", u16::to_le_bytes),
+            utf16("\u{FEFF}", u16::to_be_bytes),
+            utf16("", u16::to_le_bytes),
+        ];
+        variants.iter().for_each(|variant| expect(judge, variant, &[answer, answer]));
+    }
+}
+
+#[test]
+fn grids_may_be_spaced_in_other_ways() {
+    expect("monkey", "1\n4 3\n0000\n1111\n0010\n", &["3"]);
+    expect("monkey", "1\n4 3\n0000 1111 0010\n", &["3"]);
+    expect("monkey", "1 4 3\n0 0 0 0 1 1 1 1 0 0 1 0\n", &["3"]);
+    expect("monkey", "1 4 3 0 0 0 0 1 1 1 1 0 0 1 0", &["3"]);
+    expect("jelly", "3\n1 2 10 1 5 1 2 2 -1", &["HaruHaru"]);
+    expect("snakes", "2 1 2 60 51 98 61 50", &["4"]);
+    expect("marbles", "3 5\n# # # # #\n# R O B #\n# # # # #\n", &["1"]);
+    expect("marbles", "3 5\n######ROB######\n", &["1"]);
+}
+
+#[test]
+fn notes_are_skipped_with_one_notice() {
+    for (judge, text, answer) in SAMPLES {
+        let notes = [
+            b"Sample 1\n",
+            text.as_bytes(),
+            b"ans: 4\n---\n\xB9\xDD\xB7\xCA 2\n",
+            text.as_bytes(),
+            "답: 4".as_bytes(),
+        ]
+        .concat();
+        expect(judge, notes, &["notice 1*skipped", answer, answer]);
+    }
+    expect(
+        "marbles",
+        format!("{MARBLES}\nafter one tilt\n#####\n#R.B#\n{MARBLES}"),
+        &["2", "notice 7*note", "notice 9*drawing", "2"],
+    );
+}
+
+#[test]
+fn a_note_can_hold_the_answer() {
+    let judge = "snakes".parse().unwrap();
+    for note in [&b"ans: 4"[..], b"=> 4", b"Output: 4", "답: 4".as_bytes(), b"\xB4\xE4 : 4"] {
+        let text = [SNAKES.as_bytes(), note].concat();
+        assert_eq!(
+            transcript(judge, Reader::new(judge, &text[..]).with_answer_notes()),
+            ["4", "answer 0: 4"]
+        );
+    }
+}
+
+#[test]
+fn a_bare_answer_is_never_read_in_silence() {
+    expect(
+        "monkey",
+        format!("{MONKEY}3\n{MONKEY}3\n"),
+        &["3", "fault 6*two ways", "3", "error 12*two ways"],
+    );
+    expect("jelly", format!("{JELLY}1\n{JELLY}"), &["HaruHaru", "fault 5*two ways", "HaruHaru"]);
+    expect(
+        "snakes",
+        format!("{SNAKES}4\n{SNAKES}4\n"),
+        &["4", "notice 5*looks like an answer", "4"],
+    );
+}
+
+#[test]
+fn a_wrong_case_count_is_an_error() {
+    expect("snakes", format!("3\n{SNAKES}"), &["4", "fault 1*says 3, but the input holds 1"]);
+    expect(
+        "jumpgame",
+        "1\n2\n1 1\n1 0\n2\n2 2\n2 0\n",
+        &["YES", "NO", "fault 1*says 1, but the input holds 2"],
+    );
+}
+
+#[test]
+fn a_bad_instance_costs_no_other_its_result() {
+    let faults = [
+        (0, "3\n1 -1 1\n1 1 1\n1 1 -1\n", "row 1, column 2: a negative number"),
+        (0, "3\n1 1 1\n1 1\n1 1 -1\n", "row 2 has 2 numbers"),
+        (0, "3\n1 1 1\n1 1 -1\n", "rows are missing"),
+        (0, "2\n1 1\n1 1\n1 -1\n", "too many rows"),
+        (0, "2\n1 4294967296\n1 -1\n", "past the limit"),
+        (0, "2\n1 x\n1 -1\n", "`x` is not a whole number"),
+        (0, "4097\n", "past the limit of 4096"),
+        (1, "1\n2 3\n0 0 0\n0 0 0\n", "swapped"),
+        (1, "1\n2 2\n1 0\n0 0\n", "the start is blocked"),
+        (1, "1\n2 2\n0 2\n0 0\n", "0 (free) or 1 (blocked)"),
+        (1, "1\n3 2\n0 0 0\n0 0 0\n0 1 0\n", "too many rows"),
+        (1, "4294967296\n1 1\n0\n", "K must be"),
+        (1, "1\n4000000000 4000000000\n", "past the limit of 4096"),
+        (2, "1 1\n5 101\n9 3\n", "leaves the board"),
+        (2, "2 0\n5 20\n5 30\n", "two jumps start on square 5"),
+        (2, "1 1\n5 x\n9 3\n", "`x` is not"),
+        (2, "1 1\n5 20 7\n9 3\n", "jump 1 has 3 numbers"),
+        (3, "5 3\n#####\n#ROB#\n#####\n", "swapped"),
+        (3, "4 5\n#####\n#ROB#\n#####\n", "rows are missing"),
+        (3, "3 5\n#####\n#ROB#\n#...#\n#####\n", "too many rows"),
+        (3, "3 5\n#####\n#R0B#\n#####\n", "the letter O"),
+        (3, "3 5\n#####\n#RO.#\n#####\n", "no blue marble"),
+        (3, "3 6\n######\n#RROB#\n######\n", "a second red"),
+        (3, "3 5\n#####\n.ROB#\n#####\n", "border"),
+        (3, "#####\n#ROB#\n#####\n", "no line with their size"),
+    ];
+    for (puzzle, bad, cause) in faults {
+        let (judge, good, answer) = SAMPLES[puzzle];
+        let mut found = read(judge, format!("{good}\n{bad}{good}"));
+        found.retain(|entry| !entry.starts_with("notice"));
+        assert!(
+            matches!(&found[..], [first, error, last] if first == answer && last == answer && error.starts_with("error") && error.contains(cause)),
+            "{bad:?}: {found:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_lost_place_is_reported() {
+    expect("snakes", "1 1\n5 20\n9 3\n60 40\n", &["error 4*one more"]);
+    expect(
+        "snakes",
+        format!("3 1\n20 30\n{SNAKES}"),
+        &["error 4*two jumps", "fault 6*nothing was read from line 6 on"],
+    );
+    expect(
+        "snakes",
+        "1 1\n5 20\n9 3\n60 40\n70 30\n",
+        &["error 4*one more", "fault 5*nothing was read from line 5 on"],
+    );
+}
+
+#[test]
+fn other_judges_have_their_own_layouts() {
+    expect("jumpgame", "2\n2\n1 1\n1 0\n2\n2 2\n2 7\n", &["YES", "NO"]);
+    expect("hackerrank-snakes", "2\n1\n7 100\n1\n99 1\n0\n0\n", &["1", "17"]);
+    expect("hackerrank-snakes", "1\n2,1\n2,60 51,98\n61,50\n", &["4"]);
+    expect(
+        "leetcode-909",
+        "Input: board = [[-1,-1],[-1,3]]\n[\n [-1,-1,-1],\n [-1,-1,-1],\n [-1,9,-1]\n]\n",
+        &["1", "1"],
+    );
+    expect(
+        "leetcode-909",
+        "[[-1,-1],[-1]]\n[[-1]]\n[[-1,-1],\n[[-1]]",
+        &["error 1*row 2 has 1", "0", "error 3*never closed", "0"],
+    );
+}
+
+#[test]
+fn the_wrong_puzzle_gets_a_hint() {
+    for (wrong, _, _) in SAMPLES {
+        for (right, text, _) in SAMPLES.into_iter().filter(|(right, ..)| *right != wrong) {
+            let found = read(wrong, text);
+            assert!(
+                found.iter().any(|entry| entry.contains(&format!("reads as `{right}`"))),
+                "{right} as {wrong}: {found:#?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn hostile_input_ends_with_an_error() {
+    struct Endless(u8);
+    impl Read for Endless {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            buffer.fill(self.0);
+            Ok(buffer.len())
+        }
+    }
+    impl Source for Endless {}
+    for judge in ["monkey", "snakes", "leetcode-909"].map(|name| name.parse().unwrap()) {
+        for (byte, cause) in [
+            (b' ', "blank lines"),
+            (b'\n', "blank lines"),
+            (b'7', "longer than 48 MiB"),
+            (0, "binary data"),
+        ] {
+            let found = transcript(judge, Reader::new(judge, Endless(byte)));
+            assert!(found.len() == 1 && found[0].contains(cause), "{found:#?}");
+        }
+    }
+    expect("jelly", format!("{}\n", "9".repeat(1000)), &["error 1*past the limit"]);
+    expect("leetcode-909", "[".repeat(10_000), &["error 1*more than two deep"]);
+    expect("jelly", "", &["fault 0*no instance"]);
+}
+
+#[test]
+fn strict_reading_names_what_the_judge_would_not_write() {
+    let strict = |judge: &str, text: &str| {
+        transcript(
+            judge.parse().unwrap(),
+            Reader::new(judge.parse().unwrap(), text.as_bytes()).strict(),
+        )
+        .join("|")
+    };
+    SAMPLES.iter().for_each(|(judge, text, answer)| assert_eq!(strict(judge, text), *answer));
+    let breaches = [
+        ("jelly", JELLY.replace('\n', "\r\n"), "no CR"),
+        ("jelly", JELLY.replace("10", "101"), "0 to 100"),
+        ("jelly", JELLY.trim_end().into(), "no newline"),
+        ("jelly", format!("1\n{JELLY}"), "no case count"),
+        ("jelly", format!("{JELLY}\n"), "no blank lines"),
+        ("monkey", format!("31{}", &MONKEY[1..]), "at most 30"),
+        ("monkey", MONKEY.replace("4 3", "4  3"), "this line is `4 3`"),
+        ("snakes", SNAKES.replace("61 50", "61 51"), "used twice"),
+        ("snakes", SNAKES.replace("2 1", "1 2"), "this line is `2 1`"),
+        ("jumpgame", "2\n1 1\n1 0\n".into(), "starts with a case count"),
+    ];
+    for (judge, text, cause) in breaches {
+        assert!(strict(judge, &text).contains(cause), "{text:?}: {}", strict(judge, &text));
+    }
+}
