@@ -24,7 +24,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut server = tonic_prost_build::configure()
         .build_client(false)
         .out_dir(out.join("server"))
-        .server_mod_attribute(".", "#[allow(missing_docs)]")
         .extern_path(".puzzle.v1", "crate::v1");
     for name in RAW_REQUESTS {
         server =

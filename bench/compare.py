@@ -84,7 +84,10 @@ def build() -> dict[str, str]:
 
 @contextmanager
 def daemon(puzzled: str) -> Iterator[str]:
-    with tempfile.NamedTemporaryFile() as log, subprocess.Popen([puzzled, "--listen=127.0.0.1:0"], stderr=log) as process:
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen([puzzled, "--listen=127.0.0.1:0"], stderr=log) as process,
+    ):
         try:
             while not (found := re.search(r"listening on (\S+)\n", Path(log.name).read_text())):
                 if process.poll() is not None:
@@ -128,7 +131,9 @@ def other_ways(bench: Bench, workloads: Sequence[Path], scratch: Path) -> None:
             ways = [["-j", "1"], ["-j", "2"], [], ["--server", address], ["-j", "1", str(crlf)]]
             commands = [bench.ours(workload, *flags) for flags in ways]
             require_same_output(workload, commands)
-            one, two, every, remote, windows, moves = bench.race(workload, [*commands, [*commands[0], "--moves"]], 2 * bench.runs)
+            one, two, every, remote, windows, moves = bench.race(
+                workload, [*commands, [*commands[0], "--moves"]], 2 * bench.runs
+            )
             ratios = [f"{ratio:.2f}x" for ratio in (one / two, moves / one, windows / one)]
             row(workload.stem, *ratios, f"{remote:.0f}", f"{every / remote:.2f}x")
 
@@ -143,7 +148,9 @@ def scaling(bench: Bench, workloads: Sequence[Path], scratch: Path) -> None:
     for workload in workloads:
         tenfold = scratch / "tenfold.txt"
         tenfold.write_bytes(workload.read_bytes() * 10)
-        once, ten_times = bench.race(workload, [bench.ours(workload, "-j", "1"), bench.ours(workload, "-j", "1", str(tenfold))])
+        once, ten_times = bench.race(
+            workload, [bench.ours(workload, "-j", "1"), bench.ours(workload, "-j", "1", str(tenfold))]
+        )
         print(f"Ten times {workload.stem}: {ten_times / once:.1f}x the time.")
 
 

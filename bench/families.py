@@ -75,6 +75,9 @@ SHAPES: dict[str, Shape] = {
     "jumps-only": ruled(lambda _side, row, column: (row - column) % 3 > 0),
     "corridor": ruled(lambda side, row, column: row > 0 and column < side - 1),
     "staircase": ruled(lambda _side, row, column: column - row not in (0, 1)),
+    "maze-hurdles": ruled(
+        lambda side, row, column: row % 2 == 1 and (row > side - 64 or (column * 7 + row * row) % 11 > 0)
+    ),
     "hurdles": ruled(lambda _side, row, _column: row % 6 == 3 and row < 6 * 13),
     "one-row": lambda side, _rng: [[0] * side],
     "one-column": lambda side, _rng: [[0] for _ in range(side)],

@@ -1,7 +1,7 @@
 """Streams boards to a daemon, one a message, and counts the answers.
 
-    pip install grpcio grpcio-tools
-    python examples/client.py 127.0.0.1:50051 1000
+pip install grpcio grpcio-tools
+python examples/client.py 127.0.0.1:50051 1000
 """
 
 import sys

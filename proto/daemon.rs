@@ -129,6 +129,7 @@ impl RawInstance {
     /// The instance's `id`, as far as it can be read, and the rest of it.
     pub fn decode(&self) -> (String, Result<v1::Instance, Failure>) {
         let outline = || Outline::decode(self.0.clone()).unwrap_or_default();
+        // Text may be longer than any typed board, provided that next to nothing comes with it.
         let is_text = self.size() > MOST_VALUES && outline().text.len() + 4096 > self.size();
         match decode_bounded::<v1::Instance>(self.0.clone(), is_text) {
             Ok(mut instance) => (std::mem::take(&mut instance.id), Ok(instance)),

@@ -35,6 +35,12 @@ pub enum Fatal {
 }
 
 impl Fatal {
+    pub fn report(self) {
+        if let Self::Error(exit, message) = self {
+            output::Message::error(exit, message).print();
+        }
+    }
+
     pub fn bad(message: impl Into<String>) -> Self {
         Self::Error(Exit::Bad, message.into())
     }
@@ -50,9 +56,7 @@ pub type Outcome<T = ()> = Result<T, Fatal>;
 
 /// Ends the process, without waiting for threads that may be blocked on input.
 pub fn finish(outcome: Outcome) -> ! {
-    if let Err(Fatal::Error(exit, message)) = outcome {
-        output::Message::error(exit, message).print();
-    }
+    outcome.unwrap_or_else(Fatal::report);
     if interrupt::is_pending() {
         Exit::Interrupted.raise();
     }

@@ -25,7 +25,11 @@ fn transcript(reader: Reader) -> Vec<String> {
     let describe = |item: Item| match item {
         Item::Boards(batch) => {
             let boards = batch.instances().enumerate();
-            boards.map(|(at, board)| format!("{} {:?} {board:?}", batch.first_index() + at as u64, batch.line(at))).collect()
+            boards
+                .map(|(at, board)| {
+                    format!("{} {:?} {board:?}", batch.first_index() + at as u64, batch.line(at))
+                })
+                .collect()
         }
         other => vec![format!("{other:?}")],
     };
@@ -39,6 +43,9 @@ fuzz_target!(|data: &[u8]| {
     let careful = transcript(Reader::new(judge, text).with_kernels(None));
     assert_eq!(transcript(Reader::new(judge, text)), careful);
     assert_eq!(transcript(Reader::new(judge, text).with_kernels(Some(Kernels::PORTABLE))), careful);
-    assert_eq!(transcript(Reader::new(judge, Chunks { rest: text, size }).with_batch_bytes(size)), careful);
+    assert_eq!(
+        transcript(Reader::new(judge, Chunks { rest: text, size }).with_batch_bytes(size)),
+        careful
+    );
     Reader::new(judge, text).strict().for_each(drop);
 });

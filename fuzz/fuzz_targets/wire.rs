@@ -11,11 +11,24 @@ fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
     let Ok(batch) = Batch::new(judge, std::slice::from_ref(board)) else { return };
     assert_eq!(&v1::Instance::from(board).validate().unwrap().1, board);
     let (pack, count) = batch.pack(0, 1, usize::MAX);
-    assert_eq!(Batch::unpack(judge, &pack, count).unwrap().instances().next().as_ref(), Some(board));
+    assert_eq!(
+        Batch::unpack(judge, &pack, count).unwrap().instances().next().as_ref(),
+        Some(board)
+    );
     match Solver::new().solve(judge, board, Detail::Route, Limits::memory(1 << 18)) {
         Ok(solution) => {
-            let grade = |moves: &v1::Moves| judge.grade(board, solution.steps, None, Some(&moves.notation(board))).unwrap().verdict;
-            assert!(solution.route.as_ref().is_none_or(|route| grade(&route.into()) == Verdict::Optimal));
+            let grade = |moves: &v1::Moves| {
+                judge
+                    .grade(board, solution.steps, None, Some(&moves.notation(board)))
+                    .unwrap()
+                    .verdict
+            };
+            assert!(
+                solution
+                    .route
+                    .as_ref()
+                    .is_none_or(|route| grade(&route.into()) == Verdict::Optimal)
+            );
             claim.map(grade);
         }
         Err(failure) => assert_eq!(failure.code, FailureCode::OutOfMemory),

@@ -104,6 +104,11 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// Accounts for memory that has been freed.
+    pub(crate) fn give_back(&mut self, bytes: usize) {
+        self.taken -= bytes;
+    }
+
     /// Accounts for work on about `cells` cells, and now and then asks whether to go on.
     #[inline]
     pub(crate) fn spend(&mut self, cells: usize) -> Result<(), Stop> {

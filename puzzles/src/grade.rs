@@ -129,6 +129,9 @@ impl Judge {
         let (length, cap) = (moves.len(), self.cap() as usize);
         match (route::replay(board, &moves), fewest) {
             (Err(illegal), _) => Grade::illegal(illegal.index, illegal.why),
+            (Ok(end), _) if length == 0 && !board.is_goal(end) => {
+                Grade::new(Verdict::StopsShort, "the route is empty")
+            }
             (Ok(end), _) if !board.is_goal(end) => Grade::new(
                 Verdict::StopsShort,
                 format!("the goal is not reached by move {length}, the last"),

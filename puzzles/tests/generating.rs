@@ -73,7 +73,8 @@ fn a_set_depends_on_its_seed_and_not_on_threads() {
     };
     assert_eq!(set(1, 1), set(1, 3));
     let first: HashSet<_> = set(1, 2).into_iter().collect();
-    assert_eq!(set(2, 2).iter().filter(|board| first.contains(board)).count(), 0);
+    // Only the few small boards of a fixed pattern can recur.
+    assert!(set(2, 2).iter().filter(|board| first.contains(board)).count() <= 2);
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn a_bad_instance_costs_no_other_its_result() {
         (0, "2\n1 1\n1 1\n1 -1\n", "too many rows"),
         (0, "2\n1 4294967296\n1 -1\n", "past the limit"),
         (0, "2\n1 x\n1 -1\n", "`x` is not a whole number"),
-        (0, "4097\n", "past the limit of 4096"),
+        (0, "4097\n1 1\n", "past the limit of 4096"),
         (1, "1\n2 3\n0 0 0\n0 0 0\n", "swapped"),
         (1, "1\n2 2\n1 0\n0 0\n", "the start is blocked"),
         (1, "1\n2 2\n0 2\n0 0\n", "0 (free) or 1 (blocked)"),
@@ -237,9 +237,52 @@ fn a_lost_place_is_reported() {
 }
 
 #[test]
+fn a_short_or_long_list_of_jumps_never_swallows_the_next_board() {
+    expect("snakes", "3 2\n20 60\n50 4\n\n1 1\n2 98\n51 3\n", &["error 1*jumps are missing", "2"]);
+    expect(
+        "snakes",
+        "2 1\n20 60\n50 4\n\n3 1\n2 1\n30 98\n40 70\n51 3\n",
+        &["error 1*jumps are missing", "6"],
+    );
+    expect("snakes", format!("1 1\n20 60\n30 60\n3 2\n\n{SNAKES}"), &["error 4*one more", "4"]);
+    expect("snakes", format!("1 1\nx0 60\n50 4\n{SNAKES}{SNAKES}"), &["error 2*`x0`", "4", "4"]);
+}
+
+#[test]
+fn what_is_meant_as_a_board_is_never_skipped_as_a_note() {
+    expect(
+        "leetcode-909",
+        "grid = [[-1,-1],[-1,3]]\n[-1,-1],[-1,3]]\n",
+        &["1", "error 2*expected a matrix"],
+    );
+    expect(
+        "marbles",
+        "2\n3 5 ##### #ROB# #####\n3 5 ##### #BR0# #####\n",
+        &["1", "error 3*the letter O"],
+    );
+    expect("jelly", format!("{JELLY}2 // side\n"), &["HaruHaru", "error 5*just the side"]);
+    expect("jelly", "2\n2 1 1 1 -1\n2 0 1 1 -1\n", &["HaruHaru", "Hing"]);
+    expect(
+        "jelly",
+        format!("{JELLY}2\nx 1\n0 -1\n{JELLY}"),
+        &["HaruHaru", "error 6*`x`", "HaruHaru"],
+    );
+    expect(
+        "marbles",
+        format!(
+            "4 2\n{MARBLES}4 3\n#B#\n#O#\n#R#\n10 3\n###\n#R#\n#O#\n#B#\n{}",
+            "###\n".repeat(6)
+        ),
+        &["error 1*at least 3", "2", "error 7*rows are missing", "1"],
+    );
+}
+
+#[test]
 fn other_judges_have_their_own_layouts() {
     expect("jumpgame", "2\n2\n1 1\n1 0\n2\n2 2\n2 7\n", &["YES", "NO"]);
     expect("hackerrank-snakes", "2\n1\n7 100\n1\n99 1\n0\n0\n", &["1", "17"]);
+    // The second case's `3` and `1 1` must not be taken for an answer above an older header.
+    expect("hackerrank-snakes", "2\n0\n0\n3\n1 1\n7 100\n9 20\n0\n", &["17", "1"]);
     expect("hackerrank-snakes", "1\n2,1\n2,60 51,98\n61,50\n", &["4"]);
     expect(
         "leetcode-909",

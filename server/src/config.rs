@@ -66,6 +66,9 @@ pub struct Limits {
     /// The most request bytes waiting to be solved, over all calls
     #[arg(long, env = "PUZZLED_MAX_QUEUED", value_name = "MIB", default_value = "512", value_parser = mebibytes)]
     pub max_queued: usize,
+    /// The longest that results may wait for a caller to read them
+    #[arg(long, env = "PUZZLED_STALL_TIME", value_name = "SECONDS", default_value = "300", value_parser = seconds)]
+    pub stall_time: Duration,
     /// The longest search for one instance
     #[arg(long, env = "PUZZLED_INSTANCE_TIME", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub instance_time: Duration,

@@ -9,17 +9,18 @@ use puzzled_wire::v1::solver_service_client::SolverServiceClient;
 use puzzled_wire::v1::{GetInfoRequest, GetInfoResponse, SolvePackRequest};
 use std::error::Error;
 use std::ops::Range;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use tokio::runtime::{self, Runtime};
 use tonic::metadata::AsciiMetadataValue;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::Channel;
 use tonic::{Code, Request, Status};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How long a daemon may take to describe itself, even when it is busy.
 const INFO_TIME: Duration = Duration::from_secs(5);
+/// A daemon that takes up a call was not away. But a board may be what brings it down.
+const MOST_FRUITLESS_CALLS: usize = 5;
 /// Room in a request for the fields beside the boards.
 const ENVELOPE: usize = 256;
 const LARGEST_RESPONSE: usize = 256 << 20;
@@ -29,18 +30,19 @@ type Client = SolverServiceClient<Channel>;
 pub struct Remote {
     runtime: Runtime,
     address: String,
-    endpoint: Endpoint,
+    /// One connection for all lanes, so that the daemon sees one caller. It reconnects by itself.
+    client: Client,
     authorization: Option<AsciiMetadataValue>,
     retry_time: Duration,
     search_memory: usize,
     info: GetInfoResponse,
-    /// The connection that asked for `info`, for the first lane to take over.
-    first_client: Mutex<Option<Client>>,
 }
 
 pub struct Connection<'a> {
     remote: &'a Remote,
     client: Client,
+    /// The calls that a daemon has taken up since the last answer.
+    accepted_calls: usize,
 }
 
 /// Counts the time since a daemon last made progress.
@@ -52,19 +54,21 @@ struct Retry {
 impl Remote {
     pub fn connect(address: &str, common: &Common) -> Outcome<Self> {
         let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+        let runtime =
+            runtime.map_err(|error| Fatal::bad(format!("cannot start a runtime: {error}")))?;
+        let endpoint = endpoint(address, common)?;
+        let channel = runtime.block_on(async { endpoint.connect_lazy() });
         let mut remote = Self {
-            runtime: runtime
-                .map_err(|error| Fatal::bad(format!("cannot start a runtime: {error}")))?,
+            runtime,
             address: address.into(),
-            endpoint: endpoint(address, common)?,
+            client: SolverServiceClient::new(channel).max_decoding_message_size(LARGEST_RESPONSE),
             authorization: authorization(common)?,
             retry_time: common.retry_time,
             search_memory: common.search_memory,
             info: GetInfoResponse::default(),
-            first_client: Mutex::new(None),
         };
         let (mut client, mut retry) =
-            (remote.new_client(), Some(Retry { since: Instant::now(), pause: FIRST_PAUSE }));
+            (remote.client.clone(), Some(Retry { since: Instant::now(), pause: FIRST_PAUSE }));
         remote.info = loop {
             let call = client.get_info(remote.request(GetInfoRequest::default()));
             let reply =
@@ -73,9 +77,7 @@ impl Remote {
                 Ok(info) => break info.into_inner(),
                 Err(status) => remote.pause_after(&status, &mut retry)?,
             }
-            client = remote.new_client();
         };
-        remote.first_client = Mutex::new(Some(client));
         Ok(remote)
     }
 
@@ -85,14 +87,7 @@ impl Remote {
     }
 
     pub fn connection(&self) -> Connection<'_> {
-        let first = self.first_client.lock().ok().and_then(|mut client| client.take());
-        Connection { remote: self, client: first.unwrap_or_else(|| self.new_client()) }
-    }
-
-    fn new_client(&self) -> Client {
-        let _runtime = self.runtime.enter();
-        SolverServiceClient::new(self.endpoint.connect_lazy())
-            .max_decoding_message_size(LARGEST_RESPONSE)
+        Connection { remote: self, client: self.client.clone(), accepted_calls: 0 }
     }
 
     fn request<T>(&self, message: T) -> Request<T> {
@@ -122,15 +117,23 @@ impl Remote {
             _ if cause.contains("invalid peer certificate") => {
                 return Err(Fatal::bad(format!("{daemon} is not trusted (see --ca): {cause}")));
             }
+            _ if cause.contains("InvalidContentType") => {
+                return Err(Fatal::bad(format!("{daemon} does not speak TLS: {cause}")));
+            }
             _ => {}
         }
         let retry =
             retry.get_or_insert_with(|| Retry { since: Instant::now(), pause: FIRST_PAUSE });
         let Some(left) = self.retry_time.checked_sub(retry.since.elapsed()) else {
+            let hint = if self.info.version.is_empty() && !cause.contains("refused") {
+                " (if it uses TLS, give --ca or an https address)"
+            } else {
+                ""
+            };
             let seconds = self.retry_time.as_secs_f64();
             return Err(Fatal::Error(
                 Exit::Unavailable,
-                format!("{daemon} is unavailable, after trying for {seconds} s: {cause}"),
+                format!("{daemon} is unavailable, after trying for {seconds} s: {cause}{hint}"),
             ));
         };
         std::thread::sleep(retry.pause.min(left));
@@ -174,11 +177,13 @@ impl Connection<'_> {
             let options = request.options.get_or_insert_default();
             (options.moves, options.search_memory_bytes) =
                 (detail == Detail::Route, remote.search_memory as u64);
+            let accepted_before = self.accepted_calls;
             let outcome = remote.runtime.block_on(self.call(request, &mut answers));
-            retry.take_if(|_| answers.steps.len() > done);
+            let was_accepted =
+                (accepted_before + 1..=MOST_FRUITLESS_CALLS).contains(&self.accepted_calls);
+            retry.take_if(|_| answers.steps.len() > done || was_accepted);
             if let Err(status) = outcome {
                 remote.pause_after(&status, &mut retry)?;
-                self.client = remote.new_client();
             }
         }
         Ok(answers)
@@ -194,11 +199,13 @@ impl Connection<'_> {
             (request.count as usize, request.options.is_some_and(|options| options.moves));
         let mut responses =
             self.client.solve_pack(self.remote.request(request)).await?.into_inner();
+        self.accepted_calls += 1;
         while let Some(response) = responses.message().await? {
             let next = Answers::from(response);
             if next.steps.len() > missing || !next.is_whole(has_routes) {
                 return Err(Status::data_loss("its response does not fit the request"));
             }
+            self.accepted_calls = 0;
             missing -= next.steps.len();
             answers.append(next);
         }

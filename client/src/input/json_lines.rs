@@ -30,14 +30,23 @@ pub struct Reply {
 /// Whether `input` holds JSON lines, and not boards.
 pub fn is_json_lines(input: &Input, source: &mut Opened) -> bool {
     let extension = input.path.as_ref().and_then(|path| path.extension());
-    let is_text = |byte: &&u8| byte.is_ascii_graphic() || **byte == b'\n';
-    let start: Vec<u8> = source.peek().iter().filter(is_text).copied().collect();
+    // A garbled first reply decides nothing; a second line of data with no object before it does.
+    let decide = |start: &[u8]| {
+        let text: Vec<u8> = start
+            .iter()
+            .copied()
+            .filter(|&byte| byte.is_ascii_graphic() || byte == b'\n')
+            .collect();
+        let lines = || text.split(|&byte| byte == b'\n');
+        let has_object =
+            lines().any(|line| line.starts_with(b"{\"") || line.starts_with(b"[{") || line == b"{");
+        (has_object
+            || lines().filter(|line| matches!(line, [b'0'..=b'9' | b'[' | b'#', ..])).count() > 1)
+            .then_some(has_object)
+    };
     extension.is_some_and(|extension| {
         ["jsonl", "ndjson"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    }) || start
-        .split(|&byte| byte == b'\n')
-        .any(|line| line.starts_with(b"{\"") || line.starts_with(b"[{"))
-        || start.starts_with(b"{")
+    }) || source.peek(decide) == Some(true)
 }
 
 /// A string's text, a list's items with spaces between them, or else the JSON itself.

@@ -2,14 +2,17 @@
 
 use puzzled_puzzles::Source;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 pub struct Opened {
-    file: BufReader<File>,
+    file: File,
+    /// Bytes that were looked at, and are still to be read.
+    ahead: VecDeque<u8>,
     is_regular: bool,
     bytes_read: Option<Arc<AtomicU64>>,
 }
@@ -22,7 +25,7 @@ impl Opened {
         if !is_regular {
             _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
         }
-        Ok(Self { file: BufReader::new(file), is_regular, bytes_read: None })
+        Ok(Self { file, ahead: VecDeque::new(), is_regular, bytes_read: None })
     }
 
     /// Adds what is read to `total`, for a progress bar.
@@ -30,15 +33,24 @@ impl Opened {
         Self { bytes_read: Some(total), ..self }
     }
 
-    /// The first bytes, which are still there to be read.
-    pub fn peek(&mut self) -> &[u8] {
-        self.file.fill_buf().unwrap_or_default()
+    /// Shows `decide` ever more of the start until it decides. The bytes are still there to be read.
+    pub fn peek<T>(&mut self, decide: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
+        let mut block = [0; 4 << 10];
+        while self.ahead.len() < 64 << 10 {
+            let count = self.file.read(&mut block).ok().filter(|&count| count > 0)?;
+            self.ahead.extend(&block[..count]);
+            if let Some(decision) = decide(self.ahead.make_contiguous()) {
+                return Some(decision);
+            }
+        }
+        None
     }
 }
 
 impl Read for Opened {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read(buffer)?;
+        let count =
+            if self.ahead.is_empty() { self.file.read(buffer) } else { self.ahead.read(buffer) }?;
         if let Some(total) = &self.bytes_read {
             total.fetch_add(count as u64, Ordering::Relaxed);
         }
@@ -49,9 +61,9 @@ impl Read for Opened {
 impl Source for Opened {
     fn is_ready(&mut self, wait: Duration) -> bool {
         self.is_regular
-            || !self.file.buffer().is_empty()
+            || !self.ahead.is_empty()
             || poll(
-                &mut [PollFd::new(self.file.get_ref(), PollFlags::IN)],
+                &mut [PollFd::new(&self.file, PollFlags::IN)],
                 Timespec::try_from(wait).ok().as_ref(),
             )
             .is_ok_and(|ready| ready > 0)

@@ -31,6 +31,9 @@ pub fn save(path: &Path, mut contents: impl Read) -> Outcome {
         let mut file = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(&path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         io::copy(&mut contents, &mut file)?;
         file.persist(path).map(drop).map_err(Into::into)
     };

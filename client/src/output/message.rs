@@ -64,7 +64,7 @@ impl Message {
 
     /// Prints the message and raises its exit code.
     pub fn print(self) {
-        self.exit.map(Exit::raise);
+        self.exit.into_iter().for_each(Exit::raise);
         let kind = paint(
             self.kind,
             if self.exit.is_some() { Colour::Red } else { Colour::Yellow },

@@ -181,25 +181,32 @@ impl<'a> Runner<'a> {
     /// A shell or an interpreter that cannot find the program has not run it, so its failure says
     /// nothing about any board.
     fn check_it_started(&self, code: Option<i32>, stderr: &str) -> Outcome {
-        const SIGNS: [&str; 6] = [
+        const SIGNS: [&str; 8] = [
             "No such file",
             "not found",
             "Permission denied",
             "Cannot find module",
+            "No module named",
             "Unable to access",
             "cannot open",
+            "Could not find or load",
         ];
-        const SCRIPTS: [&str; 10] =
-            ["py", "js", "mjs", "ts", "rb", "sh", "pl", "php", "jar", "java"];
-        let is_missing_script = |argument: &Path| {
-            argument.extension().is_some_and(|end| SCRIPTS.iter().any(|known| end == *known))
-                && !argument.exists()
-        };
-        let has_no_script = self.program.command[1..].iter().map(Path::new).any(is_missing_script);
+        let arguments = self.program.command[1..]
+            .iter()
+            .filter(|word| !Path::new(word).exists())
+            .map(|word| word.to_string_lossy());
+        let missing: Vec<_> =
+            arguments.filter(|word| word.len() > 1 && !word.starts_with('-')).collect();
+        // The complaint must be about the command line itself, not about a file that the program wants.
         let is_complaint = |line: &&str| {
-            line.contains("Could not find or load main class")
-                || ((has_no_script || matches!(code, Some(126 | 127)))
-                    && SIGNS.iter().any(|sign| line.contains(sign)))
+            let names = |word: &str| {
+                line.match_indices(word).any(|(at, _)| {
+                    !line[at + word.len()..]
+                        .starts_with(|next: char| next.is_alphanumeric() || next == '.')
+                })
+            };
+            SIGNS.iter().any(|sign| line.contains(sign))
+                && (matches!(code, Some(126 | 127)) || missing.iter().any(|word| names(word)))
         };
         stderr
             .lines()

@@ -24,7 +24,11 @@ pub fn indented<'a>(label: &str, lines: impl Iterator<Item = &'a str>, most: usi
     let shorten = |line: &str| {
         let shown: String = line.trim_end_matches('\r').chars().take(LONGEST_LINE).collect();
         printable(&shown.replace('\t', "    "))
-            + if line.chars().nth(LONGEST_LINE + 1).is_some() { "..." } else { "" }
+            + if line.trim_end_matches('\r').chars().nth(LONGEST_LINE).is_some() {
+                "..."
+            } else {
+                ""
+            }
     };
     let mut lines: Vec<String> = lines.take(most + 1).map(shorten).collect();
     if let Some(extra) = lines.get_mut(most) {

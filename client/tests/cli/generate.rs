@@ -36,7 +36,7 @@ fn the_bytes_for_a_seed_are_pinned() {
         };
         assert_eq!(
             format!("{:x}", Sha256::digest(Judge::all().map(set).collect::<String>())),
-            "PIN"
+            "7bf9bb13b0d1ce654df759ea7c8d8c632e69ce2707443fb6d2119cb8077730ad"
         );
     }
 }

@@ -52,7 +52,7 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn a_program_that_cannot_start_is_exit_code_2() {
     let sandbox = Sandbox::new();
-    for program in ["./missing", "sh missing.sh", "sh -c missing"] {
+    for program in ["./missing", "sh missing", "sh -c missing"] {
         sandbox.run(&format!("stress snakes -- {program}")).code(2).says("cannot start");
     }
     assert!(!sandbox.path("test").exists());

@@ -123,6 +123,17 @@ fn answers_are_written_whole_and_overwritten_only_by_force() {
     );
     sandbox.run("solve snakes b.in --write --force").code(0);
     assert_eq!(sandbox.read("b.out"), "4\n");
+    sandbox
+        .write("b.txt", "0 0\n")
+        .run("solve snakes b.in b.txt --write --force")
+        .code(2)
+        .says("both be answered");
+    sandbox
+        .write("input1.txt", SNAKES)
+        .write("output1.txt", "9\n")
+        .run("solve snakes input1.txt --write")
+        .code(2)
+        .says("output1.txt holds");
     // A limit on file size stands in for a full disk.
     sandbox
         .write("big/d.in", SNAKES.repeat(5000))

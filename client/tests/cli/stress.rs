@@ -69,7 +69,7 @@ fn jelly_mistakes_are_caught() {
 #[test]
 fn monkey_mistakes_are_caught() {
     for (mistake, most) in
-        [("flat-visited", 25), ("height-first", 25), ("one-by-one", 1), ("lost-jump", 49)]
+        [("flat-visited", 25), ("height-first", 25), ("one-by-one", 1), ("lost-jump", 25)]
     {
         expect_caught("monkey", mistake, "WA", most, |header| header[1] * header[2]);
     }

@@ -27,12 +27,10 @@ pub fn binaries() -> &'static Path {
 /// Says that a test is skipped for want of something from outside. CI must have everything.
 pub fn skip(missing: &str) {
     assert!(std::env::var_os("PUZZLE_TEST_NO_SKIP").is_none(), "{missing} is missing");
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {missing} is missing",
-        std::thread::current().name().unwrap()
-    )
-    .unwrap();
+    // The test harness would swallow `eprintln!`.
+    let notice =
+        format!("skipped {}: {missing} is missing\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 pub fn has(program: &str, arguments: &[&str]) -> bool {

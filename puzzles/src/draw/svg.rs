@@ -7,9 +7,9 @@ const CELL: usize = 40;
 const MARGIN: usize = 24;
 const TEXT_LINE: usize = 28;
 /// Frames stand side by side up to this width, and a wider document is shown scaled down to it.
-const PAGE_WIDTH: usize = 1300;
+const PAGE_WIDTH: usize = 1560;
 /// About the width of one character of a title.
-const LETTER: usize = 10;
+const LETTER: usize = 12;
 
 const INKS: [(Ink, &str); 5] = [
     (Ink::Blue, "#2563eb"),

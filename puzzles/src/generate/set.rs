@@ -8,7 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
-/// The work without a new board after which a set is given up as short: a few seconds.
+/// The work without a new board after which a set is given up as short: up to ten seconds.
 const PATIENCE: usize = 300_000_000;
 
 /// What a set of boards should be like.

@@ -65,9 +65,10 @@ fn largest_boards<P: Puzzle>(judge: Judge, seed: u64) -> impl Iterator<Item = P>
     let hardest =
         P::hardest(&mut rng, judge).into_iter().filter_map(move |board| legal(judge, board));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
-        hunter
-            .hunt(&mut rng, judge.largest_size(), &Aim::in_turn(judge, turn))
-            .map(|found| found.board)
+        // A length that no board has keeps the whole effort on making the route longer.
+        let aim =
+            if turn % 3 == 2 { Aim::Steps(u32::MAX..=u32::MAX) } else { Aim::in_turn(judge, turn) };
+        hunter.hunt(&mut rng, judge.largest_size(), &aim).map(|found| found.board)
     }))
 }
 

@@ -92,7 +92,7 @@ impl Generate for Board {
     fn random(rng: &mut Rng, judge: Judge, size: Size) -> Option<Self> {
         let (least, most) = limits(judge);
         let longest =
-            rng.pick(&[2, 3, 5, size.0 - 1, size.0, 12, most as usize]).min(most as usize);
+            rng.pick(&[1, 2, 3, 5, size.0 - 1, size.0, 12, most as usize]).min(most as usize);
         let (dead_ends, far_jumps) = (rng.pick(&[0, 5, 25]), rng.pick(&[0, 5, 40]));
         let mut cells = Cells::from_fn(size, |_, _| {
             if rng.percent(dead_ends) {

@@ -208,7 +208,8 @@ fn fewest_moves<T: Copy + Into<u32>>(
             return Ok(None);
         }
         budget.spend(tail - head)?;
-        for from in std::mem::replace(&mut head, tail)..tail {
+        let level = std::mem::replace(&mut head, tail)..tail;
+        for from in level {
             let (row, column) = (usize::from(queue[from].row), usize::from(queue[from].column));
             let jump = (jumps[row * stride + column].into() as usize).min(side);
             for (row, column, arrival) in

@@ -5,8 +5,8 @@ use crate::Failure;
 use crate::bitgrid::low_bits;
 use crate::failure::at_cell;
 use crate::read::{
-    Clean, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Run,
-    Skimmed, Style, Text, expect_number, surplus_row,
+    Clean, Fields, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore,
+    Run, Skimmed, Style, Text, expect_number, number, surplus_row,
 };
 use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens, padded};
 use crate::vector::Vector;
@@ -33,6 +33,14 @@ impl Text for Board {
     }
 
     fn likeness(_: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
+        let is_inline = |([side], cells): ([i64; 1], Fields)| {
+            side > 1
+                && side.checked_mul(side) == Some(cells.clone().count() as i64)
+                && cells.last().and_then(number) == Some(-1)
+        };
+        if first.leading_numbers().is_some_and(is_inline) {
+            return Ok(Likeness::LikeRows { is_usual: false });
+        }
         let is_header = match first.numbers() {
             Some([1]) => rest.peek()?.is_some_and(|row| row.numbers::<1>().is_some()),
             Some([2..=i64::MAX]) => rest.peek()?.is_some_and(Style::NUMBERS.is_row),

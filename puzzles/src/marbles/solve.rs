@@ -4,12 +4,14 @@
 //! at every tilt. A tilt is two lookups in a table of where a lone marble stops. Marbles that would
 //! stop on one cell were in one line, and the one behind stays a cell back.
 
-use super::stops::{self, LARGE_SIDE, Stops};
-use super::{Board, Floor, Move, SMALL_SIDE};
+use super::stops::{self, Stops};
+use super::{Board, Floor, LONGEST_SIDE, Move, SMALL_SIDE};
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
 
 const TILTS: [Move; 4] = [Move::Left, Move::Right, Move::Up, Move::Down];
+/// Up to this inside, the set of states takes 128 KiB instead of 32 MiB.
+const MEDIUM_SIDE: usize = 32;
 /// The states that are handled between two checks of the limits.
 const STRETCH: usize = 512;
 
@@ -41,7 +43,13 @@ impl Search for Board {
     #[inline(always)]
     fn search<V: Vector>(&self, _: V, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
         const CELLS: usize = SMALL_SIDE * SMALL_SIDE;
-        let Floor::Small(floor) = self.floor else { return search_large(self, scratch, query) };
+        let floor = match self.floor {
+            Floor::Small(floor) => floor,
+            _ if usize::from(self.rows.max(self.columns)) <= MEDIUM_SIDE + 2 => {
+                return search_large::<{ MEDIUM_SIDE * MEDIUM_SIDE }>(self, scratch, query);
+            }
+            _ => return search_large::<{ LONGEST_SIDE * LONGEST_SIDE }>(self, scratch, query),
+        };
         let mut stops = [[0; CELLS]; 4];
         stops::small(floor, self.hole, &mut stops);
         search(self, &stops, &mut [0; CELLS * CELLS / 64], &mut scratch.queue, &mut 0, &mut query)
@@ -49,8 +57,11 @@ impl Search for Board {
 }
 
 #[inline(never)]
-fn search_large(board: &Board, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
-    const CELLS: usize = LARGE_SIDE * LARGE_SIDE;
+fn search_large<const CELLS: usize>(
+    board: &Board,
+    scratch: &mut Scratch,
+    mut query: Query<Move>,
+) -> Found {
     let mut stops = [[0; CELLS]; 4];
     stops::large(board, &mut stops);
     // The pages of this set that no state falls in are never touched.

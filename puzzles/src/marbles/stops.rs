@@ -2,9 +2,6 @@
 
 use super::{Board, Cell, SMALL_SIDE};
 
-/// The side of the table for any other board.
-pub(super) const LARGE_SIDE: usize = 128;
-
 /// The number of a cell inside the border, on a table of this side.
 #[inline(always)]
 pub(super) fn number((row, column): Cell, side: usize) -> usize {
@@ -76,13 +73,14 @@ pub(super) fn small(floor: u64, hole: Cell, stops: &mut Stops<u8, { SMALL_SIDE *
     }
 }
 
-pub(super) fn large(board: &Board, stops: &mut Stops<u16, { LARGE_SIDE * LARGE_SIDE }>) {
+pub(super) fn large<const CELLS: usize>(board: &Board, stops: &mut Stops<u16, CELLS>) {
+    let side = CELLS.isqrt();
     let (rows, columns) = (board.rows, board.columns);
     let mut roll = |tilt: usize, cell: Cell, next: Cell| {
-        stops[tilt][number(cell, LARGE_SIDE)] = match next {
+        stops[tilt][number(cell, side)] = match next {
             _ if cell == board.hole => u16::MAX,
-            _ if board.is_floor(next) => stops[tilt][number(next, LARGE_SIDE)],
-            _ => number(cell, LARGE_SIDE) as u16,
+            _ if board.is_floor(next) => stops[tilt][number(next, side)],
+            _ => number(cell, side) as u16,
         };
     };
     for (row, column) in

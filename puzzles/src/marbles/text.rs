@@ -30,13 +30,10 @@ impl Text for Board {
 
     fn classify((): (), line: Line) -> Class {
         let is_symbols = |field: &[u8]| field.iter().all(|symbol| b"#.ORBorb".contains(symbol));
-        let is_inline_grid = |(_, mut rest): ([i64; 2], crate::read::Fields)| rest.all(is_symbols);
         let is_one_row =
             line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1);
         match line.fields().next() {
-            _ if line.is_numbers() || line.leading_numbers().is_some_and(is_inline_grid) => {
-                Class::Data
-            }
+            _ if line.is_meant_as_numbers() || is_header(line) => Class::Data,
             Some([b'#', ..]) if is_one_row && line.fields().all(is_symbols) => {
                 if line.fields().flatten().all(|&symbol| symbol == b'#') {
                     Class::Ruler
@@ -49,7 +46,7 @@ impl Text for Board {
     }
 
     fn likeness((): (), first: Line, _: Lines) -> Result<Likeness, NeedMore> {
-        Ok(first.numbers::<2>().map_or(Likeness::No, |_| Likeness::Certain))
+        Ok(if is_header(first) { Likeness::Certain } else { Likeness::No })
     }
 
     fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
@@ -68,7 +65,7 @@ impl Text for Board {
             next.map_or(Ok(()), |next| check_no_row(next, after, rows, columns))?;
         }
         outcome?;
-        builder.finish().map_err(|failure| first.halt(failure, rest.seek_rest()))
+        builder.finish().map_err(|failure| first.halt(failure, rest.resume_unsure()))
     }
 
     fn check_end(&self, (): (), _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
@@ -104,6 +101,12 @@ impl Text for Board {
             .for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
         Ok(())
     }
+}
+
+/// Two numbers, alone or with the whole grid after them.
+fn is_header(line: Line) -> bool {
+    line.leading_numbers::<2>()
+        .is_some_and(|(_, mut rest)| rest.next().is_none_or(|cells| cells[0] == b'#'))
 }
 
 fn check_no_row(next: Line, rest: Lines, rows: usize, columns: usize) -> Result<(), Halt> {

@@ -5,7 +5,7 @@ use crate::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
 
 impl Draw for Board {
     const LEGEND: &str =
-        "# is a wall, S the start and G the goal. n is the cell after move n, and n* ends a jump.";
+        "# is a wall and S the start. n is where move n ends, n* a jump, and G a goal not reached.";
 
     fn tiles(&self, _: usize) -> usize {
         self.free.rows() * self.free.columns()

@@ -77,6 +77,24 @@ pub(super) fn maze(rng: &mut Rng, size: Size) -> Cells<u8> {
     cells
 }
 
+/// Walls everywhere but on a short random walk, which may have to double back by any jump.
+fn stepping_stones(rng: &mut Rng, size: Size) -> Option<Board> {
+    let open = Board::from_cells(MOST_JUMPS, Cells::from_fn(size, |_, _| 0))?;
+    let (mut cells, mut state) = (Cells::from_fn(size, |_, _| 1), open.start());
+    for _ in 0..60 {
+        let step = if rng.percent(70) { rng.pick(&Move::JUMPS) } else { rng.pick(&Move::STEPS) };
+        let is_new = |&(row, column, _): &(usize, usize, u32)| {
+            cells.at(row, column) == 1 && row + column > 0
+        };
+        state = open.play(state, step).ok().filter(is_new).unwrap_or(state);
+        cells.set(state.0, state.1, 0);
+        if open.is_goal(state) {
+            break;
+        }
+    }
+    Board::from_cells(state.2, cells)
+}
+
 /// An open board crossed by `count` thin walls, each of which takes a jump.
 fn hurdles(size: Size, count: usize) -> Cells<u8> {
     Cells::from_fn(size, |row, _| (row % 2 == 1 && row / 2 < count).into())
@@ -128,6 +146,7 @@ impl Generate for Board {
             0 => serpentine(size, gap, thickness),
             1 => serpentine((size.1, size.0), gap, thickness).transposed(),
             2 => maze(rng, size),
+            3 | 4 if size.0 * size.1 <= 100 => return stepping_stones(rng, size),
             _ => noise(rng, size, walls),
         };
         Self::from_cells(most_jumps, cells)
@@ -148,6 +167,9 @@ impl Generate for Board {
     fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
         let (longest, most) = (judge.largest_size().0, MOST_JUMPS as usize);
         let plain = |size: Size, wall: u8| Cells::from_fn(size, |_, _| wall);
+        let only = |size: Size, free: &[Size]| {
+            Cells::from_fn(size, |row, column| (!free.contains(&(row, column))).into())
+        };
         let shapes = [
             (0, plain((1, 1), 0)),
             (MOST_JUMPS, plain((1, 1), 0)),
@@ -158,6 +180,9 @@ impl Generate for Board {
             (1, plain((2, 3), 1)),
             (MOST_JUMPS, plain((3, 3), 1)),
             (MOST_JUMPS, plain((3, 3), 0)),
+            // These need a jump away from the goal, which chance seldom fits on a small board.
+            (3, only((3, 4), &[(0, 2), (2, 1)])),
+            (6, only((8, 3), &[(0, 2), (1, 0), (2, 1), (3, 0), (4, 2), (5, 1)])),
             (MOST_JUMPS, hurdles((2 * most + 1, 2), most)),
             (MOST_JUMPS, hurdles((2 * most + 3, 2), most + 1)),
             (MOST_JUMPS, plain((1, longest), 0)),

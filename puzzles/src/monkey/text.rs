@@ -34,7 +34,8 @@ impl Text for Board {
     }
 
     fn likeness((): (), first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
-        let is_header = match (first.numbers(), first.numbers()) {
+        let is_header = match (first.numbers(), first.leading_numbers().map(|(numbers, _)| numbers))
+        {
             (Some([jumps]), _) => {
                 jumps >= 0
                     && rest
@@ -57,7 +58,7 @@ impl Text for Board {
         }
         let Some([jumps]) = first.numbers() else {
             let failure = Failure::invalid("expected a line with just K, the number of jumps");
-            return Err(first.halt(failure, rest.seek_rest()));
+            return Err(first.halt(failure, rest.resume_unsure()));
         };
         let header = Header::read(rest, first, "the width and the height, W H")?;
         let [width, height] = header.numbers;
@@ -129,7 +130,7 @@ fn read_rows<'a, const N: usize>(
         let code = if jumps < 0 { FailureCode::Invalid } else { FailureCode::TooLarge };
         first.halt(
             Failure::new(code, "K must be from 0 to the limit of 4294967295"),
-            rest.seek(height),
+            rest.resume_past(height),
         )
     })?;
     let mut cells = Vec::new();

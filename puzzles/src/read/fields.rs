@@ -69,5 +69,9 @@ pub(crate) fn number(field: &[u8]) -> Option<i64> {
 /// The value of a whole number, or why the field is none.
 #[inline]
 pub(crate) fn expect_number(field: &[u8]) -> Result<i64, String> {
-    number(field).ok_or_else(|| format!("`{}` is not a whole number", super::excerpt(field)))
+    match number(field) {
+        Some(value) if value.abs() < i64::MAX => Ok(value),
+        Some(_) => Err("the number has too many digits".into()),
+        None => Err(format!("`{}` is not a whole number", super::excerpt(field))),
+    }
 }

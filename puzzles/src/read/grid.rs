@@ -21,7 +21,7 @@ impl<'a, const N: usize> Header<'a, N> {
         before: Line<'a>,
         meaning: &'static str,
     ) -> Result<Self, Halt> {
-        let missing = lines.seek(usize::MAX);
+        let missing = lines.resume_at_header();
         let Some(line) = lines.next()? else {
             let failure = Failure::invalid(format!("the input ends where {meaning} should follow"));
             return Err(before.halt(failure, missing));
@@ -35,7 +35,7 @@ impl<'a, const N: usize> Header<'a, N> {
         lines: &Lines,
         meaning: &'static str,
     ) -> Result<Self, Halt> {
-        Self::of(line, meaning).ok_or_else(|| expected(line, meaning, lines.seek_rest()))
+        Self::of(line, meaning).ok_or_else(|| expected(line, meaning, lines.resume_unsure()))
     }
 
     fn of(line: Line<'a>, meaning: &'static str) -> Option<Self> {
@@ -47,8 +47,8 @@ impl<'a, const N: usize> Header<'a, N> {
     /// The fault for numbers that the puzzle refuses, in a header that promises `rows` lines.
     pub(crate) fn refuse(&self, failure: Failure, lines: &Lines, rows: i64) -> Halt {
         match self.rest {
-            Some(_) => expected(self.line, self.meaning, lines.seek_rest()),
-            None => self.line.halt(failure, lines.seek(rows.max(0) as usize)),
+            Some(_) => expected(self.line, self.meaning, lines.resume_unsure()),
+            None => self.line.halt(failure, lines.resume_past(rows.max(0) as usize)),
         }
     }
 
@@ -114,7 +114,7 @@ impl<'a> Grid<'a> {
         lines: &mut Lines<'a>,
         take: impl FnMut(usize, &[u8]) -> Result<(), Failure>,
     ) -> Result<(), Halt> {
-        let unsure = lines.seek(self.rows);
+        let unsure = lines.resume_past(self.rows);
         let Some((line, failure)) = self.read_all(lines, take)? else { return Ok(()) };
         // A note of the right width may have stood in for a missing row.
         Err(line.halt(failure, if (self.style.is_row)(line) { Resume::Here } else { unsure }))
@@ -131,7 +131,7 @@ impl<'a> Grid<'a> {
         if let Some(line) = self.inline
             && (total < 2 || self.style.width(line, self.columns) != total)
         {
-            return Err(expected(self.header, self.meaning, start.seek_rest()));
+            return Err(expected(self.header, self.meaning, start.resume_unsure()));
         }
         if self.inline.is_none() && lines.lacks(total) {
             return Err(Halt::NeedMore);
@@ -140,8 +140,12 @@ impl<'a> Grid<'a> {
         while done < total {
             let next = if self.inline.is_some() { self.inline } else { lines.next()? };
             let width = next.map_or(0, |line| self.style.width(line, self.columns));
+            // Counted by characters, a header such as `10 5` can have the width of a row.
+            let is_row = |line| {
+                (self.style.is_row)(line) || !(self.style.is_by_character)(line, self.columns)
+            };
             let fits = width == self.columns || (done == 0 && width == total);
-            let Some(line) = next.filter(|_| fits) else {
+            let Some(line) = next.filter(|&line| fits && is_row(line)) else {
                 return Err(self.misfit(start, next, done, &mut take)?);
             };
             if refused.is_none() {
@@ -178,7 +182,8 @@ impl<'a> Grid<'a> {
         take: &mut impl FnMut(usize, &[u8]) -> Result<(), Failure>,
     ) -> Result<Halt, NeedMore> {
         let Self { header, rows, columns, style: &Style { row, cells, .. }, .. } = *self;
-        let halt = |line: Line, cause: String| line.halt(Failure::invalid(cause), start.seek(rows));
+        let halt =
+            |line: Line, cause: String| line.halt(Failure::invalid(cause), start.resume_past(rows));
         if let Some(order) = self.style.order
             && self.is_swapped(start)?
         {
@@ -190,10 +195,12 @@ impl<'a> Grid<'a> {
         }
         let found = done / columns;
         let Some(line) = line.filter(|&line| (self.style.is_row)(line)) else {
-            let next = line
-                .map_or("the input ends".into(), |line| format!("line {} is none", line.number));
-            let cause =
-                format!("{row}s are missing: the header says {rows}, but after {found} {next}");
+            let next = line.map_or("the input ends".into(), |line| {
+                format!("line {} is no {row}", line.number)
+            });
+            let cause = format!(
+                "{row}s are missing: the header says {rows}, but {found} follow, and then {next}"
+            );
             return Ok(halt(header, cause));
         };
         if !line.text.is_ascii()
@@ -220,5 +227,5 @@ impl<'a> Grid<'a> {
 /// The fault for a row that follows the last one that the header promised.
 pub(crate) fn surplus_row(row: Line, after: &Lines, rows: usize) -> Halt {
     let cause = format!("too many rows: the header says {rows}, and this is one more");
-    row.halt(Failure::invalid(cause), after.seek(usize::MAX))
+    row.halt(Failure::invalid(cause), after.resume_at_header())
 }

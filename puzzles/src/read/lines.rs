@@ -70,6 +70,14 @@ impl<'a> Line<'a> {
         self.fields().all(|field| number(field).is_some())
     }
 
+    /// Whether the line is numbers, perhaps with a comment after them. It is then no note.
+    pub(crate) fn is_meant_as_numbers(self) -> bool {
+        let mut fields = self.fields().enumerate().skip_while(|(_, field)| number(field).is_some());
+        fields
+            .next()
+            .is_none_or(|(index, field)| index > 0 && (field == b"#" || field.starts_with(b"//")))
+    }
+
     /// The line's numbers, if it is exactly `N` of them.
     pub(crate) fn numbers<const N: usize>(self) -> Option<[i64; N]> {
         self.leading_numbers()
@@ -146,6 +154,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The same, without moving.
     pub(crate) fn peek(mut self) -> Result<Option<Line<'a>>, NeedMore> {
         self.look()
     }
@@ -160,19 +169,29 @@ impl<'a> Lines<'a> {
         self.end == End::Open && self.text.len() - self.place.offset < bytes
     }
 
-    /// How to go on after a fault in an instance whose header was just read.
-    pub(crate) fn seek(&self, rows: usize) -> Resume {
+    /// Settles for `fallback` instead of waiting on a source that has paused.
+    pub(crate) fn unless_stalled<T>(&self, more: NeedMore, fallback: T) -> Result<T, NeedMore> {
+        if self.end == End::Stalled { Ok(fallback) } else { Err(more) }
+    }
+
+    /// How to go on when every line up to the next header belongs to the faulty instance.
+    pub(crate) fn resume_at_header(&self) -> Resume {
+        self.resume_past(usize::MAX)
+    }
+
+    /// How to go on after a fault in an instance that has a claim to the next `rows` lines.
+    pub(crate) fn resume_past(&self, rows: usize) -> Resume {
         Resume::Seek { from: self.place, rows: Some(rows) }
     }
 
     /// How to go on when no line from here on is known to belong to the faulty instance.
-    pub(crate) fn seek_rest(&self) -> Resume {
+    pub(crate) fn resume_unsure(&self) -> Resume {
         Resume::Seek { from: self.place, rows: None }
     }
 }
 
 pub(super) fn too_long_a_gap() -> String {
-    format!("more than {} MiB of blank lines and notes start here", LONGEST_GAP >> 20)
+    format!("there are more than {} MiB of blank lines and notes in a row", LONGEST_GAP >> 20)
 }
 
 pub(super) fn fatal(line: u64, code: FailureCode, cause: String) -> Halt {

@@ -1,7 +1,7 @@
 //! Finds the next instance after one whose end is unknown.
 
 use super::ReadError;
-use super::lines::{Halt, Lines, fatal};
+use super::lines::{Halt, Line, Lines, NeedMore, fatal};
 use super::text::{Class, Likeness, Text};
 use super::walk::reads;
 use crate::FailureCode;
@@ -13,6 +13,7 @@ const LONGEST_SEEK: usize = 256 << 20;
 pub(super) struct Seek {
     /// The lines that the broken instance still has a claim to.
     rows_left: usize,
+    /// Whether a header gave that number, so that its end means something.
     has_promise: bool,
     /// The first line that was passed although nothing had a claim to it.
     unread_from: Option<u64>,
@@ -48,7 +49,8 @@ impl Seek {
             Likeness::No => false,
             Likeness::LikeRows { is_usual: true } if is_at_promised_end => true,
             Likeness::LikeRows { .. } => {
-                (is_after_gap || is_at_promised_end) && reads::<P>(layout, line, *lines)?
+                (is_after_gap || is_at_promised_end)
+                    && (reads::<P>(layout, line, *lines)? || is_count::<P>(layout, line, *lines)?)
             }
             Likeness::Likely => {
                 is_after_gap || seek.rows_left == 0 || reads::<P>(layout, line, *lines)?
@@ -59,7 +61,7 @@ impl Seek {
             *lines = start;
             return Ok(search
                 .take()
-                .and_then(|seek| seek.unread(&format!("to line {}", line.number - 1))));
+                .and_then(|seek| seek.unread(&format!("until line {}", line.number))));
         }
         seek.bytes += lines.place.offset - start.place.offset;
         if seek.bytes > LONGEST_SEEK {
@@ -87,4 +89,11 @@ impl Seek {
             ReadError::on_line(line, message)
         })
     }
+}
+
+/// Whether `line` is a lone number above a valid instance.
+fn is_count<P: Text>(layout: P::Layout, line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
+    let next = if line.numbers::<1>().is_some() { rest.look()? } else { None };
+    next.filter(|next| next.numbers::<1>().is_some())
+        .map_or(Ok(false), |next| reads::<P>(layout, next, rest))
 }

@@ -13,7 +13,7 @@ pub(crate) trait Text: Sized {
 
     /// What a line is when it stands between instances.
     fn classify(_layout: Self::Layout, line: Line) -> Class {
-        if line.is_numbers() { Class::Data } else { Class::Note }
+        if line.is_meant_as_numbers() { Class::Data } else { Class::Note }
     }
 
     /// How much `first` and the lines after it look like a whole header.

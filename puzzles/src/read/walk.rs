@@ -56,8 +56,11 @@ impl Walk {
     ) -> Result<Step<P>, NeedMore> {
         let start = *lines;
         let outcome = match self.seek {
-            Some(_) => Seek::step::<P>(&mut self.seek, layout, lines)
-                .map(|unread| unread.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))),
+            Some(_) => Seek::step::<P>(&mut self.seek, layout, lines).map(|unread| {
+                // With lines unread, nobody can say whether a case count is right.
+                self.count.take_if(|_| unread.is_some());
+                unread.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))
+            }),
             None => self.step_between(layout, lines),
         };
         let (error, resume) = match outcome {
@@ -115,13 +118,12 @@ impl Walk {
             Class::Drawing if !self.gap.has_note => {
                 let failure =
                     Failure::invalid("these rows have no line with their size above them");
-                return Err(line.halt(failure, lines.seek(usize::MAX)));
+                return Err(line.halt(failure, lines.resume_at_header()));
             }
             class => {
                 self.gap.bytes += lines.place.offset - start.place.offset;
                 if self.gap.bytes > LONGEST_GAP {
-                    let cause = too_long_a_gap().replace("start", "end");
-                    return Err(fatal(line.number, FailureCode::TooLarge, cause));
+                    return Err(fatal(line.number, FailureCode::TooLarge, too_long_a_gap()));
                 }
                 return Ok(self.pass_note(class, line));
             }
@@ -164,6 +166,13 @@ impl Walk {
     }
 
     /// Deals with a number alone on its line, unless it starts an instance.
+    ///
+    /// | Where it stands | What it is taken for |
+    /// |---|---|
+    /// | above a header, where a count may be | a case count |
+    /// | after an instance, if no header starts so | an answer: skipped, with a notice |
+    /// | after an instance, above a header or last | ambiguous: an error |
+    /// | anywhere else | the start of an instance |
     fn lone_number<P: Text>(
         &mut self,
         layout: P::Layout,
@@ -176,7 +185,10 @@ impl Walk {
         let mut next = after_next.look()?;
         let is_last = next.is_none_or(|next| {
             P::classify(layout, next) != Class::Data && !notes::starts_like_data(next)
-        });
+        }) && !(could_be_header
+            && after_next
+                .peek()?
+                .is_some_and(|row| row.is_numbers() && row.numbers::<1>().is_none()));
         if self.may_count() && (self.instances == 0 || self.has_counts) {
             // A title may stand between a count and the first header.
             while next.is_some_and(|next| P::classify(layout, next) == Class::Note)
@@ -185,18 +197,27 @@ impl Walk {
                 next = after_next.look()?;
             }
         }
-        let is_above_header = match next {
-            Some(next) if P::likeness(layout, next, after_next)? != Likeness::No => {
-                !could_be_header
-                    || !reads::<P>(layout, line, rest)?
-                    || reads::<P>(layout, next, after_next)?
-            }
-            _ => false,
+        let likeness =
+            next.map_or(Ok(Likeness::No), |next| P::likeness(layout, next, after_next))?;
+        // Without a count to explain it, a header that looks like a row must prove itself.
+        let is_unproven =
+            could_be_header && matches!(likeness, Likeness::LikeRows { .. }) && !self.may_count();
+        let is_above_header = match (next, likeness) {
+            (None, _) | (_, Likeness::No) => false,
+            (Some(next), _) if is_unproven && next.numbers::<2>().is_some() => false,
+            _ if !could_be_header || !reads::<P>(layout, line, rest)? => true,
+            // The number starts a valid instance, so a line that may well be its row is one.
+            (_, Likeness::LikeRows { .. }) => false,
+            (Some(next), _) => reads::<P>(layout, next, after_next)?,
         };
-        if is_above_header && number >= 0 && self.may_count() {
+        if is_above_header
+            && number >= 0
+            && (self.may_count() || (self.has_counts && self.instances > 0))
+        {
+            let unmet = self.wrong_count();
             self.count =
                 Some(Count { cases: number as u64, before: self.instances, line: line.number });
-            return Ok(Some(Step::Pass));
+            return Ok(Some(unmet.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))));
         }
         let may_be_answer = self.instances > 0 && !self.gap.has_number;
         if !may_be_answer || (could_be_header && !is_above_header && !is_last) {

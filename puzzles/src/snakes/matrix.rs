@@ -9,11 +9,21 @@ const LONGEST_SIDE: usize = 1000;
 
 /// The line from its opening bracket on, if a matrix starts in it.
 pub(super) fn start(line: Line<'_>) -> Option<&[u8]> {
-    let (before, matrix) = line.text.split_at(memchr::memchr(b'[', line.text)?);
-    let label: Vec<u8> = Fields(before).flatten().take(64).map(u8::to_ascii_lowercase).collect();
-    let is_labelled = label.is_empty() || label.ends_with(b"board=") || label == b"input:";
     // A title such as `[Example 1]` has no second bracket.
-    (is_labelled && matches!(skip_separators(&matrix[1..]), [] | [b'[', ..])).then_some(matrix)
+    let opens = |at: &usize| match skip_separators(&line.text[at + 1..]) {
+        [] => matches!(Fields(&line.text[..*at]).last(), None | Some([.., b'=' | b':'])),
+        rest => rest[0] == b'[',
+    };
+    memchr::memchr(b'[', line.text).filter(opens).map(|at| &line.text[at..])
+}
+
+/// Whether the line is a matrix or a piece of one, and so no note.
+pub(super) fn is_meant(line: Line) -> bool {
+    start(line).is_some()
+        || [b"],[", b"-1,", b"-1]"]
+            .iter()
+            .any(|piece| memchr::memmem::find(line.text, *piece).is_some())
+            && line.text.contains(&b']')
 }
 
 /// The number of the square in a row and column, both counted from the top-left.
@@ -107,10 +117,10 @@ pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, H
     let Some(mut text) = start(first) else {
         return Err(first.halt(
             Failure::invalid("expected a matrix such as [[-1,-1],[-1,3]]"),
-            rest.seek_rest(),
+            rest.resume_unsure(),
         ));
     };
-    let (mut matrix, mut line, resume) = (Matrix::default(), first, rest.seek(usize::MAX));
+    let (mut matrix, mut line, resume) = (Matrix::default(), first, rest.resume_at_header());
     loop {
         matrix.feed(text).map_err(|failure| line.halt(failure, resume))?;
         if matrix.depth == 0 {

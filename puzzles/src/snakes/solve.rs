@@ -90,7 +90,8 @@ fn search_large(
             return Ok(None);
         }
         budget.spend(tail - head)?;
-        for at in std::mem::replace(&mut head, tail)..tail {
+        let level = std::mem::replace(&mut head, tail)..tail;
+        for at in level {
             let from = queue[at];
             for (&to, pips) in landing[from as usize + 1..].iter().zip(1..=6) {
                 if arrivals[to as usize] == 0 {

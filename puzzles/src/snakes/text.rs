@@ -4,8 +4,8 @@ use super::{Board, Builder, FEW_JUMPS, Jumps, MOST_SQUARES, Table, USUAL_SQUARES
 use crate::Failure;
 use crate::failure::check_size;
 use crate::read::{
-    Class, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore, Resume,
-    Run, Skimmed, Style, Text, expect_number, reads,
+    Class, Fields, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore,
+    Resume, Run, Skimmed, Style, Text, expect_number, reads,
 };
 use crate::scan::{LINE_END, Tokens};
 use crate::vector::Vector;
@@ -38,7 +38,7 @@ impl Text for Board {
     }
 
     fn classify(layout: Layout, line: Line) -> Class {
-        if line.is_numbers() || (layout == Layout::Matrix && matrix::start(line).is_some()) {
+        if line.is_meant_as_numbers() || (layout == Layout::Matrix && matrix::is_meant(line)) {
             Class::Data
         } else {
             Class::Note
@@ -46,9 +46,17 @@ impl Text for Board {
     }
 
     fn likeness(layout: Layout, first: Line, _: Lines) -> Result<Likeness, NeedMore> {
+        let is_inline = |(counts, jumps): ([i64; 2], Fields)| {
+            is_usual_header(counts) && jumps.count() as i64 == 2 * (counts[0] + counts[1])
+        };
         Ok(match (layout, first.numbers::<2>()) {
             (Layout::Matrix, _) => matrix::start(first).map_or(Likeness::No, |_| Likeness::Certain),
-            (_, Some(counts)) => Likeness::LikeRows { is_usual: is_usual_header(counts) },
+            (_, Some(counts)) if counts[0].max(counts[1]) <= USUAL_SQUARES.into() => {
+                Likeness::LikeRows { is_usual: is_usual_header(counts) }
+            }
+            (Layout::Boj, _) if first.leading_numbers().is_some_and(is_inline) => {
+                Likeness::LikeRows { is_usual: false }
+            }
             (Layout::HackerRank, _) if first.numbers::<1>().is_some() => {
                 Likeness::LikeRows { is_usual: false }
             }
@@ -76,10 +84,16 @@ impl Text for Board {
                 let count =
                     if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
                 let start = *rest;
+                check_gaps(first, count, start)?;
                 jumps.read(&header, count, rest)?;
                 if let Some((line, failure)) = jumps.refused {
-                    // A missing line looks like this too, so the end is in doubt.
-                    return Err(line.halt(failure, start.seek(count as usize)));
+                    // A missing line looks like this too, unless a usual header comes next.
+                    let is_at_end =
+                        rest.peek()?.and_then(Line::numbers).is_some_and(is_usual_header);
+                    return Err(line.halt(
+                        failure,
+                        if is_at_end { Resume::Here } else { start.resume_past(count as usize) },
+                    ));
                 }
             }
         }
@@ -96,8 +110,9 @@ impl Text for Board {
             return Ok(());
         };
         let could_be_jump = pair.iter().all(|end| (1..=USUAL_SQUARES.into()).contains(end));
-        // A board that spans a blank line may have swallowed the next one's header.
-        let is_unbroken = lines <= self.jumps().count() as u64 + 2;
+        // A blank line in this board, or after that header, hints at another split.
+        let is_unbroken = lines <= self.jumps().count() as u64 + 1
+            && (!could_be_jump || rest.peek()?.is_none_or(|row| row.number == next.number + 1));
         let is_header = is_usual_header(pair) && is_unbroken && layout == Layout::Boj;
         if !could_be_jump || is_header || reads::<Self>(layout, next, rest)? {
             return Ok(());
@@ -106,7 +121,7 @@ impl Text for Board {
             "the header on line {} disagrees with its jumps: this line is one more, or else the header of a broken board",
             next.number - lines
         );
-        Err(next.halt(Failure::invalid(cause), rest.seek_rest()))
+        Err(next.halt(Failure::invalid(cause), rest.resume_unsure()))
     }
 
     #[inline(always)]
@@ -193,6 +208,43 @@ impl Text for Board {
     }
 }
 
+/// Refuses a list of `count` jumps if a whole board stands between blank lines inside it: more
+/// likely the list is short, and its header would swallow that board.
+fn check_gaps(header: Line, count: i64, start: Lines) -> Result<(), Halt> {
+    let (mut lines, mut previous) = (start, header.number);
+    for found in 0..count.min(2 * USUAL_COUNT) {
+        let Some(line) = lines.look()? else { break };
+        let counts =
+            line.numbers().filter(|&counts| line.number > previous + 1 && is_usual_header(counts));
+        if let Some([ladders, snakes]) = counts.filter(|&counts| counts != [0, 0])
+            && is_block_of(ladders + snakes, lines)
+                .or_else(|more| start.unless_stalled(more, false))?
+        {
+            let cause = format!(
+                "jumps are missing: the header says {count}, but {found} follow before what reads as a new board on line {}",
+                line.number
+            );
+            return Err(header.halt(Failure::invalid(cause), start.resume_past(found as usize)));
+        }
+        previous = line.number;
+    }
+    Ok(())
+}
+
+/// Whether exactly `count` lines of jumps come next, with no blank line among them.
+fn is_block_of(count: i64, mut lines: Lines) -> Result<bool, NeedMore> {
+    for index in 0..=count {
+        let expected = lines.number();
+        let is_jump = lines
+            .look()?
+            .is_some_and(|line| line.number == expected && line.numbers::<2>().is_some());
+        if is_jump != (index < count) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// Reads lists of jumps into one board. After a refused jump it goes on, to find the end.
 struct JumpReader<'a> {
     builder: Builder,
@@ -235,7 +287,7 @@ impl<'a> JumpReader<'a> {
 /// After a list of the wrong shape, a count of snakes cannot be told from a count of ladders.
 fn lose_place(halt: Halt, rest: &Lines) -> Halt {
     match halt {
-        Halt::Bad(error, Resume::Seek { .. }) => Halt::Bad(error, rest.seek_rest()),
+        Halt::Bad(error, Resume::Seek { .. }) => Halt::Bad(error, rest.resume_unsure()),
         other => other,
     }
 }

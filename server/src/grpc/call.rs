@@ -58,6 +58,18 @@ pub fn standard_code(code: Code) -> Code {
 pub type Sender<T> = mpsc::Sender<Result<T, Status>>;
 pub type Responses<T> = ReceiverStream<Result<T, Status>>;
 
+/// Waits until a response can be sent. A caller that stops reading must not hold its share of the
+/// queue for ever.
+pub async fn room_in<T>(
+    sender: &mpsc::Sender<T>,
+    patience: Duration,
+) -> Result<mpsc::Permit<'_, T>, Status> {
+    let permit = tokio::time::timeout(patience, sender.reserve()).await;
+    let permit =
+        permit.map_err(|_| Status::resource_exhausted("the results were not read in time"))?;
+    permit.map_err(|_| Status::cancelled("the caller has gone"))
+}
+
 pub struct Call {
     pub caller: Caller,
     pub phase: Phase,

@@ -1,6 +1,6 @@
 //! `SolvePack`: unpacks boards, solves them in groups, and answers in order.
 
-use super::call::{Call, Sender};
+use super::call::{Call, Sender, room_in};
 use super::instance::too_many_instances;
 use crate::engine::Engine;
 use futures_util::{StreamExt, stream};
@@ -56,10 +56,7 @@ pub async fn solve(
     });
     let mut turns = turns.buffered(engine.workers() + 1);
     while let Some(answers) = turns.next().await {
-        sender
-            .send(Ok(answers?.into()))
-            .await
-            .map_err(|_| Status::cancelled("the caller has gone"))?;
+        room_in(&sender, engine.limits().stall_time).await?.send(Ok(answers?.into()));
     }
     Ok(())
 }

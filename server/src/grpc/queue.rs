@@ -14,7 +14,7 @@ pub struct Share {
     total_limit: usize,
     own_limit: usize,
     /// A request up to this size gets in even when the queue is full, so that no flood shuts out
-    /// small calls. The limits on streams bound how many there are.
+    /// small calls. HTTP/2 bounds how many a connection has open.
     always_admitted: usize,
 }
 
@@ -56,10 +56,13 @@ impl Ticket {
         if self.bytes > share.always_admitted
             && (total > share.total_limit || own > share.own_limit)
         {
+            let advice = if self.bytes > share.total_limit {
+                "this request alone is past the limit"
+            } else {
+                "try again later"
+            };
             self.clear();
-            return Err(Status::resource_exhausted(
-                "too many bytes are queued; send less at once, or try again later",
-            ));
+            return Err(Status::resource_exhausted(format!("too many bytes are queued; {advice}")));
         }
         Ok(())
     }

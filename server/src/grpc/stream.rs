@@ -1,6 +1,6 @@
 //! `SolveBatch` and `SolveStream`: reads, solves and answers at once, each within its own bound.
 
-use super::call::{Call, Sender, shutting_down};
+use super::call::{Call, Sender, room_in, shutting_down};
 use super::instance::{Decoded, split};
 use super::queue::Ticket;
 use crate::config::Limits;
@@ -61,6 +61,7 @@ fn cost(instance: &RawInstance) -> usize {
 struct Turn {
     results: Vec<SolveResult>,
     solved_bytes: usize,
+    /// What is left, in two parts so that a second worker can take one.
     rest: [Group; 2],
 }
 
@@ -165,6 +166,8 @@ pub async fn solve_all<T>(
     let (mut backlog, mut outbox, mut turns) =
         (Backlog::default(), Outbox::default(), FuturesUnordered::new());
     let mut options = None::<Options>;
+    // The decoder keeps the buffer of its largest message, so a large one stays counted.
+    let mut largest = (UNSENT_BYTES, None);
     // How the requests ended. What came before a bad one is still answered.
     let mut ending = None;
     loop {
@@ -185,8 +188,8 @@ pub async fn solve_all<T>(
         let may_read = is_idle || (backlog.bytes < READ_AHEAD && call.share.has_room());
         tokio::select! {
             biased;
-            permit = sender.reserve(), if !outbox.ready.is_empty() => {
-                permit.map_err(|_| Status::cancelled("the caller has gone"))?.send(Ok(wrap(outbox.next_response())));
+            permit = room_in(&sender, limits.stall_time), if !outbox.ready.is_empty() => {
+                permit?.send(Ok(wrap(outbox.next_response())));
             }
             Some(turn) = turns.next() => {
                 let Turn { results, solved_bytes, rest } = turn?;
@@ -198,6 +201,9 @@ pub async fn solve_all<T>(
                 let accept = |request: RawRequest| {
                     let parts = split(&request, &limits)?;
                     let ticket = Arc::new(call.admit(request.0.len() + INSTANCE_OVERHEAD * parts.instances.len())?);
+                    if request.0.len() > largest.0 {
+                        largest = (request.0.len(), Some(ticket.clone()));
+                    }
                     options.get_or_insert(parts.options);
                     parts.instances.into_iter().for_each(|raw| backlog.add(raw, ticket.clone()));
                     Ok(())

@@ -1,7 +1,8 @@
 use crate::support::*;
 use puzzled_wire::v1::{self, FailureCode, Instance};
 use std::time::Duration;
-use tokio_stream::{StreamExt, iter, pending};
+use tokio_stream::wrappers::ReceiverStream;
+use tokio_stream::{StreamExt, iter};
 use tonic::codec::CompressionEncoding;
 use tonic::{Code, Request};
 
@@ -93,7 +94,8 @@ async fn each_size_limit_has_its_status() {
     assert_eq!(failure_code(&solve(&mut client, named).await), Some(FailureCode::TooLarge));
 
     until("the stream is closed", || daemon.metric("open_streams") == 0.0).await;
-    let open = client.solve_stream(pending()).await.unwrap();
+    let (open, requests) = tokio::sync::mpsc::channel(1);
+    let _responses = client.solve_stream(ReceiverStream::new(requests)).await.unwrap();
     assert!(
         solve_batch(&mut client, batch(vec![]))
             .await
@@ -153,6 +155,21 @@ async fn a_caller_that_never_reads_is_held_back_and_others_are_served() {
 }
 
 #[tokio::test]
+async fn a_stalled_stream_gives_its_share_of_the_queue_back() {
+    let daemon = Daemon::start(&["--stall-time", "0.2"]).await;
+    let mut request = chunk(vec![track(300); 60_000]);
+    request.options.get_or_insert_default().moves = true;
+    let mut responses =
+        daemon.client().await.solve_stream(iter([request])).await.unwrap().into_inner();
+    until("the request is queued", || daemon.metric("queued_bytes") > 1e6).await;
+    until("nothing is held", || daemon.metric("queued_bytes") == 0.0).await;
+    assert_eq!(
+        (&mut responses).filter_map(Result::err).next().await.unwrap().code(),
+        Code::ResourceExhausted
+    );
+}
+
+#[tokio::test]
 async fn a_deadline_and_a_cancel_both_stop_endless_work() {
     let daemon = Daemon::start(&[]).await;
     let endless = || iter(std::iter::repeat(chunk(vec![track(160_000); 100])));
@@ -167,7 +184,10 @@ async fn a_deadline_and_a_cancel_both_stop_endless_work() {
     })
     .await;
 
-    let mut responses = daemon.client().await.solve_stream(endless()).await.unwrap().into_inner();
+    // This client cancels by dropping the responses only once it has sent all its requests.
+    let minutes_of_work = iter([chunk(vec![track(160_000); 20_000])]);
+    let mut responses =
+        daemon.client().await.solve_stream(minutes_of_work).await.unwrap().into_inner();
     responses.next().await.unwrap().unwrap();
     drop(responses);
     until("the workers are idle", || {

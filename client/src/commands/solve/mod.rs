@@ -28,7 +28,11 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
     let backend = Backend::new(common).map_err(|fatal| sink::with_progress(fatal, 0))?;
     let feed = Feed::new(args.puzzle.judge, &inputs, backend.remote_lanes().is_some());
     let renderer = Renderer::new(args, common.json, are_several);
-    let sink = Sink::new(&inputs, feed.bytes_read(), args.write.then_some(args.force));
+    let sink = Sink::new(
+        &inputs,
+        feed.bytes_read(),
+        args.write.then(|| answer_file::AnswerFile::new(args.force)),
+    );
     let feed = Mutex::new(feed);
     let work = |on_more: &mut dyn FnMut()| {
         let mut lane = backend.lane();

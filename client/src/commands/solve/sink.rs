@@ -43,9 +43,11 @@ pub fn with_progress(fatal: Fatal, printed: usize) -> Fatal {
 }
 
 impl<'a> Sink<'a> {
-    /// `overwrites` is set if answers are to be saved.
-    pub fn new(inputs: &'a [Input], bytes_read: Arc<AtomicU64>, overwrites: Option<bool>) -> Self {
-        let answer_file = overwrites.map(AnswerFile::new);
+    pub fn new(
+        inputs: &'a [Input],
+        bytes_read: Arc<AtomicU64>,
+        answer_file: Option<AnswerFile>,
+    ) -> Self {
         let state = State {
             turn: 0,
             early: BTreeMap::new(),

@@ -2,7 +2,7 @@
 
 use super::Failing;
 use crate::backend::Lane;
-use crate::exit::{Fatal, Outcome};
+use crate::exit::Outcome;
 use crate::output::Progress;
 use crate::program::{Runner, Trial, Verdict};
 use puzzled_puzzles::{Instance, Trials};
@@ -77,8 +77,10 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             self.patience = self.patience.max(3 * original.judged.time);
         }
         let mut best = original.clone();
-        // Running out of time ends this early too, and the second run then tells it from Ctrl-C.
-        _ = self.descend(&mut best);
+        if let Err(fatal) = self.descend(&mut best) {
+            fatal.report();
+            return Shrunk { failing: best, status: Status::Unfinished };
+        }
         let is_changed = best.trial.input != original.trial.input;
         for candidate in [Some(best), is_changed.then(|| original.clone())].into_iter().flatten() {
             match self.runner.run(&candidate.trial, self.runner.program.time) {
@@ -135,7 +137,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let judge = self.runner.judge;
         for input in inputs {
             if Instant::now() >= self.deadline {
-                return Err(Fatal::Quiet);
+                break;
             } else if !self.tried.insert(input.clone()) {
                 continue;
             }

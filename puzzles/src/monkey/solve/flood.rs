@@ -4,7 +4,7 @@
 //! unit of work is a word of 64 cells, since one addition fills a whole run of free cells.
 
 use super::{Attempt, Tried};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::monkey::Board;
 
 /// The visits allowed for each word of the board, and those added for each jump. Corridors need
@@ -71,9 +71,28 @@ fn fill_runs(seeds: u64, open: u64) -> u64 {
     filled
 }
 
-/// Settles only a board whose goal cannot be reached.
+/// Settles only a board whose goal cannot be reached, and only if that is quick to see.
 #[inline(always)]
 pub(super) fn search(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Tried {
+    flood(board, VISITS + VISITS_PER_JUMP * board.useful_jumps().min(32), scratch, budget)
+}
+
+/// Whether the goal can be reached, however long that takes to see.
+pub(super) fn has_route(
+    board: &Board,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<bool, Stop> {
+    Ok(flood(board, usize::MAX, scratch, budget)? == Attempt::GaveUp)
+}
+
+#[inline(always)]
+fn flood(
+    board: &Board,
+    visits_per_word: usize,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Tried {
     let (rows, per_row) = (board.free.rows(), board.free.words_per_row());
     let stride = per_row + 1;
     let start = 2 * stride + 1;
@@ -86,7 +105,7 @@ pub(super) fn search(board: &Board, scratch: &mut Scratch, budget: &mut Budget) 
     let (goal, goal_bit) = (start + rows * stride - 2, 1 << ((board.free.columns() - 1) % 64));
     let queue = budget.room(&mut scratch.queue, (rows * per_row + 1).next_power_of_two())?;
     let flooded = budget.room(&mut scratch.flooded, rows * per_row + 1)?;
-    let most_visits = rows * per_row * (VISITS + VISITS_PER_JUMP * board.useful_jumps().min(32));
+    let most_visits = (rows * per_row).saturating_mul(visits_per_word);
 
     let (mut flood, mut head) = (Flood { words, queue, tail: 0 }, 0);
     flood.offer(start, 1);

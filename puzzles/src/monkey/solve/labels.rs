@@ -11,6 +11,9 @@ use crate::puzzle::{Detail, Query};
 /// The labels that are handled between two checks of the limits.
 const STRETCH: usize = 512;
 
+/// A search that keeps more labels than the largest board has cells could exhaust the budget.
+const MOST_THIN_LABELS: usize = 17 << 20;
+
 #[derive(Default)]
 pub(super) struct Scratch {
     /// For each cell, the best `credit` of its labels, or 0. Walls look unbeatable.
@@ -47,7 +50,7 @@ impl Guide for WhileThin {
 
     #[inline(always)]
     fn gives_up(&mut self, labels: usize, cells: usize) -> bool {
-        labels > self.labels_per_cell * cells
+        labels > MOST_THIN_LABELS.min(self.labels_per_cell * cells)
     }
 }
 

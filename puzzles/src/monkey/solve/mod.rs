@@ -9,6 +9,7 @@
 //! | [`labels`] | corridors, where a cell is seldom worth a second visit |
 //! | [`prices`] | mazes, and whatever is left |
 
+mod costs;
 mod flat;
 mod flood;
 mod labels;
@@ -121,7 +122,7 @@ fn search_further<V: Vector>(
             return Ok(steps);
         }
     }
-    prices::search(board, &mut scratch.prices, &mut scratch.labels, query)
+    prices::search(board, scratch, query)
 }
 
 impl Board {

@@ -6,21 +6,15 @@
 //! exactly K jumps this bound is nearly tight, so either that route meets it, or a search by labels
 //! that drops everything beyond the bound has little left to look at.
 
-use super::Attempt;
+use super::costs::{HIGHEST_PRICE, Quote, cheapest_route, cost_of, find_costs};
 use super::flat::Flat;
 use super::labels::{self, Guide};
-use crate::budget::{Budget, Stop};
+use super::{Attempt, flood};
 use crate::monkey::{Board, Move};
-use crate::puzzle::{Found, Query, Search};
+use crate::puzzle::{Found, Query, Rules, Search};
 
-/// A cell's key is its cost plus one in the high bits, and its fewest jumps at that cost below.
-/// No route has 2^24 jumps, and with [`HIGHEST_PRICE`] no cost overflows the rest.
-const JUMP_BITS: u32 = 24;
-const HIGHEST_PRICE: i64 = 1 << 15;
 /// The moves that a jump saves on open ground.
 const OPEN_PRICE: i64 = 2;
-const WALL: u64 = 0;
-const UNREACHED: u64 = u64::MAX;
 /// After this many prices, the search by labels runs to its end.
 const MOST_PRICES: usize = 8;
 
@@ -30,31 +24,13 @@ pub(super) struct Scratch {
     order: Vec<u32>,
 }
 
-/// The cheapest route at one price.
-#[derive(Clone, Copy)]
-struct Quote {
-    price: i64,
-    cost: i64,
-    jumps: i64,
-}
-
-impl Quote {
-    fn moves(self) -> i64 {
-        self.cost - self.price * self.jumps
-    }
-
-    fn cost_at(self, price: i64) -> i64 {
-        self.moves() + price * self.jumps
-    }
-}
-
 #[inline(always)]
 pub(super) fn search(
     board: &Board,
-    scratch: &mut Scratch,
-    labels: &mut labels::Scratch,
+    scratch: &mut super::Scratch,
     query: &mut Query<Move>,
 ) -> Found {
+    let super::Scratch { prices: scratch, labels, flood, .. } = scratch;
     let flat = Flat::of(board);
     let keys = query.budget.room(&mut scratch.keys, flat.len)?;
     let order = query.budget.room(&mut scratch.order, board.weight() + 1)?;
@@ -64,19 +40,24 @@ pub(super) fn search(
     let (mut least, mut shortest_known) = (0, i64::MAX);
     let mut haggle = Haggle::new(board);
     loop {
-        flat.lay_out(board, keys, UNREACHED, WALL);
-        let Some((quote, settled)) = find_costs(flat, haggle.price, keys, order, query.budget)?
+        let Some((quote, settled)) =
+            find_costs(board, flat, haggle.price, keys, order, query.budget)?
         else {
             return Ok(None);
         };
         least = least.max(with_parity(quote.cost - quote.price * jumps));
-        if quote.jumps <= jumps {
-            let route = cheapest_route(flat, keys, quote.price, jumps)?;
-            if (route.len() as i64) < shortest_known {
+        // Where jumps are cheap, most have steps beside them, and a route can shed those too many.
+        if quote.jumps <= jumps || quote.price <= OPEN_PRICE {
+            let route = cheapest_route(flat, keys, quote.price, jumps.max(quote.jumps))?;
+            let route = shed_jumps(board, route, quote.jumps - jumps);
+            if let Some(route) = route.filter(|route| (route.len() as i64) < shortest_known) {
                 (shortest_known, *query.route) = (route.len() as i64, route);
             }
         }
         let is_last = !haggle.answer(quote);
+        if is_last && shortest_known == i64::MAX && !flood::has_route(board, flood, query.budget)? {
+            return Ok(None);
+        }
         let is_close = (quote.jumps - jumps).abs() <= 1 + jumps / 4;
         let mut bound = Bound {
             keys,
@@ -175,7 +156,7 @@ impl Guide for Bound<'_> {
     #[inline(always)]
     fn admits(&mut self, cell: usize, moves: u32, jumps_left: u32) -> bool {
         // The search for costs stopped at the start, so a cell that it missed costs more.
-        let cost = ((self.keys[cell] >> JUMP_BITS) as i64 - 1).min(self.quote.cost + 1);
+        let cost = cost_of(self.keys[cell]).min(self.quote.cost + 1);
         let total = i64::from(moves) + (cost - self.quote.price * i64::from(jumps_left)).max(0);
         if total > self.limit {
             self.least_dropped = self.least_dropped.min(total);
@@ -190,83 +171,31 @@ impl Guide for Bound<'_> {
     }
 }
 
-/// Dijkstra's search from the goal until it meets the start. With only two costs of move, the
-/// cells in the order they were settled are the queue for both, read at two places. Returns the
-/// start's quote and the number of cells settled.
-#[inline(always)]
-fn find_costs(
-    flat: Flat,
-    price: i64,
-    keys: &mut [u64],
-    order: &mut [u32],
-    budget: &mut Budget,
-) -> Result<Option<(Quote, usize)>, Stop> {
-    let (steps, jumps) =
-        (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
-    let (step_cost, jump_cost) = (1 << JUMP_BITS, ((1 + price as u64) << JUMP_BITS) + 1);
-    (keys[flat.goal], order[0]) = (step_cost, flat.goal as u32);
-    let (mut to_step, mut to_jump, mut tail) = (0, 0, 1);
-    while keys[flat.start] == UNREACHED {
-        let (level_end, stepped) = (tail, to_step);
-        let cost = match (to_step < tail, to_jump < tail) {
-            (true, _) => keys[order[to_step] as usize] + step_cost,
-            (false, true) => keys[order[to_jump] as usize] + jump_cost,
-            (false, false) => return Ok(None),
-        } >> JUMP_BITS;
-        let mut relax = |keys: &mut [u64], order: &mut [u32], cell: usize, key: u64| {
-            let known = keys[cell];
-            (keys[cell], order[tail]) = (known.min(key), cell as u32);
-            tail += usize::from(known == UNREACHED);
-        };
-        while to_step < level_end {
-            let cell = order[to_step] as usize;
-            let key = keys[cell] + step_cost;
-            steps.into_iter().for_each(|offset| relax(keys, order, cell.wrapping_add(offset), key));
-            to_step += 1;
-        }
-        while to_jump < level_end {
-            let cell = order[to_jump] as usize;
-            let key = keys[cell] + jump_cost;
-            if key >> JUMP_BITS > cost {
-                break;
-            }
-            if jumps
-                .into_iter()
-                .fold(0, |dearest, offset| keys[cell.wrapping_add(offset)].max(dearest))
-                > key
-            {
-                jumps
-                    .into_iter()
-                    .for_each(|offset| relax(keys, order, cell.wrapping_add(offset), key));
-            }
-            to_jump += 1;
-        }
-        budget.spend(1 + level_end - stepped)?;
+/// Replaces `surplus` of the route's jumps by three steps each, if that many have room for it.
+fn shed_jumps(board: &Board, route: Vec<Move>, mut surplus: i64) -> Option<Vec<Move>> {
+    if surplus <= 0 {
+        return Some(route);
     }
-    let (cost, jumps) =
-        ((keys[flat.start] >> JUMP_BITS) as i64 - 1, (keys[flat.start] % (1 << JUMP_BITS)) as i64);
-    Ok(Some((Quote { price, cost, jumps }, tail)))
-}
-
-/// A cheapest route that uses as many of the `jumps` as it can, since each makes it shorter.
-fn cheapest_route(flat: Flat, keys: &[u64], price: i64, mut jumps: i64) -> Result<Vec<Move>, Stop> {
-    let (mut route, mut cell) = (Vec::new(), flat.start);
-    let [jump_ways, step_ways] = [&Move::JUMPS[..], &Move::STEPS]
-        .map(|moves| moves.iter().map(|&step| (step, flat.offset(step))).collect::<Vec<_>>());
-    while cell != flat.goal {
-        // The keys of a cell that is cheaper by `cost`, and needs at most `jumps`, form a range.
-        let find = |ways: &[(Move, usize)], cost: i64, jumps: i64| {
-            let lowest = ((keys[cell] >> JUMP_BITS) as i64 - cost) << JUMP_BITS;
-            let is_on_the_way = |&&(_, offset): &&(Move, usize)| {
-                keys[cell.wrapping_add(offset)].wrapping_sub(lowest as u64) <= jumps as u64
-            };
-            if lowest > 0 && jumps >= 0 { ways.iter().find(is_on_the_way).copied() } else { None }
+    let (mut shed, mut state) = (Vec::new(), board.start());
+    for step in route {
+        let (down, right) = step.offset();
+        let (vertical, level) = (
+            if down > 0 { Move::Down } else { Move::Up },
+            if right > 0 { Move::Right } else { Move::Left },
+        );
+        let (long, short) = if down.abs() == 2 { (vertical, level) } else { (level, vertical) };
+        let walks = [[long, long, short], [long, short, long], [short, long, long]];
+        let is_free = |walk: &[Move; 3]| {
+            walk.iter().try_fold(state, |state, &step| board.play(state, step)).is_ok()
         };
-        let (step, offset) = find(&jump_ways, 1 + price, jumps - 1)
-            .or_else(|| find(&step_ways, 1, jumps))
-            .ok_or(Stop::Fault)?;
-        (cell, jumps) = (cell.wrapping_add(offset), jumps - i64::from(step.is_jump()));
-        route.push(step);
+        match walks.into_iter().find(|walk| surplus > 0 && step.is_jump() && is_free(walk)) {
+            Some(walk) => {
+                shed.extend(walk);
+                surplus -= 1;
+            }
+            None => shed.push(step),
+        }
+        state = (state.0.wrapping_add_signed(down), state.1.wrapping_add_signed(right), 0);
     }
-    Ok(route)
+    (surplus == 0).then_some(shed)
 }

@@ -19,6 +19,9 @@ const MOST_JUMPS: usize = 254;
 /// The most memory for levels. It is fixed, so that the route does not depend on the budget.
 const MOST_BYTES: usize = 384 << 20;
 
+/// On giving up, more memory than this is freed for the next search.
+const KEPT_BYTES: usize = 64 << 20;
+
 #[derive(Default)]
 pub(super) struct Scratch {
     open: Vec<u32>,
@@ -139,6 +142,9 @@ pub(super) fn search<V: Vector>(
         }
     }
     query.route.clear();
+    if levels.len() > KEPT_BYTES {
+        query.budget.give_back(std::mem::take(levels).len());
+    }
     Ok(Attempt::GaveUp)
 }
 

@@ -39,7 +39,7 @@ fn check_each_way(
             1 => flood::search(board, &mut scratch.flood, query.budget),
             2 => sweep::search(vector, board, &mut scratch.sweep, query),
             3 => labels::search_while_thin(board, &mut scratch.labels, query),
-            _ => prices::search(board, &mut scratch.prices, &mut scratch.labels, query).map(Attempt::Settled),
+            _ => prices::search(board, scratch, query).map(Attempt::Settled),
         });
         if let Attempt::Settled(steps) = attempt.unwrap() {
             assert_eq!(steps, expected, "way {way} on {board:?}");
@@ -135,6 +135,45 @@ fn each_of_three_hundred_walls_takes_a_jump() {
         Checker::new("monkey").check(&Board::from_cells(jumps, hurdles.clone()).unwrap()).is_some()
     });
     assert_eq!(steps, [false, true]);
+}
+
+#[test]
+fn jumps_for_nearly_a_third_of_the_distance_need_little_memory() {
+    let board =
+        Board::from_cells(650, noise(&mut Rng::new(7, 0), (1024, 1024), 25)).unwrap().into();
+    let solution = Solver::new().solve(
+        "monkey".parse().unwrap(),
+        &board,
+        Detail::Route,
+        Limits::memory(64 << 20),
+    );
+    assert_eq!(solution.unwrap().steps, Some(2046 - 2 * 650));
+}
+
+#[test]
+fn a_maze_behind_too_many_walls_is_refuted_in_few_passes() {
+    struct Meter(std::cell::Cell<u32>);
+    impl crate::Supervisor for Meter {
+        fn may_continue(&self, _: bool) -> bool {
+            // A poll stands for 65,536 cells of work, and the board has about 180,000 free.
+            self.0.replace(self.0.get() + 1) < 60
+        }
+
+        fn may_hold(&self, _: usize) -> bool {
+            true
+        }
+    }
+    let mut cells = maze(&mut Rng::new(8, 0), (601, 601));
+    for row in (501..600).step_by(2) {
+        (0..601).for_each(|column| cells.set(row, column, 1));
+    }
+    let solution = Solver::new().solve(
+        "monkey".parse().unwrap(),
+        &Board::from_cells(49, cells).unwrap().into(),
+        Detail::Route,
+        Limits::default().supervised_by(&Meter(0.into())),
+    );
+    assert_eq!(solution.unwrap().steps, None);
 }
 
 #[test]
