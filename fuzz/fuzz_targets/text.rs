@@ -38,7 +38,7 @@ fn transcript(reader: Reader) -> Vec<String> {
 
 fuzz_target!(|data: &[u8]| {
     let [judge, size, text @ ..] = data else { return };
-    let judge = Judge::all().cycle().nth(usize::from(*judge)).unwrap();
+    let judge = Judge::all().nth(usize::from(*judge) % Judge::all().count()).unwrap();
     let size = usize::from(*size) + 1;
     let careful = transcript(Reader::new(judge, text).with_kernels(None));
     assert_eq!(transcript(Reader::new(judge, text)), careful);

@@ -37,7 +37,7 @@ fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
 
 fuzz_target!(|data: &[u8]| {
     let [choice, bytes @ ..] = data else { return };
-    let judge = Judge::all().cycle().nth(usize::from(*choice)).unwrap();
+    let judge = Judge::all().nth(usize::from(*choice) % Judge::all().count()).unwrap();
     if let Ok(batch) = Batch::unpack(judge, bytes, 1) {
         batch.instances().for_each(|board| exercise(judge, &board, None));
     }
