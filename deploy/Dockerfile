@@ -1,4 +1,4 @@
-# From the root of the repository: docker build -f deploy/Dockerfile -t puzzled .
+# From the root of the repository: docker build -f deploy/Dockerfile -t puzzled:0.1.0 .
 FROM rust:1-bookworm AS build
 WORKDIR /source
 COPY . .

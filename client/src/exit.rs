@@ -21,6 +21,11 @@ impl Exit {
         if failure.code.is_bad_input() { Self::Bad } else { Self::Stopped }
     }
 
+    /// Whether this code or a higher one has been raised.
+    pub fn is_reached(self) -> bool {
+        HIGHEST.load(Ordering::Relaxed) >= self as i32
+    }
+
     pub fn raise(self) {
         HIGHEST.fetch_max(self as i32, Ordering::Relaxed);
     }

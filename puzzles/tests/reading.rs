@@ -204,6 +204,7 @@ fn a_bad_instance_costs_no_other_its_result() {
         (3, "5 3\n#####\n#ROB#\n#####\n", "swapped"),
         (3, "4 5\n#####\n#ROB#\n#####\n", "rows are missing"),
         (3, "3 5\n#####\n#ROB#\n#...#\n#####\n", "too many rows"),
+        (3, "3 3\nabc\nabc\nabc\n", "one of . # O R B"),
         (3, "3 5\n#####\n#R0B#\n#####\n", "the letter O"),
         (3, "3 5\n#####\n#RO.#\n#####\n", "no blue marble"),
         (3, "3 6\n######\n#RROB#\n######\n", "a second red"),

@@ -31,7 +31,7 @@ const STREAM_WINDOW: u32 = 1 << 20;
 pub async fn run(config: Config) -> Result<()> {
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let token = config.token_file.as_deref().map(grpc::read_token).transpose()?;
+    let token = config.token_file.as_deref().map(grpc::Token::read).transpose()?;
     let tls = config
         .tls_cert
         .as_deref()

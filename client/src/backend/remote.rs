@@ -125,7 +125,10 @@ impl Remote {
         let retry =
             retry.get_or_insert_with(|| Retry { since: Instant::now(), pause: FIRST_PAUSE });
         let Some(left) = self.retry_time.checked_sub(retry.since.elapsed()) else {
-            let hint = if self.info.version.is_empty() && !cause.contains("refused") {
+            let hint = if self.info.version.is_empty()
+                && !cause.contains("refused")
+                && !self.address.starts_with("unix:")
+            {
                 " (if it uses TLS, give --ca or an https address)"
             } else {
                 ""

@@ -64,7 +64,8 @@ pub fn run(args: &Check, common: &Common) -> Outcome {
     if !checker.tally.is_empty() && !common.json {
         let counts: Vec<_> =
             checker.tally.iter().map(|(name, count)| format!("{count} {name}")).collect();
-        Message::note(counts.join(", ")).print();
+        let errors = if Exit::Bad.is_reached() { "; see the errors above" } else { "" };
+        Message::note(counts.join(", ") + errors).print();
     }
     Ok(())
 }
@@ -145,7 +146,7 @@ impl Checker {
         if !is_good {
             Exit::Verdict.raise();
         }
-        *self.tally.entry(name).or_default() += 1;
+        *self.tally.entry(if name == "error" { "ungraded" } else { name }).or_default() += 1;
         let reason = grade.as_ref().map(|grade| &*grade.reason).filter(|reason| !reason.is_empty());
         if self.is_json {
             let (verdict, illegal_move) =

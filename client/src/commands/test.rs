@@ -3,8 +3,8 @@
 use crate::backend::Backend;
 use crate::cli::{Common, Test};
 use crate::exit::{Exit, Outcome};
-use crate::input::answers::{read_text, significant_lines};
 use crate::input::cases::{Case, Reading};
+use crate::input::text::{read_text, significant_lines};
 use crate::input::{Input, find};
 use crate::output::{Message, Record, print, print_json};
 use crate::program::{Judged, RunRecord, Runner, Trial, Verdict};

@@ -1,43 +1,10 @@
-//! Answer files, and the rule by which two outputs are the same.
+//! Answer files.
 
 use super::Input;
+use super::text::read_text;
 use crate::exit::Exit;
 use crate::output::Message;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use puzzled_puzzles::{Item, Judge, Reader};
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
-const LARGEST_FILE: u64 = 256 << 20;
-
-/// Reads UTF-16 as UTF-8, and drops a byte-order mark.
-pub fn decoded(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
-}
-
-pub fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if decoded(File::open(path)?).take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64
-        > LARGEST_FILE
-    {
-        return Err(io::Error::other(format!(
-            "the file is past the limit of {} MiB",
-            LARGEST_FILE >> 20
-        )));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// The lines of an output, without a byte-order mark and trailing white space.
-pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
-    output
-        .strip_prefix('\u{FEFF}')
-        .unwrap_or(output)
-        .trim_ascii_end()
-        .lines()
-        .map(str::trim_ascii_end)
-}
 
 /// The stored output for each instance of `input`, if it has an answer file.
 pub fn stored(judge: Judge, input: &Input) -> Result<Option<Vec<String>>, Message> {

@@ -1,6 +1,6 @@
 //! Replies to grade, as one JSON object a line.
 
-use super::answers::decoded;
+use super::text::decoded;
 use super::{Input, Opened};
 use serde::Deserialize;
 use serde_json::value::RawValue;

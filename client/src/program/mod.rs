@@ -9,8 +9,8 @@ pub use report::{RunRecord, indented};
 
 use crate::cli::Program;
 use crate::exit::{Fatal, Outcome};
-use crate::input::answers::significant_lines;
 use crate::input::cases::Solved;
+use crate::input::text::significant_lines;
 use crate::interrupt;
 use process::{Ending, Run};
 use puzzled_puzzles::{Judge, Verdict as Grade};

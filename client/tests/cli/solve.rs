@@ -38,7 +38,7 @@ fn every_way_of_running_gives_the_same_bytes() {
 }
 
 #[test]
-fn json_has_the_contracts_fields() {
+fn json_has_the_documented_fields() {
     let ran = Sandbox::new()
         .write("a.in", "0\n2 1\n0 0\n0\n2 1\n0 7\n")
         .run("solve monkey a.in --json --moves")

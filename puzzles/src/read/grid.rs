@@ -141,9 +141,7 @@ impl<'a> Grid<'a> {
             let next = if self.inline.is_some() { self.inline } else { lines.next()? };
             let width = next.map_or(0, |line| self.style.width(line, self.columns));
             // Counted by characters, a header such as `10 5` can have the width of a row.
-            let is_row = |line| {
-                (self.style.is_row)(line) || !(self.style.is_by_character)(line, self.columns)
-            };
+            let is_row = |line: Line| line.numbers::<2>().is_none() || (self.style.is_row)(line);
             let fits = width == self.columns || (done == 0 && width == total);
             let Some(line) = next.filter(|&line| fits && is_row(line)) else {
                 return Err(self.misfit(start, next, done, &mut take)?);
@@ -185,6 +183,7 @@ impl<'a> Grid<'a> {
         let halt =
             |line: Line, cause: String| line.halt(Failure::invalid(cause), start.resume_past(rows));
         if let Some(order) = self.style.order
+            && rows != columns
             && self.is_swapped(start)?
         {
             let found = format!("there are {columns} rows of {rows}");
@@ -216,7 +215,9 @@ impl<'a> Grid<'a> {
 
     fn is_swapped(&self, mut lines: Lines) -> Result<bool, NeedMore> {
         for _ in 0..self.columns {
-            if lines.look()?.is_none_or(|line| self.style.width(line, self.rows) != self.rows) {
+            if lines.look()?.is_none_or(|line| {
+                !(self.style.is_row)(line) || self.style.width(line, self.rows) != self.rows
+            }) {
                 return Ok(false);
             }
         }

@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
     /// Refuses whatever is outside the judge's limits or its exact layout.
     pub fn strict(mut self) -> Self {
         self.is_strict = true;
-        self.with_kernels(None)
+        self.with_kernels(None).without_hints()
     }
 
     /// Whether every item has been taken. False if that is not yet known.

@@ -2,44 +2,30 @@
 
 use super::call::{Call, Phase, shutting_down, standard_code};
 use super::queue::Share;
+use super::record::Record;
+use super::token::Token;
 use crate::config::Limits;
 use crate::engine::Caller;
 use crate::metrics::Metrics;
-use anyhow::{Context, ensure};
 use futures_util::StreamExt;
 use http_body_util::{BodyExt, BodyStream, StreamBody};
 use hyper::body::Incoming;
-use hyper::header::AUTHORIZATION;
-use hyper::{HeaderMap, Request, Response};
-use prometheus_client::metrics::gauge::Gauge;
-use std::path::Path;
+use hyper::{Request, Response};
 use std::sync::Arc;
-use std::time::Instant;
-use subtle::ConstantTimeEq;
 use tokio_util::task::TaskTracker;
-use tokio_util::task::task_tracker::TaskTrackerToken;
 use tonic::body::Body;
 use tonic::service::Routes;
 use tonic::{Code, Status};
 use tower::ServiceExt;
-use tracing::{Instrument, Span, debug, info, info_span};
+use tracing::{Instrument, info_span};
 
 const HEALTH: &str = "/grpc.health.v1.Health/";
 const SOLVER: &str = "/puzzle.v1.SolverService/";
 const STREAMING_METHODS: [&str; 3] = ["SolveBatch", "SolveStream", "SolvePack"];
 
-pub fn read_token(path: &Path) -> anyhow::Result<String> {
-    let text = std::fs::read_to_string(path)
-        .with_context(|| format!("cannot read the token in {}", path.display()))?;
-    let token = text.trim_start_matches('\u{FEFF}').trim();
-    let is_usable = !token.is_empty() && token.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    ensure!(is_usable, "{} must hold the token, as one line of printable ASCII", path.display());
-    Ok(token.into())
-}
-
 pub struct Gate {
     routes: Routes,
-    token: Option<String>,
+    token: Option<Token>,
     limits: Limits,
     metrics: Arc<Metrics>,
     phase: Phase,
@@ -53,41 +39,10 @@ pub struct Peer {
     share: Arc<Share>,
 }
 
-/// Lives as long as a call does, to the end of its response.
-struct Record {
-    span: Span,
-    started: Instant,
-    is_health: bool,
-    code: Code,
-    stream: Option<Gauge>,
-    tracked: Option<TaskTrackerToken>,
-}
-
-impl Record {
-    fn note_status(&mut self, headers: &HeaderMap) {
-        if let Some(code) = headers.get(Status::GRPC_STATUS) {
-            self.code = Code::from_bytes(code.as_bytes());
-        }
-    }
-}
-
-impl Drop for Record {
-    fn drop(&mut self) {
-        self.stream.take().map(|open| open.dec());
-        let (code, micros, _entered) =
-            (self.code, self.started.elapsed().as_micros() as u64, self.span.enter());
-        if self.is_health {
-            debug!(?code, micros, "finished");
-        } else {
-            info!(?code, micros, "finished");
-        }
-    }
-}
-
 impl Gate {
     pub fn new(
         routes: Routes,
-        token: Option<String>,
+        token: Option<Token>,
         limits: Limits,
         metrics: Arc<Metrics>,
     ) -> Self {
@@ -124,15 +79,7 @@ impl Gate {
         let path = request.uri().path();
         let span = info_span!("call", method = path, peer = peer.address);
         let is_health = path.starts_with(HEALTH);
-        // A call that ends with no status was dropped by its caller.
-        let mut record = Record {
-            span: span.clone(),
-            started: Instant::now(),
-            is_health,
-            code: Code::Cancelled,
-            stream: None,
-            tracked: None,
-        };
+        let mut record = Record::new(span.clone(), is_health);
         let mut response = self
             .pass(peer, request, &mut record)
             .instrument(span)
@@ -157,7 +104,9 @@ impl Gate {
         mut request: Request<Incoming>,
         record: &mut Record,
     ) -> Result<Response<Body>, Status> {
-        if !record.is_health && !self.has_token(request.headers()) {
+        if !record.is_health
+            && self.token.as_ref().is_some_and(|token| !token.is_in(request.headers()))
+        {
             return Err(Status::unauthenticated("a valid bearer token is required"));
         }
         if let Some(method) = request.uri().path().strip_prefix(SOLVER) {
@@ -179,15 +128,6 @@ impl Gate {
         };
         let Ok(response) = call.in_time(self.routes.clone().oneshot(request)).await?;
         Ok(response)
-    }
-
-    fn has_token(&self, headers: &HeaderMap) -> bool {
-        let Some(token) = &self.token else { return true };
-        let given =
-            headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(7));
-        given.is_some_and(|(scheme, given)| {
-            scheme.eq_ignore_ascii_case(b"bearer ") && given.ct_eq(token.as_bytes()).into()
-        })
     }
 
     fn open_solver_call(&self, method: &str, record: &mut Record) -> Result<(), Status> {

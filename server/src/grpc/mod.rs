@@ -5,12 +5,15 @@ mod gate;
 mod instance;
 mod pack;
 mod queue;
+mod record;
 mod service;
 mod stream;
+mod token;
 
 pub use call::Phase;
-pub use gate::{Gate, read_token};
+pub use gate::Gate;
 pub use puzzled_wire::daemon::solver_service_server::SERVICE_NAME;
+pub use token::Token;
 
 use crate::engine::Engine;
 use puzzled_wire::daemon::solver_service_server::SolverServiceServer;

@@ -2,7 +2,7 @@
 
 use super::render::Piece;
 use crate::exit::{Exit, Fatal, Outcome};
-use crate::input::answers::{read_text, significant_lines};
+use crate::input::text::{read_text, significant_lines};
 use crate::output::{Message, save};
 use std::collections::HashMap;
 use std::io::{self, Seek, Write};
@@ -78,9 +78,8 @@ fn store(answers: io::Result<SpooledTempFile>, path: &Path, stored: Option<PathB
         (read_text(&stored).map_err(failed)?, io::read_to_string(&mut answers).map_err(failed)?);
     if !significant_lines(&old).eq(significant_lines(&new)) {
         return Err(Fatal::bad(format!(
-            "{} holds a different answer; use --force to write {} all the same",
-            stored.display(),
-            path.display()
+            "{} holds a different answer; use --force to write ours",
+            stored.display()
         )));
     }
     if stored == path { Ok(()) } else { save(path, new.as_bytes()) }

@@ -1,0 +1,36 @@
+//! Text as people and programs write it.
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// Reads UTF-16 as UTF-8, and drops a byte-order mark.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if decoded(File::open(path)?).take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64
+        > LARGEST_FILE
+    {
+        return Err(io::Error::other(format!(
+            "the file is past the limit of {} MiB",
+            LARGEST_FILE >> 20
+        )));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The lines of an output, without a byte-order mark and trailing white space.
+pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
+    output
+        .strip_prefix('\u{FEFF}')
+        .unwrap_or(output)
+        .trim_ascii_end()
+        .lines()
+        .map(str::trim_ascii_end)
+}
