@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chart import draw_chart
-from families import write_families
+from families import SIDES, write_families
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = b"1\n4 4\n0 0 0 0\n0 1 1 0\n0 1 0 0\n0 0 1 0\n"
@@ -159,11 +159,14 @@ def families(bench: Bench, scratch: Path) -> None:
     for workload in write_families(scratch):
         commands = [bench.ours(workload, "-j", "1"), *bench.baselines(workload)]
         require_same_output(workload, commands)
-        ours, *theirs = bench.race(workload, commands)
+        ours, *theirs = bench.race(workload, commands, runs=2)
         results.append((min(theirs) / ours, workload.stem))
-    header(f"The worst of {len(results)} monkey families", "Speed-up")
-    for ratio, name in sorted(results)[:8]:
-        row(name.removeprefix("monkey-"), f"{ratio:.2f}x")
+    header("Monkey families, by side", "Families", "Slower than the baseline", "Median speed-up", "Worst")
+    for side in SIDES:
+        ranked = sorted((ratio, name) for ratio, name in results if name.split("-")[-2] == str(side))
+        slower, median = sum(ratio < 1 for ratio, _ in ranked), ranked[len(ranked) // 2][0]
+        worst = f"{ranked[0][0]:.2f}x ({ranked[0][1].removeprefix('monkey-')})"
+        row(str(side), str(len(ranked)), str(slower), f"{median:.1f}x", worst)
 
 
 def main() -> None:

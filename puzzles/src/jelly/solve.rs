@@ -10,6 +10,9 @@ use crate::budget::{Budget, Stop};
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
 
+/// After this many dead ends it pays to look from the goal.
+const SUSPICIOUS_DEAD_ENDS: usize = 12;
+
 #[derive(Default)]
 pub(crate) struct Scratch {
     seen: Vec<u8>,
@@ -128,14 +131,11 @@ fn is_solvable<T: Copy + Into<u32>>(
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let (stride, last) = (side + 1, side - 1);
-    if is_goal_cut_off(jumps, side) {
-        return Ok(false);
-    }
     let seen = budget.filled(&mut scratch.seen, side * stride, 0)?;
     // A path has fewer than 2 * side cells, and each leaves at most one choice waiting.
     let stack = budget.room(&mut scratch.cells, 2 * side + 1)?;
     seen[0] = 1;
-    let (mut row, mut column, mut depth) = (0, 0, 0);
+    let (mut row, mut column, mut depth, mut dead_ends) = (0, 0, 0, 0);
     while (row, column) != (last, last) {
         let jump = (jumps[row * stride + column].into() as usize).min(side);
         // Staying near the diagonal keeps both moves open for longest.
@@ -149,7 +149,9 @@ fn is_solvable<T: Copy + Into<u32>>(
         }
         if enter(row + down, column + right) {
             (row, column) = (row + down, column + right);
-        } else if depth > 0 {
+        } else if depth > 0 && !(dead_ends == SUSPICIOUS_DEAD_ENDS && is_goal_cut_off(jumps, side))
+        {
+            dead_ends += 1;
             budget.spend(4)?;
             depth -= 1;
             (row, column) = (stack[depth].row.into(), stack[depth].column.into());

@@ -6,7 +6,7 @@ use super::flat::Flat;
 use super::{Attempt, Tried};
 use crate::budget::Stop;
 use crate::monkey::{Board, Move};
-use crate::puzzle::{Detail, Query};
+use crate::puzzle::{Detail, Query, Search};
 
 /// The labels that are handled between two checks of the limits.
 const STRETCH: usize = 512;
@@ -63,8 +63,13 @@ pub(super) fn search_while_thin(
 ) -> Tried {
     query.budget.room(&mut scratch.best, Flat::of(board).len)?;
     scratch.paid = 0;
-    // A cell has at most K + 1 labels, and up to this many cost less than pricing would.
-    let labels_per_cell = if board.useful_jumps() < 6 { 6 } else { 4 };
+    // A cell has at most K + 1 labels, and up to six cost less than pricing would. With more to
+    // come, a large board shows early where it is heading.
+    let labels_per_cell = match board.useful_jumps() {
+        ..6 => 6,
+        _ if board.weight() > 100 * 100 => 2,
+        _ => 4,
+    };
     search(board, scratch, &mut WhileThin { labels_per_cell }, query)
 }
 
@@ -110,18 +115,26 @@ pub(super) fn search(
             let Label { cell, credit, .. } = queue[head];
             // The rows around the cell, each checked against the bounds once.
             let corner = cell as usize - flat.start;
-            let mut visit_row = |row: usize, columns: &[usize], credit: u32| {
-                let start = corner + row * flat.stride;
-                let near = &mut best[start..start + 5];
-                for &column in columns {
-                    if near[column] < credit && guide.admits(start + column, moves, credit - 1) {
-                        cells += usize::from(std::mem::replace(&mut near[column], credit) == 0);
-                        queue[tail] =
-                            Label { cell: (start + column) as u32, credit, parent: head as u32 };
-                        tail += 1;
+            // An attribute needs the closure to be an argument.
+            let mut visit_row = std::convert::identity(
+                #[inline(always)]
+                |row: usize, columns: &[usize], credit: u32| {
+                    let start = corner + row * flat.stride;
+                    let near = &mut best[start..start + 5];
+                    for &column in columns {
+                        if near[column] < credit && guide.admits(start + column, moves, credit - 1)
+                        {
+                            cells += usize::from(std::mem::replace(&mut near[column], credit) == 0);
+                            queue[tail] = Label {
+                                cell: (start + column) as u32,
+                                credit,
+                                parent: head as u32,
+                            };
+                            tail += 1;
+                        }
                     }
-                }
-            };
+                },
+            );
             visit_row(2, &[3, 1], credit);
             visit_row(3, &[2], credit);
             visit_row(1, &[2], credit);
