@@ -26,7 +26,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = b"1\n4 4\n0 0 0 0\n0 1 1 0\n0 1 0 0\n0 0 1 0\n"
 # The baseline's second monkey mode holds a board for each K, which only the judge's limits allow.
 SECOND_MODE = {"monkey": "monkey3d"}
-BEYOND_SECOND_MODE = {"monkey-huge"}
+BEYOND_SECOND_MODE = ("-huge", "-k1000")
 
 Command = Sequence[str]
 
@@ -43,7 +43,7 @@ class Bench:
 
     def baselines(self, workload: Path) -> list[Command]:
         modes = [puzzle_of(workload)]
-        if modes[0] in SECOND_MODE and workload.stem not in BEYOND_SECOND_MODE:
+        if modes[0] in SECOND_MODE and not workload.stem.endswith(BEYOND_SECOND_MODE):
             modes.append(SECOND_MODE[modes[0]])
         return [[self.baseline, mode] for mode in modes]
 

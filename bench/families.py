@@ -8,7 +8,7 @@ Grid = list[list[int]]
 Shape = Callable[[int, random.Random], Grid]
 
 SIDES = (8, 20, 45, 200)
-JUMPS = (0, 1, 3, 12, 30)
+JUMPS = (0, 1, 3, 12, 30, 1000)
 FILE_BYTES = 3_000_000
 
 

@@ -3,12 +3,15 @@
 use crate::Failure;
 use crate::pack::Unpacker;
 
+/// Allocating would take a tenth of a small board's time.
+pub(crate) type Words = smallvec::SmallVec<[u64; 16]>;
+
 /// Rows of 64-bit words; column `c` is bit `c % 64` of word `c / 64`. Spare bits are zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BitGrid {
     rows: usize,
     columns: usize,
-    words: Vec<u64>,
+    words: Words,
 }
 
 /// A word with its lowest `count` bits set, for `count` in 1..=64.
@@ -18,7 +21,7 @@ pub(crate) fn low_bits(count: usize) -> u64 {
 }
 
 impl BitGrid {
-    pub(crate) fn from_words(rows: usize, columns: usize, words: Vec<u64>) -> Self {
+    pub(crate) fn from_words(rows: usize, columns: usize, words: Words) -> Self {
         debug_assert_eq!(words.len(), rows * columns.div_ceil(64));
         Self { rows, columns, words }
     }
@@ -87,7 +90,7 @@ impl BitGrid {
     ) -> Result<Self, Failure> {
         let row_bytes = columns.div_ceil(8);
         let bytes = input.bytes(rows * row_bytes)?;
-        let mut words = Vec::with_capacity(rows * columns.div_ceil(64));
+        let mut words = Words::with_capacity(rows * columns.div_ceil(64));
         for row in 0..rows {
             words.extend((0..columns.div_ceil(64)).map(|word| {
                 let chunk = crate::scan::padded(bytes, row * row_bytes + word * 8);

@@ -1,7 +1,7 @@
 //! Monkey as text: K, then W H, then H rows of W cells.
 
 use super::{Board, LONGEST_SIDE, check_cell, check_sides};
-use crate::bitgrid::{BitGrid, low_bits};
+use crate::bitgrid::{BitGrid, Words, low_bits};
 use crate::read::{
     Clean, Halt, Header, Likeness, Line, LineEnd, Lines, NeedMore, Run, Skimmed, Style, Text,
     number, surplus_row,
@@ -10,6 +10,9 @@ use crate::scan::padded;
 use crate::vector::Vector;
 use crate::{Failure, FailureCode};
 use std::fmt::Write;
+
+/// The text of the 64 cells that make one word.
+const WORD_BYTES: usize = 128;
 
 const ROWS: Style = Style {
     row: "row",
@@ -150,34 +153,58 @@ fn skim_rows<V: Vector>(
     width: usize,
     height: usize,
 ) -> Option<BitGrid> {
-    let (text, start, digits) = (cursor.text, cursor.at, 2 * width - 1);
-    let line_end = Clean { text, at: start + digits }.line_end()?;
+    let (start, digits) = (cursor.at, 2 * width - 1);
+    let line_end = Clean { at: start + digits, ..*cursor }.line_end()?;
     let (stride, words) = (digits + line_end.length, width.div_ceil(64));
-    cursor.at = Some(start + height * stride).filter(|&end| end <= text.len())?;
+    let text = Some(&cursor.text[start..]).filter(|text| text.len() >= height * stride)?;
+    cursor.at += height * stride;
     // The last cell of a row has no space after it, so it is read apart.
     let last_bit = (width - 1) % 64;
     let before_last = low_bits(last_bit + 1) >> 1;
-    let (mut free, mut faults) = (Vec::with_capacity(height * words), 0);
-    for row in (0..height).map(|row| start + row * stride) {
-        for word in 0..words - 1 {
-            let [zeros, ones] = spaced_cells(vector, text, row + 128 * word, true);
-            faults |= !(zeros | ones);
-            free.push(zeros);
+    let (mut free, mut known_in_last, mut faults) =
+        (Words::from_elem(0, height * words), u64::MAX, 0);
+    let mut read_row_end = std::convert::identity(
+        #[inline(always)]
+        |at: usize| {
+            let spare;
+            let text: &[u8; WORD_BYTES + 8] = match text[at..].first_chunk() {
+                Some(text) => text,
+                None => {
+                    spare = padded(text, at);
+                    &spare
+                }
+            };
+            let [zeros, ones] = spaced_cells(vector, text, last_bit > 32);
+            let differing = line_end.differences_after(b'1', &text[2 * last_bit..]);
+            (known_in_last, faults) = (known_in_last & (zeros | ones), faults | differing);
+            zeros & before_last | u64::from(differing & 1) << last_bit
+        },
+    );
+    let mut known = u64::MAX;
+    if words == 1 {
+        for (row, word) in free.iter_mut().enumerate() {
+            *word = read_row_end(row * stride);
         }
-        let [zeros, ones] = spaced_cells(vector, text, row + 128 * (words - 1), last_bit > 32);
-        let last = u64::from(text[row + digits - 1] ^ b'1');
-        faults |= !(zeros | ones) & before_last
-            | last >> 1
-            | u64::from(!line_end.is_at(text, row + digits));
-        free.push(zeros & before_last | last << last_bit);
+    } else {
+        for (row, free) in free.chunks_exact_mut(words).enumerate() {
+            let whole = text[row * stride..].as_chunks::<WORD_BYTES>().0;
+            for (word, text) in free[..words - 1].iter_mut().zip(whole) {
+                let [zeros, ones] = spaced_cells(vector, text, true);
+                (*word, known) = (zeros, known & (zeros | ones));
+            }
+            free[words - 1] = read_row_end(row * stride + WORD_BYTES * (words - 1));
+        }
     }
-    (faults == 0 && free[0] & 1 == 1).then(|| BitGrid::from_words(height, width, free))
+    // A last cell of 0 differs from 1 in the lowest bit alone.
+    let is_clean = faults <= 1 && known & (known_in_last | !before_last) == u64::MAX;
+    (is_clean && free[0] & 1 == 1).then(|| BitGrid::from_words(height, width, free))
 }
 
 /// The zeros and the ones among 32 cells, or 64 if `is_long`.
 #[inline(always)]
-fn spaced_cells<V: Vector>(vector: V, text: &[u8], at: usize, is_long: bool) -> [u64; 2] {
-    let low = vector.spaced_digits(&padded(text, at));
-    let high = if is_long { vector.spaced_digits(&padded(text, at + 64)) } else { [0; 2] };
+fn spaced_cells<V: Vector>(vector: V, text: &[u8], is_long: bool) -> [u64; 2] {
+    let halves = text.as_chunks().0;
+    let low = vector.spaced_digits(&halves[0]);
+    let high = if is_long { vector.spaced_digits(&halves[1]) } else { [0; 2] };
     [u64::from(high[0]) << 32 | u64::from(low[0]), u64::from(high[1]) << 32 | u64::from(low[1])]
 }

@@ -78,6 +78,13 @@ impl LineEnd {
     /// The most bytes that a line end takes.
     pub(crate) const LONGEST: usize = 3;
 
+    /// The bits in which the start of `text` differs from `last` followed by this line end.
+    #[inline(always)]
+    pub(crate) fn differences_after(self, last: u8, text: &[u8]) -> u32 {
+        let expected = self.bytes << 8 | u32::from(last);
+        (u32::from_le_bytes(text.as_chunks().0[0]) ^ expected) & (self.mask << 8 | 0xFF)
+    }
+
     #[inline(always)]
     pub(crate) fn is_at(self, text: &[u8], at: usize) -> bool {
         u32::from_le_bytes(crate::scan::padded(text, at)) & self.mask == self.bytes

@@ -8,7 +8,7 @@ use crate::monkey::{Board, Move};
 /// No route has 2^24 jumps, and with [`HIGHEST_PRICE`] no cost overflows the rest.
 const JUMP_BITS: u32 = 24;
 pub(super) const HIGHEST_PRICE: i64 = 1 << 15;
-const WALL: u64 = 0;
+/// A wall's key is 0, so nothing improves on it.
 const UNREACHED: u64 = u64::MAX;
 
 /// The cost in a key. That of a cell which was not reached is higher than any other.
@@ -47,7 +47,7 @@ pub(super) fn find_costs(
     order: &mut [u32],
     budget: &mut Budget,
 ) -> Result<Option<(Quote, usize)>, Stop> {
-    flat.lay_out(board, keys, UNREACHED, WALL);
+    flat.lay_out(board, 0..board.free.rows(), keys, [UNREACHED, 0]);
     let (steps, jumps) =
         (Move::STEPS.map(|step| flat.offset(step)), Move::JUMPS.map(|step| flat.offset(step)));
     let (step_cost, jump_cost) = (1 << JUMP_BITS, ((1 + price as u64) << JUMP_BITS) + 1);

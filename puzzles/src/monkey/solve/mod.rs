@@ -1,18 +1,20 @@
-//! Tries the cheap ways first. Each is exact when it answers, and gives up early on a board that
-//! does not suit it. They count work, never time, so a board always takes the same way.
+//! Starts with a plain queue, and turns to other ways when its front grows wide. Each is exact when
+//! it answers, and gives up early on a board that does not suit it. They count work, never time, so
+//! a board always takes the same way.
 //!
 //! | Way | Suits |
 //! |---|---|
-//! | [`wave`] | small boards |
+//! | [`labels`] | corridors, where a cell is seldom worth a second visit |
+//! | [`wave`] | short routes |
 //! | [`flood`] | boards with no route |
 //! | [`sweep`] | routes that seldom turn back |
-//! | [`labels`] | corridors, where a cell is seldom worth a second visit |
 //! | [`prices`] | mazes, and whatever is left |
 
 mod costs;
 mod flat;
 mod flood;
 mod labels;
+mod patience;
 mod prices;
 mod sweep;
 #[cfg(test)]
@@ -23,8 +25,9 @@ use super::{Board, Move};
 use crate::budget::Stop;
 use crate::puzzle::{Detail, Found, Query, Search};
 use crate::vector::Vector;
+use patience::{WhileFew, WhileThin};
 
-/// Boards up to this many cells start with the wave.
+/// Up to this many cells, the wave is the quickest way to move a wide front.
 const SMALL_CELLS: usize = 1600;
 
 #[derive(Default)]
@@ -41,13 +44,6 @@ pub(crate) struct Scratch {
 enum Attempt {
     Settled(Option<u32>),
     GaveUp,
-}
-
-enum Way {
-    Wave,
-    Flood,
-    Sweep,
-    Labels,
 }
 
 type Tried = Result<Attempt, Stop>;
@@ -69,17 +65,16 @@ impl Search for Board {
         if rows.min(columns) == 1 {
             return Ok(search_line(self, query));
         }
-        let is_narrow = self.is_mostly_corridors();
-        if rows * columns <= SMALL_CELLS
-            && !is_narrow
+        labels::begin(self, &mut scratch.labels, query.budget)?;
+        if let Some(mut guide) = WhileThin::of(self)
             && let Attempt::Settled(steps) =
-                wave::search(vector, self, &mut scratch.wave, &mut query)?
+                labels::search(self, &mut scratch.labels, &mut guide, &mut query)?
         {
             return Ok(steps);
         }
         vector.enter(
             #[inline(always)]
-            || search_further(vector, self, is_narrow, scratch, &mut query),
+            || search_wide(vector, self, scratch, &mut query),
         )
     }
 }
@@ -94,49 +89,36 @@ fn search_line(board: &Board, query: Query<Move>) -> Option<u32> {
 }
 
 #[inline(always)]
-fn search_further<V: Vector>(
+fn search_wide<V: Vector>(
     vector: V,
     board: &Board,
-    is_narrow: bool,
     scratch: &mut Scratch,
     query: &mut Query<Move>,
 ) -> Found {
-    use Way::{Flood, Labels, Sweep, Wave};
-    let ways: &[Way] = match (board.weight() <= SMALL_CELLS, is_narrow) {
-        (true, true) => &[Labels, Wave],
-        (true, false) => &[Labels],
-        (false, true) => &[Labels, Sweep],
-        (false, false) => &[Flood, Sweep, Labels],
-    };
-    for way in ways {
-        let attempt = match way {
-            Wave => wave::search(vector, board, &mut scratch.wave, query),
-            Flood => flood::search(board, &mut scratch.flood, query.budget),
-            Sweep => sweep::search(vector, board, &mut scratch.sweep, query),
-            Labels => vector.enter(
-                #[inline(always)]
-                || labels::search_while_thin(board, &mut scratch.labels, query),
-            ),
-        };
-        if let Attempt::Settled(steps) = attempt? {
-            return Ok(steps);
+    let mut attempt;
+    if board.weight() <= SMALL_CELLS || (!sweep::suits(board) && wave::reaches_across(board)) {
+        attempt = wave::search(vector, board, &mut scratch.wave, query)?;
+    } else {
+        attempt = flood::search(board, &mut scratch.flood, query.budget)?;
+        if attempt == Attempt::GaveUp {
+            attempt = sweep::search(vector, board, &mut scratch.sweep, query)?;
         }
     }
-    prices::search(board, scratch, query)
+    if attempt == Attempt::GaveUp {
+        attempt = match WhileFew::of(board) {
+            Some(mut guide) => labels::search(board, &mut scratch.labels, &mut guide, query)?,
+            None => {
+                labels::search(board, &mut scratch.labels, &mut { WhileThin::TO_THE_END }, query)?
+            }
+        };
+    }
+    match attempt {
+        Attempt::Settled(steps) => Ok(steps),
+        Attempt::GaveUp => prices::search(board, scratch, query),
+    }
 }
 
 impl Board {
-    /// Whether hardly any free cells form a 2x2 block. Fronts are then too thin for vectors.
-    #[inline(always)]
-    fn is_mostly_corridors(&self) -> bool {
-        let (words, mut free, mut blocks) = (self.free.words(), 0, 0);
-        for (upper, lower) in words.iter().zip(&words[self.free.words_per_row()..]) {
-            free += upper.count_ones();
-            blocks += (upper & lower & (upper & lower) >> 1).count_ones();
-        }
-        32 * blocks < free
-    }
-
     /// The length of a route of steps alone on an empty board.
     #[inline(always)]
     fn distance(&self) -> usize {

@@ -77,6 +77,7 @@ pub(super) fn search(
         while least < shortest_known && bound.patience > 0 {
             (bound.limit, bound.least_dropped) =
                 ((least + slack).min(shortest_known - 1), i64::MAX);
+            labels::begin_again(labels);
             match labels::search(board, labels, &mut bound, query)? {
                 Attempt::Settled(Some(moves)) => return Ok(Some(moves)),
                 Attempt::Settled(None) if bound.least_dropped == i64::MAX => return Ok(None),
@@ -154,7 +155,7 @@ struct Bound<'a> {
 
 impl Guide for Bound<'_> {
     #[inline(always)]
-    fn admits(&mut self, cell: usize, moves: u32, jumps_left: u32) -> bool {
+    fn admits(&mut self, cell: usize, moves: u32, jumps_left: u32, _: bool) -> bool {
         // The search for costs stopped at the start, so a cell that it missed costs more.
         let cost = cost_of(self.keys[cell]).min(self.quote.cost + 1);
         let total = i64::from(moves) + (cost - self.quote.price * i64::from(jumps_left)).max(0);
@@ -165,8 +166,8 @@ impl Guide for Bound<'_> {
     }
 
     #[inline(always)]
-    fn gives_up(&mut self, _: usize, _: usize) -> bool {
-        self.patience = self.patience.saturating_sub(512);
+    fn gives_up(&mut self, labels: usize) -> bool {
+        self.patience = self.patience.saturating_sub(labels);
         self.patience == 0
     }
 }

@@ -77,6 +77,12 @@ fn waste(step: Move) -> usize {
     (down.abs() + right.abs() - down - right) as usize / 2
 }
 
+/// Whether a route that wastes nothing has room for all K jumps.
+#[inline(always)]
+pub(super) fn suits(board: &Board) -> bool {
+    3 * board.useful_jumps() <= board.distance()
+}
+
 #[inline(always)]
 pub(super) fn search<V: Vector>(
     vector: V,
@@ -86,7 +92,7 @@ pub(super) fn search<V: Vector>(
 ) -> Tried {
     let (rows, columns, distance) = (board.free.rows(), board.free.columns(), board.distance());
     let (jumps, layout) = (board.useful_jumps(), Layout::of(board));
-    if 3 * jumps > distance {
+    if !suits(board) {
         return Ok(Attempt::GaveUp);
     }
     let per_diagonal = rows.div_ceil(LANES);
@@ -98,6 +104,12 @@ pub(super) fn search<V: Vector>(
         / ((distance + 1) * (rows.min(columns) / LANES + 4));
     let most_levels = affordable.clamp(1, MOST_BYTES / layout.level);
     let levels = &mut scratch.levels;
+    let most_bytes = most_levels * layout.level + layout.border;
+    if levels.capacity() < most_bytes {
+        // Growing would copy the levels, while room that is never touched costs nothing.
+        *levels = Vec::new();
+        _ = levels.try_reserve_exact(most_bytes.next_power_of_two());
+    }
     levels.clear();
     query.budget.take::<u8>(layout.border)?;
     let (mut reach, mut last_gain) = (0, 0);

@@ -38,7 +38,9 @@ fn check_each_way(
             0 => wave::search(vector, board, &mut scratch.wave, query),
             1 => flood::search(board, &mut scratch.flood, query.budget),
             2 => sweep::search(vector, board, &mut scratch.sweep, query),
-            3 => labels::search_while_thin(board, &mut scratch.labels, query),
+            3 => labels::begin(board, &mut scratch.labels, query.budget).and_then(|()| {
+                labels::search(board, &mut scratch.labels, &mut { WhileThin::TO_THE_END }, query)
+            }),
             _ => prices::search(board, scratch, query).map(Attempt::Settled),
         });
         if let Attempt::Settled(steps) = attempt.unwrap() {

@@ -16,7 +16,7 @@ const MOST_JUMPS: usize = 254;
 /// Rough costs in cycles, for telling when the front is so thin that a queue would be faster.
 const BLOCK_COST: isize = 7;
 const LEVEL_COST: isize = 35;
-const QUEUED_CELL_COST: isize = 30;
+const QUEUED_CELL_COST: isize = 18;
 const FIRST_CREDIT: isize = 300;
 
 #[derive(Default)]
@@ -25,6 +25,12 @@ pub(super) struct Scratch {
     /// One level for each number of moves. Zero from `written` on.
     levels: Vec<u8>,
     written: usize,
+}
+
+/// Whether the wave lasts as long as a straight route of steps.
+#[inline(always)]
+pub(super) fn reaches_across(board: &Board) -> bool {
+    board.distance() < MOST_JUMPS
 }
 
 #[inline(always)]
