@@ -154,6 +154,9 @@ fn a_note_can_hold_the_answer() {
             ["4", "answer 0: 4"]
         );
     }
+    let above_next = format!("{SNAKES}Test 2\nans: 9\n{SNAKES}");
+    let found = transcript(judge, Reader::new(judge, above_next.as_bytes()).with_answer_notes());
+    assert!(!found.iter().any(|entry| entry.starts_with("answer")), "{found:#?}");
 }
 
 #[test]
@@ -279,11 +282,32 @@ fn what_is_meant_as_a_board_is_never_skipped_as_a_note() {
 }
 
 #[test]
+fn a_row_with_a_slip_gets_a_notice_of_its_own() {
+    let text = format!("Sample 1\n{SNAKES}62 99 ladder\n{SNAKES}62 99x\n");
+    expect("snakes", text, &["notice 1*later", "4", "notice 6*data", "4", "notice 11*data"]);
+}
+
+#[test]
+fn blank_lines_do_not_split_a_list_that_fits_its_header() {
+    let jumps = "2 3\n10 40\n20 60\n50 5\n70 30\n90 80\n";
+    assert_eq!(read("snakes", format!("3 3\n\n{jumps}")), ["11"]);
+}
+
+#[test]
+fn a_count_is_told_from_a_side_and_from_an_answer() {
+    expect("jumpgame", format!("5\n{}", "2 1 1 1 0\n".repeat(5)), &["YES"; 5]);
+    expect("jumpgame", "2\n1 1\n1 0\n1\n2\n0 1\n1 0\n", &["YES", "fault 4*two ways", "NO"]);
+    expect("jumpgame", "1\n2\n1 1\n1 0\n".repeat(2), &["YES", "YES"]);
+    expect("jumpgame", "2\n2\n1 1\n1 0\n1\n2\n0 1\n1 0\n", &["YES", "fault 1*`ans: N`", "NO"]);
+}
+
+#[test]
 fn other_judges_have_their_own_layouts() {
     expect("jumpgame", "2\n2\n1 1\n1 0\n2\n2 2\n2 7\n", &["YES", "NO"]);
     expect("hackerrank-snakes", "2\n1\n7 100\n1\n99 1\n0\n0\n", &["1", "17"]);
     // The second case's `3` and `1 1` must not be taken for an answer above an older header.
     expect("hackerrank-snakes", "2\n0\n0\n3\n1 1\n7 100\n9 20\n0\n", &["17", "1"]);
+    expect("leetcode-909", r#"{"board": [[-1,-1],[-1,3]]}"#, &["1"]);
     expect("hackerrank-snakes", "1\n2,1\n2,60 51,98\n61,50\n", &["4"]);
     expect(
         "leetcode-909",
@@ -307,6 +331,13 @@ fn the_wrong_puzzle_gets_a_hint() {
                 "{right} as {wrong}: {found:#?}"
             );
         }
+    }
+    for (wrong, text, right) in [
+        ("jelly", "1\n2\n5 20\n30 60\n1\n50 4\n", "hackerrank-snakes"),
+        ("marbles", "1\n2\n1 1\n1 0\n", "jumpgame"),
+    ] {
+        let found = read(wrong, text).join("|");
+        assert!(found.contains(&format!("reads as `{right}`")), "{found}");
     }
 }
 
@@ -333,6 +364,7 @@ fn hostile_input_ends_with_an_error() {
     }
     expect("jelly", format!("{}\n", "9".repeat(1000)), &["error 1*past the limit"]);
     expect("leetcode-909", "[".repeat(10_000), &["error 1*more than two deep"]);
+    expect("leetcode-909", "[\n".repeat(999) + "\n[[-1]]", &["error 3*more than two deep", "0"]);
     expect("jelly", "", &["fault 0*no instance"]);
 }
 

@@ -92,8 +92,12 @@ fn find_in(folder: &Path, inputs: &mut Vec<Input>) {
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                // An editor's lock file is a link to nowhere.
-                if error.depth() == 0 || !path.file_name().is_some_and(is_skipped) {
+                // A link to nowhere, such as an editor's lock file, matters only if named as an input.
+                let is_dangling =
+                    error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
+                let is_unwanted =
+                    path.file_name().is_some_and(is_skipped) || (is_dangling && !is_input(path));
+                if error.depth() == 0 || !is_unwanted {
                     let cause = error
                         .io_error()
                         .map_or("it is a symbolic link loop".into(), ToString::to_string);

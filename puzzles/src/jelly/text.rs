@@ -32,11 +32,14 @@ impl Text for Board {
         true
     }
 
-    fn likeness(_: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
+    fn likeness(layout: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
         let is_inline = |([side], cells): ([i64; 1], Fields)| {
             side > 1
                 && side.checked_mul(side) == Some(cells.clone().count() as i64)
-                && cells.last().and_then(number) == Some(-1)
+                && cells
+                    .last()
+                    .and_then(number)
+                    .is_some_and(|goal| goal == -1 || goal == layout.goal)
         };
         if first.leading_numbers().is_some_and(is_inline) {
             return Ok(Likeness::LikeRows { is_usual: false });

@@ -209,6 +209,7 @@ impl<'a> Grid<'a> {
             return Ok(halt(line, failure.message));
         }
         let (width, position, at) = (self.style.width(line, columns), found + 1, header.number);
+        let cells = if width == 1 { cells.trim_end_matches('s') } else { cells };
         let promise = format!("the header on line {at} calls for {columns}");
         Ok(halt(line, format!("{row} {position} has {width} {cells}, but {promise}")))
     }

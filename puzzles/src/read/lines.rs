@@ -194,7 +194,12 @@ pub(super) fn too_long_a_gap() -> String {
     format!("there are more than {} MiB of blank lines and notes in a row", LONGEST_GAP >> 20)
 }
 
-pub(super) fn fatal(line: u64, code: FailureCode, cause: String) -> Halt {
+/// An error after which nothing more is read.
+pub(super) fn last_error(line: u64, code: FailureCode, cause: String) -> ReadError {
     let failure = Failure::new(code, format!("{cause}; nothing was read from line {line} on"));
-    Halt::Bad(Box::new(ReadError { failure, line: Some(line), excerpt: None }), Resume::Never)
+    ReadError { failure, line: Some(line), excerpt: None }
+}
+
+pub(super) fn fatal(line: u64, code: FailureCode, cause: String) -> Halt {
+    Halt::Bad(Box::new(last_error(line, code, cause)), Resume::Never)
 }

@@ -7,6 +7,7 @@ mod fields;
 mod grid;
 mod hint;
 mod lines;
+mod lone;
 mod notes;
 mod reader;
 mod seek;

@@ -43,3 +43,10 @@ pub(super) fn starts_like_data(line: Line) -> bool {
     line.text.is_ascii()
         && line.fields().next().is_some_and(|first| first[0].is_ascii_digit() && !is_title(first))
 }
+
+/// Whether a note starts with two numbers, as a row with a slip or a remark in it would.
+pub(super) fn starts_like_a_row(line: Line) -> bool {
+    line.leading_numbers::<1>().is_some_and(|(_, mut rest)| {
+        matches!(rest.next(), Some([b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]))
+    })
+}

@@ -1,6 +1,6 @@
 //! Drives the quick and the careful path over a source, and gathers their boards into batches.
 
-use super::lines::{End, Halt, Line, Lines, NeedMore, Place, fatal};
+use super::lines::{End, Halt, Line, Lines, NeedMore, Place, last_error};
 use super::text::Skimmed;
 use super::walk::{Step, Walk, check_end};
 use super::window::{Source, Window};
@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
     /// A reader of instances in the format of `judge`.
     pub fn new(judge: Judge, source: impl Source + 'a) -> Self {
         let mut walk = Walk::default();
-        walk.has_counts = judge.most_cases().is_some();
+        walk.judge_has_counts = judge.most_cases().is_some();
         Self {
             judge,
             kernels: Some(Kernels::default()),
@@ -94,6 +94,11 @@ impl<'a> Reader<'a> {
         self.is_done && self.waiting.is_empty()
     }
 
+    /// Whether a case count has been read.
+    pub(super) fn has_count(&self) -> bool {
+        self.walk.count.is_some()
+    }
+
     pub(super) fn without_hints(mut self) -> Self {
         self.gives_hints = false;
         self
@@ -128,9 +133,8 @@ impl<'a> Reader<'a> {
                 self.window.fill(wanted);
             } else {
                 let cause = format!("this instance takes more than {} MiB", LONGEST_INSTANCE >> 20);
-                if let Halt::Bad(error, _) = fatal(self.line, FailureCode::TooLarge, cause) {
-                    self.finish(Some(Item::Fault(*error)));
-                }
+                let error = last_error(self.line, FailureCode::TooLarge, cause);
+                self.finish(Some(Item::Fault(error)));
             }
         }
         if !found.boards.is_empty() {
@@ -142,7 +146,9 @@ impl<'a> Reader<'a> {
     }
 
     fn skim<P: Listed>(&mut self, found: &mut Skimmed<P>) -> Skim {
-        let Some(kernels) = self.kernels.filter(|_| self.walk.seek.is_none()) else {
+        let Some(kernels) =
+            self.kernels.filter(|_| self.walk.seek.is_none() && !self.walk.awaits_count())
+        else {
             return Skim::Careful;
         };
         let (layout, text, before) =
@@ -173,7 +179,8 @@ impl<'a> Reader<'a> {
         if found.boards.len() > before {
             self.window.consume(run.used);
             self.line = found.next_line;
-            self.accept(found.boards.len() - before);
+            self.walk.add_instances(found.boards.len() - before);
+            self.window.has_boards = true;
         } else if is_all_shown && self.window.end != End::Open {
             return Skim::Careful;
         }
@@ -185,11 +192,6 @@ impl<'a> Reader<'a> {
             None if found.boards.len() > before => Skim::Again,
             None => Skim::Careful,
         }
-    }
-
-    fn accept(&mut self, boards: usize) {
-        self.walk.add_instances(boards);
-        self.window.keeps_head = false;
     }
 
     fn step<P: Listed>(&mut self, found: &mut Skimmed<P>) -> Result<(), NeedMore> {
@@ -210,7 +212,7 @@ impl<'a> Reader<'a> {
             Step::Board(board, line) => {
                 found.boards.push(board);
                 found.lines.push(line);
-                self.window.keeps_head = false;
+                self.window.has_boards = true;
             }
             Step::Tell(item) => self.tell(item),
             Step::Pass => {}

@@ -8,6 +8,8 @@ use crate::FailureCode;
 
 /// The most bytes to pass in search of an instance.
 const LONGEST_SEEK: usize = 256 << 20;
+/// A line counts as at least this long, so that an endless run of short ones also ends quickly.
+const LINE_COST: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Seek {
@@ -63,10 +65,9 @@ impl Seek {
                 .take()
                 .and_then(|seek| seek.unread(&format!("until line {}", line.number))));
         }
-        seek.bytes += lines.place.offset - start.place.offset;
+        seek.bytes += (lines.place.offset - start.place.offset).max(LINE_COST);
         if seek.bytes > LONGEST_SEEK {
-            let cause =
-                format!("no instance starts in the {} MiB before this line", LONGEST_SEEK >> 20);
+            let cause = "no instance starts in a long way after the last error".into();
             return Err(fatal(line.number, FailureCode::TooLarge, cause));
         }
         // A mistyped row is no note, and still counts as a row.

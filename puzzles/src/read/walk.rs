@@ -1,8 +1,9 @@
 //! The careful walk through a text: instances, and the counts, notes and wreckage between them.
 
 use super::lines::{End, Halt, LONGEST_GAP, Line, Lines, NeedMore, Resume, fatal, too_long_a_gap};
+use super::lone::{self, Below, Expect};
 use super::seek::Seek;
-use super::text::{Class, Likeness, Text};
+use super::text::{Class, Text};
 use super::{Item, ReadError, notes};
 use crate::{Failure, FailureCode};
 
@@ -15,7 +16,7 @@ pub(super) struct Walk {
     pub(super) seek: Option<Seek>,
     pub(super) wants_answers: bool,
     /// Whether the judge's own input starts with a case count.
-    pub(super) has_counts: bool,
+    pub(super) judge_has_counts: bool,
     gap: Gap,
     has_noticed_note: bool,
     has_noticed_drawing: bool,
@@ -35,7 +36,7 @@ pub(super) struct Count {
 struct Gap {
     bytes: usize,
     has_note: bool,
-    has_answer: bool,
+    has_doubtful_note: bool,
     has_number: bool,
 }
 
@@ -94,12 +95,19 @@ impl Walk {
     pub(super) fn wrong_count(&self) -> Option<ReadError> {
         let Count { cases, before, line } = self.count?;
         let found = self.instances - before;
-        let message = format!("the case count says {cases}, but the input holds {found}");
+        let claim =
+            if cases < i64::MAX as u64 { format!("says {cases}") } else { "is huge".into() };
+        let message = format!("the case count {claim}, but the input holds {found}");
         (found != cases).then(|| ReadError::on_line(line, message))
     }
 
+    /// Whether the judge's own input would have its case count here.
+    pub(super) fn awaits_count(&self) -> bool {
+        self.judge_has_counts && self.instances == 0 && self.count.is_none()
+    }
+
     /// Whether a number above a header would be a case count here.
-    pub(super) fn may_count(&self) -> bool {
+    fn may_count(&self) -> bool {
         match self.count {
             None => self.instances == 0,
             Some(count) => self.instances - count.before == count.cases,
@@ -121,11 +129,12 @@ impl Walk {
                 return Err(line.halt(failure, lines.resume_at_header()));
             }
             class => {
+                let is_first = self.gap.bytes == 0;
                 self.gap.bytes += lines.place.offset - start.place.offset;
                 if self.gap.bytes > LONGEST_GAP {
                     return Err(fatal(line.number, FailureCode::TooLarge, too_long_a_gap()));
                 }
-                return Ok(self.pass_note(class, line));
+                return Ok(self.pass_note(class, line, is_first));
             }
         }
         if let Some([number]) = line.numbers()
@@ -139,16 +148,16 @@ impl Walk {
         Ok(Step::Board(board, line.number))
     }
 
-    fn pass_note<P>(&mut self, class: Class, line: Line) -> Step<P> {
+    /// `is_first` tells whether the note comes straight after an instance.
+    fn pass_note<P>(&mut self, class: Class, line: Line, is_first: bool) -> Step<P> {
         if class == Class::Note {
             self.gap.has_note = !notes::starts_like_data(line);
         }
         if self.wants_answers
             && self.instances > 0
-            && !self.gap.has_answer
+            && is_first
             && let Some(answer) = notes::answer_in(line)
         {
-            self.gap.has_answer = true;
             return Step::Tell(Item::Answer { index: self.instances - 1, answer });
         }
         match class {
@@ -156,6 +165,11 @@ impl Walk {
                 &mut self.has_noticed_drawing,
                 line,
                 "skipped rows with no size above them as a drawing; if they are a board, add its size",
+            ),
+            _ if notes::starts_like_a_row(line) => notice_once(
+                &mut self.gap.has_doubtful_note,
+                line,
+                "skipped this line as a note, since it is not all numbers; if it is data, correct it",
             ),
             _ => notice_once(
                 &mut self.has_noticed_note,
@@ -170,6 +184,7 @@ impl Walk {
     /// | Where it stands | What it is taken for |
     /// |---|---|
     /// | above a header, where a count may be | a case count |
+    /// | above a header, short of the judge's count | the next count, and the last one is an error |
     /// | after an instance, if no header starts so | an answer: skipped, with a notice |
     /// | after an instance, above a header or last | ambiguous: an error |
     /// | anywhere else | the start of an instance |
@@ -181,46 +196,28 @@ impl Walk {
         rest: Lines,
     ) -> Result<Option<Step<P>>, Halt> {
         let could_be_header = number >= 0 && P::starts_with_lone_number(layout);
-        let mut after_next = rest;
-        let mut next = after_next.look()?;
-        let is_last = next.is_none_or(|next| {
-            P::classify(layout, next) != Class::Data && !notes::starts_like_data(next)
-        }) && !(could_be_header
-            && after_next
-                .peek()?
-                .is_some_and(|row| row.is_numbers() && row.numbers::<1>().is_none()));
-        if self.may_count() && (self.instances == 0 || self.has_counts) {
-            // A title may stand between a count and the first header.
-            while next.is_some_and(|next| P::classify(layout, next) == Class::Note)
-                && after_next.place.offset - rest.place.offset < LONGEST_GAP
-            {
-                next = after_next.look()?;
-            }
-        }
-        let likeness =
-            next.map_or(Ok(Likeness::No), |next| P::likeness(layout, next, after_next))?;
-        // Without a count to explain it, a header that looks like a row must prove itself.
-        let is_unproven =
-            could_be_header && matches!(likeness, Likeness::LikeRows { .. }) && !self.may_count();
-        let is_above_header = match (next, likeness) {
-            (None, _) | (_, Likeness::No) => false,
-            (Some(next), _) if is_unproven && next.numbers::<2>().is_some() => false,
-            _ if !could_be_header || !reads::<P>(layout, line, rest)? => true,
-            // The number starts a valid instance, so a line that may well be its row is one.
-            (_, Likeness::LikeRows { .. }) => false,
-            (Some(next), _) => reads::<P>(layout, next, after_next)?,
+        let expectation = match self.count {
+            _ if self.awaits_count() => Expect::Count,
+            None if self.instances == 0 => Expect::CountOrInstance,
+            Some(_) if self.may_count() => Expect::CountOrInstance,
+            _ => Expect::Instance,
         };
-        if is_above_header
-            && number >= 0
-            && (self.may_count() || (self.has_counts && self.instances > 0))
-        {
-            let unmet = self.wrong_count();
+        let below = lone::what_follows::<P>(layout, line, rest, could_be_header, expectation)?;
+        let is_cut_short = self.judge_has_counts && self.count.is_some() && self.instances > 0;
+        if below == Below::Header && number >= 0 && (self.may_count() || is_cut_short) {
+            let unmet = self.wrong_count().map(|mut error| {
+                error.failure.message += &format!(
+                    " before line {}, which reads as the next count; if it is an answer, write `ans: N`",
+                    line.number
+                );
+                error
+            });
             self.count =
                 Some(Count { cases: number as u64, before: self.instances, line: line.number });
             return Ok(Some(unmet.map_or(Step::Pass, |error| Step::Tell(Item::Fault(error)))));
         }
         let may_be_answer = self.instances > 0 && !self.gap.has_number;
-        if !may_be_answer || (could_be_header && !is_above_header && !is_last) {
+        if !may_be_answer || (could_be_header && below == Below::Rows) {
             return Ok(None);
         }
         self.gap.has_number = true;
@@ -233,7 +230,7 @@ impl Walk {
             "this lone number can be read in two ways: as the answer to the board before it, or as \
              the start of a board whose rest is missing; write `ans: N` to mark an answer",
         );
-        if is_above_header {
+        if below == Below::Header {
             Ok(Some(Step::Tell(Item::Fault(line.error(failure)))))
         } else {
             Err(line.halt(failure, Resume::Here))

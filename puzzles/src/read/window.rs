@@ -8,7 +8,9 @@ use std::time::Duration;
 /// How long a pipe may pause before the reader stops waiting to see what follows an instance.
 const GRACE: Duration = Duration::from_millis(5);
 /// The start of a source is kept up to this size, to guess at its puzzle if it fails.
-pub(super) const HEAD: usize = 1 << 20;
+const HEAD: usize = 1 << 20;
+/// The same, once a board was read from it. A short text may start well by chance.
+const HEAD_WITH_BOARDS: usize = 64 << 10;
 
 /// Where a [`Reader`](super::Reader) gets its bytes.
 pub trait Source: Read + Send {
@@ -37,7 +39,8 @@ pub(super) struct Window<'a> {
     pub(super) chunk: usize,
     pub(super) end: End,
     /// Whether `buffer` still starts where the source does.
-    pub(super) keeps_head: bool,
+    keeps_head: bool,
+    pub(super) has_boards: bool,
     /// How the text differs from the source's bytes, if it does.
     pub(super) repair: Option<&'static str>,
     pub(super) error: Option<io::Error>,
@@ -54,6 +57,7 @@ impl<'a> Window<'a> {
             chunk: 256 << 10,
             end: End::Open,
             keeps_head: true,
+            has_boards: false,
             repair: None,
             error: None,
         }
@@ -71,20 +75,27 @@ impl<'a> Window<'a> {
         self.start += count;
     }
 
+    fn head_size(&self) -> usize {
+        if self.has_boards { HEAD_WITH_BOARDS } else { HEAD }
+    }
+
     /// The start of the source, if it is still kept, and whether that is all of it.
     pub(super) fn head(&mut self) -> Option<(&[u8], bool)> {
-        if self.keeps_head && self.end == End::Open && self.filled <= HEAD {
-            self.fill(HEAD + 1 - self.start);
+        let size = self.head_size();
+        if !self.keeps_head || self.start >= size {
+            return None;
         }
-        let is_whole = self.end != End::Open && self.filled <= HEAD;
-        (self.keeps_head && self.start < HEAD)
-            .then(|| (&self.buffer[..self.filled.min(HEAD)], is_whole))
+        if self.end == End::Open && self.filled <= size {
+            self.fill(size + 1 - self.start);
+        }
+        let is_whole = self.end != End::Open && self.filled <= size;
+        (is_whole || !self.has_boards).then(|| (&self.buffer[..self.filled.min(size)], is_whole))
     }
 
     /// Reads until the text is `wanted` bytes long, or the source pauses or ends. After a pause,
     /// the next call waits for as long as it takes.
     pub(super) fn fill(&mut self, wanted: usize) {
-        self.keeps_head &= self.start < HEAD;
+        self.keeps_head &= self.start < self.head_size();
         if !self.keeps_head && self.start > 0 {
             self.buffer.copy_within(self.start..self.filled, 0);
             self.filled -= std::mem::take(&mut self.start);

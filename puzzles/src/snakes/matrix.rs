@@ -2,19 +2,35 @@
 
 use super::{Board, Builder};
 use crate::failure::at_cell;
-use crate::read::{Fields, Halt, Line, Lines, Resume, expect_number, skip_separators};
+use crate::read::{Fields, Halt, Line, Lines, NeedMore, Resume, expect_number, skip_separators};
 use crate::{Failure, FailureCode};
 
 const LONGEST_SIDE: usize = 1000;
 
 /// The line from its opening bracket on, if a matrix starts in it.
-pub(super) fn start(line: Line<'_>) -> Option<&[u8]> {
+fn start(line: Line<'_>) -> Option<&[u8]> {
     // A title such as `[Example 1]` has no second bracket.
     let opens = |at: &usize| match skip_separators(&line.text[at + 1..]) {
         [] => matches!(Fields(&line.text[..*at]).last(), None | Some([.., b'=' | b':'])),
         rest => rest[0] == b'[',
     };
     memchr::memchr(b'[', line.text).filter(opens).map(|at| &line.text[at..])
+}
+
+/// Whether a matrix starts in `line`, with a number after at most two brackets.
+pub(super) fn starts_here(line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
+    let (mut text, mut depth) = (start(line), 0);
+    while let Some(symbols) = text.map(skip_separators) {
+        text = match symbols {
+            [] => rest.look()?.map(|line| line.text),
+            [b'[', inner @ ..] if depth < 2 => {
+                depth += 1;
+                Some(inner)
+            }
+            _ => return Ok(depth == 2 && symbols[0] != b'['),
+        };
+    }
+    Ok(false)
 }
 
 /// Whether the line is a matrix or a piece of one, and so no note.
@@ -69,7 +85,10 @@ impl Matrix {
     }
 
     fn push(&mut self, field: &[u8]) -> Result<(), Failure> {
-        if self.depth != 2 {
+        if self.depth == 0 && field == b"}" {
+            // The matrix was the last field of a JSON object.
+            return Ok(());
+        } else if self.depth != 2 {
             return Err(Failure::invalid("there is text outside the rows of the matrix"));
         }
         if self.rows == LONGEST_SIDE || self.cells.len() - self.rows * self.side == LONGEST_SIDE {

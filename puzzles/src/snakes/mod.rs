@@ -135,7 +135,11 @@ struct Builder {
 impl Builder {
     fn new(squares: i64) -> Result<Self, Failure> {
         let squares = check_size("the number of squares", squares, 1, MOST_SQUARES)? as u32;
-        Ok(Self { squares, jumps: Vec::new(), leads_to: HashMap::new() })
+        Ok(Self { squares, ..Self::usual() })
+    }
+
+    fn usual() -> Self {
+        Self { squares: USUAL_SQUARES, jumps: Vec::new(), leads_to: HashMap::new() }
     }
 
     fn push(&mut self, from: i64, to: i64) -> Result<(), Failure> {

@@ -45,12 +45,13 @@ impl Text for Board {
         }
     }
 
-    fn likeness(layout: Layout, first: Line, _: Lines) -> Result<Likeness, NeedMore> {
+    fn likeness(layout: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
         let is_inline = |(counts, jumps): ([i64; 2], Fields)| {
             is_usual_header(counts) && jumps.count() as i64 == 2 * (counts[0] + counts[1])
         };
         Ok(match (layout, first.numbers::<2>()) {
-            (Layout::Matrix, _) => matrix::start(first).map_or(Likeness::No, |_| Likeness::Certain),
+            (Layout::Matrix, _) if matrix::starts_here(first, rest)? => Likeness::Certain,
+            (Layout::Matrix, _) => Likeness::No,
             (_, Some(counts)) if counts[0].max(counts[1]) <= USUAL_SQUARES.into() => {
                 Likeness::LikeRows { is_usual: is_usual_header(counts) }
             }
@@ -65,7 +66,7 @@ impl Text for Board {
     }
 
     fn read<'a>(layout: Layout, first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
-        let mut jumps = JumpReader::new(first)?;
+        let mut jumps = JumpReader { builder: Builder::usual(), refused: None };
         match layout {
             Layout::Matrix => return matrix::read(first, rest),
             Layout::HackerRank if first.numbers::<1>().is_some() => {
@@ -84,7 +85,7 @@ impl Text for Board {
                 let count =
                     if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
                 let start = *rest;
-                check_gaps(first, count, start)?;
+                check_gaps(first, ladders, count, start)?;
                 jumps.read(&header, count, rest)?;
                 if let Some((line, failure)) = jumps.refused {
                     // A missing line looks like this too, unless a usual header comes next.
@@ -209,15 +210,18 @@ impl Text for Board {
 }
 
 /// Refuses a list of `count` jumps if a whole board stands between blank lines inside it: more
-/// likely the list is short, and its header would swallow that board.
-fn check_gaps(header: Line, count: i64, start: Lines) -> Result<(), Halt> {
+/// likely the list is short, and its header would swallow that board. A list of just the ladders
+/// and snakes that its header calls for is taken at its word.
+fn check_gaps(header: Line, ladders: i64, count: i64, start: Lines) -> Result<(), Halt> {
     let (mut lines, mut previous) = (start, header.number);
     for found in 0..count.min(2 * USUAL_COUNT) {
         let Some(line) = lines.look()? else { break };
         let counts =
             line.numbers().filter(|&counts| line.number > previous + 1 && is_usual_header(counts));
-        if let Some([ladders, snakes]) = counts.filter(|&counts| counts != [0, 0])
-            && is_block_of(ladders + snakes, lines)
+        if let Some(counts) = counts.filter(|&counts| counts != [0, 0])
+            && is_block_of(counts[0] + counts[1], lines)
+                .or_else(|more| start.unless_stalled(more, false))?
+            && !is_orderly(ladders, count, start)
                 .or_else(|more| start.unless_stalled(more, false))?
         {
             let cause = format!(
@@ -229,6 +233,17 @@ fn check_gaps(header: Line, count: i64, start: Lines) -> Result<(), Halt> {
         previous = line.number;
     }
     Ok(())
+}
+
+/// Whether `count` jumps come next, of which just the first `ladders` lead up.
+fn is_orderly(ladders: i64, count: i64, mut lines: Lines) -> Result<bool, NeedMore> {
+    for index in 0..count {
+        let jump = lines.look()?.and_then(Line::numbers);
+        if jump.is_none_or(|[from, to]| (from < to) != (index < ladders)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether exactly `count` lines of jumps come next, with no blank line among them.
@@ -252,12 +267,6 @@ struct JumpReader<'a> {
 }
 
 impl<'a> JumpReader<'a> {
-    fn new(first: Line) -> Result<Self, Halt> {
-        let builder = Builder::new(USUAL_SQUARES.into())
-            .map_err(|failure| first.halt(failure, Resume::Never))?;
-        Ok(Self { builder, refused: None })
-    }
-
     fn read_list(&mut self, header: Header<'a, 1>, rest: &mut Lines<'a>) -> Result<(), Halt> {
         self.read(&header, header.numbers[0], rest).map_err(|halt| lose_place(halt, rest))
     }
