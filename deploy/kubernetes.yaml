@@ -12,8 +12,8 @@ spec:
     metadata:
       labels: { app: puzzled }
     spec:
-      # Longer than the daemon's own drain time.
-      terminationGracePeriodSeconds: 15
+      # Longer than the pause below and the daemon's own drain time.
+      terminationGracePeriodSeconds: 20
       containers:
         - name: puzzled
           image: puzzled:0.1.0
@@ -31,6 +31,10 @@ spec:
             grpc: { port: 50051 }
             periodSeconds: 10
             timeoutSeconds: 5
+          lifecycle:
+            # An idle daemon exits at once, so let the Service stop sending to it first.
+            preStop:
+              sleep: { seconds: 5 }
           resources:
             requests: { cpu: "2", memory: 1Gi }
             limits: { memory: 4Gi }

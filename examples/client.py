@@ -28,7 +28,9 @@ def main() -> None:
     address, count = sys.argv[1], int(sys.argv[2])
     answers: Counter[str] = Counter()
     answered: set[int] = set()
-    with grpc.insecure_channel(address) as channel:
+    # For a Unix socket grpcio would send the escaped path as the host name, which HTTP refuses.
+    options = [("grpc.default_authority", "localhost")] if address.startswith("unix:") else []
+    with grpc.insecure_channel(address, options) as channel:
         # grpcio sends from a thread of its own, so this loop receives while it sends.
         for response in services.SolverServiceStub(channel).SolveStream(requests(count)):
             for result in response.results:

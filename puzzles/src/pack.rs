@@ -59,8 +59,10 @@ impl Batch {
         let mut input = Unpacker(bytes);
         let batch = with_puzzle!(judge.kind, P => {
             let mut boards = Vec::with_capacity(count.min(bytes.len()).min(1 << 16));
-            for _ in 0..count {
-                boards.push(P::unpack(&mut input)?);
+            for index in 0..count {
+                boards.push(P::unpack(&mut input).map_err(|failure| {
+                    Failure::new(failure.code, format!("the board at index {index}: {failure}"))
+                })?);
             }
             Self::of(judge, boards)
         });

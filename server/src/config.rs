@@ -63,7 +63,7 @@ pub struct Limits {
     /// The most streaming calls open at once
     #[arg(long, env = "PUZZLED_MAX_STREAMS", value_name = "N", default_value = "1024", value_parser = within(1, 1 << 24))]
     pub max_streams: usize,
-    /// The most request bytes waiting to be solved, over all calls
+    /// The most bytes of requests held, over all calls
     #[arg(long, env = "PUZZLED_MAX_QUEUED", value_name = "MIB", default_value = "512", value_parser = mebibytes)]
     pub max_queued: usize,
     /// The longest that results may wait for a caller to read them

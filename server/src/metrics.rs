@@ -36,11 +36,7 @@ impl Metrics {
             "Time to solve one instance, or one group of small ones",
             solve_seconds.clone(),
         );
-        registry.register(
-            "queued_bytes",
-            "Request bytes that are not yet solved",
-            queued_bytes.clone(),
-        );
+        registry.register("queued_bytes", "Bytes of requests that are held", queued_bytes.clone());
         registry.register("open_streams", "Streaming calls in progress", open_streams.clone());
         registry.register("busy_workers", "Threads that are solving", busy_workers.clone());
         Self { registry, instances, solve_seconds, queued_bytes, open_streams, busy_workers }

@@ -13,8 +13,8 @@ const CONNECT_TIME: Duration = Duration::from_secs(3);
 /// A daemon that is silent for this long is pinged, and given as long again to reply.
 const SILENCE: Duration = Duration::from_secs(5);
 
-/// An error and its causes, innermost last.
-pub fn describe(error: &(dyn Error + 'static)) -> String {
+/// The innermost cause of an error.
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |&error| error.source())
         .last()
         .map_or(String::new(), ToString::to_string)
@@ -37,7 +37,7 @@ pub fn endpoint(address: &str, common: &Common) -> Outcome<Endpoint> {
         }
     };
     let is_tls = uri.starts_with("https:");
-    let endpoint = Endpoint::from_shared(uri).map_err(|error| unusable(describe(&error)))?;
+    let endpoint = Endpoint::from_shared(uri).map_err(|error| unusable(root_cause(&error)))?;
     let tls = match &common.ca {
         Some(_) if !is_tls => {
             return Err(unusable("--ca asks for TLS, which this address rules out".into()));
@@ -48,7 +48,7 @@ pub fn endpoint(address: &str, common: &Common) -> Outcome<Endpoint> {
         None => is_tls.then(|| ClientTlsConfig::new().with_native_roots()),
     };
     let endpoint = match tls {
-        Some(tls) => endpoint.tls_config(tls).map_err(|error| unusable(describe(&error)))?,
+        Some(tls) => endpoint.tls_config(tls).map_err(|error| unusable(root_cause(&error)))?,
         None => endpoint,
     };
     Ok(endpoint

@@ -2,12 +2,13 @@
 
 mod connect;
 mod remote;
+mod retry;
 
 use crate::cli::Common;
 use crate::exit::Outcome;
 use crate::input::cases::Solved;
 use puzzled_puzzles::{Answers, Batch, Detail, Instance, Judge, Limits, Solver};
-use remote::{Connection, Remote};
+use remote::Remote;
 use std::ops::Range;
 
 pub struct Backend {
@@ -18,7 +19,7 @@ pub struct Backend {
 /// One thread's way to the backend.
 pub enum Lane<'a> {
     Embedded(Box<Solver>, usize),
-    Remote(Connection<'a>),
+    Remote(&'a Remote),
 }
 
 impl Backend {
@@ -38,7 +39,7 @@ impl Backend {
 
     pub fn lane(&self) -> Lane<'_> {
         match &self.remote {
-            Some(remote) => Lane::Remote(remote.connection()),
+            Some(remote) => Lane::Remote(remote),
             None => Lane::Embedded(Box::default(), self.search_memory),
         }
     }
@@ -55,7 +56,7 @@ impl Lane<'_> {
             Self::Embedded(solver, memory) => {
                 Ok(solver.solve_batch(batch, positions, detail, Limits::memory(*memory)))
             }
-            Self::Remote(connection) => connection.solve(batch, positions, detail),
+            Self::Remote(remote) => remote.solve(batch, positions, detail),
         }
     }
 

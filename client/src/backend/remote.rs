@@ -1,25 +1,27 @@
 //! Solving on a daemon. Each pack is a call of its own, so that a balancer can spread them, and
 //! after a fault only the unanswered boards are sent again.
 
-use super::connect::{authorization, describe, endpoint};
+use super::connect::{authorization, endpoint};
+use super::retry::Retry;
 use crate::cli::Common;
-use crate::exit::{Exit, Fatal, Outcome};
+use crate::exit::{Fatal, Outcome};
 use puzzled_puzzles::{Answers, Batch, Detail, Failure, FailureCode};
 use puzzled_wire::v1::solver_service_client::SolverServiceClient;
 use puzzled_wire::v1::{GetInfoRequest, GetInfoResponse, SolvePackRequest};
-use std::error::Error;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tokio::runtime::{self, Runtime};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Channel;
-use tonic::{Code, Request, Status};
+use tonic::{Request, Status};
 
-const FIRST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How long a daemon may take to describe itself, even when it is busy.
 const INFO_TIME: Duration = Duration::from_secs(5);
-/// A daemon that takes up a call was not away. But a board may be what brings it down.
+/// A live daemon answers a pack every second, if only with nothing. A proxy answers pings for one
+/// that hangs, so this is how long a call may be silent.
+const SILENCE: Duration = Duration::from_secs(12);
+/// A call that a daemon takes up shows that it is back, even if the call then fails. But a board may
+/// be what brings it down, so only this many in a row count.
 const MOST_FRUITLESS_CALLS: usize = 5;
 /// Room in a request for the fields beside the boards.
 const ENVELOPE: usize = 256;
@@ -36,19 +38,6 @@ pub struct Remote {
     retry_time: Duration,
     search_memory: usize,
     info: GetInfoResponse,
-}
-
-pub struct Connection<'a> {
-    remote: &'a Remote,
-    client: Client,
-    /// The calls that a daemon has taken up since the last answer.
-    accepted_calls: usize,
-}
-
-/// Counts the time since a daemon last made progress.
-struct Retry {
-    since: Instant,
-    pause: Duration,
 }
 
 impl Remote {
@@ -68,14 +57,12 @@ impl Remote {
             info: GetInfoResponse::default(),
         };
         let (mut client, mut retry) =
-            (remote.client.clone(), Some(Retry { since: Instant::now(), pause: FIRST_PAUSE }));
+            (remote.client.clone(), Retry::at_start(address, common.retry_time));
         remote.info = loop {
             let call = client.get_info(remote.request(GetInfoRequest::default()));
-            let reply =
-                remote.runtime.block_on(async { tokio::time::timeout(INFO_TIME, call).await });
-            match reply.unwrap_or_else(|_| Err(Status::unavailable("it does not answer"))) {
+            match remote.runtime.block_on(within(INFO_TIME, call)) {
                 Ok(info) => break info.into_inner(),
-                Err(status) => remote.pause_after(&status, &mut retry)?,
+                Err(status) => retry.pause_after(&status)?,
             }
         };
         Ok(remote)
@@ -86,10 +73,6 @@ impl Remote {
         (2 * self.info.workers as usize).clamp(8, 64)
     }
 
-    pub fn connection(&self) -> Connection<'_> {
-        Connection { remote: self, client: self.client.clone(), accepted_calls: 0 }
-    }
-
     fn request<T>(&self, message: T) -> Request<T> {
         let mut request = Request::new(message);
         if let Some(header) = &self.authorization {
@@ -98,62 +81,15 @@ impl Remote {
         request
     }
 
-    /// Waits before the next try, or fails if trying again cannot help or has gone on too long.
-    fn pause_after(&self, status: &Status, retry: &mut Option<Retry>) -> Outcome {
-        let cause = status.source().map_or_else(|| status.message().to_owned(), describe);
-        let daemon = format!("the daemon at {}", self.address);
-        match status.code() {
-            Code::Unauthenticated | Code::PermissionDenied => {
-                return Err(Fatal::bad(format!(
-                    "{daemon} rejected the token (see --token-file and PUZZLE_TOKEN): {cause}"
-                )));
-            }
-            Code::InvalidArgument | Code::Unimplemented => {
-                return Err(Fatal::bad(format!(
-                    "{daemon} refused the request ({:?}): {cause}",
-                    status.code()
-                )));
-            }
-            _ if cause.contains("invalid peer certificate") => {
-                return Err(Fatal::bad(format!("{daemon} is not trusted (see --ca): {cause}")));
-            }
-            _ if cause.contains("InvalidContentType") => {
-                return Err(Fatal::bad(format!("{daemon} does not speak TLS: {cause}")));
-            }
-            _ => {}
-        }
-        let retry =
-            retry.get_or_insert_with(|| Retry { since: Instant::now(), pause: FIRST_PAUSE });
-        let Some(left) = self.retry_time.checked_sub(retry.since.elapsed()) else {
-            let hint = if self.info.version.is_empty()
-                && !cause.contains("refused")
-                && !self.address.starts_with("unix:")
-            {
-                " (if it uses TLS, give --ca or an https address)"
-            } else {
-                ""
-            };
-            let seconds = self.retry_time.as_secs_f64();
-            return Err(Fatal::Error(
-                Exit::Unavailable,
-                format!("{daemon} is unavailable, after trying for {seconds} s: {cause}{hint}"),
-            ));
-        };
-        std::thread::sleep(retry.pause.min(left));
-        retry.pause = (2 * retry.pause).min(LONGEST_PAUSE);
-        Ok(())
-    }
-}
-
-impl Connection<'_> {
     pub fn solve(
-        &mut self,
+        &self,
         batch: &Batch,
         positions: Range<usize>,
         detail: Detail,
     ) -> Outcome<Answers> {
-        let (remote, mut answers, mut retry) = (self.remote, Answers::default(), None);
-        let limits = remote.info.limits.unwrap_or_default();
+        let (mut answers, mut fruitless_calls) = (Answers::default(), 0);
+        let mut retry = Retry::new(&self.address, self.retry_time);
+        let limits = self.info.limits.unwrap_or_default();
         let largest = (limits.max_message_bytes.min(limits.max_queued_bytes) as usize)
             .saturating_sub(ENVELOPE);
         while let done = answers.steps.len()
@@ -179,39 +115,54 @@ impl Connection<'_> {
             request.answers_only = detail == Detail::Answer;
             let options = request.options.get_or_insert_default();
             (options.moves, options.search_memory_bytes) =
-                (detail == Detail::Route, remote.search_memory as u64);
-            let accepted_before = self.accepted_calls;
-            let outcome = remote.runtime.block_on(self.call(request, &mut answers));
-            let was_accepted =
-                (accepted_before + 1..=MOST_FRUITLESS_CALLS).contains(&self.accepted_calls);
-            retry.take_if(|_| answers.steps.len() > done || was_accepted);
-            if let Err(status) = outcome {
-                remote.pause_after(&status, &mut retry)?;
+                (detail == Detail::Route, self.search_memory as u64);
+            let mut was_taken_up = false;
+            let outcome =
+                self.runtime.block_on(self.call(request, &mut was_taken_up, &mut answers));
+            fruitless_calls = if answers.steps.len() > done {
+                0
+            } else {
+                fruitless_calls + usize::from(was_taken_up)
+            };
+            if was_taken_up && fruitless_calls <= MOST_FRUITLESS_CALLS {
+                retry.reset();
             }
+            outcome.or_else(|status| retry.pause_after(&status))?;
         }
         Ok(answers)
     }
 
     /// Adds each response to `answers` as it arrives.
     async fn call(
-        &mut self,
+        &self,
         request: SolvePackRequest,
+        was_taken_up: &mut bool,
         answers: &mut Answers,
     ) -> Result<(), Status> {
         let (mut missing, has_routes) =
             (request.count as usize, request.options.is_some_and(|options| options.moves));
-        let mut responses =
-            self.client.solve_pack(self.remote.request(request)).await?.into_inner();
-        self.accepted_calls += 1;
-        while let Some(response) = responses.message().await? {
+        // Every lane may be sending as much, over a line of a megabyte a second.
+        let sending = Duration::from_micros((request.boards.len() * self.lanes()) as u64);
+        let mut client = self.client.clone();
+        let call = client.solve_pack(self.request(request));
+        let mut responses = within(SILENCE + sending, call).await?.into_inner();
+        *was_taken_up = true;
+        while let Some(response) = within(SILENCE, responses.message()).await? {
             let next = Answers::from(response);
             if next.steps.len() > missing || !next.is_whole(has_routes) {
                 return Err(Status::data_loss("its response does not fit the request"));
             }
-            self.accepted_calls = 0;
             missing -= next.steps.len();
             answers.append(next);
         }
         if missing == 0 { Ok(()) } else { Err(Status::unavailable("its response ended early")) }
     }
+}
+
+async fn within<T>(
+    time: Duration,
+    reply: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Status> {
+    let reply = tokio::time::timeout(time, reply).await;
+    reply.unwrap_or_else(|_| Err(Status::unavailable("it does not answer")))
 }

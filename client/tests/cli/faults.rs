@@ -1,6 +1,7 @@
 //! The client against daemons that die, refuse it, or stand behind a proxy.
 
 use crate::support::*;
+use rustix::process::Signal;
 use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 
@@ -45,6 +46,15 @@ fn a_daemon_that_is_killed_and_started_again_costs_no_result() {
 
 #[test]
 fn two_daemons_behind_nginx_share_a_job_and_one_may_die() {
+    solve_behind_nginx(Signal::KILL);
+}
+
+#[test]
+fn a_daemon_that_hangs_behind_nginx_costs_no_result() {
+    solve_behind_nginx(Signal::STOP);
+}
+
+fn solve_behind_nginx(fate: Signal) {
     if !has("nginx", &["-v"]) {
         return;
     }
@@ -72,7 +82,7 @@ fn two_daemons_behind_nginx_share_a_job_and_one_may_die() {
             [&doomed, &survivor].iter().all(|daemon| daemon.log().contains("SolvePack")),
             "a daemon got no work"
         );
-        drop(doomed);
+        signal(&doomed.process.0, fate);
     });
 }
 
@@ -121,6 +131,18 @@ fn tls_a_token_and_a_unix_socket_work() {
         let _daemon = Daemon::at(&socket, &[]);
         assert_eq!(sandbox.run(&format!("solve snakes a.in --server {socket}")).code(0).out, "4\n");
     }
+}
+
+#[test]
+fn the_python_example_works_over_a_unix_socket() {
+    if !has("python3", &["-c", "import grpc, grpc_tools"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::at(&format!("unix:{}", sandbox.path("puzzled.sock").display()), &[]);
+    let mut python = sandbox.command("python3");
+    python.arg(root().join("examples/client.py")).args([&daemon.address, "2"]);
+    assert_eq!(Ran::of(python.spawn().unwrap()).code(0).out, "2 instances: 1 HaruHaru, 1 Hing\n");
 }
 
 #[test]

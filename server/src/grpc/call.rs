@@ -129,12 +129,12 @@ impl Call {
     pub fn respond<T, F>(
         self: Arc<Self>,
         produce: impl FnOnce(Sender<T>) -> F,
-    ) -> Response<Responses<T>>
+    ) -> Result<Response<Responses<T>>, Status>
     where
         T: Send + 'static,
         F: Future<Output = Result<(), Status>> + Send + 'static,
     {
-        let (sender, receiver) = mpsc::channel(1);
+        let (stream, (sender, receiver)) = (self.share.open_stream()?, mpsc::channel(1));
         let work = produce(sender.clone());
         let task = async move {
             // A task of its own turns a panic into an error, where a silent end would read as OK.
@@ -144,6 +144,8 @@ impl Call {
                 outcome = self.in_time(work) => outcome.and_then(|joined| joined.map_err(|_| Crashed)?),
                 () = sender.closed() => return,
             };
+            // A caller that does not read its status must not keep another from opening a stream.
+            drop(stream);
             if let Err(status) = outcome {
                 _ = sender
                     .send(Err(Status::new(standard_code(status.code()), status.message())))
@@ -151,7 +153,7 @@ impl Call {
             }
         };
         tokio::spawn(task.in_current_span());
-        Response::new(ReceiverStream::new(receiver))
+        Ok(Response::new(ReceiverStream::new(receiver)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What every call passes on its way in: the token, the limit on streams, and the log.
+//! What every call passes on its way in: the token, the deadline and the log.
 
 use super::call::{Call, Phase, shutting_down, standard_code};
 use super::queue::Share;
@@ -21,7 +21,6 @@ use tracing::{Instrument, info_span};
 
 const HEALTH: &str = "/grpc.health.v1.Health/";
 const SOLVER: &str = "/puzzle.v1.SolverService/";
-const STREAMING_METHODS: [&str; 3] = ["SolveBatch", "SolveStream", "SolvePack"];
 
 pub struct Gate {
     routes: Routes,
@@ -68,11 +67,7 @@ impl Gate {
     }
 
     pub fn greet(&self, address: String) -> Peer {
-        Peer {
-            address,
-            caller: Caller::unique(),
-            share: Share::new(self.metrics.queued_bytes.clone(), &self.limits),
-        }
+        Peer { address, caller: Caller::unique(), share: Share::new(&self.metrics, &self.limits) }
     }
 
     pub async fn handle(&self, peer: &Peer, request: Request<Incoming>) -> Response<Body> {
@@ -86,8 +81,8 @@ impl Gate {
             .await
             .unwrap_or_else(Status::into_http);
         if let Some(code) = response.headers_mut().get_mut(Status::GRPC_STATUS) {
-            record.code = standard_code(Code::from_bytes(code.as_bytes()));
-            *code = (record.code as i32).into();
+            *code = (standard_code(Code::from_bytes(code.as_bytes())) as i32).into();
+            record.note_status(response.headers());
             return response;
         }
         response.map(|body| {
@@ -109,8 +104,11 @@ impl Gate {
         {
             return Err(Status::unauthenticated("a valid bearer token is required"));
         }
-        if let Some(method) = request.uri().path().strip_prefix(SOLVER) {
-            self.open_solver_call(method, record)?;
+        if request.uri().path().starts_with(SOLVER) {
+            record.tracked = Some(self.solver_calls.token());
+            if self.phase.is_draining() {
+                return Err(shutting_down());
+            }
         }
         let headers = request.headers_mut();
         // Most clients accept compression unasked, and it only slows small replies. So only a
@@ -128,24 +126,6 @@ impl Gate {
         };
         let Ok(response) = call.in_time(self.routes.clone().oneshot(request)).await?;
         Ok(response)
-    }
-
-    fn open_solver_call(&self, method: &str, record: &mut Record) -> Result<(), Status> {
-        record.tracked = Some(self.solver_calls.token());
-        if self.phase.is_draining() {
-            return Err(shutting_down());
-        }
-        if STREAMING_METHODS.contains(&method) {
-            let open = record.stream.insert(self.metrics.open_streams.clone());
-            if open.inc() as usize >= self.limits.max_streams {
-                let message = format!(
-                    "the limit of {} open streams is reached; try again later",
-                    self.limits.max_streams
-                );
-                return Err(Status::resource_exhausted(message));
-            }
-        }
-        Ok(())
     }
 }
 

@@ -5,7 +5,12 @@ use crate::engine::Worker;
 use puzzled_puzzles::{Detail, Failure, FailureCode, Instance, Judge, Solution};
 use puzzled_wire::daemon::{Parts, RawInstance, RawRequest, Refusal};
 use puzzled_wire::v1::{Options, SolveResult};
+use std::sync::Mutex;
 use tonic::Status;
+
+/// Decoding can take eight times an instance's bytes, so those above this size take turns.
+const LARGE_INSTANCE: usize = 1 << 20;
+static DECODING_LARGE: Mutex<()> = Mutex::new(());
 
 pub fn split(request: &RawRequest, limits: &Limits) -> Result<Parts, Status> {
     request.split(limits.max_instances).map_err(|refusal| match refusal {
@@ -31,6 +36,7 @@ pub struct Decoded {
 
 impl Decoded {
     pub fn new(raw: &RawInstance, limits: &Limits) -> Self {
+        let _turn = (raw.size() > LARGE_INSTANCE).then(|| DECODING_LARGE.lock());
         let (mut id, mut message) = raw.decode();
         let judge = message.as_ref().ok().and_then(|message| message.named_judge().ok());
         if id.len() > limits.max_id_bytes {

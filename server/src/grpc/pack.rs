@@ -8,6 +8,7 @@ use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Judge};
 use puzzled_wire::v1::{SolvePackRequest, SolvePackResponse};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 use tonic::Status;
 
 /// Unpacked boards can be ten times their packed size, so a pack of several is held to this.
@@ -17,12 +18,30 @@ const SMALL_PACK: usize = 64 << 10;
 /// A group takes a few milliseconds at most, and its response stays below 4 MiB.
 const GROUP_WEIGHT: usize = 1 << 18;
 const GROUP_BOARDS: usize = 1 << 14;
+/// A call gets an empty response this often, so that a caller or a proxy
+/// can tell a long search from a daemon that hangs.
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub async fn solve(
     engine: Engine,
     call: Arc<Call>,
     request: SolvePackRequest,
     sender: Sender<SolvePackResponse>,
+) -> Result<(), Status> {
+    let mut work = std::pin::pin!(answer(engine, call, request, &sender));
+    loop {
+        match tokio::time::timeout(HEARTBEAT, &mut work).await {
+            Ok(outcome) => return outcome,
+            Err(_) => _ = sender.try_send(Ok(SolvePackResponse::default())),
+        }
+    }
+}
+
+async fn answer(
+    engine: Engine,
+    call: Arc<Call>,
+    request: SolvePackRequest,
+    sender: &Sender<SolvePackResponse>,
 ) -> Result<(), Status> {
     let SolvePackRequest { judge, count, boards, options, answers_only, .. } = request;
     if count as usize > engine.limits().max_instances {
@@ -56,7 +75,7 @@ pub async fn solve(
     });
     let mut turns = turns.buffered(engine.workers() + 1);
     while let Some(answers) = turns.next().await {
-        room_in(&sender, engine.limits().stall_time).await?.send(Ok(answers?.into()));
+        room_in(sender, engine.limits().stall_time).await?.send(Ok(answers?.into()));
     }
     Ok(())
 }

@@ -1,11 +1,16 @@
-//! Counts the request bytes that the daemon holds, in all and for each connection.
+//! Counts the streams and the request bytes that the daemon holds.
 
 use crate::config::Limits;
+use crate::metrics::Metrics;
 use prometheus_client::metrics::gauge::Gauge;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use tonic::Status;
+
+/// A request up to this size gets in even when the queue is full, so that no flood shuts out
+/// small calls. HTTP/2 bounds how many a connection has open.
+const ALWAYS_ADMITTED: usize = 16 << 10;
 
 /// One connection's view of the queue.
 pub struct Share {
@@ -13,21 +18,21 @@ pub struct Share {
     own: AtomicUsize,
     total_limit: usize,
     own_limit: usize,
-    /// A request up to this size gets in even when the queue is full, so that no flood shuts out
-    /// small calls. HTTP/2 bounds how many a connection has open.
-    always_admitted: usize,
+    open_streams: Gauge,
+    most_streams: usize,
 }
 
 impl Share {
-    pub fn new(total: Gauge, limits: &Limits) -> Arc<Self> {
+    pub fn new(metrics: &Metrics, limits: &Limits) -> Arc<Self> {
         let total_limit = limits.max_queued;
         let own_limit = (total_limit / 2).max(2 * limits.max_message);
         Arc::new(Self {
-            total,
+            total: metrics.queued_bytes.clone(),
             own: AtomicUsize::new(0),
             total_limit,
             own_limit,
-            always_admitted: 16 << 10,
+            open_streams: metrics.open_streams.clone(),
+            most_streams: limits.max_streams,
         })
     }
 
@@ -38,6 +43,26 @@ impl Share {
 
     pub fn ticket(self: &Arc<Self>) -> Ticket {
         Ticket { share: self.clone(), bytes: 0 }
+    }
+
+    pub fn open_stream(&self) -> Result<OpenStream, Status> {
+        let (others, stream) = (self.open_streams.inc(), OpenStream(self.open_streams.clone()));
+        if (others as usize) < self.most_streams {
+            return Ok(stream);
+        }
+        let most = self.most_streams;
+        Err(Status::resource_exhausted(format!(
+            "the limit of {most} open streams is reached; try again later"
+        )))
+    }
+}
+
+/// A stream that stays counted until this is dropped.
+pub struct OpenStream(Gauge);
+
+impl Drop for OpenStream {
+    fn drop(&mut self) {
+        self.0.dec();
     }
 }
 
@@ -53,9 +78,7 @@ impl Ticket {
         self.bytes += more;
         let total = share.total.inc_by(more as i64) as usize + more;
         let own = share.own.fetch_add(more, Relaxed) + more;
-        if self.bytes > share.always_admitted
-            && (total > share.total_limit || own > share.own_limit)
-        {
+        if self.bytes > ALWAYS_ADMITTED && (total > share.total_limit || own > share.own_limit) {
             let advice = if self.bytes > share.total_limit {
                 "this request alone is past the limit"
             } else {

@@ -1,7 +1,6 @@
 //! What is kept for a call while it is open, and logged when it ends.
 
 use hyper::HeaderMap;
-use prometheus_client::metrics::gauge::Gauge;
 use std::time::Instant;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 use tonic::{Code, Status};
@@ -12,8 +11,8 @@ pub struct Record {
     span: Span,
     started: Instant,
     pub is_health: bool,
-    pub code: Code,
-    pub stream: Option<Gauge>,
+    code: Code,
+    cause: Option<String>,
     pub tracked: Option<TaskTrackerToken>,
 }
 
@@ -25,27 +24,27 @@ impl Record {
             started: Instant::now(),
             is_health,
             code: Code::Cancelled,
-            stream: None,
+            cause: None,
             tracked: None,
         }
     }
 
     pub fn note_status(&mut self, headers: &HeaderMap) {
-        if let Some(code) = headers.get(Status::GRPC_STATUS) {
-            self.code = Code::from_bytes(code.as_bytes());
+        if let Some(status) = Status::from_header_map(headers) {
+            self.code = status.code();
+            self.cause = (self.code != Code::Ok).then(|| status.message().into());
         }
     }
 }
 
 impl Drop for Record {
     fn drop(&mut self) {
-        self.stream.take().map(|open| open.dec());
         let (code, micros, _entered) =
             (self.code, self.started.elapsed().as_micros() as u64, self.span.enter());
         if self.is_health {
-            debug!(?code, micros, "finished");
+            debug!(?code, cause = self.cause, micros, "finished");
         } else {
-            info!(?code, micros, "finished");
+            info!(?code, cause = self.cause, micros, "finished");
         }
     }
 }

@@ -62,9 +62,8 @@ impl Service {
         requests: impl Stream<Item = Result<RawRequest, Status>> + Send + 'static,
         wrap: fn(Vec<SolveResult>) -> T,
     ) -> Reply<Responses<T>> {
-        Ok(call
-            .clone()
-            .respond(|sender| stream::solve_all(self.0.clone(), call, requests, sender, wrap)))
+        call.clone()
+            .respond(|sender| stream::solve_all(self.0.clone(), call, requests, sender, wrap))
     }
 }
 
@@ -104,9 +103,8 @@ impl SolverService for Service {
         request: Request<v1::SolvePackRequest>,
     ) -> Reply<Self::SolvePackStream> {
         let call = Call::of(&request)?;
-        Ok(call
-            .clone()
-            .respond(|sender| pack::solve(self.0.clone(), call, request.into_inner(), sender)))
+        call.clone()
+            .respond(|sender| pack::solve(self.0.clone(), call, request.into_inner(), sender))
     }
 
     async fn verify(&self, request: Request<RawRequest>) -> Reply<v1::VerifyResponse> {

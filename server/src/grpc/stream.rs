@@ -29,6 +29,8 @@ const READ_AHEAD: usize = 2 << 20;
 /// A stream starts no more work while it holds this much in results. It is also the size that a
 /// response is filled to, well below the 4 MiB that other clients accept.
 const UNSENT_BYTES: usize = 512 << 10;
+/// The decoder keeps the buffer of its largest message. Above this size, that stays counted.
+const UNCOUNTED_BUFFER: usize = 512 << 10;
 /// While the daemon drains, a stream with nothing to do is ended after this long.
 const IDLE_WHILE_DRAINING: Duration = Duration::from_secs(1);
 
@@ -166,8 +168,7 @@ pub async fn solve_all<T>(
     let (mut backlog, mut outbox, mut turns) =
         (Backlog::default(), Outbox::default(), FuturesUnordered::new());
     let mut options = None::<Options>;
-    // The decoder keeps the buffer of its largest message, so a large one stays counted.
-    let mut largest = (UNSENT_BYTES, None);
+    let mut largest = (UNCOUNTED_BUFFER, None);
     // How the requests ended. What came before a bad one is still answered.
     let mut ending = None;
     loop {
@@ -213,6 +214,11 @@ pub async fn solve_all<T>(
                     None => Some(Ok(())),
                 };
                 tokio::task::coop::consume_budget().await;
+            }
+            () = tokio::time::sleep(limits.stall_time), if is_idle && largest.1.is_some() => {
+                if !call.share.has_room() {
+                    return Err(Status::resource_exhausted("this idle stream's buffer is needed; try again"));
+                }
             }
             () = async { call.phase.draining().await; tokio::time::sleep(IDLE_WHILE_DRAINING).await }, if is_idle => {
                 return Err(shutting_down());

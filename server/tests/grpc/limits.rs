@@ -162,11 +162,39 @@ async fn a_stalled_stream_gives_its_share_of_the_queue_back() {
     let mut responses =
         daemon.client().await.solve_stream(iter([request])).await.unwrap().into_inner();
     until("the request is queued", || daemon.metric("queued_bytes") > 1e6).await;
-    until("nothing is held", || daemon.metric("queued_bytes") == 0.0).await;
+    until("nothing is held", || {
+        daemon.metric("queued_bytes") + daemon.metric("open_streams") == 0.0
+    })
+    .await;
     assert_eq!(
         (&mut responses).filter_map(Result::err).next().await.unwrap().code(),
         Code::ResourceExhausted
     );
+}
+
+#[tokio::test]
+async fn an_idle_stream_gives_up_a_large_buffer_when_the_queue_is_short() {
+    let daemon = Daemon::start(&["--stall-time", "0.2", "--max-queued", "4"]).await;
+    let large = chunk(vec![Instance::from_text("jelly", " ".repeat(2 << 20))]);
+    let requests = iter([large]).chain(tokio_stream::pending());
+    let refusal = solve_stream(&mut daemon.client().await, requests).await.unwrap_err();
+    assert!(refusal.message().contains("idle"), "{refusal}");
+    until("the cause is logged", || daemon.log().contains("idle stream")).await;
+}
+
+#[tokio::test]
+async fn large_typed_boards_are_decoded_one_at_a_time() {
+    let daemon = Daemon::start(&["-j", "3"]).await;
+    let board = with(|board: &mut v1::Jelly| (board.side, board.cells) = (2, vec![0; 4 << 20]));
+    let instance =
+        with(|instance: &mut Instance| instance.puzzle = Some(v1::instance::Puzzle::Jelly(board)));
+    let results = solve_batch(&mut daemon.client().await, batch(vec![instance; 3])).await.unwrap();
+    assert_eq!(
+        results.iter().map(failure_code).collect::<Vec<_>>(),
+        [Some(FailureCode::Invalid); 3]
+    );
+    // Each takes 32 MiB when decoded.
+    assert!(daemon.peak_memory() < 96, "{} MiB", daemon.peak_memory());
 }
 
 #[tokio::test]
