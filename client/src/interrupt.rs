@@ -1,7 +1,7 @@
 //! Ctrl-C. It ends the process at once, except while something must be put in order first.
 
 use crate::exit::{Exit, Fatal, Outcome};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -23,7 +23,7 @@ pub fn listen() -> Outcome {
 
 /// Treats the other requests to end like Ctrl-C, so that no program is left running.
 pub fn include_termination() -> Outcome {
-    [SIGTERM, SIGHUP]
+    [SIGTERM, SIGHUP, SIGQUIT]
         .into_iter()
         .try_for_each(|signal| {
             flag::register_conditional_default(signal, MAY_EXIT.clone())?;

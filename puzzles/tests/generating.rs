@@ -86,6 +86,12 @@ fn a_set_falls_short_when_the_boards_run_out() {
 }
 
 #[test]
+fn steps_that_few_sizes_allow_are_still_found() {
+    let boards = generate("monkey".parse().unwrap(), 31, |request| request.steps = Some(0..=0));
+    assert_eq!(boards.len(), 31);
+}
+
+#[test]
 fn a_request_that_the_judge_rules_out_is_refused() {
     type Change = fn(&mut Request);
     let requests: [(&str, Change); 5] = [

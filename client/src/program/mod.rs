@@ -4,17 +4,17 @@ mod capture;
 mod memory;
 mod process;
 mod report;
+mod start;
+mod trial;
 
-pub use report::{RunRecord, indented};
+pub use report::{RunRecord, WIDEST_BOARD, indented};
+pub use trial::Trial;
 
 use crate::cli::Program;
-use crate::exit::{Fatal, Outcome};
-use crate::input::cases::Solved;
-use crate::input::text::significant_lines;
+use crate::exit::Outcome;
 use crate::interrupt;
 use process::{Ending, Run};
-use puzzled_puzzles::{Judge, Verdict as Grade};
-use std::path::Path;
+use puzzled_puzzles::Judge;
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,73 +40,14 @@ impl Verdict {
     }
 }
 
-/// The input for one run, and the solver's results for its boards.
-#[derive(Clone)]
-pub struct Trial {
-    pub input: String,
-    pub boards: Vec<Solved>,
-}
-
-impl Trial {
-    pub fn new(judge: Judge, boards: Vec<Solved>) -> Outcome<Self> {
-        let instances: Vec<_> = boards.iter().map(|solved| solved.board.clone()).collect();
-        Ok(Self { input: judge.input(&instances)?, boards })
-    }
-
-    pub fn expected(&self, judge: Judge) -> String {
-        self.boards.iter().map(|solved| solved.output(judge)).collect()
-    }
-
-    /// What is wrong with `output`, if anything. A route is replayed; all else must be exact.
-    fn fault_in(&self, judge: Judge, output: &str) -> Option<String> {
-        let mut lines = significant_lines(output);
-        for (index, solved) in self.boards.iter().enumerate() {
-            let case = if self.boards.len() > 1 {
-                format!(" for case {}", index + 1)
-            } else {
-                String::new()
-            };
-            match lines.next() {
-                None => return Some(format!("no answer{case}")),
-                Some(line) if line != judge.answer(solved.steps) => {
-                    return Some(format!("a different answer{case}"));
-                }
-                Some(_) if !judge.prints_route() || solved.steps.is_none() => continue,
-                Some(_) => {}
-            }
-            let Some(route) = lines.next() else { return Some(format!("no route{case}")) };
-            match judge.grade(&solved.board, solved.steps, None, Some(route)) {
-                Ok(grade) if grade.verdict != Grade::Optimal => {
-                    return Some(format!(
-                        "the route is {}: {}",
-                        grade.verdict.name().replace("stops_", "too "),
-                        grade.reason
-                    ));
-                }
-                // Of a shortest route's spellings, only the judge's has no lower case or extra spaces.
-                Ok(_)
-                    if route.contains(char::is_lowercase)
-                        || solved
-                            .route
-                            .as_ref()
-                            .is_some_and(|right| right.len() != route.len()) =>
-                {
-                    return Some("the route is not written as the judge wants it".into());
-                }
-                Ok(_) => {}
-                Err(failure) => return Some(failure.message),
-            }
-        }
-        lines.next().map(|_| "more output after the answer".into())
-    }
-}
-
 /// A run and its verdict.
 #[derive(Clone)]
 pub struct Judged {
     pub verdict: Verdict,
     /// Empty for AC.
     pub reason: String,
+    /// For WA, the first case that is wrong.
+    pub case: usize,
     pub time: Duration,
     pub stdout: String,
     pub stderr: String,
@@ -129,6 +70,7 @@ impl<'a> Runner<'a> {
         let Run { ending, time, stdout, stderr } =
             process::run(self.program, &trial.input, time_limit)?;
         let (stdout, stderr) = (stdout.text(), stderr.text());
+        let mut case = 0;
         let (verdict, reason) = match ending {
             Ending::TooSlow => {
                 (Verdict::TimeLimit, format!("still running after {} s", time_limit.as_secs_f64()))
@@ -141,14 +83,18 @@ impl<'a> Runner<'a> {
                 (Verdict::OutputLimit, format!("more than {} MiB of output", capture::LIMIT >> 20))
             }
             Ending::Exited(status) if !status.success() => {
-                self.check_it_started(status.code(), &stderr)?;
+                start::check_it_started(self.program, status.code(), &stderr)?;
                 (Verdict::RuntimeError, status.to_string())
             }
-            Ending::Exited(_) => trial
-                .fault_in(self.judge, &stdout)
-                .map_or((Verdict::Accepted, String::new()), |fault| (Verdict::WrongAnswer, fault)),
+            Ending::Exited(_) => match trial.fault_in(self.judge, &stdout) {
+                Some((wrong, fault)) => {
+                    case = wrong;
+                    (Verdict::WrongAnswer, fault)
+                }
+                None => (Verdict::Accepted, String::new()),
+            },
         };
-        Ok(Judged { verdict, reason, time, stdout, stderr })
+        Ok(Judged { verdict, reason, case, time, stdout, stderr })
     }
 
     /// Runs the trials side by side. One that ran out of time is then tried again alone, when the
@@ -176,41 +122,5 @@ impl<'a> Runner<'a> {
             }
             other => other,
         })
-    }
-
-    /// A shell or an interpreter that cannot find the program has not run it, so its failure says
-    /// nothing about any board.
-    fn check_it_started(&self, code: Option<i32>, stderr: &str) -> Outcome {
-        const SIGNS: [&str; 8] = [
-            "No such file",
-            "not found",
-            "Permission denied",
-            "Cannot find module",
-            "No module named",
-            "Unable to access",
-            "cannot open",
-            "Could not find or load",
-        ];
-        let arguments = self.program.command[1..]
-            .iter()
-            .filter(|word| !Path::new(word).exists())
-            .map(|word| word.to_string_lossy());
-        let missing: Vec<_> =
-            arguments.filter(|word| word.len() > 1 && !word.starts_with('-')).collect();
-        // The complaint must be about the command line itself, not about a file that the program wants.
-        let is_complaint = |line: &&str| {
-            let names = |word: &str| {
-                line.match_indices(word).any(|(at, _)| {
-                    !line[at + word.len()..]
-                        .starts_with(|next: char| next.is_alphanumeric() || next == '.')
-                })
-            };
-            SIGNS.iter().any(|sign| line.contains(sign))
-                && (matches!(code, Some(126 | 127)) || missing.iter().any(|word| names(word)))
-        };
-        stderr
-            .lines()
-            .find(is_complaint)
-            .map_or(Ok(()), |line| Err(Fatal::bad(format!("cannot start the program: {line}"))))
     }
 }

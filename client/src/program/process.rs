@@ -1,7 +1,7 @@
 //! One run of a program, in a process group of its own that never outlives the run.
 
 use super::capture::{Capture, Keep};
-use super::memory;
+use super::{memory, start};
 use crate::cli::Program;
 use crate::exit::{Fatal, Outcome};
 use crate::interrupt;
@@ -65,8 +65,7 @@ pub fn run(program: &Program, input: &str, time_limit: Duration) -> Outcome<Run>
         .stderr(Stdio::piped())
         .process_group(0);
     let started = Instant::now();
-    let mut child =
-        command.spawn().map_err(|error| Fatal::bad(format!("cannot start {name}: {error}")))?;
+    let mut child = command.spawn().map_err(|error| start::cannot_spawn(&name, &error))?;
 
     let watched = watch(&mut child, started, time_limit, program.memory);
     let time = started.elapsed();

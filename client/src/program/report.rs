@@ -5,7 +5,10 @@ use crate::output::{paint_verdict, printable};
 use puzzled_puzzles::Judge;
 use serde::Serialize;
 
-const LONGEST_LINE: usize = 120;
+/// The most lines of an output that are shown, and characters of each.
+const OUTPUT: (usize, usize) = (12, 120);
+/// Room for any judge's board on one line.
+pub const WIDEST_BOARD: usize = 2000;
 /// The most of a program's output that goes into JSON, in characters.
 const LONGEST_FIELD: usize = 4096;
 
@@ -19,16 +22,16 @@ pub struct RunRecord<'a> {
     stderr: Option<String>,
 }
 
-/// Up to `most` lines under a label, made safe for a terminal.
-pub fn indented<'a>(label: &str, lines: impl Iterator<Item = &'a str>, most: usize) -> String {
+/// Up to `most` lines of `width` characters under a label, made safe for a terminal.
+pub fn indented<'a>(
+    label: &str,
+    lines: impl Iterator<Item = &'a str>,
+    (most, width): (usize, usize),
+) -> String {
     let shorten = |line: &str| {
-        let shown: String = line.trim_end_matches('\r').chars().take(LONGEST_LINE).collect();
+        let shown: String = line.trim_end_matches('\r').chars().take(width).collect();
         printable(&shown.replace('\t', "    "))
-            + if line.trim_end_matches('\r').chars().nth(LONGEST_LINE).is_some() {
-                "..."
-            } else {
-                ""
-            }
+            + if line.trim_end_matches('\r').chars().nth(width).is_some() { "..." } else { "" }
     };
     let mut lines: Vec<String> = lines.take(most + 1).map(shorten).collect();
     if let Some(extra) = lines.get_mut(most) {
@@ -81,9 +84,8 @@ impl Judged {
 
     /// Both answers, a right route, and the end of the program's standard error.
     pub fn comparison(&self, judge: Judge, trial: &Trial) -> String {
-        const LINES: usize = 12;
-        let mut text = indented("expected", trial.expected(judge).lines(), LINES)
-            + &indented("printed", self.stdout.lines(), LINES);
+        let mut text = indented("expected", trial.expected(judge).lines(), OUTPUT)
+            + &indented("printed", self.stdout.lines(), OUTPUT);
         let routes: Vec<_> = trial
             .boards
             .iter()
@@ -91,14 +93,14 @@ impl Judged {
             .filter(|route| !route.is_empty())
             .collect();
         if !routes.is_empty() {
-            text += &indented("a right route", routes.into_iter(), LINES);
+            text += &indented("a right route", routes.into_iter(), (OUTPUT.0, WIDEST_BOARD));
         }
         let errors: Vec<_> = self.stderr.lines().collect();
         if !errors.is_empty() {
             text += &indented(
                 "end of its standard error",
-                errors[errors.len().saturating_sub(LINES)..].iter().copied(),
-                LINES,
+                errors[errors.len().saturating_sub(OUTPUT.0)..].iter().copied(),
+                OUTPUT,
             );
         }
         text

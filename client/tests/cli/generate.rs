@@ -36,7 +36,7 @@ fn the_bytes_for_a_seed_are_pinned() {
         };
         assert_eq!(
             format!("{:x}", Sha256::digest(Judge::all().map(set).collect::<String>())),
-            "7bf9bb13b0d1ce654df759ea7c8d8c632e69ce2707443fb6d2119cb8077730ad"
+            "28b127ef26f7af355d5429208e7ce83f7e7a5fe8fbf1a66dc1151c6592cc8d56"
         );
     }
 }

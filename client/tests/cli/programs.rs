@@ -52,7 +52,7 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn a_program_that_cannot_start_is_exit_code_2() {
     let sandbox = Sandbox::new();
-    for program in ["./missing", "sh missing", "sh -c missing"] {
+    for program in ["./missing", "sh missing", "sh -c missing", "sh -c 'sh gone.sh'"] {
         sandbox.run(&format!("stress snakes -- {program}")).code(2).says("cannot start");
     }
     assert!(!sandbox.path("test").exists());
@@ -69,14 +69,17 @@ fn a_wrong_stored_answer_is_bad_data_and_not_the_programs_fault() {
 
 #[test]
 fn a_timeout_and_ctrl_c_end_the_whole_process_group() {
-    for (limit, code) in [("1", 1), ("60", 130)] {
+    use rustix::process::Signal;
+    for (limit, key, code) in
+        [("1", None, 1), ("60", Some(Signal::INT), 130), ("60", Some(Signal::QUIT), 130)]
+    {
         let sandbox = Sandbox::new();
         let child = sandbox.write("test/a.in", SNAKES).start(&format!(
             "test snakes -t {limit} -- sh -c 'sleep 99 & echo $! > new; mv new pid; wait'"
         ));
         wait_until("the program runs", || sandbox.path("pid").exists());
-        if code == 130 {
-            signal(&child, rustix::process::Signal::INT);
+        if let Some(key) = key {
+            signal(&child, key);
         }
         Ran::of(child).code(code);
         wait_until("the program's child is gone", || !is_running(&sandbox.read("pid")));

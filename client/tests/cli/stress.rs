@@ -83,6 +83,31 @@ fn snakes_mistakes_are_caught() {
 }
 
 #[test]
+fn the_ends_of_the_limits_are_tried() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!("stress snakes -n 60 --shrink-time 0 -- {} snakes room-for-29", *LEARNER))
+        .code(1);
+    for (breaks_at, flags) in
+        [("$(head -n 1 in) = 50", "-n 200"), ("$(wc -l < in) = 5051", "-n 20")]
+    {
+        let program = format!("sh -c 'cat > in; [ {breaks_at} ] || puzzle solve jumpgame in'");
+        let ran = sandbox
+            .run(&format!("stress jumpgame {flags} --shrink-time 0 --json -- {program}"))
+            .code(1);
+        assert!(ran.json()[0]["input"].as_str().unwrap().starts_with("50\n"));
+    }
+}
+
+#[test]
+fn a_failure_names_the_case_that_is_wrong() {
+    let program = "sh -c 'puzzle solve jumpgame | head -n 1'";
+    let ran =
+        Sandbox::new().run(&format!("stress jumpgame --json --shrink-time 0 -- {program}")).code(1);
+    assert_eq!(ran.json()[0]["index"], 1);
+}
+
+#[test]
 fn marbles_mistakes_are_caught() {
     for mistake in ["both-drop", "cap-9", "cap-11", "shared-cell"] {
         expect_caught("marbles", mistake, "WA", 42, |header| header[0] * header[1]);

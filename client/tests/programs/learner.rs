@@ -86,7 +86,8 @@ fn monkey(numbers: &[i64], mistake: &str) -> i64 {
 }
 
 fn snakes(numbers: &[i64], mistake: &str) -> i64 {
-    let landings = |square: i64| match numbers[2..].chunks(2).find(|jump| jump[0] == square) {
+    let room = if mistake == "room-for-29" { 29 } else { 30 };
+    let landings = |square: i64| match numbers[2..].chunks(2).take(room).find(|jump| jump[0] == square) {
         Some(jump) if mistake == "no-snakes" && jump[1] < square => vec![],
         Some(jump) if mistake == "optional-jumps" => vec![square, jump[1]],
         Some(jump) => vec![jump[1]],

@@ -114,6 +114,7 @@ impl<P: Puzzle> Hunter<P> {
         best.map(|(_, found)| found)
     }
 
+    /// The fewest moves under no cap, unless the search was stopped.
     pub(super) fn solve(&mut self, board: &P) -> Option<Option<u32>> {
         self.work += board.weight();
         self.route.clear();

@@ -10,6 +10,8 @@ use std::ops::RangeInclusive;
 
 /// The work without a new board after which a set is given up as short: up to ten seconds.
 const PATIENCE: usize = 300_000_000;
+/// The least that a candidate counts for, so that a few tiny boards run out quickly.
+const LEAST_WORK: usize = PATIENCE / 100_000;
 
 /// What a set of boards should be like.
 #[derive(Clone, Debug)]
@@ -41,6 +43,8 @@ impl Request {
 pub struct Generator {
     judge: Judge,
     request: Request,
+    /// The sizes at which a board could take the steps that are asked for.
+    fitting_sizes: Vec<Size>,
     next_candidate: u64,
     candidates: VecDeque<Candidate>,
     /// The boards made so far that were drawn as solvable, and as unsolvable.
@@ -85,10 +89,12 @@ impl Generator {
             .unsolvable
             .or(request.steps.as_ref().map(|_| 0))
             .map(|count| count.min(request.count));
-        with_puzzle!(judge.kind, P => check::<P>(judge, &request)).map_err(Failure::invalid)?;
+        let fitting_sizes = with_puzzle!(judge.kind, P => fitting_sizes::<P>(judge, &request))
+            .map_err(Failure::invalid)?;
         Ok(Self {
             judge,
             request,
+            fitting_sizes,
             next_candidate: 0,
             candidates: VecDeque::new(),
             made: [0; 2],
@@ -140,13 +146,15 @@ impl Generator {
             1 if request.steps.is_some() => 1..=4 * P::SMALL_SIDES.end(),
             _ => P::SMALL_SIDES.end() - 1..=2 * P::SMALL_SIDES.end(),
         };
-        let size = request.size.unwrap_or_else(|| hunter.size_within(rng, sides));
+        let mut size = request.size.unwrap_or_else(|| hunter.size_within(rng, sides));
         let aim = match (is_unsolvable, &request.steps) {
             (true, _) => Aim::Unsolvable,
-            (false, Some(_)) if !can_take::<P>(*judge, size, &steps) => {
-                return Candidate { is_unsolvable, board: None, work: PATIENCE / 100_000 };
+            (false, Some(_)) => {
+                if !can_take::<P>(*judge, size, &steps) {
+                    size = rng.pick(&self.fitting_sizes);
+                }
+                Aim::Steps(steps.clone())
             }
-            (false, Some(_)) => Aim::Steps(steps.clone()),
             (false, None) => Aim::in_turn(*judge, rng.below(1 << 16)),
         };
         let before = hunter.work;
@@ -175,7 +183,7 @@ impl Iterator for Generator {
                 continue;
             };
             if self.is_wanted(is_unsolvable) {
-                self.fruitless_work += work.max(PATIENCE / 100_000);
+                self.fruitless_work += work.max(LEAST_WORK);
                 if let Some(board) = board.filter(|board| self.seen.is_new(board)) {
                     self.made[usize::from(is_unsolvable)] += 1;
                     self.fruitless_work = 0;
@@ -200,7 +208,8 @@ fn can_take<P: Puzzle>(judge: Judge, size: Size, steps: &RangeInclusive<u32>) ->
     })
 }
 
-fn check<P: Puzzle>(judge: Judge, request: &Request) -> Result<(), String> {
+/// The sizes at which a board could take the steps that are asked for, or why the request cannot be met.
+fn fitting_sizes<P: Puzzle>(judge: Judge, request: &Request) -> Result<Vec<Size>, String> {
     let sides = &judge.dialect.sides;
     let is_possible = |&(rows, columns): &Size| {
         (rows == columns || !P::is_square(judge))
@@ -214,6 +223,8 @@ fn check<P: Puzzle>(judge: Judge, request: &Request) -> Result<(), String> {
         .collect();
     let unsolvable = request.unsolvable.unwrap_or(0);
     let steps = wanted_steps(judge, request);
+    let fitting: Vec<_> =
+        sizes.iter().copied().filter(|&size| can_take::<P>(judge, size, &steps)).collect();
     if let Some((rows, columns)) = request.size.filter(|_| sizes.is_empty()) {
         let shape = if P::is_square(judge) { "its boards are square, " } else { "" };
         Err(format!(
@@ -223,9 +234,7 @@ fn check<P: Puzzle>(judge: Judge, request: &Request) -> Result<(), String> {
         ))
     } else if unsolvable > 0 && !P::may_be_unsolvable(judge) {
         Err(format!("judge {judge} has no unsolvable boards"))
-    } else if unsolvable < request.count
-        && !sizes.iter().any(|&size| can_take::<P>(judge, size, &steps))
-    {
+    } else if unsolvable < request.count && fitting.is_empty() {
         let cap = judge
             .dialect
             .cap
@@ -233,6 +242,6 @@ fn check<P: Puzzle>(judge: Judge, request: &Request) -> Result<(), String> {
         let size = if request.size.is_some() { " of that size" } else { "" };
         Err(format!("no board{size} of judge {judge} takes that number of steps{cap}"))
     } else {
-        Ok(())
+        Ok(fitting)
     }
 }

@@ -193,7 +193,13 @@ impl Generate for Board {
         let barrier = |heads: RangeInclusive<u32>| {
             heads.map(|head| (head, head - 80)).chain([(2, 3)]).collect()
         };
-        let boards: [(u32, Vec<Jump>); 12] = [
+        // The most jumps of each kind, of which only the last ones count.
+        let crowded = |ladders: &[Jump], snake: Jump| {
+            let idle_ladders = (0..15 - ladders.len() as u32).map(|at| (10 + 2 * at, 11 + 2 * at));
+            let idle_snakes = (0..14).map(|at| (71 + 2 * at, 70 + 2 * at));
+            idle_ladders.chain(ladders.iter().copied()).chain(idle_snakes).chain([snake]).collect()
+        };
+        let boards: [(u32, Vec<Jump>); 13] = [
             (4, vec![]),
             (4, vec![(2, 3), (3, 1)]),
             (9, vec![(2, 9)]),
@@ -205,6 +211,7 @@ impl Generate for Board {
             (100, vec![(2, 60), (51, 98), (61, 50)]),
             (100, barrier(95..=99)),
             (100, barrier(94..=99)),
+            (100, crowded(&[(2, 60), (51, 98)], (61, 50))),
             (400, vec![]),
         ];
         boards

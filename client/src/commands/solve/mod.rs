@@ -22,9 +22,7 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
             "--write needs files to name the answers after, not standard input",
         ));
     }
-    // Once glibc has seen a block this large freed, it stops returning each batch's memory to the
-    // system, which would cost tiny boards a third of their time.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+    keep_freed_memory();
     let backend = Backend::new(common).map_err(|fatal| sink::with_progress(fatal, 0))?;
     let feed = Feed::new(args.puzzle.judge, &inputs, backend.remote_lanes().is_some());
     let renderer = Renderer::new(args, common.json, are_several);
@@ -62,4 +60,10 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
         });
     });
     Ok(())
+}
+
+/// Once glibc has seen a block this large freed, it stops returning each batch's memory to the
+/// system, which would cost tiny boards a third of their time.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }

@@ -6,6 +6,7 @@ mod shrink;
 use crate::backend::{Backend, Lane};
 use crate::cli::{Common, Stress};
 use crate::exit::{Exit, Fatal, Outcome};
+use crate::input::cases::Solved;
 use crate::interrupt;
 use crate::output::{Message, Progress, counted};
 use crate::program::{Judged, Runner, Trial, Verdict};
@@ -67,8 +68,12 @@ fn search(
     tally: &mut Tally,
 ) -> Outcome<Option<Failing>> {
     let (judge, progress) = (runner.judge, Progress::start(Some(count as u64)));
-    // Where the judge has a case count, runs take ever more boards, to show state that leaks.
-    let mut sizes = (0..).map(|run: usize| (1 + run / 8).min(judge.most_cases().unwrap_or(1)));
+    // Where the judge has a case count, runs take ever more boards, to show state that leaks. Now and
+    // then one takes as many as it may.
+    let most = judge.most_cases().unwrap_or(1);
+    let mut sizes =
+        (0..).map(|run: usize| if run % 32 == 15 { most } else { most.min(1 + run / 8) });
+    let mut largest = Vec::new();
     loop {
         let groups = sizes
             .by_ref()
@@ -79,7 +84,7 @@ fn search(
             .map(|group| Trial::new(judge, lane.solve_all(judge, group)?))
             .collect::<Outcome<Vec<_>>>()?;
         if trials.is_empty() {
-            return Ok(None);
+            return try_fullest_input(runner, &largest, tally);
         }
         for (judged, trial) in runner.run_together(&trials).zip(&trials) {
             let judged = judged?;
@@ -87,7 +92,29 @@ fn search(
                 return Ok(Some(Failing { trial: trial.clone(), judged }));
             }
             tally.add(judge, trial, judged.time);
+            let is_largest =
+                |solved: &&Solved| judge.size_of(&solved.board) == judge.largest_size();
+            largest
+                .extend(trial.boards.iter().filter(is_largest).take(most - largest.len()).cloned());
         }
         progress.show(tally.boards as u64, || format!("{} passed", counted(tally.boards, "board")));
     }
+}
+
+/// Runs the judge's most cases, by repeating the `largest` boards. That is its worst for time.
+fn try_fullest_input(
+    runner: &Runner,
+    largest: &[Solved],
+    tally: &mut Tally,
+) -> Outcome<Option<Failing>> {
+    let Some(most) = runner.judge.most_cases().filter(|_| !largest.is_empty()) else {
+        return Ok(None);
+    };
+    let trial = Trial::new(runner.judge, largest.iter().cycle().take(most).cloned().collect())?;
+    let judged = runner.run(&trial, runner.program.time)?;
+    if judged.verdict != Verdict::Accepted {
+        return Ok(Some(Failing { trial, judged }));
+    }
+    tally.add_time(runner.judge, &trial, judged.time);
+    Ok(None)
 }

@@ -8,11 +8,11 @@ use crate::output::{
     Message, Record, board_id, counted, create_folder, paint_verdict, print, print_json, printable,
     save_case,
 };
-use crate::program::{RunRecord, Trial, indented};
+use crate::program::{RunRecord, Trial, WIDEST_BOARD, indented};
 use puzzled_puzzles::Judge;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
@@ -30,6 +30,10 @@ impl Tally {
     pub fn add(&mut self, judge: Judge, trial: &Trial, time: Duration) {
         self.boards += trial.boards.len();
         trial.boards.iter().for_each(|solved| *self.by_steps.entry(solved.steps).or_default() += 1);
+        self.add_time(judge, trial, time);
+    }
+
+    pub fn add_time(&mut self, judge: Judge, trial: &Trial, time: Duration) {
         if time > self.slowest {
             (self.slowest, self.slowest_size) = (time, size(judge, trial));
         }
@@ -103,10 +107,11 @@ impl Report<'_> {
             })?;
         } else {
             let steps = || by_steps.keys().flatten();
-            let range = steps()
-                .min()
-                .zip(steps().max())
-                .map_or(String::new(), |(least, most)| format!(" in {least} to {most} moves"));
+            let range = match steps().min().zip(steps().max()) {
+                Some((least, most)) if least < most => format!(" in {least} to {most} moves"),
+                Some((&only, _)) => format!(" in {}", counted(only, "move")),
+                None => String::new(),
+            };
             let allowed = judge_seconds.map_or("the judge's time is not known".into(), |limit| {
                 format!("the judge allows {limit} s")
             });
@@ -142,14 +147,14 @@ impl Report<'_> {
             &["--seed".as_ref(), seed.as_ref(), "-n".as_ref(), count.as_ref(), &folder],
         );
         // A path that starts with a dash would be read as a flag.
-        let rerun = saved.as_ref().map_or_else(
-            |_| repeat.clone(),
-            |path| self.command("test", &[Path::new(".").join(path).as_os_str()]),
-        );
+        let as_argument = saved.as_ref().ok().map(|path| Path::new(".").join(path));
+        let rerun = as_argument
+            .as_ref()
+            .map_or(repeat.clone(), |path| self.command("test", &[path.as_os_str()]));
         if self.is_json {
-            let first = &trial.boards[0];
-            let record =
-                Record::new(judge, &path, 1, 0).answered(first.steps, first.route.as_deref());
+            let case = &trial.boards[judged.case];
+            let record = Record::new(judge, &path, 1, judged.case as u64)
+                .answered(case.steps, case.route.as_deref());
             let confirmed = shrunk.status == Status::Confirmed;
             print_json(&Failed {
                 record,
@@ -173,13 +178,20 @@ impl Report<'_> {
                 Status::LargeTimeout => "a timeout on a large board is not shrunk",
                 Status::Unfinished => "the smallest found before the shrinking was interrupted",
             };
+            let about_file = as_argument.map_or("  saved as: (not saved)\n".into(), |argument| {
+                let draw =
+                    shell_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
+                format!(
+                    "  saved as: {}\nDraw it:\n  {draw}\nRun this board again:\n  {rerun}\n",
+                    printable(&path)
+                )
+            });
             print(format!(
-                "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}  saved as: {}\nRun this board again:\n  {rerun}\nRepeat the search:\n  {repeat}\n",
+                "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}{about_file}Repeat the search:\n  {repeat}\n",
                 judged.headline(),
                 counted(self.tally.boards, "board"),
-                indented("board", trial.input.lines(), 34),
+                indented("board", trial.input.lines(), (34, WIDEST_BOARD)),
                 judged.comparison(judge, trial),
-                if saved.is_ok() { printable(&path) } else { "(not saved)".into() },
             ))?;
         }
         saved.map(drop)
@@ -187,8 +199,7 @@ impl Report<'_> {
 
     /// A command line for a POSIX shell, which runs the same program under the same limits.
     fn command(&self, name: &str, arguments: &[&OsStr]) -> String {
-        let (program, own_name) =
-            (&self.args.program, std::env::args_os().next().unwrap_or("puzzle".into()));
+        let (program, own_name) = (&self.args.program, own_name());
         let (time, memory) =
             (program.time.as_secs_f64().to_string(), (program.memory >> 20).to_string());
         let start = [&*own_name, name.as_ref(), self.args.puzzle.judge.name().as_ref()];
@@ -199,10 +210,17 @@ impl Report<'_> {
             .chain(&limits)
             .copied()
             .chain(program.command.iter().map(|word| &**word));
-        // Quoting fails only on a NUL, which no argument can hold.
-        words
-            .map(|word| shlex::try_quote(&word.to_string_lossy()).unwrap_or_default().into_owned())
-            .collect::<Vec<_>>()
-            .join(" ")
+        shell_line(words)
     }
+}
+
+fn own_name() -> OsString {
+    std::env::args_os().next().unwrap_or("puzzle".into())
+}
+
+fn shell_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    // Quoting fails only on a NUL, which no argument can hold.
+    let quote =
+        |word: &OsStr| shlex::try_quote(&word.to_string_lossy()).unwrap_or_default().into_owned();
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -67,11 +67,12 @@ impl<'a, 'b> Shrinker<'a, 'b> {
 
     pub fn shrink(mut self, original: Failing) -> Shrunk {
         let is_timeout = original.judged.verdict == Verdict::TimeLimit;
-        let sizes =
-            boards(&original.trial).into_iter().map(|board| self.runner.judge.size_of(&board));
-        if is_timeout
-            && sizes.map(|(rows, columns)| rows * columns).any(|cells| cells > SMALL_CELLS)
-        {
+        // A board's size may count its pieces, so its weight must agree.
+        let is_large = |board: &Instance| {
+            let (rows, columns) = self.runner.judge.size_of(board);
+            board.weight().min(rows * columns) > SMALL_CELLS
+        };
+        if is_timeout && boards(&original.trial).iter().any(is_large) {
             return Shrunk { failing: original, status: Status::LargeTimeout };
         } else if !is_timeout {
             self.patience = self.patience.max(3 * original.judged.time);
