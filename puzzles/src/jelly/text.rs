@@ -8,7 +8,7 @@ use crate::read::{
     Clean, Fields, HEADER_BYTES, Halt, Header, Likeness, Line, Lines, MOST_BLANK_LINES, NeedMore,
     Run, Skimmed, Style, Text, expect_number, number, surplus_row,
 };
-use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens, padded};
+use crate::scan::{LARGEST_NUMBER, LINE_END, MINUS_ONE, Tokens};
 use crate::vector::Vector;
 use std::fmt::Write;
 
@@ -133,32 +133,47 @@ fn is_mark(token: u8) -> bool {
 #[inline(always)]
 fn tiny_run<const SIDE: usize>(tokens: &[u8], found: &mut Skimmed<Board>) -> usize {
     let length = 2 + SIDE * (SIDE + 1);
-    let expected = |at: usize| match at {
-        0 => (u8::MAX, SIDE as u8),
-        _ if at >= length || at == length - 2 => (0, 0),
-        _ if at % (SIDE + 1) == 1 => (u8::MAX, LINE_END),
-        _ => (0x80, 0),
-    };
-    let mask = u128::from_le_bytes(std::array::from_fn(|at| expected(at).0));
-    let pattern = u128::from_le_bytes(std::array::from_fn(|at| expected(at).1));
-    let bits = |board: &[u8]| u128::from_le_bytes(padded(board, 0));
-    let boards = || tokens.windows(16).step_by(length);
-    let count = boards()
-        .take_while(|board| bits(board) & mask == pattern && is_mark(board[length - 2]))
-        .count();
-    found.extend(count, SIDE + 1, |index| {
-        let bits = bits(&tokens[index * length..][..16]);
+    let [mask, pattern] = const { tiny_pattern(SIDE) };
+    let (mut rest, mut count) = (tokens, 0);
+    while let Some(board) = rest.first_chunk::<16>()
+        && u128::from_le_bytes(*board) & mask == pattern
+        && is_mark(board[length - 2])
+    {
+        (rest, count) = (&rest[length..], count + 1);
+    }
+    let board = |tokens: &[u8]| {
         let row = |row: usize, cells: usize| {
-            ((bits >> (8 * (2 + row * (SIDE + 1)))) as u64 & low_bits(8 * cells))
-                << (8 * row * SIDE)
+            let four = u32::from_le_bytes(tokens[1 + row * (SIDE + 1)..].as_chunks().0[0]);
+            (u64::from(four >> 8) & low_bits(8 * cells)) << (8 * row * SIDE)
         };
         Board(if SIDE == 2 {
             Cells::Two(row(0, 2) | row(1, 1))
         } else {
             Cells::Three(row(0, 3) | row(1, 3) | row(2, 2))
         })
-    });
-    count * length
+    };
+    let run = &tokens[..count * length];
+    // Arrays of a fixed length leave no bounds to check.
+    match SIDE {
+        2 => found.extend(SIDE + 1, run.as_chunks::<8>().0.iter().map(|tokens| board(tokens))),
+        _ => found.extend(SIDE + 1, run.as_chunks::<14>().0.iter().map(|tokens| board(tokens))),
+    }
+    run.len()
+}
+
+/// The bits that are fixed in the tokens of a tiny board with its header, and their values.
+const fn tiny_pattern(side: usize) -> [u128; 2] {
+    let (length, mut mask, mut pattern, mut at) = (2 + side * (side + 1), [0; 16], [0; 16], 0);
+    while at < length {
+        (mask[at], pattern[at]) = match at {
+            0 => (u8::MAX, side as u8),
+            _ if at == length - 2 => (0, 0),
+            _ if at % (side + 1) == 1 => (u8::MAX, LINE_END),
+            _ => (0x80, 0),
+        };
+        at += 1;
+    }
+    [u128::from_le_bytes(mask), u128::from_le_bytes(pattern)]
 }
 
 /// The board, if these are exactly the tokens of its rows.

@@ -93,11 +93,30 @@ impl<P> Skimmed<P> {
         self.next_line += (blank + lines) as u64;
     }
 
-    /// Adds `count` boards that take `lines` lines each.
+    /// The same, if `finish` then accepts the board in its place. Tells whether it did.
     #[inline(always)]
-    pub(crate) fn extend(&mut self, count: usize, lines: usize, board: impl FnMut(usize) -> P) {
-        let first = self.next_line;
-        self.boards.extend((0..count).map(board));
+    pub(crate) fn push_if(
+        &mut self,
+        board: P,
+        blank: usize,
+        lines: usize,
+        finish: impl FnOnce(&mut P) -> bool,
+    ) -> bool {
+        self.push(board, blank, lines);
+        let is_kept = self.boards.last_mut().is_some_and(finish);
+        if !is_kept {
+            self.boards.pop();
+            self.lines.pop();
+            self.next_line -= (blank + lines) as u64;
+        }
+        is_kept
+    }
+
+    /// Adds boards that take `lines` lines each.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, lines: usize, boards: impl ExactSizeIterator<Item = P>) {
+        let (first, count) = (self.next_line, boards.len());
+        self.boards.extend(boards);
         self.lines.extend((0..count).map(|index| first + (index * lines) as u64));
         self.next_line += (count * lines) as u64;
     }

@@ -58,13 +58,19 @@ impl Table {
         table
     };
 
-    /// Sets the jump at `index` of an empty table, if it is on the board, goes somewhere, and
-    /// starts where no other does. A [`Builder`] knows what to make of any other.
+    /// Fills an empty table with jumps that each start with their from and to. Tells whether all are
+    /// on the board, go somewhere, and start where no other does. A [`Builder`] deals with any other.
     #[inline(always)]
-    fn set(&mut self, index: usize, squares: u8, [from, to]: [u8; 2]) -> bool {
-        let is_plain = from.wrapping_sub(1) < squares && to.wrapping_sub(1) < squares && from != to;
-        self.starts[index] = from;
-        is_plain && std::mem::replace(&mut self.landing[usize::from(from)], to) == from
+    fn fill<const N: usize>(&mut self, squares: u8, jumps: &[[u8; N]]) -> bool {
+        for (start, jump) in self.starts.iter_mut().zip(jumps) {
+            (*start, self.landing[usize::from(jump[0] % 128)]) = (jump[0], jump[1]);
+        }
+        // Any of those faults leaves fewer squares that lead elsewhere, and vectors count them.
+        let is_square = |square: u8| square.wrapping_sub(1) < squares;
+        let leads_on = |(&to, &from): (&u8, &u8)| u8::from((to != from) & is_square(to));
+        let leading: u8 = self.landing.iter().zip(&Self::EMPTY.landing).map(leads_on).sum();
+        let starting: u8 = self.starts.iter().map(|&from| u8::from(is_square(from))).sum();
+        usize::from(leading.min(starting)) == jumps.len()
     }
 
     fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {

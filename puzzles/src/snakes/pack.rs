@@ -35,12 +35,7 @@ impl Pack for Board {
             let pairs = input.bytes(count.saturating_mul(2))?.as_chunks::<2>().0;
             let mut table = Table::EMPTY;
             let is_small = (1..=SMALL_SQUARES).contains(&squares) && count <= FEW_JUMPS;
-            if is_small
-                && pairs
-                    .iter()
-                    .enumerate()
-                    .all(|(index, &jump)| table.set(index, squares as u8, jump))
-            {
+            if is_small && table.fill(squares as u8, pairs) {
                 return Ok(Self { squares, jumps: Jumps::Few(table) });
             }
             return Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));

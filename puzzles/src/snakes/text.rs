@@ -151,14 +151,16 @@ impl Text for Board {
             };
             let count = usize::from(ladders + snakes);
             let Some(rows) = rest.as_chunks::<3>().0.get(..count) else { break };
-            let mut table = Table::EMPTY;
-            let is_plain = |(index, &[from, to, end]): (usize, &[u8; 3])| {
-                end == LINE_END && table.set(index, USUAL_SQUARES as u8, [from, to])
+            // The table is filled where it will stay, since a copy would wait for each byte's store.
+            let fill = |board: &mut Self| match &mut board.jumps {
+                Jumps::Few(table) => table.fill(USUAL_SQUARES as u8, rows),
+                Jumps::Many(_) => false,
             };
-            if !rows.iter().enumerate().all(is_plain) {
+            let empty = Self { squares: USUAL_SQUARES, jumps: Jumps::Few(Table::EMPTY) };
+            let has_line_ends = rows.iter().fold(true, |so_far, row| so_far & (row[2] == LINE_END));
+            if !has_line_ends || !found.push_if(empty, blank, count + 1, fill) {
                 break;
             }
-            found.push(Self { squares: USUAL_SQUARES, jumps: Jumps::Few(table) }, blank, count + 1);
             end += blank + 3 * (count + 1);
         }
         let (used, wanted) = (scanned.offset_of(end), HEADER_BYTES + 10 * FEW_JUMPS);

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU64;
 /// Boards of more weight than this are shared between threads, however short their text.
 const TASK_WEIGHT: usize = 1 << 19;
 /// A call costs more than a turn at the reader, so a daemon is sent more at a time.
-const REMOTE_BATCH_BYTES: usize = 1 << 20;
+const REMOTE_BATCH_BYTES: usize = 512 << 10;
 
 pub struct Task<'a> {
     pub turn: u64,
