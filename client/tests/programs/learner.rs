@@ -87,12 +87,13 @@ fn monkey(numbers: &[i64], mistake: &str) -> i64 {
 
 fn snakes(numbers: &[i64], mistake: &str) -> i64 {
     let room = if mistake == "room-for-29" { 29 } else { 30 };
-    let landings = |square: i64| match numbers[2..].chunks(2).take(room).find(|jump| jump[0] == square) {
-        Some(jump) if mistake == "no-snakes" && jump[1] < square => vec![],
-        Some(jump) if mistake == "optional-jumps" => vec![square, jump[1]],
-        Some(jump) => vec![jump[1]],
-        None => vec![square],
-    };
+    let landings =
+        |square: i64| match numbers[2..].chunks(2).take(room).find(|jump| jump[0] == square) {
+            Some(jump) if mistake == "no-snakes" && jump[1] < square => vec![],
+            Some(jump) if mistake == "optional-jumps" => vec![square, jump[1]],
+            Some(jump) => vec![jump[1]],
+            None => vec![square],
+        };
     search(
         1,
         |square| square,
