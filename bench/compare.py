@@ -27,6 +27,8 @@ SAMPLE = b"1\n4 4\n0 0 0 0\n0 1 1 0\n0 1 0 0\n0 0 1 0\n"
 # The baseline's second monkey mode holds a board for each K, which only the judge's limits allow.
 SECOND_MODE = {"monkey": "monkey3d"}
 BEYOND_SECOND_MODE = ("-huge", "-k1000")
+# Two runs tell a clear win. A family whose speed-up is below this is timed afresh, with more.
+CLOSE_RACE = 1.25
 
 Command = Sequence[str]
 
@@ -160,6 +162,8 @@ def families(bench: Bench, scratch: Path) -> None:
         commands = [bench.ours(workload, "-j", "1"), *bench.baselines(workload)]
         require_same_output(workload, commands)
         ours, *theirs = bench.race(workload, commands, runs=2)
+        if min(theirs) < CLOSE_RACE * ours:
+            ours, *theirs = bench.race(workload, commands, 2 * bench.runs)
         results.append((min(theirs) / ours, workload.stem))
     header("Monkey families, by side", "Families", "Slower than the baseline", "Median speed-up", "Worst")
     for side in SIDES:

@@ -83,6 +83,7 @@ pub(crate) struct Stencil {
     keep: [usize; 5],
     /// Sources whose value is taken less one.
     spend: [usize; 8],
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "bounds unchecked loads"))]
     farthest: usize,
 }
 
