@@ -21,7 +21,8 @@ pub(crate) struct Dialect {
     pub(crate) prints_route: bool,
     /// The most cases in one input, if the input starts with a case count.
     pub(crate) cases: Option<usize>,
-    /// The judge's range for each of the two numbers of a board's size.
+    /// The judge's range for each of the two numbers of a board's size. The generator visits
+    /// every pair, so it should hold a few hundred at most.
     pub(crate) sides: RangeInclusive<usize>,
     pub(crate) seconds: Option<u64>,
 }

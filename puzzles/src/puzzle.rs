@@ -22,11 +22,12 @@ pub(crate) trait Puzzle:
 /// The moves, stated once and plainly. Everything but the tuned search is built on this.
 pub(crate) trait Rules: Clone + Eq + Send + 'static {
     type State: Copy + Eq + Hash;
+    /// If it is an enum, its discriminants are its numbers in the schema.
     type Move: Copy + Eq + Send + 'static;
 
     /// Every move, with its notation.
     const MOVES: &'static [(Self::Move, &'static str)];
-    /// What stands between two moves of a written route.
+    /// What stands between two moves of a written route. If nothing does, each is one letter.
     const SEPARATOR: &'static str;
 
     fn start(&self) -> Self::State;
@@ -52,6 +53,7 @@ pub(crate) struct Query<'a, 'b, M> {
     pub(crate) detail: Detail,
     /// The judge's cap on moves; a longer route counts as none.
     pub(crate) cap: u32,
+    /// A search gets its memory through this and tells it of its work, or it cannot be stopped.
     pub(crate) budget: &'a mut Budget<'b>,
     /// Empty on entry. Holds a shortest route on return, if one exists and was asked for.
     pub(crate) route: &'a mut Vec<M>,

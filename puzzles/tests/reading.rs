@@ -193,6 +193,15 @@ fn a_bad_instance_costs_no_other_its_result() {
         (0, "2\n1 1\n1 1\n1 -1\n", "too many rows"),
         (0, "2\n1 4294967296\n1 -1\n", "past the limit"),
         (0, "2\n1 x\n1 -1\n", "`x` is not a whole number"),
+        (0, "2\n1 1 start\n1 -1\n", "row 1 holds `start`"),
+        (0, "2\n1 1\n1 -1 끝\n", "row 2 holds `끝`"),
+        (0, "3\n1 1 1\n1 1 1\n1\u{A0}\u{2212}1\n", "row 3 has 2 numbers"),
+        (1, "1\n2 3\n0 0 시작\n0 0\n0 0\n", "row 1 holds `시작`"),
+        (2, "3 2\n20 50 사다리\n1 2\n3 60\n70 5\n40 5\n", "jump 1 holds `사다리`"),
+        (2, "3 1\n2 5O\u{A0}\n1 1\n3 60\n40 5\n", "`5O`"),
+        (2, "3 1\n2O\u{A0}\n1 1\n3 60\n40 5\n", "jumps are missing"),
+        (3, "3 5\n#####\n#ROB#\n#####....\u{A0}\n", "row 3 has 9 cells"),
+        (3, "3 5\n#####\n#R○B#\n#####\n", "row 2 holds `○`"),
         (0, "4097\n1 1\n", "past the limit of 4096"),
         (1, "1\n2 3\n0 0 0\n0 0 0\n", "swapped"),
         (1, "1\n2 2\n1 0\n0 0\n", "the start is blocked"),
@@ -250,6 +259,11 @@ fn a_short_or_long_list_of_jumps_never_swallows_the_next_board() {
     );
     expect("snakes", format!("1 1\n20 60\n30 60\n3 2\n\n{SNAKES}"), &["error 4*one more", "4"]);
     expect("snakes", format!("1 1\nx0 60\n50 4\n{SNAKES}{SNAKES}"), &["error 2*`x0`", "4", "4"]);
+}
+
+#[test]
+fn a_repeated_jump_does_not_pass_for_a_blank_line() {
+    expect("snakes", "2 0\n2 50\n2 50\n1 1\n3 40\n0 5\n", &["10", "error 6*leaves the board"]);
 }
 
 #[test]

@@ -21,8 +21,8 @@ pub(crate) type Size = (usize, usize);
 /// A property of a board, given its fewest moves under no cap.
 pub(crate) type Property<P> = fn(&P, Option<u32>) -> bool;
 
-/// What a puzzle tells the generator. Boards that are not legal are dropped, so only
-/// [`Self::check_legal`] must be exact.
+/// What a puzzle tells the generator. A board that is not legal is dropped, as is a `None` for
+/// one that could not be built, so only [`Self::check_legal`] must be exact.
 pub(crate) trait Generate: Rules {
     /// The sides of a board that a person can take in at a glance.
     const SMALL_SIDES: RangeInclusive<usize>;
@@ -30,11 +30,13 @@ pub(crate) trait Generate: Rules {
     const AIMS: &'static [Property<Self>];
 
     fn size(&self, judge: Judge) -> Size;
+    /// Whether the two numbers of a size are always equal.
     fn is_square(_judge: Judge) -> bool {
         false
     }
     /// Bounds on the fewest moves at this size, or `None` if no board has this size.
     fn possible_steps(judge: Judge, size: Size) -> Option<RangeInclusive<u32>>;
+    /// False if the judge promises a route.
     fn may_be_unsolvable(_judge: Judge) -> bool {
         true
     }

@@ -163,6 +163,7 @@ fn skim_rows<V: Vector>(
     let before_last = low_bits(last_bit + 1) >> 1;
     let (mut free, mut known_in_last, mut faults) =
         (Words::from_elem(0, height * words), u64::MAX, 0);
+    // An attribute needs the closure to be an argument.
     let mut read_row_end = std::convert::identity(
         #[inline(always)]
         |at: usize| {

@@ -1,10 +1,12 @@
 //! The careful reader of a header and the rows under it, shared by every puzzle.
 
+use super::excerpt;
 use super::fields::{Fields, number};
 use super::lines::{Halt, Line, Lines, NeedMore, Resume};
 use crate::Failure;
 
-/// A line that starts with `N` numbers.
+/// A line that starts with `N` numbers. Reading its [`Self::grid`] checks what else is on it; a line
+/// that has no grid is read with [`Line::numbers`].
 pub(crate) struct Header<'a, const N: usize> {
     pub(crate) numbers: [i64; N],
     pub(crate) line: Line<'a>,
@@ -45,6 +47,7 @@ impl<'a, const N: usize> Header<'a, N> {
     }
 
     /// The fault for numbers that the puzzle refuses, in a header that promises `rows` lines.
+    /// With more on the line it may be no header at all, and that is said instead.
     pub(crate) fn refuse(&self, failure: Failure, lines: &Lines, rows: i64) -> Halt {
         match self.rest {
             Some(_) => expected(self.line, self.meaning, lines.resume_unsure()),
@@ -144,7 +147,7 @@ impl<'a> Grid<'a> {
             let is_row = |line: Line| line.numbers::<2>().is_none() || (self.style.is_row)(line);
             let fits = width == self.columns || (done == 0 && width == total);
             let Some(line) = next.filter(|&line| fits && is_row(line)) else {
-                return Err(self.misfit(start, next, done, &mut take)?);
+                return Err(self.misfit(start, next, done)?);
             };
             if refused.is_none() {
                 refused =
@@ -172,13 +175,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Says why `line`, after `done` cells, is not the row that the header promises.
-    fn misfit(
-        &self,
-        start: Lines,
-        line: Option<Line>,
-        done: usize,
-        take: &mut impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<Halt, NeedMore> {
+    fn misfit(&self, start: Lines, line: Option<Line>, done: usize) -> Result<Halt, NeedMore> {
         let Self { header, rows, columns, style: &Style { row, cells, .. }, .. } = *self;
         let halt =
             |line: Line, cause: String| line.halt(Failure::invalid(cause), start.resume_past(rows));
@@ -202,16 +199,26 @@ impl<'a> Grid<'a> {
             );
             return Ok(halt(header, cause));
         };
-        if !line.text.is_ascii()
-            && let Err(failure) = self.take_cells(line, done, take)
-        {
-            // A character of several bytes upsets the count, and is the real cause.
-            return Ok(halt(line, failure.message));
-        }
         let (width, position, at) = (self.style.width(line, columns), found + 1, header.number);
+        if let Some(stray) = self.first_stray(line) {
+            let cause = format!("{row} {position} holds `{stray}` among its {cells}");
+            return Ok(halt(line, cause));
+        }
         let cells = if width == 1 { cells.trim_end_matches('s') } else { cells };
         let promise = format!("the header on line {at} calls for {columns}");
         Ok(halt(line, format!("{row} {position} has {width} {cells}, but {promise}")))
+    }
+
+    /// A word among numbers, or a character of several bytes, upsets the count of a row's cells.
+    fn first_stray(&self, line: Line) -> Option<String> {
+        if (self.style.is_by_character)(line, self.columns) {
+            let mut from_stray = line.fields().filter_map(|field| {
+                Some(&field[field.iter().position(|byte| !byte.is_ascii())?..])
+            });
+            Some(excerpt(from_stray.next()?).chars().take(1).collect())
+        } else {
+            line.fields().find(|field| number(field).is_none()).map(excerpt)
+        }
     }
 
     fn is_swapped(&self, mut lines: Lines) -> Result<bool, NeedMore> {

@@ -107,6 +107,8 @@ pub(crate) struct Lines<'a> {
     pub(super) text: &'a [u8],
     pub(super) place: Place,
     pub(super) end: End,
+    /// The number of the last blank line that this cursor passed, or 0.
+    pub(crate) last_blank: u64,
 }
 
 impl<'a> Lines<'a> {
@@ -142,6 +144,7 @@ impl<'a> Lines<'a> {
             if !is_blank {
                 return Ok(Some(line));
             }
+            self.last_blank = line.number;
         }
     }
 

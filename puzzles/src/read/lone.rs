@@ -1,7 +1,7 @@
 //! Looks below a number that is alone on its line, since it may be a count, an answer or a header.
 
 use super::lines::{LONGEST_GAP, Line, Lines, NeedMore};
-use super::notes::starts_like_data;
+use super::slips::is_likely_slip;
 use super::text::{Class, Likeness, Text};
 use super::walk::reads;
 
@@ -33,7 +33,7 @@ pub(super) fn what_follows<P: Text>(
 ) -> Result<Below, NeedMore> {
     let mut after_next = rest;
     let mut next = after_next.look()?;
-    let is_data = |line: Line| P::classify(layout, line) == Class::Data || starts_like_data(line);
+    let is_data = |line: Line| P::classify(layout, line) == Class::Data || is_likely_slip(line);
     // A row under what looks like a note shows that the note is a mistyped row.
     let is_row = |row: Line| row.is_numbers() && row.numbers::<1>().is_none();
     let has_rows =

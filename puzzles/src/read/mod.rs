@@ -11,6 +11,7 @@ mod lone;
 mod notes;
 mod reader;
 mod seek;
+mod slips;
 mod strict;
 mod text;
 mod walk;

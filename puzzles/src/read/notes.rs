@@ -36,17 +36,3 @@ pub(super) fn answer_in(line: Line) -> Option<String> {
     let answer = labelled.or_else(|| ARROWS.into_iter().find_map(after))?.trim();
     (!answer.is_empty()).then(|| answer.to_owned())
 }
-
-/// Whether a note could be a header or a row with a slip in it, such as `5 x` or `10x10`.
-pub(super) fn starts_like_data(line: Line) -> bool {
-    let is_title = |field: &[u8]| matches!(field, [.., b'.' | b')' | b':']);
-    line.text.is_ascii()
-        && line.fields().next().is_some_and(|first| first[0].is_ascii_digit() && !is_title(first))
-}
-
-/// Whether a note starts with two numbers, as a row with a slip or a remark in it would.
-pub(super) fn starts_like_a_row(line: Line) -> bool {
-    line.leading_numbers::<1>().is_some_and(|(_, mut rest)| {
-        matches!(rest.next(), Some([b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]))
-    })
-}

@@ -105,7 +105,12 @@ impl<'a> Reader<'a> {
     }
 
     fn lines_from(&self, offset: usize, line: u64) -> Lines<'_> {
-        Lines { text: self.window.text(), place: Place { offset, line }, end: self.window.end }
+        Lines {
+            text: self.window.text(),
+            place: Place { offset, line },
+            end: self.window.end,
+            last_blank: 0,
+        }
     }
 
     /// Reads until there is something to tell, and never waits for input while it holds a board.

@@ -2,6 +2,7 @@
 
 use super::ReadError;
 use super::lines::{Halt, Line, Lines, NeedMore, fatal};
+use super::slips::is_likely_slip;
 use super::text::{Class, Likeness, Text};
 use super::walk::reads;
 use crate::FailureCode;
@@ -71,8 +72,7 @@ impl Seek {
             return Err(fatal(line.number, FailureCode::TooLarge, cause));
         }
         // A mistyped row is no note, and still counts as a row.
-        seek.is_after_note =
-            P::classify(layout, line) == Class::Note && !super::notes::starts_like_data(line);
+        seek.is_after_note = P::classify(layout, line) == Class::Note && !is_likely_slip(line);
         if !seek.is_after_note {
             match seek.rows_left.checked_sub(1) {
                 Some(left) => seek.rows_left = left,

@@ -16,7 +16,8 @@ pub(crate) trait Text: Sized {
         if line.is_meant_as_numbers() { Class::Data } else { Class::Note }
     }
 
-    /// How much `first` and the lines after it look like a whole header.
+    /// How much `first` and the lines after it look like a whole header. That finds the next
+    /// instance after a fault, and tells a case count from the start of an instance.
     fn likeness(layout: Self::Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore>;
 
     /// Carefully reads the instance that starts with `first`, however it is typed.
@@ -66,13 +67,13 @@ pub(crate) enum Class {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Likeness {
+    /// No instance starts here.
     No,
     /// Rows look the same. `is_usual` tells whether the judge's own headers do too.
-    LikeRows {
-        is_usual: bool,
-    },
+    LikeRows { is_usual: bool },
     /// Only a damaged row would look like this.
     Likely,
+    /// Nothing but a header looks like this.
     Certain,
 }
 

@@ -4,7 +4,7 @@ use super::lines::{End, Halt, LONGEST_GAP, Line, Lines, NeedMore, Resume, fatal,
 use super::lone::{self, Below, Expect};
 use super::seek::Seek;
 use super::text::{Class, Text};
-use super::{Item, ReadError, notes};
+use super::{Item, ReadError, notes, slips};
 use crate::{Failure, FailureCode};
 
 /// What the walk remembers. It is `Copy`, so a step that needs more text can be forgotten.
@@ -151,7 +151,7 @@ impl Walk {
     /// `is_first` tells whether the note comes straight after an instance.
     fn pass_note<P>(&mut self, class: Class, line: Line, is_first: bool) -> Step<P> {
         if class == Class::Note {
-            self.gap.has_note = !notes::starts_like_data(line);
+            self.gap.has_note = !slips::is_likely_slip(line);
         }
         if self.wants_answers
             && self.instances > 0
@@ -166,7 +166,7 @@ impl Walk {
                 line,
                 "skipped rows with no size above them as a drawing; if they are a board, add its size",
             ),
-            _ if notes::starts_like_a_row(line) => notice_once(
+            _ if slips::starts_with_two_numbers(line) => notice_once(
                 &mut self.gap.has_doubtful_note,
                 line,
                 "skipped this line as a note, since it is not all numbers; if it is data, correct it",

@@ -112,7 +112,7 @@ impl Text for Board {
         };
         let could_be_jump = pair.iter().all(|end| (1..=USUAL_SQUARES.into()).contains(end));
         // A blank line in this board, or after that header, hints at another split.
-        let is_unbroken = lines <= self.jumps().count() as u64 + 1
+        let is_unbroken = rest.last_blank < next.number - lines
             && (!could_be_jump || rest.peek()?.is_none_or(|row| row.number == next.number + 1));
         let is_header = is_usual_header(pair) && is_unbroken && layout == Layout::Boj;
         if !could_be_jump || is_header || reads::<Self>(layout, next, rest)? {

@@ -83,7 +83,7 @@ pub(super) fn has_route(
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    Ok(flood(board, usize::MAX, scratch, budget)? == Attempt::GaveUp)
+    Ok(flood(board, usize::MAX, scratch, budget)? != Attempt::Settled(None))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
-//! Starts with a plain queue, and turns to other ways when its front grows wide. Each is exact when
-//! it answers, and gives up early on a board that does not suit it. They count work, never time, so
-//! a board always takes the same way.
+//! Starts with a plain queue, and turns to other ways when its front is wide, as on a small, open
+//! board it is at once. Each is exact when it answers, and gives up early on a board that does not
+//! suit it. They count work, never time, so a board always takes the same way.
 //!
 //! | Way | Suits |
 //! |---|---|
@@ -29,6 +29,8 @@ use patience::{WhileFew, WhileThin};
 
 /// Up to this many cells, the wave is the quickest way to move a wide front.
 const SMALL_CELLS: usize = 1600;
+/// The most jumps left that a byte can count, beside 0 for an unreached cell.
+const JUMPS_IN_A_BYTE: usize = 254;
 
 #[derive(Default)]
 pub(crate) struct Scratch {

@@ -1,5 +1,5 @@
-//! For how long the plain search by labels is the best way. The thresholds are measured ones, and
-//! affect only the speed.
+//! For how long the plain search by labels is the best way. The thresholds are measured ones.
+//! They change no answer, but may change which of the shortest routes is found.
 
 use super::SMALL_CELLS;
 use super::labels::Guide;

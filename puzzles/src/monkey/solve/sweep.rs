@@ -8,14 +8,12 @@
 //! that waste nothing lead to later antidiagonals, so one pass over those fills a level, a vector
 //! at a time. The way back from the goal then jumps whenever it can afford to.
 
-use super::{Attempt, Tried};
+use super::{Attempt, JUMPS_IN_A_BYTE, Tried};
 use crate::budget::Stop;
 use crate::monkey::{Board, Move};
 use crate::puzzle::Query;
 use crate::vector::{LANES, Stencil, Vector};
 
-/// The most jumps that a byte counts.
-const MOST_JUMPS: usize = 254;
 /// The most memory for levels. It is fixed, so that the route does not depend on the budget.
 const MOST_BYTES: usize = 384 << 20;
 
@@ -117,7 +115,7 @@ pub(super) fn search<V: Vector>(
         query.budget.take::<u8>(layout.level)?;
         let base = waste * layout.level + layout.border;
         levels.resize(base + layout.level, 0);
-        levels[base] = jumps.min(MOST_JUMPS) as u8 + 1;
+        levels[base] = jumps.min(JUMPS_IN_A_BYTE) as u8 + 1;
         let stencil = layout.stencil(waste);
         for diagonal in 1..=distance {
             let (first, last) =
@@ -140,7 +138,7 @@ pub(super) fn search<V: Vector>(
         }
         if reach == distance {
             // A count that ran out in an earlier level may have hidden a route with less waste.
-            let is_least = jumps <= MOST_JUMPS || !levels[..base].contains(&1);
+            let is_least = jumps <= JUMPS_IN_A_BYTE || !levels[..base].contains(&1);
             let goal = base + distance * layout.pitch + rows - 1;
             trace(levels, layout, goal, jumps, query.route)?;
             if is_least && query.route.len() + 2 * jumps == distance + 2 * waste {
@@ -218,7 +216,7 @@ fn trace(
     jumps: usize,
     route: &mut Vec<Move>,
 ) -> Result<(), Stop> {
-    let start_value = jumps.min(MOST_JUMPS) + 1;
+    let start_value = jumps.min(JUMPS_IN_A_BYTE) + 1;
     let [jump_backs, step_backs] = [&Move::JUMPS[..], &Move::STEPS]
         .map(|moves| moves.iter().map(|&step| (step, layout.back(step))));
     let (mut spare, mut level) = (jumps, at / layout.level);

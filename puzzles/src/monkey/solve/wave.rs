@@ -5,14 +5,12 @@
 //! unreached. A move is then the same few maxima for every cell, which vectors do 32 at a time.
 
 use super::flat::Flat;
-use super::{Attempt, Tried};
+use super::{Attempt, JUMPS_IN_A_BYTE, Tried};
 use crate::budget::Stop;
 use crate::monkey::{Board, Move};
 use crate::puzzle::{Detail, Query};
 use crate::vector::{LANES, Stencil, Vector};
 
-/// The most jumps that a byte counts. A route of up to this many moves cannot need more.
-const MOST_JUMPS: usize = 254;
 /// Rough costs in cycles, for telling when the front is so thin that a queue would be faster.
 const BLOCK_COST: isize = 7;
 const LEVEL_COST: isize = 35;
@@ -30,7 +28,7 @@ pub(super) struct Scratch {
 /// Whether the wave lasts as long as a straight route of steps.
 #[inline(always)]
 pub(super) fn reaches_across(board: &Board) -> bool {
-    board.distance() < MOST_JUMPS
+    board.distance() < JUMPS_IN_A_BYTE
 }
 
 #[inline(always)]
@@ -58,9 +56,10 @@ pub(super) fn search<V: Vector>(
     let (mut paid, mut base, mut credit) =
         (0, border, FIRST_CREDIT + 2 * BLOCK_COST * blocks as isize);
     query.budget.grow(levels, &mut paid, border + 32 * level)?;
-    levels[base] = board.useful_jumps().min(MOST_JUMPS) as u8 + 1;
+    levels[base] = board.useful_jumps().min(JUMPS_IN_A_BYTE) as u8 + 1;
     *written = base + level;
-    for moves in 0..MOST_JUMPS {
+    // A route of so few moves cannot need more jumps than were counted.
+    for moves in 0..JUMPS_IN_A_BYTE {
         if levels[base + goal] != 0 {
             if query.detail == Detail::Route {
                 trace(levels, flat, base + goal, level, moves, query.route)?;
