@@ -23,21 +23,30 @@ fn generated_sets_pass_check_in_every_form() {
     }
 }
 
-/// A change here needs a new `Generator::VERSION`.
+/// The start of the SHA-256 of each judge's set. A change to one needs a new `Generator::VERSION`.
+const PINNED: [(&str, &str); 11] = [
+    ("16174", "81b17f85fb6d71e3"),
+    ("16173", "9d5c775ba686b3b9"),
+    ("jumpgame", "1ec64532438ab2c7"),
+    ("1600", "ec78a140db424cc8"),
+    ("16928", "7003fe6de7375aba"),
+    ("hackerrank-snakes", "2b55dc093db986fb"),
+    ("leetcode-909", "e556e7b5a1483b53"),
+    ("13460", "3071df209ec85b58"),
+    ("13459", "95b822dd6041340a"),
+    ("15644", "439aeff4ac5893de"),
+    ("15653", "bd45893fd7ef3c02"),
+];
+
 #[test]
 fn the_bytes_for_a_seed_are_pinned() {
     let sandbox = Sandbox::new();
     for prefix in ["puzzle -j 1", "PUZZLE_KERNELS=portable puzzle -j 3"] {
-        let set = |judge: Judge| {
-            sandbox
-                .shell(&format!("{prefix} generate {judge} -n 30 --seed 2024 --json"))
-                .code(0)
-                .out
-        };
-        assert_eq!(
-            format!("{:x}", Sha256::digest(Judge::all().map(set).collect::<String>())),
-            "28b127ef26f7af355d5429208e7ce83f7e7a5fe8fbf1a66dc1151c6592cc8d56"
-        );
+        for (judge, pinned) in PINNED {
+            let command = format!("{prefix} generate {judge} -n 30 --seed 2024 --json");
+            let digest = format!("{:x}", Sha256::digest(sandbox.shell(&command).code(0).out));
+            assert_eq!(&digest[..16], pinned, "{command}");
+        }
     }
 }
 

@@ -14,12 +14,11 @@ fn run_examples(page: &str, address: &str) {
     assert!(!examples.is_empty(), "{page} has no examples");
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let output = sandbox
-            .shell(&format!(
-                "({}) 2>&1",
-                command.replace("cargo run -q --release --bin puzzle --", "puzzle")
-            ))
-            .out;
+        // On a busy machine the default time would cut the shrinking short.
+        let command = command
+            .replace("cargo run -q --release --bin puzzle --", "puzzle")
+            .replace("puzzle stress ", "puzzle stress --shrink-time 600 ");
+        let output = sandbox.shell(&format!("({command}) 2>&1")).out;
         let matches = |(found, shown): (&str, &str)| {
             shown.strip_suffix("...").map_or(found == shown, |start| found.starts_with(start))
         };

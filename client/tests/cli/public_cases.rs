@@ -15,10 +15,12 @@ fn cases() -> Option<PathBuf> {
 #[test]
 fn every_case_gets_its_published_answer_embedded_and_remote() {
     let Some(cases) = cases() else { return };
-    let (sandbox, daemon, mut compared) = (Sandbox::new(), Daemon::start(&[]), 0);
+    let (sandbox, daemon) = (Sandbox::new(), Daemon::start(&[]));
+    let (mut judges, mut compared) = (0, 0);
     for judge in puzzled_puzzles::Judge::all() {
-        let files =
-            fs::read_dir(cases.join(judge.name())).unwrap().map(|file| file.unwrap().path());
+        let Ok(files) = fs::read_dir(cases.join(judge.name())) else { continue };
+        judges += 1;
+        let files = files.map(|file| file.unwrap().path());
         for input in
             files.filter(|path| path.extension().is_some_and(|extension| extension == "in"))
         {
@@ -41,7 +43,7 @@ fn every_case_gets_its_published_answer_embedded_and_remote() {
             compared += 1;
         }
     }
-    assert!(compared >= 50, "only {compared} published answers");
+    assert!(judges >= 11 && compared >= 50, "only {compared} answers of {judges} judges");
 }
 
 #[test]

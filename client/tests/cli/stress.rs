@@ -87,7 +87,8 @@ fn the_ends_of_the_limits_are_tried() {
     let sandbox = Sandbox::new();
     sandbox
         .run(&format!("stress snakes -n 60 --shrink-time 0 -- {} snakes room-for-29", *LEARNER))
-        .code(1);
+        .code(1)
+        .says("shrinking ran out of time");
     for (breaks_at, flags) in
         [("$(head -n 1 in) = 50", "-n 200"), ("$(wc -l < in) = 5051", "-n 20")]
     {

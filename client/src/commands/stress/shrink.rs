@@ -3,7 +3,7 @@
 use super::Failing;
 use crate::backend::Lane;
 use crate::exit::Outcome;
-use crate::output::Progress;
+use crate::output::{Message, Progress};
 use crate::program::{Runner, Trial, Verdict};
 use puzzled_puzzles::{Instance, Trials};
 use std::collections::HashSet;
@@ -35,6 +35,7 @@ pub struct Shrinker<'a, 'b> {
     lane: &'a mut Lane<'b>,
     seed: u64,
     deadline: Instant,
+    is_cut_short: bool,
     /// Long enough for any run that ends at all, and short enough to try many that do not.
     patience: Duration,
     tried: HashSet<Vec<Instance>>,
@@ -59,6 +60,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             lane,
             seed,
             deadline: Instant::now() + budget,
+            is_cut_short: false,
             patience,
             tried: HashSet::new(),
             progress: Progress::start(None),
@@ -81,6 +83,11 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         if let Err(fatal) = self.descend(&mut best) {
             fatal.report();
             return Shrunk { failing: best, status: Status::Unfinished };
+        }
+        if self.is_cut_short {
+            self.progress = Progress::default();
+            Message::note("shrinking ran out of time; more --shrink-time may give a smaller board")
+                .print();
         }
         let is_changed = best.trial.input != original.trial.input;
         for candidate in [Some(best), is_changed.then(|| original.clone())].into_iter().flatten() {
@@ -138,6 +145,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let judge = self.runner.judge;
         for input in inputs {
             if Instant::now() >= self.deadline {
+                self.is_cut_short = true;
                 break;
             } else if !self.tried.insert(input.clone()) {
                 continue;
