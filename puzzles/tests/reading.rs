@@ -198,6 +198,8 @@ fn a_bad_instance_costs_no_other_its_result() {
         (0, "3\n1 1 1\n1 1 1\n1\u{A0}\u{2212}1\n", "row 3 has 2 numbers"),
         (1, "1\n2 3\n0 0 시작\n0 0\n0 0\n", "row 1 holds `시작`"),
         (2, "3 2\n20 50 사다리\n1 2\n3 60\n70 5\n40 5\n", "jump 1 holds `사다리`"),
+        (2, "3 1\nup 20 50\n1 1\n3 60\n40 5\n", "jumps are missing"),
+        (0, "5\n1 1 1 1 1\n1 1 1 1 1\n1 1 1 1 1\nx 0 0 1 2\n2 1 1 0 -1\n", "`x` is not"),
         (2, "3 1\n2 5O\u{A0}\n1 1\n3 60\n40 5\n", "`5O`"),
         (2, "3 1\n2O\u{A0}\n1 1\n3 60\n40 5\n", "jumps are missing"),
         (3, "3 5\n#####\n#ROB#\n#####....\u{A0}\n", "row 3 has 9 cells"),

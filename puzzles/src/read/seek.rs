@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::lines::{Halt, Line, Lines, NeedMore, fatal};
-use super::slips::is_likely_slip;
+use super::slips::{ends_with_two_numbers, is_likely_slip};
 use super::text::{Class, Likeness, Text};
 use super::walk::reads;
 use crate::FailureCode;
@@ -72,7 +72,8 @@ impl Seek {
             return Err(fatal(line.number, FailureCode::TooLarge, cause));
         }
         // A mistyped row is no note, and still counts as a row.
-        seek.is_after_note = P::classify(layout, line) == Class::Note && !is_likely_slip(line);
+        let is_slip = is_likely_slip(line) || (seek.rows_left > 0 && ends_with_two_numbers(line));
+        seek.is_after_note = P::classify(layout, line) == Class::Note && !is_slip;
         if !seek.is_after_note {
             match seek.rows_left.checked_sub(1) {
                 Some(left) => seek.rows_left = left,

@@ -1,5 +1,6 @@
 //! Tells a mistyped header or row from a note. Both are lines that are not all numbers.
 
+use super::fields::number;
 use super::lines::Line;
 
 /// Whether a line is more likely data with a slip, such as `5 x` or `10x10`, than a title such as
@@ -16,4 +17,9 @@ pub(super) fn starts_with_two_numbers(line: Line) -> bool {
     line.leading_numbers::<1>().is_some_and(|(_, mut rest)| {
         matches!(rest.next(), Some([b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]))
     })
+}
+
+/// Where a row is due, this is enough: a title has at most one number at its end.
+pub(super) fn ends_with_two_numbers(line: Line) -> bool {
+    line.fields().fold(0, |run, field| if number(field).is_some() { run + 1 } else { 0 }) >= 2
 }
