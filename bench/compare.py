@@ -140,20 +140,19 @@ def other_ways(bench: Bench, workloads: Sequence[Path], scratch: Path) -> None:
             row(workload.stem, *ratios, f"{remote:.0f}", f"{every / remote:.2f}x")
 
 
-def scaling(bench: Bench, workloads: Sequence[Path], scratch: Path) -> None:
+def scaling(bench: Bench, workload: Path, scratch: Path) -> None:
     sample = scratch / "monkey-sample.txt"
     sample.write_bytes(SAMPLE)
     commands = [bench.ours(sample), bench.baselines(sample)[0]]
     require_same_output(sample, commands)
     ours, baseline = bench.race(sample, commands, 100 * bench.runs)
     print(f"\nOne sample board, start to exit: {ours:.2f} ms, {ours / baseline:.2f}x the baseline's time.")
-    for workload in workloads:
-        tenfold = scratch / "tenfold.txt"
-        tenfold.write_bytes(workload.read_bytes() * 10)
-        once, ten_times = bench.race(
-            workload, [bench.ours(workload, "-j", "1"), bench.ours(workload, "-j", "1", str(tenfold))]
-        )
-        print(f"Ten times {workload.stem}: {ten_times / once:.1f}x the time.")
+    tenfold = scratch / "tenfold.txt"
+    tenfold.write_bytes(workload.read_bytes() * 10)
+    once, ten_times = bench.race(
+        workload, [bench.ours(workload, "-j", "1"), bench.ours(workload, "-j", "1", str(tenfold))]
+    )
+    print(f"Ten times {workload.stem}: {ten_times / once:.1f}x the time.")
 
 
 def families(bench: Bench, scratch: Path) -> None:
@@ -195,7 +194,7 @@ def main() -> None:
         if "ways" in args.only:
             other_ways(bench, workloads, Path(folder))
         if "scaling" in args.only:
-            scaling(bench, [max(workloads, key=lambda path: path.stem == "marbles-full")], Path(folder))
+            scaling(bench, max(workloads, key=lambda path: path.stem == "marbles-full"), Path(folder))
         if "families" in args.only:
             families(bench, Path(folder))
 

@@ -6,6 +6,9 @@ use crate::Judge;
 /// Advice for a text that `failed` cannot read. If `head` is not the whole text, its last
 /// instance may be cut short.
 pub(super) fn other_puzzle(failed: Judge, head: &[u8], is_whole: bool) -> Option<String> {
+    if head.contains(&0) {
+        return None;
+    }
     // Each judge that reads the text, and whether it would have written that case count, or none.
     let reading = |judge: Judge| {
         let mut reader = Reader::new(judge, head).without_hints();
@@ -14,7 +17,7 @@ pub(super) fn other_puzzle(failed: Judge, head: &[u8], is_whole: bool) -> Option
             && (!is_whole || items.all(|item| matches!(item, Item::Boards(_))));
         is_read.then(|| (judge, reader.has_count() == judge.most_cases().is_some()))
     };
-    let others = Judge::all().filter(|&judge| judge != failed && !head.contains(&0));
+    let others = Judge::all().filter(|&judge| judge != failed);
     let (judge, _) = others.filter_map(reading).min_by_key(|&(_, is_its_own)| !is_its_own)?;
     let name = if judge.is_default() { judge.puzzle() } else { judge.name() };
     Some(format!(" (the input reads as `{name}`: is that the puzzle you meant?)"))

@@ -196,11 +196,12 @@ impl Walk {
         rest: Lines,
     ) -> Result<Option<Step<P>>, Halt> {
         let could_be_header = number >= 0 && P::starts_with_lone_number(layout);
-        let expectation = match self.count {
-            _ if self.awaits_count() => Expect::Count,
-            None if self.instances == 0 => Expect::CountOrInstance,
-            Some(_) if self.may_count() => Expect::CountOrInstance,
-            _ => Expect::Instance,
+        let expectation = if self.awaits_count() {
+            Expect::Count
+        } else if self.may_count() {
+            Expect::CountOrInstance
+        } else {
+            Expect::Instance
         };
         let below = lone::what_follows::<P>(layout, line, rest, could_be_header, expectation)?;
         let is_cut_short = self.judge_has_counts && self.count.is_some() && self.instances > 0;

@@ -3,8 +3,8 @@ use puzzled_wire::v1::{self, Instance, SolveResult, solve_result::Outcome};
 use std::io::{Read, Write};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
-use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
+use tonic::{Response, Status, Streaming};
 
 pub type Client = SolverServiceClient<Channel>;
 
@@ -133,22 +133,23 @@ pub async fn solve_batch(
     client: &mut Client,
     request: impl tonic::IntoRequest<v1::SolveBatchRequest>,
 ) -> Result<Vec<SolveResult>, Status> {
-    let (mut responses, mut results) =
-        (client.solve_batch(request).await?.into_inner(), Vec::new());
-    while let Some(response) = responses.message().await? {
-        results.extend(response.results);
-    }
-    Ok(results)
+    gather(client.solve_batch(request).await?, |response| response.results).await
 }
 
 pub async fn solve_stream(
     client: &mut Client,
     requests: impl tonic::IntoStreamingRequest<Message = v1::SolveStreamRequest>,
 ) -> Result<Vec<SolveResult>, Status> {
-    let (mut responses, mut results) =
-        (client.solve_stream(requests).await?.into_inner(), Vec::new());
+    gather(client.solve_stream(requests).await?, |response| response.results).await
+}
+
+async fn gather<T>(
+    reply: Response<Streaming<T>>,
+    results_in: fn(T) -> Vec<SolveResult>,
+) -> Result<Vec<SolveResult>, Status> {
+    let (mut responses, mut results) = (reply.into_inner(), Vec::new());
     while let Some(response) = responses.message().await? {
-        results.extend(response.results);
+        results.extend(results_in(response));
     }
     Ok(results)
 }
