@@ -10,43 +10,42 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Each group imports only from those above it.
 #[macro_use]
-mod instance;
-#[macro_use]
-mod vector;
+mod base;
+
+mod spec;
 
 pub mod jelly;
 pub mod marbles;
 pub mod monkey;
 pub mod snakes;
 
-mod batch;
-mod bitgrid;
-mod budget;
+#[macro_use]
+mod registry;
+
+mod diagnose;
 mod draw;
-mod failure;
 mod generate;
 mod grade;
-mod judge;
 mod pack;
-mod puzzle;
 mod read;
-mod reference;
-mod route;
-mod scan;
-mod solver;
+mod solve;
 #[cfg(test)]
 mod testing;
 
-pub use batch::{Answer, Answers, Batch};
-pub use budget::{DEFAULT_SEARCH_MEMORY, Limits, Supervisor};
-pub use draw::Picture;
-pub use failure::{Failure, FailureCode};
-pub use generate::{Generator, Request, Trials};
-pub use grade::{Grade, Verdict};
-pub use instance::{Instance, Route};
-pub use judge::Judge;
-pub use puzzle::Detail;
-pub use read::{Item, ReadError, Reader, Source};
-pub use solver::{Solution, Solver};
-pub use vector::Kernels;
+pub use base::budget::*;
+pub use base::failure::{Failure, FailureCode};
+pub use base::text::error::ReadError;
+pub use base::vector::Kernels;
+#[allow(unused_imports)]
+pub use diagnose::*;
+pub use draw::*;
+pub use generate::*;
+pub use grade::*;
+pub use read::{Item, Reader, Source};
+pub use registry::batch::Batch;
+pub use registry::instance::{Instance, Route};
+pub use registry::judge::Judge;
+pub use solve::*;
+pub use spec::search::Detail;

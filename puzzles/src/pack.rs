@@ -1,39 +1,11 @@
 //! The compact binary form in which boards travel in bulk. `solver.proto` states the format.
 
-use crate::instance::Listed;
-use crate::{Batch, Failure, Judge};
-
-/// A puzzle's record in a pack.
-pub(crate) trait Pack: Sized {
-    fn pack(&self, out: &mut Vec<u8>);
-    /// Reads one record from a stranger, so it validates as the constructor does.
-    fn unpack(input: &mut Unpacker) -> Result<Self, Failure>;
-}
-
-/// The unread rest of a pack.
-pub(crate) struct Unpacker<'a>(&'a [u8]);
-
-impl<'a> Unpacker<'a> {
-    #[inline]
-    pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Failure> {
-        self.0.split_off(..count).ok_or_else(|| Failure::invalid("the pack ends inside a board"))
-    }
-
-    #[inline]
-    pub(crate) fn u8(&mut self) -> Result<u8, Failure> {
-        Ok(self.bytes(1)?[0])
-    }
-
-    #[inline]
-    pub(crate) fn u16(&mut self) -> Result<u16, Failure> {
-        Ok(u16::from_le_bytes(self.bytes(2)?.as_chunks().0[0]))
-    }
-
-    #[inline]
-    pub(crate) fn u32(&mut self) -> Result<u32, Failure> {
-        Ok(u32::from_le_bytes(self.bytes(4)?.as_chunks().0[0]))
-    }
-}
+use crate::base::bytes::Unpacker;
+use crate::base::failure::Failure;
+use crate::registry::batch::Batch;
+use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
+use crate::spec::pack::Pack;
 
 impl Batch {
     /// Packs boards from `start` on until the next would pass `most_boards` or `most_bytes`, but

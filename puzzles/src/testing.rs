@@ -1,9 +1,17 @@
 //! What the property tests of all puzzles share.
 
-use crate::generate::Rng;
-use crate::instance::Listed;
-use crate::reference::fewest_moves;
-use crate::{Batch, Detail, Instance, Judge, Kernels, Limits, Reader, Solver, route};
+use crate::base::budget::Limits;
+use crate::base::rng::Rng;
+use crate::base::vector::Kernels;
+use crate::read::Reader;
+use crate::registry::batch::Batch;
+use crate::registry::instance::{Instance, Listed};
+use crate::registry::judge::Judge;
+use crate::solve::solver::Solver;
+use crate::spec::dialect::Variant;
+use crate::spec::reference::fewest_moves;
+use crate::spec::route;
+use crate::spec::search::Detail;
 
 /// Sides on either side of a byte, a vector, a word and two words.
 pub(crate) const AWKWARD_SIDES: [usize; 18] =
@@ -92,4 +100,9 @@ impl Checker {
             self.seen
         );
     }
+}
+
+/// The judge of this name, as its puzzle's generator takes it.
+pub(crate) fn variant<P: Listed>(judge: &str) -> Variant<P::Layout> {
+    judge.parse::<Judge>().unwrap().variant::<P>()
 }

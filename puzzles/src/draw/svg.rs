@@ -1,6 +1,7 @@
 //! Pictures as an SVG document.
 
-use super::{Arrow, Frame, Ground, Ink, Picture};
+use super::Picture;
+use crate::spec::draw::{Arrow, Frame, Ground, Ink};
 use std::fmt::Write;
 
 const CELL: usize = 40;

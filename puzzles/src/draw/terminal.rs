@@ -1,6 +1,7 @@
 //! A picture as plain text, which needs no colour.
 
-use super::{Frame, Picture};
+use super::Picture;
+use crate::spec::draw::Frame;
 use std::fmt;
 
 const PAGE_WIDTH: usize = 80;

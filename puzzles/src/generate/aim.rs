@@ -1,11 +1,14 @@
 //! Looks for a board with some property, by drawing boards and nudging them.
 
-use super::{Property, Rng, Size, legal};
-use crate::Judge;
-use crate::budget::{Budget, Limits};
-use crate::puzzle::{Detail, Puzzle, Query};
-use crate::reference::fewest_moves_under;
-use crate::vector::Kernels;
+use super::legal;
+use crate::base::budget::{Budget, Limits};
+use crate::base::rng::Rng;
+use crate::base::vector::Kernels;
+use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
+use crate::spec::generate::{Property, Size};
+use crate::spec::reference::fewest_moves_under;
+use crate::spec::search::{Detail, Query};
 use std::ops::RangeInclusive;
 
 /// The work for one board, in cells solved.
@@ -15,7 +18,7 @@ const OVERHEAD: usize = 100;
 /// How many times more the reference search costs than the tuned one.
 const REFERENCE_COST: usize = 8;
 
-pub(super) enum Aim<P: Puzzle> {
+pub(super) enum Aim<P: Listed> {
     Any,
     Unsolvable,
     /// The fewest moves are in this range, whatever the judge's cap.
@@ -27,7 +30,7 @@ pub(super) enum Aim<P: Puzzle> {
     Has(Property<P>),
 }
 
-impl<P: Puzzle> Aim<P> {
+impl<P: Listed> Aim<P> {
     /// Goes round all the aims as `turn` counts up. The puzzle's own come twice as often.
     pub(super) fn in_turn(judge: Judge, turn: usize) -> Self {
         let around_cap = judge.dialect.cap.into_iter().flat_map(|cap| [cap, cap + 1, cap - 1]);
@@ -47,7 +50,7 @@ pub(super) struct Found<P> {
     pub(super) steps: Option<u32>,
 }
 
-pub(super) struct Hunter<P: Puzzle> {
+pub(super) struct Hunter<P: Listed> {
     judge: Judge,
     scratch: P::Scratch,
     route: Vec<P::Move>,
@@ -55,7 +58,7 @@ pub(super) struct Hunter<P: Puzzle> {
     pub(super) work: usize,
 }
 
-impl<P: Puzzle> Hunter<P> {
+impl<P: Listed> Hunter<P> {
     pub(super) fn new(judge: Judge) -> Self {
         Self { judge, scratch: Default::default(), route: Vec::new(), work: 0 }
     }
@@ -65,13 +68,13 @@ impl<P: Puzzle> Hunter<P> {
         let allowed = &self.judge.dialect.sides;
         let mut side = || rng.within(sides.clone()).clamp(*allowed.start(), *allowed.end());
         let rows = side();
-        (rows, if P::is_square(self.judge) { rows } else { side() })
+        (rows, if P::is_square(self.judge.variant::<P>()) { rows } else { side() })
     }
 
     /// The best board of this size that the effort finds, which may miss the aim.
     pub(super) fn hunt(&mut self, rng: &mut Rng, size: Size, aim: &Aim<P>) -> Option<Found<P>> {
         self.work += OVERHEAD;
-        P::possible_steps(self.judge, size)?;
+        P::possible_steps(self.judge.variant::<P>(), size)?;
         // Nudging finds what chance would not, and drawing afresh keeps the boards varied.
         let nudges =
             if matches!(aim, Aim::Long | Aim::Steps(_)) { 400 } else { rng.pick(&[4, 30, 200]) };
@@ -88,8 +91,8 @@ impl<P: Puzzle> Hunter<P> {
             let phase = attempt % (nudges + 8);
             current.take_if(|_| phase == 0);
             let board = match &current {
-                Some((_, board)) if phase >= 8 => board.tweak(rng, self.judge),
-                _ => P::random(rng, self.judge, size),
+                Some((_, board)) if phase >= 8 => board.tweak(rng, self.judge.variant::<P>()),
+                _ => P::random(rng, self.judge.variant::<P>(), size),
             };
             self.work += OVERHEAD;
             let Some(board) = legal(self.judge, board) else { continue };

@@ -1,9 +1,11 @@
 //! Sets of distinct boards that meet a request, the same on every machine.
 
 use super::aim::{Aim, Hunter};
-use super::{Rng, Size};
-use crate::puzzle::Puzzle;
-use crate::{Failure, Instance, Judge};
+use crate::base::failure::Failure;
+use crate::base::rng::Rng;
+use crate::registry::instance::{Instance, Listed};
+use crate::registry::judge::Judge;
+use crate::spec::generate::Size;
 use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
@@ -133,7 +135,7 @@ impl Generator {
         self.candidates.extend(drawn);
     }
 
-    fn candidate<P: Puzzle>(&self, hunter: &mut Hunter<P>, index: u64) -> Candidate {
+    fn candidate<P: Listed>(&self, hunter: &mut Hunter<P>, index: u64) -> Candidate {
         let (Self { judge, request, .. }, rng) = (self, &mut Rng::new(self.request.seed, index));
         let is_unsolvable =
             request.unsolvable.is_some_and(|count| rng.next() % request.count < count);
@@ -202,18 +204,18 @@ fn wanted_steps(judge: Judge, request: &Request) -> RangeInclusive<u32> {
         .map_or(0..=judge.cap(), |steps| *steps.start()..=judge.cap().min(*steps.end()))
 }
 
-fn can_take<P: Puzzle>(judge: Judge, size: Size, steps: &RangeInclusive<u32>) -> bool {
-    P::possible_steps(judge, size).is_some_and(|possible| {
+fn can_take<P: Listed>(judge: Judge, size: Size, steps: &RangeInclusive<u32>) -> bool {
+    P::possible_steps(judge.variant::<P>(), size).is_some_and(|possible| {
         possible.start().max(steps.start()) <= possible.end().min(steps.end())
     })
 }
 
 /// The sizes at which a board could take the steps that are asked for, or why the request cannot be met.
-fn fitting_sizes<P: Puzzle>(judge: Judge, request: &Request) -> Result<Vec<Size>, String> {
+fn fitting_sizes<P: Listed>(judge: Judge, request: &Request) -> Result<Vec<Size>, String> {
     let sides = &judge.dialect.sides;
     let is_possible = |&(rows, columns): &Size| {
-        (rows == columns || !P::is_square(judge))
-            && P::possible_steps(judge, (rows, columns)).is_some()
+        (rows == columns || !P::is_square(judge.variant::<P>()))
+            && P::possible_steps(judge.variant::<P>(), (rows, columns)).is_some()
     };
     let all_sizes =
         sides.clone().flat_map(|rows| sides.clone().map(move |columns| (rows, columns)));
@@ -226,13 +228,13 @@ fn fitting_sizes<P: Puzzle>(judge: Judge, request: &Request) -> Result<Vec<Size>
     let fitting: Vec<_> =
         sizes.iter().copied().filter(|&size| can_take::<P>(judge, size, &steps)).collect();
     if let Some((rows, columns)) = request.size.filter(|_| sizes.is_empty()) {
-        let shape = if P::is_square(judge) { "its boards are square, " } else { "" };
+        let shape = if P::is_square(judge.variant::<P>()) { "its boards are square, " } else { "" };
         Err(format!(
             "judge {judge} has no board of {rows}x{columns}: {shape}each side is {} to {}, and the pieces must fit",
             sides.start(),
             sides.end()
         ))
-    } else if unsolvable > 0 && !P::may_be_unsolvable(judge) {
+    } else if unsolvable > 0 && !P::may_be_unsolvable(judge.variant::<P>()) {
         Err(format!("judge {judge} has no unsolvable boards"))
     } else if unsolvable < request.count && fitting.is_empty() {
         let cap = judge

@@ -1,10 +1,12 @@
 //! The boards of a stress test.
 
 use super::aim::{Aim, Hunter};
+use super::legal;
 use super::set::Seen;
-use super::{Generate, Rng, legal};
-use crate::puzzle::Puzzle;
-use crate::{Instance, Judge};
+use crate::base::rng::Rng;
+use crate::registry::instance::{Instance, Listed};
+use crate::registry::judge::Judge;
+use crate::spec::generate::Generate;
 
 /// The most boards of the largest size in one test. A right program may take seconds on each.
 const MOST_LARGEST: usize = 12;
@@ -17,7 +19,7 @@ impl Trials {
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
         with_puzzle!(judge.kind, P => {
             let largest = (count / 4).min(MOST_LARGEST);
-            let edges = P::edge_cases(judge).into_iter().filter_map(move |board| legal(judge, board)).take(count / 3);
+            let edges = P::edge_cases(judge.variant::<P>()).into_iter().filter_map(move |board| legal(judge, board)).take(count / 3);
             let before_largest = distinct(edges.chain(aimed::<P>(judge, seed, count))).take(count - largest);
             Self(Box::new(before_largest.chain(distinct(largest_boards::<P>(judge, seed)).take(largest))))
         })
@@ -38,12 +40,12 @@ impl Iterator for Trials {
     }
 }
 
-fn distinct<P: Puzzle>(boards: impl Iterator<Item = P>) -> impl Iterator<Item = Instance> {
+fn distinct<P: Listed>(boards: impl Iterator<Item = P>) -> impl Iterator<Item = Instance> {
     let mut seen = Seen::default();
     boards.map(Into::into).filter(move |board| seen.is_new(board))
 }
 
-fn aimed<P: Puzzle>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item = P> {
+fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item = P> {
     let mut hunter = Hunter::<P>::new(judge);
     let (least, most) = P::SMALL_SIDES.into_inner();
     // Small boards repeat, so more are drawn than are needed.
@@ -60,10 +62,11 @@ fn aimed<P: Puzzle>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item
     })
 }
 
-fn largest_boards<P: Puzzle>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
+fn largest_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
     let (mut hunter, mut rng) = (Hunter::<P>::new(judge), Rng::new(seed, u64::MAX));
-    let hardest =
-        P::hardest(&mut rng, judge).into_iter().filter_map(move |board| legal(judge, board));
+    let hardest = P::hardest(&mut rng, judge.variant::<P>())
+        .into_iter()
+        .filter_map(move |board| legal(judge, board));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
         // A length that no board has keeps the whole effort on making the route longer.
         let aim =
@@ -72,9 +75,9 @@ fn largest_boards<P: Puzzle>(judge: Judge, seed: u64) -> impl Iterator<Item = P>
     }))
 }
 
-fn smaller_than<P: Puzzle>(judge: Judge, seed: u64, board: P) -> impl Iterator<Item = P> {
+fn smaller_than<P: Listed>(judge: Judge, seed: u64, board: P) -> impl Iterator<Item = P> {
     let mut hunter = Hunter::<P>::new(judge);
-    let (rows, columns) = board.size(judge);
+    let (rows, columns) = board.size(judge.variant::<P>());
     let steps = hunter.solve(&board).flatten();
     (0..4000).filter_map(move |turn| {
         let rng = &mut Rng::new(!seed, turn as u64);

@@ -1,7 +1,7 @@
 //! Jelly as a picture.
 
 use super::{Board, Move};
-use crate::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
 
 impl Draw for Board {
     const LEGEND: &str = "[n] is a cell on the route, and G is the goal.";

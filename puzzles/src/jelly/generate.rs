@@ -1,9 +1,12 @@
 //! Jelly boards to test programs with.
 
 use super::Board;
-use crate::Judge;
-use crate::generate::{Cells, Generate, Property, Rng, Size, cuts};
-use crate::reference::fewest_moves;
+use super::parse::Layout;
+use crate::base::rng::Rng;
+use crate::spec::cells::{Cells, cuts};
+use crate::spec::dialect::Variant;
+use crate::spec::generate::{Generate, Property, Size};
+use crate::spec::reference::fewest_moves;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -38,8 +41,8 @@ impl Board {
     }
 }
 
-fn limits(judge: Judge) -> (i64, i64) {
-    let layout = judge.layout::<Board>();
+fn limits(judge: Variant<Layout>) -> (i64, i64) {
+    let layout = judge.layout;
     (layout.least, layout.most)
 }
 
@@ -70,26 +73,26 @@ impl Generate for Board {
         },
     ];
 
-    fn size(&self, _: Judge) -> Size {
+    fn size(&self, _: Variant<Layout>) -> Size {
         (self.len(), self.len())
     }
 
-    fn is_square(_: Judge) -> bool {
+    fn is_square(_: Variant<Layout>) -> bool {
         true
     }
 
-    fn possible_steps(judge: Judge, (side, _): Size) -> Option<RangeInclusive<u32>> {
+    fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {
         let distance = side as u32 - 1;
         Some(2 * distance.div_ceil(limits(judge).1 as u32)..=2 * distance)
     }
 
-    fn check_legal(&self, judge: Judge) -> Result<(), String> {
+    fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
         let (least, most) = limits(judge);
         let is_legal = self.cells().iter().rev().skip(1).all(|jump| (least..=most).contains(jump));
         if is_legal { Ok(()) } else { Err(format!("each cell must hold {least} to {most}")) }
     }
 
-    fn random(rng: &mut Rng, judge: Judge, size: Size) -> Option<Self> {
+    fn random(rng: &mut Rng, judge: Variant<Layout>, size: Size) -> Option<Self> {
         let (least, most) = limits(judge);
         let longest =
             rng.pick(&[1, 2, 3, 5, size.0 - 1, size.0, 12, most as usize]).min(most as usize);
@@ -109,7 +112,7 @@ impl Generate for Board {
         Self::from_cells(&cells)
     }
 
-    fn tweak(&self, rng: &mut Rng, judge: Judge) -> Option<Self> {
+    fn tweak(&self, rng: &mut Rng, judge: Variant<Layout>) -> Option<Self> {
         let ((least, most), mut cells) = (limits(judge), self.to_cells());
         let longest = rng.pick(&[2, self.len()]).min(most as usize);
         let at = rng.below(cells.values.len());
@@ -117,7 +120,7 @@ impl Generate for Board {
         Self::from_cells(&cells)
     }
 
-    fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
+    fn edge_cases(judge: Variant<Layout>) -> Vec<Option<Self>> {
         let (least, most) = limits(judge);
         let mut boards = Vec::new();
         for side in [2, 3] {
@@ -142,7 +145,7 @@ impl Generate for Board {
         boards
     }
 
-    fn hardest(rng: &mut Rng, judge: Judge) -> Vec<Option<Self>> {
+    fn hardest(rng: &mut Rng, judge: Variant<Layout>) -> Vec<Option<Self>> {
         let (size, most) = (judge.largest_size(), limits(judge).1);
         let is_near_goal =
             |row: usize, column: usize, reach: usize| row + column + reach >= 2 * (size.0 - 1);
@@ -158,7 +161,7 @@ impl Generate for Board {
             .collect()
     }
 
-    fn simpler(&self, judge: Judge) -> Vec<Option<Self>> {
+    fn simpler(&self, judge: Variant<Layout>) -> Vec<Option<Self>> {
         let (side, cells, least) = (self.len(), self.to_cells(), limits(judge).0);
         let mut boards = Vec::new();
         for cut in cuts(side - 1) {

@@ -2,18 +2,19 @@
 
 mod draw;
 mod generate;
+mod mistakes;
 mod pack;
+mod parse;
 mod solve;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use crate::Failure;
-use crate::failure::{at_cell, check_cell_count, check_size};
-use crate::judge::Dialect;
-use crate::puzzle::{Puzzle, Rules};
-use crate::scan::LARGEST_NUMBER;
-use text::Layout;
+use crate::base::failure::{Failure, at_cell, check_cell_count, check_size};
+use crate::base::vector::tokens::LARGEST_NUMBER;
+use crate::spec::dialect::Dialect;
+use crate::spec::puzzle::Puzzle;
+use crate::spec::rules::Rules;
+use parse::Layout;
 
 const LONGEST_SIDE: usize = 4096;
 

@@ -1,9 +1,10 @@
 //! Jelly in a pack.
 
 use super::{Board, Builder, Cells, Square, check_side};
-use crate::Failure;
-use crate::pack::{Pack, Unpacker};
-use crate::scan::LARGEST_NUMBER;
+use crate::base::bytes::Unpacker;
+use crate::base::failure::Failure;
+use crate::base::vector::tokens::LARGEST_NUMBER;
+use crate::spec::pack::Pack;
 
 impl Pack for Board {
     #[inline]

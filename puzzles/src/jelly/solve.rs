@@ -5,10 +5,9 @@
 //! fewest moves take a breadth-first search.
 
 use super::{Board, Cells, Move};
-use crate::Answers;
-use crate::budget::{Budget, Stop};
-use crate::puzzle::{Detail, Found, Query, Search};
-use crate::vector::Vector;
+use crate::base::budget::{Budget, Stop};
+use crate::base::vector::Vector;
+use crate::spec::search::{Detail, Found, Query, Search, UNSOLVABLE};
 
 /// After this many dead ends it pays to look from the goal.
 const SUSPICIOUS_DEAD_ENDS: usize = 12;
@@ -46,7 +45,7 @@ impl Search for Board {
                 .map_while(|(board, slot)| board.as_tiny().map(|jumps| *slot = jumps))
                 .count();
             for (steps, &jumps) in steps[..count].iter_mut().zip(&tiny) {
-                *steps = if is_tiny_solvable(jumps) { 0 } else { Answers::UNSOLVABLE };
+                *steps = if is_tiny_solvable(jumps) { 0 } else { UNSOLVABLE };
             }
             done += count;
             if count < boards.len() {

@@ -1,6 +1,6 @@
 use super::Board;
-use crate::generate::Generate;
-use crate::testing::{AWKWARD_SIDES, Checker, cases};
+use crate::spec::generate::Generate;
+use crate::testing::{AWKWARD_SIDES, Checker, cases, variant};
 
 #[test]
 fn every_tiny_board_matches_the_reference() {
@@ -21,7 +21,7 @@ fn random_boards_match_the_reference() {
     for mut rng in cases(1, 600) {
         let side = rng.pick(&AWKWARD_SIDES[1..]);
         let mut cells =
-            Board::random(&mut rng, "jelly".parse().unwrap(), (side, side)).unwrap().cells();
+            Board::random(&mut rng, variant::<Board>("jelly"), (side, side)).unwrap().cells();
         if rng.percent(30) {
             let at = rng.below(cells.len());
             cells[at] = rng.pick(&[127, 128, 199, 200, 255, 256, 257, 65_537, u32::MAX.into()]);
@@ -42,7 +42,7 @@ fn jumps_longer_than_a_byte_are_exact() {
 fn a_zero_at_the_start_and_countless_dead_routes_both_end() {
     let mut checker = Checker::new("jelly");
     assert_eq!(checker.check(&Board::new(2, &[0, 1, 1, -1]).unwrap()), None);
-    let hardest = Board::hardest(&mut cases(2, 1).next().unwrap(), "jelly".parse().unwrap());
+    let hardest = Board::hardest(&mut cases(2, 1).next().unwrap(), variant::<Board>("jelly"));
     let steps: Vec<_> = hardest.iter().flatten().map(|board| checker.check(board)).collect();
     assert_eq!(steps, [None, None, Some(126), None]);
 }

@@ -1,7 +1,7 @@
 //! Marbles as a picture: one frame for the start, and one after each tilt.
 
 use super::{Board, Cell, Move};
-use crate::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
 
 impl Draw for Board {
     const LEGEND: &str =

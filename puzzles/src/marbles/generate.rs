@@ -1,10 +1,12 @@
 //! Marbles boards to test programs with.
 
 use super::{Board, Cell};
-use crate::Judge;
-use crate::generate::{Cells, Generate, Property, Rng, Size};
-use crate::puzzle::Rules;
-use crate::reference::fewest_moves_under;
+use crate::base::rng::Rng;
+use crate::spec::cells::Cells;
+use crate::spec::dialect::Variant;
+use crate::spec::generate::{Generate, Property, Size};
+use crate::spec::reference::fewest_moves_under;
+use crate::spec::rules::Rules;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -61,20 +63,20 @@ impl Generate for Board {
         |board, steps| steps.is_some_and(|steps| steps > 1) && board.has_losing_start(),
     ];
 
-    fn size(&self, _: Judge) -> Size {
+    fn size(&self, _: Variant<()>) -> Size {
         self.sides()
     }
 
-    fn possible_steps(_: Judge, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
+    fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
         let inside = ((rows - 2) * (columns - 2)) as u32;
         (inside >= 3).then_some(1..=if rows.min(columns) == 3 { 1 } else { inside * inside })
     }
 
-    fn check_legal(&self, _: Judge) -> Result<(), String> {
+    fn check_legal(&self, _: Variant<()>) -> Result<(), String> {
         Ok(())
     }
 
-    fn random(rng: &mut Rng, _: Judge, size: Size) -> Option<Self> {
+    fn random(rng: &mut Rng, _: Variant<()>, size: Size) -> Option<Self> {
         let walls = rng.within(0..=45);
         let mut cells = walled(size, |_, _| if rng.percent(walls) { b'#' } else { b'.' });
         for piece in *b"RBO" {
@@ -86,7 +88,7 @@ impl Generate for Board {
         Self::from_cells(&cells)
     }
 
-    fn tweak(&self, rng: &mut Rng, judge: Judge) -> Option<Self> {
+    fn tweak(&self, rng: &mut Rng, judge: Variant<()>) -> Option<Self> {
         let (mut cells, size) = (self.to_cells(), self.size(judge));
         let (at, other) = (inner_cell(rng, size), inner_cell(rng, size));
         match cells.values[at] {
@@ -97,7 +99,7 @@ impl Generate for Board {
         Self::from_cells(&cells)
     }
 
-    fn edge_cases(_: Judge) -> Vec<Option<Self>> {
+    fn edge_cases(_: Variant<()>) -> Vec<Option<Self>> {
         let lines =
             ["ROB", "RBO", "ORB", "OBR", "BRO", "BOR", "R#OB", "R.....OB", "O.....RB", "BO.....R"];
         let corridors = lines
@@ -108,7 +110,7 @@ impl Generate for Board {
             .collect()
     }
 
-    fn simpler(&self, _: Judge) -> Vec<Option<Self>> {
+    fn simpler(&self, _: Variant<()>) -> Vec<Option<Self>> {
         let cells = self.to_cells();
         let is_inside = |at: usize| {
             !(at / cells.columns).is_multiple_of(cells.rows - 1)

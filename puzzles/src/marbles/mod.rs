@@ -2,18 +2,19 @@
 
 mod draw;
 mod generate;
+mod mistakes;
 mod pack;
+mod parse;
 mod solve;
 mod stops;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use crate::Failure;
-use crate::bitgrid::BitGrid;
-use crate::failure::{at_cell, check_cell_count, check_size};
-use crate::judge::Dialect;
-use crate::puzzle::{Puzzle, Rules};
+use crate::base::bitgrid::BitGrid;
+use crate::base::failure::{Failure, at_cell, check_cell_count, check_size};
+use crate::spec::dialect::Dialect;
+use crate::spec::puzzle::Puzzle;
+use crate::spec::rules::Rules;
 
 const LONGEST_SIDE: usize = 128;
 /// The side of the inside of the judge's largest board, which fits one 64-bit word.

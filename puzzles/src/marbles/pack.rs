@@ -1,10 +1,10 @@
 //! Marbles in a pack.
 
 use super::{Board, Floor, SMALL_SIDE, check_sides};
-use crate::Failure;
-use crate::bitgrid::{BitGrid, low_bits};
-use crate::pack::{Pack, Unpacker};
-use crate::scan::padded;
+use crate::base::bitgrid::{BitGrid, low_bits};
+use crate::base::bytes::{Unpacker, padded};
+use crate::base::failure::Failure;
+use crate::spec::pack::Pack;
 
 impl Pack for Board {
     #[inline]

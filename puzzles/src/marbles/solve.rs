@@ -6,8 +6,8 @@
 
 use super::stops::{self, Stops};
 use super::{Board, Floor, LONGEST_SIDE, Move, SMALL_SIDE};
-use crate::puzzle::{Detail, Found, Query, Search};
-use crate::vector::Vector;
+use crate::base::vector::Vector;
+use crate::spec::search::{Detail, Found, Query, Search};
 
 const TILTS: [Move; 4] = [Move::Left, Move::Right, Move::Up, Move::Down];
 /// Up to this inside, the set of states takes 128 KiB instead of 32 MiB.

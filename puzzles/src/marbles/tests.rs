@@ -1,7 +1,10 @@
 use super::Board;
-use crate::generate::Generate;
-use crate::testing::{AWKWARD_SIDES, Checker, cases};
-use crate::{Detail, Instance, Limits, Solver};
+use crate::base::budget::Limits;
+use crate::registry::instance::Instance;
+use crate::solve::solver::Solver;
+use crate::spec::generate::Generate;
+use crate::spec::search::Detail;
+use crate::testing::{AWKWARD_SIDES, Checker, cases, variant};
 
 #[test]
 fn small_boards_match_the_reference_on_each_known_mistake() {
@@ -9,7 +12,7 @@ fn small_boards_match_the_reference_on_each_known_mistake() {
     let mut telling = [0; 4];
     for mut rng in cases(1, 6000) {
         let size = (rng.within(3..=10), rng.within(3..=10));
-        let Some(board) = Board::random(&mut rng, "marbles".parse().unwrap(), size) else {
+        let Some(board) = Board::random(&mut rng, variant::<Board>("marbles"), size) else {
             continue;
         };
         capped.check(&board);
@@ -31,7 +34,7 @@ fn large_boards_match_the_reference() {
     for mut rng in cases(2, 250) {
         let size = (rng.pick(&AWKWARD_SIDES[2..17]), rng.pick(&[3, 4, 10, 11, 20, 34]));
         let size = if rng.percent(50) { size } else { (size.1, size.0) };
-        Board::random(&mut rng, "marbles".parse().unwrap(), size)
+        Board::random(&mut rng, variant::<Board>("marbles"), size)
             .inspect(|board| _ = checker.check(board));
     }
     checker.expect_both_outcomes();
@@ -47,7 +50,8 @@ fn a_stopped_search_leaves_no_trace_in_the_next() {
     let judge = "15653".parse().unwrap();
     let (mut used, mut stopped) = (Solver::new(), 0);
     for mut rng in cases(3, 30) {
-        let board: Instance = Board::random(&mut rng, judge, (40, 40)).unwrap().into();
+        let board: Instance =
+            Board::random(&mut rng, variant::<Board>("15653"), (40, 40)).unwrap().into();
         stopped += usize::from(
             used.solve(judge, &board, Detail::Route, Limits::memory((32 << 20) + 9000)).is_err(),
         );

@@ -1,10 +1,12 @@
 //! Monkey boards to test programs with.
 
 use super::{Board, Move};
-use crate::Judge;
-use crate::generate::{Cells, Generate, Property, Rng, Size};
-use crate::puzzle::Rules;
-use crate::reference::{fewest_moves, fewest_moves_under};
+use crate::base::rng::Rng;
+use crate::spec::cells::Cells;
+use crate::spec::dialect::Variant;
+use crate::spec::generate::{Generate, Property, Size};
+use crate::spec::reference::{fewest_moves, fewest_moves_under};
+use crate::spec::rules::Rules;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
@@ -114,11 +116,11 @@ impl Generate for Board {
         },
     ];
 
-    fn size(&self, _: Judge) -> Size {
+    fn size(&self, _: Variant<()>) -> Size {
         (self.free.rows(), self.free.columns())
     }
 
-    fn possible_steps(_: Judge, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
+    fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
         let distance = (rows + columns - 2) as u32;
         let least = distance.div_ceil(3).max(distance.saturating_sub(2 * MOST_JUMPS));
         Some(if rows.min(columns) == 1 {
@@ -128,7 +130,7 @@ impl Generate for Board {
         })
     }
 
-    fn check_legal(&self, _: Judge) -> Result<(), String> {
+    fn check_legal(&self, _: Variant<()>) -> Result<(), String> {
         if self.most_jumps > MOST_JUMPS {
             Err(format!("K must be at most {MOST_JUMPS}"))
         } else if !self.free.get(self.free.rows() - 1, self.free.columns() - 1) {
@@ -138,7 +140,7 @@ impl Generate for Board {
         }
     }
 
-    fn random(rng: &mut Rng, _: Judge, size: Size) -> Option<Self> {
+    fn random(rng: &mut Rng, _: Variant<()>, size: Size) -> Option<Self> {
         let any = rng.within(0..=MOST_JUMPS as usize) as u32;
         let most_jumps = rng.pick(&[0, 1, 1, 1, 2, 2, 3, 5, any, any, MOST_JUMPS]);
         let (gap, thickness, walls) = (rng.within(1..=3), rng.within(1..=2), rng.within(0..=70));
@@ -152,7 +154,7 @@ impl Generate for Board {
         Self::from_cells(most_jumps, cells)
     }
 
-    fn tweak(&self, rng: &mut Rng, _: Judge) -> Option<Self> {
+    fn tweak(&self, rng: &mut Rng, _: Variant<()>) -> Option<Self> {
         if rng.percent(if self.free.rows() * self.free.columns() > 400 { 50 } else { 10 }) {
             return Some(
                 self.with_jumps(self.most_jumps.checked_add_signed(rng.pick(&[-3, -1, 1, 3]))?),
@@ -164,7 +166,7 @@ impl Generate for Board {
         Self::from_cells(self.most_jumps, cells)
     }
 
-    fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
+    fn edge_cases(judge: Variant<()>) -> Vec<Option<Self>> {
         let (longest, most) = (judge.largest_size().0, MOST_JUMPS as usize);
         let plain = |size: Size, wall: u8| Cells::from_fn(size, |_, _| wall);
         let only = |size: Size, free: &[Size]| {
@@ -196,7 +198,7 @@ impl Generate for Board {
             .collect()
     }
 
-    fn hardest(rng: &mut Rng, judge: Judge) -> Vec<Option<Self>> {
+    fn hardest(rng: &mut Rng, judge: Variant<()>) -> Vec<Option<Self>> {
         let size = judge.largest_size();
         let sealed =
             Cells::from_fn(size, |row, column| (row + 3 >= size.0 && column + 3 >= size.1).into());
@@ -212,7 +214,7 @@ impl Generate for Board {
         .into()
     }
 
-    fn simpler(&self, _: Judge) -> Vec<Option<Self>> {
+    fn simpler(&self, _: Variant<()>) -> Vec<Option<Self>> {
         let (cells, jumps) = (self.to_cells(), self.most_jumps);
         let fewer_jumps =
             [0, 1, jumps / 2, jumps.saturating_sub(1)].into_iter().filter(|&fewer| fewer < jumps);

@@ -1,9 +1,10 @@
 //! Monkey in a pack.
 
 use super::{Board, check_cell, check_sides};
-use crate::Failure;
-use crate::bitgrid::BitGrid;
-use crate::pack::{Pack, Unpacker};
+use crate::base::bitgrid::BitGrid;
+use crate::base::bytes::Unpacker;
+use crate::base::failure::Failure;
+use crate::spec::pack::Pack;
 
 impl Pack for Board {
     fn pack(&self, out: &mut Vec<u8>) {

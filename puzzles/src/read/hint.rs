@@ -1,7 +1,8 @@
 //! Guesses which puzzle a text is really of.
 
-use super::{Item, Reader};
-use crate::Judge;
+use super::Item;
+use super::reader::Reader;
+use crate::registry::judge::Judge;
 
 /// Advice for a text that `failed` cannot read. If `head` is not the whole text, its last
 /// instance may be cut short.

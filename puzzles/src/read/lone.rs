@@ -1,9 +1,8 @@
 //! Looks below a number that is alone on its line, since it may be a count, an answer or a header.
 
-use super::lines::{LONGEST_GAP, Line, Lines, NeedMore};
 use super::slips::is_likely_slip;
-use super::text::{Class, Likeness, Text};
-use super::walk::reads;
+use crate::base::text::lines::{LONGEST_GAP, Line, Lines, NeedMore};
+use crate::spec::parse::{Class, Likeness, Parse, reads};
 
 /// What the text so far leads one to expect.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +23,7 @@ pub(super) enum Below {
 }
 
 /// `could_be_header` tells whether an instance can start with the number on `line`.
-pub(super) fn what_follows<P: Text>(
+pub(super) fn what_follows<P: Parse>(
     layout: P::Layout,
     line: Line,
     rest: Lines,

@@ -1,34 +1,23 @@
 //! The one reader of text. A quick path takes cleanly typed instances in bulk; at anything else,
 //! a careful one takes a line at a time and explains what it refuses.
 
-mod clean;
-mod error;
-mod fields;
-mod grid;
 mod hint;
-mod lines;
 mod lone;
 mod notes;
 mod reader;
 mod seek;
 mod slips;
 mod strict;
-mod text;
 mod walk;
 mod window;
 
-pub(crate) use clean::{Clean, LineEnd};
-pub use error::ReadError;
-pub(crate) use error::excerpt;
-pub(crate) use fields::{Fields, expect_number, number, skip_separators};
-pub(crate) use grid::{Header, Style, surplus_row};
-pub(crate) use lines::{Halt, Line, Lines, NeedMore, Resume};
 pub use reader::Reader;
-pub(crate) use text::{Class, HEADER_BYTES, Likeness, MOST_BLANK_LINES, Run, Skimmed, Text};
-pub(crate) use walk::reads;
 pub use window::Source;
 
-use crate::{Batch, Instance, Judge};
+use crate::base::text::error::ReadError;
+use crate::registry::batch::Batch;
+use crate::registry::instance::Instance;
+use crate::registry::judge::Judge;
 
 /// One thing that a [`Reader`] found. Items come in the order of the text.
 #[derive(Debug)]

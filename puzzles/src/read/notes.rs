@@ -1,7 +1,7 @@
 //! Answers that people write as a note after a board.
 
-use super::error::decode;
-use super::lines::Line;
+use crate::base::text::error::decode;
+use crate::base::text::lines::Line;
 
 const LABELS: [&str; 12] = [
     "answer",

@@ -1,14 +1,17 @@
 //! Drives the quick and the careful path over a source, and gathers their boards into batches.
 
-use super::lines::{End, Halt, Line, Lines, NeedMore, Place, last_error};
-use super::text::Skimmed;
 use super::walk::{Step, Walk, check_end};
 use super::window::{Source, Window};
-use super::{Item, ReadError, hint, strict};
-use crate::instance::Listed;
-use crate::scan::start_of_last_lines;
-use crate::vector::Kernels;
-use crate::{Batch, FailureCode, Judge};
+use super::{Item, hint, strict};
+use crate::base::failure::FailureCode;
+use crate::base::text::error::ReadError;
+use crate::base::text::lines::{End, Halt, Line, Lines, NeedMore, Place, last_error};
+use crate::base::vector::Kernels;
+use crate::base::vector::tokens::start_of_last_lines;
+use crate::registry::batch::Batch;
+use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
+use crate::spec::parse::Skimmed;
 use std::collections::VecDeque;
 
 pub(super) const NO_INSTANCE: &str = "the input holds no instance";

@@ -1,11 +1,10 @@
 //! Finds the next instance after one whose end is unknown.
 
-use super::ReadError;
-use super::lines::{Halt, Line, Lines, NeedMore, fatal};
 use super::slips::{ends_with_two_numbers, is_likely_slip};
-use super::text::{Class, Likeness, Text};
-use super::walk::reads;
-use crate::FailureCode;
+use crate::base::failure::FailureCode;
+use crate::base::text::error::ReadError;
+use crate::base::text::lines::{Halt, Line, Lines, NeedMore, fatal};
+use crate::spec::parse::{Class, Likeness, Parse, reads};
 
 /// The most bytes to pass in search of an instance.
 const LONGEST_SEEK: usize = 256 << 20;
@@ -36,7 +35,7 @@ impl Seek {
     }
 
     /// Passes one line, or ends the search and says what went unread.
-    pub(super) fn step<P: Text>(
+    pub(super) fn step<P: Parse>(
         search: &mut Option<Self>,
         layout: P::Layout,
         lines: &mut Lines,
@@ -94,7 +93,7 @@ impl Seek {
 }
 
 /// Whether `line` is a lone number above a valid instance.
-fn is_count<P: Text>(layout: P::Layout, line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
+fn is_count<P: Parse>(layout: P::Layout, line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
     let next = if line.numbers::<1>().is_some() { rest.look()? } else { None };
     next.filter(|next| next.numbers::<1>().is_some())
         .map_or(Ok(false), |next| reads::<P>(layout, next, rest))

@@ -1,7 +1,7 @@
 //! Tells a mistyped header or row from a note. Both are lines that are not all numbers.
 
-use super::fields::number;
-use super::lines::Line;
+use crate::base::text::fields::number;
+use crate::base::text::lines::Line;
 
 /// Whether a line is more likely data with a slip, such as `5 x` or `10x10`, than a title such as
 /// `1.` or `1번 예제`.

@@ -1,11 +1,13 @@
 //! Holds text to a judge's limits and exact layout.
 
-use super::lines::Line;
+use super::Item;
 use super::walk::{Step, Walk};
-use super::{Item, ReadError};
-use crate::generate::check_limits;
-use crate::puzzle::Puzzle;
-use crate::{Failure, Judge};
+use crate::base::failure::Failure;
+use crate::base::text::error::ReadError;
+use crate::base::text::lines::Line;
+use crate::registry::judge::Judge;
+use crate::spec::generate::check_limits;
+use crate::spec::puzzle::Puzzle;
 
 /// Turns a step that the judge would not take into a fault. `used` is the text that it read, of
 /// any number of lines, and `walk` is the state after it.
@@ -50,7 +52,7 @@ fn check_board<P: Puzzle>(
     let refuse = |cause: String| {
         ReadError::on_line(line, format!("judge {judge} would not pose this board: {cause}"))
     };
-    check_limits(judge, board).map_err(refuse)?;
+    check_limits(judge.variant::<P>(), board).map_err(refuse)?;
     if judge.most_cases().is_some() && walk.count.is_none() {
         return Err(refuse("its input starts with a case count".into()));
     }
@@ -74,7 +76,10 @@ fn compare(used: Line, exact: &str) -> Result<(), ReadError> {
         Some([b'\r', ..]) => "the judge's lines end in LF alone, with no CR".into(),
         Some([b' ' | b'\t', ..]) => "the judge's lines have no trailing space".into(),
         _ if text.trim_ascii().is_empty() => "the judge's layout has no blank lines".into(),
-        _ => format!("in the judge's layout this line is `{}`", super::excerpt(wanted.as_bytes())),
+        _ => format!(
+            "in the judge's layout this line is `{}`",
+            crate::base::text::error::excerpt(wanted.as_bytes())
+        ),
     };
     Err(Line { text, number }.error(Failure::invalid(cause)))
 }

@@ -1,11 +1,14 @@
 //! The careful walk through a text: instances, and the counts, notes and wreckage between them.
 
-use super::lines::{End, Halt, LONGEST_GAP, Line, Lines, NeedMore, Resume, fatal, too_long_a_gap};
 use super::lone::{self, Below, Expect};
 use super::seek::Seek;
-use super::text::{Class, Text};
-use super::{Item, ReadError, notes, slips};
-use crate::{Failure, FailureCode};
+use super::{Item, notes, slips};
+use crate::base::failure::{Failure, FailureCode};
+use crate::base::text::error::ReadError;
+use crate::base::text::lines::{
+    End, Halt, LONGEST_GAP, Line, Lines, NeedMore, Resume, fatal, too_long_a_gap,
+};
+use crate::spec::parse::{Class, Parse};
 
 /// What the walk remembers. It is `Copy`, so a step that needs more text can be forgotten.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +53,7 @@ pub(super) enum Step<P> {
 }
 
 impl Walk {
-    pub(super) fn step<P: Text>(
+    pub(super) fn step<P: Parse>(
         &mut self,
         layout: P::Layout,
         lines: &mut Lines,
@@ -114,7 +117,7 @@ impl Walk {
         }
     }
 
-    fn step_between<P: Text>(
+    fn step_between<P: Parse>(
         &mut self,
         layout: P::Layout,
         lines: &mut Lines,
@@ -188,7 +191,7 @@ impl Walk {
     /// | after an instance, if no header starts so | an answer: skipped, with a notice |
     /// | after an instance, above a header or last | ambiguous: an error |
     /// | anywhere else | the start of an instance |
-    fn lone_number<P: Text>(
+    fn lone_number<P: Parse>(
         &mut self,
         layout: P::Layout,
         number: i64,
@@ -247,21 +250,9 @@ fn notice_once<P>(has_noticed: &mut bool, line: Line, message: &str) -> Step<P> 
     }
 }
 
-/// Whether a valid instance starts with `first`.
-pub(crate) fn reads<'a, P: Text>(
-    layout: P::Layout,
-    first: Line<'a>,
-    mut rest: Lines<'a>,
-) -> Result<bool, NeedMore> {
-    match P::read(layout, first, &mut rest) {
-        Err(Halt::NeedMore) => Err(NeedMore),
-        outcome => Ok(outcome.is_ok()),
-    }
-}
-
 /// Checks that the board that started on `first_line` really ends where `after` starts. A pipe
 /// that pauses there is taken at its word, so that it gets its answer.
-pub(super) fn check_end<P: Text>(
+pub(super) fn check_end<P: Parse>(
     board: &P,
     layout: P::Layout,
     first_line: u64,

@@ -1,6 +1,6 @@
 //! The part of a source that has been read and not yet used, as UTF-8 or other 8-bit text.
 
-use super::lines::End;
+use crate::base::text::lines::End;
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
 use std::io::{self, Read};
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use super::matrix::square_at;
 use super::{Board, Move};
-use crate::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Tile};
 
 impl Draw for Board {
     const LEGEND: &str =

@@ -1,22 +1,24 @@
 //! Snakes boards to test programs with.
 
-use super::text::Layout;
+use super::parse::Layout;
 use super::{Board, Move, USUAL_SQUARES};
-use crate::Judge;
-use crate::generate::{Generate, Property, Rng, Size, cuts};
-use crate::puzzle::Rules;
-use crate::reference::{fewest_moves, fewest_moves_under};
+use crate::base::rng::Rng;
+use crate::spec::cells::cuts;
+use crate::spec::dialect::Variant;
+use crate::spec::generate::{Generate, Property, Size};
+use crate::spec::reference::{fewest_moves, fewest_moves_under};
+use crate::spec::rules::Rules;
 use std::ops::RangeInclusive;
 
 type Jump = (u32, u32);
 
-fn is_matrix(judge: Judge) -> bool {
-    judge.layout::<Board>() == Layout::Matrix
+fn is_matrix(judge: Variant<Layout>) -> bool {
+    judge.layout == Layout::Matrix
 }
 
 impl Board {
     /// The board with its jumps in the order that its text has, so that equal texts are equal boards.
-    fn in_order(judge: Judge, squares: u32, mut jumps: Vec<Jump>) -> Option<Self> {
+    fn in_order(judge: Variant<Layout>, squares: u32, mut jumps: Vec<Jump>) -> Option<Self> {
         jumps.sort_by_key(|&(from, to)| if is_matrix(judge) { from } else { (from >= to).into() });
         Self::new(squares, jumps).ok()
     }
@@ -58,14 +60,14 @@ impl Board {
 /// A ladder or a snake on unused squares. It often starts beside another, which builds barriers.
 fn random_jump(
     rng: &mut Rng,
-    judge: Judge,
+    judge: Variant<Layout>,
     squares: u32,
     others: &[Jump],
     goes_up: bool,
     huddle: usize,
 ) -> Option<Jump> {
     let last = squares as usize;
-    let ends = if judge.layout::<Board>() == Layout::Boj { 2..=last - 1 } else { 1..=last };
+    let ends = if judge.layout == Layout::Boj { 2..=last - 1 } else { 1..=last };
     let is_free = |square: u32, is_start: bool| {
         others.iter().all(|&(from, to)| {
             if is_matrix(judge) {
@@ -125,33 +127,33 @@ impl Generate for Board {
         |board, steps| board.needs_outer_jump(steps, <[Jump]>::first, 1),
     ];
 
-    fn size(&self, judge: Judge) -> Size {
+    fn size(&self, judge: Variant<Layout>) -> Size {
         let (side, ladders) =
             (self.squares.isqrt() as usize, self.jumps().filter(|(from, to)| from < to).count());
         if is_matrix(judge) { (side, side) } else { (ladders, self.jumps().count() - ladders) }
     }
 
-    fn is_square(judge: Judge) -> bool {
+    fn is_square(judge: Variant<Layout>) -> bool {
         is_matrix(judge)
     }
 
-    fn possible_steps(judge: Judge, (side, _): Size) -> Option<RangeInclusive<u32>> {
-        Some(match judge.layout::<Self>() {
+    fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {
+        Some(match judge.layout {
             Layout::Boj => 2..=USUAL_SQUARES - 1,
             Layout::HackerRank => 1..=USUAL_SQUARES - 1,
             Layout::Matrix => 1..=(side * side - 1) as u32,
         })
     }
 
-    fn may_be_unsolvable(judge: Judge) -> bool {
-        judge.layout::<Self>() != Layout::Boj
+    fn may_be_unsolvable(judge: Variant<Layout>) -> bool {
+        judge.layout != Layout::Boj
     }
 
-    fn check_legal(&self, judge: Judge) -> Result<(), String> {
+    fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
         let is_end = |square: u32| square == self.start() || square == self.squares;
         let mut squares: Vec<u32> = self.jumps().flat_map(|(from, to)| [from, to]).collect();
         squares.sort_unstable();
-        let broken = match judge.layout::<Self>() {
+        let broken = match judge.layout {
             _ if self.jumps().any(|(from, _)| is_end(from)) => {
                 "no jump may start on the first or the last square"
             }
@@ -169,7 +171,7 @@ impl Generate for Board {
         Err(broken.into())
     }
 
-    fn random(rng: &mut Rng, judge: Judge, size: Size) -> Option<Self> {
+    fn random(rng: &mut Rng, judge: Variant<Layout>, size: Size) -> Option<Self> {
         let squares = if is_matrix(judge) { (size.0 * size.0) as u32 } else { USUAL_SQUARES };
         let most = rng.pick(&[size.0 / 2, size.0, size.0 * size.0 / 3]);
         let (ladders, snakes) =
@@ -181,7 +183,7 @@ impl Generate for Board {
         Self::in_order(judge, squares, jumps).filter(|board| board.size(judge) == size)
     }
 
-    fn tweak(&self, rng: &mut Rng, judge: Judge) -> Option<Self> {
+    fn tweak(&self, rng: &mut Rng, judge: Variant<Layout>) -> Option<Self> {
         let mut jumps: Vec<Jump> = self.jumps().collect();
         let at = (!jumps.is_empty()).then(|| rng.below(jumps.len()))?;
         let (from, to) = jumps.remove(at);
@@ -189,7 +191,7 @@ impl Generate for Board {
         Self::in_order(judge, self.squares, jumps)
     }
 
-    fn edge_cases(judge: Judge) -> Vec<Option<Self>> {
+    fn edge_cases(judge: Variant<Layout>) -> Vec<Option<Self>> {
         let barrier = |heads: RangeInclusive<u32>| {
             heads.map(|head| (head, head - 80)).chain([(2, 3)]).collect()
         };
@@ -221,7 +223,7 @@ impl Generate for Board {
             .collect()
     }
 
-    fn simpler(&self, judge: Judge) -> Vec<Option<Self>> {
+    fn simpler(&self, judge: Variant<Layout>) -> Vec<Option<Self>> {
         let jumps: Vec<Jump> = self.jumps().collect();
         let mut boards = Vec::new();
         if is_matrix(judge) {

@@ -1,9 +1,9 @@
 //! Snakes as a JSON matrix: square 1 is bottom-left, and the numbering turns round on each row.
 
 use super::{Board, Builder};
-use crate::failure::at_cell;
-use crate::read::{Fields, Halt, Line, Lines, NeedMore, Resume, expect_number, skip_separators};
-use crate::{Failure, FailureCode};
+use crate::base::failure::{Failure, FailureCode, at_cell};
+use crate::base::text::fields::{Fields, expect_number, skip_separators};
+use crate::base::text::lines::{Halt, Line, Lines, NeedMore, Resume};
 
 const LONGEST_SIDE: usize = 1000;
 

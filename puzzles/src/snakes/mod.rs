@@ -3,18 +3,19 @@
 mod draw;
 mod generate;
 mod matrix;
+mod mistakes;
 mod pack;
+mod parse;
 mod solve;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use crate::Failure;
-use crate::failure::check_size;
-use crate::judge::Dialect;
-use crate::puzzle::{Puzzle, Rules};
+use crate::base::failure::{Failure, check_size};
+use crate::spec::dialect::Dialect;
+use crate::spec::puzzle::Puzzle;
+use crate::spec::rules::Rules;
+use parse::Layout;
 use std::collections::HashMap;
-use text::Layout;
 
 const MOST_SQUARES: usize = 1_000_000;
 /// The squares of a board, unless its judge says otherwise.

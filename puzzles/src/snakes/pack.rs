@@ -1,8 +1,9 @@
 //! Snakes in a pack.
 
 use super::{Board, FEW_JUMPS, Jumps, SMALL_SQUARES, Table};
-use crate::Failure;
-use crate::pack::{Pack, Unpacker};
+use crate::base::bytes::Unpacker;
+use crate::base::failure::Failure;
+use crate::spec::pack::Pack;
 
 /// On a board with up to this many squares, a square takes one byte.
 const BYTE_SQUARES: u32 = 255;

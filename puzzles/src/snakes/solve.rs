@@ -5,9 +5,9 @@
 //! roll" is three shifts, so a round has no branch. A larger board takes a breadth-first search.
 
 use super::{Board, Jumps, Move};
-use crate::budget::Stop;
-use crate::puzzle::{Detail, Found, Query, Search};
-use crate::vector::Vector;
+use crate::base::budget::Stop;
+use crate::base::vector::Vector;
+use crate::spec::search::{Detail, Found, Query, Search};
 
 #[derive(Default)]
 pub(crate) struct Scratch {

@@ -1,7 +1,7 @@
 //! Each cell's cheapest cost to the goal, when jumps are unlimited and have a price.
 
 use super::flat::Flat;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::monkey::{Board, Move};
 
 /// A cell's key is its cost plus one in the high bits, and its fewest jumps at that cost below.

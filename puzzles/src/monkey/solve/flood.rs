@@ -4,7 +4,7 @@
 //! unit of work is a word of 64 cells, since one addition fills a whole run of free cells.
 
 use super::{Attempt, Tried};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::monkey::Board;
 
 /// The visits allowed for each word of the board, and those added for each jump. Corridors need

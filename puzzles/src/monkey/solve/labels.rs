@@ -5,9 +5,9 @@
 
 use super::flat::Flat;
 use super::{Attempt, Tried};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::monkey::{Board, Move};
-use crate::puzzle::{Detail, Query};
+use crate::spec::search::{Detail, Query};
 
 /// The labels that are handled between two checks of the limits.
 const STRETCH: usize = 512;

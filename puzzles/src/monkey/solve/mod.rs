@@ -22,9 +22,9 @@ mod tests;
 mod wave;
 
 use super::{Board, Move};
-use crate::budget::Stop;
-use crate::puzzle::{Detail, Found, Query, Search};
-use crate::vector::Vector;
+use crate::base::budget::Stop;
+use crate::base::vector::Vector;
+use crate::spec::search::{Detail, Found, Query, Search};
 use patience::{WhileFew, WhileThin};
 
 /// Up to this many cells, the wave is the quickest way to move a wide front.

@@ -4,7 +4,7 @@
 use super::SMALL_CELLS;
 use super::labels::Guide;
 use crate::monkey::Board;
-use crate::puzzle::Search;
+use crate::spec::search::Search;
 
 /// A search that keeps more labels than the largest board has cells could exhaust the budget.
 const MOST_LABELS: usize = 17 << 20;

@@ -11,7 +11,8 @@ use super::flat::Flat;
 use super::labels::{self, Guide};
 use super::{Attempt, flood};
 use crate::monkey::{Board, Move};
-use crate::puzzle::{Found, Query, Rules, Search};
+use crate::spec::rules::Rules;
+use crate::spec::search::{Found, Query, Search};
 
 /// The moves that a jump saves on open ground.
 const OPEN_PRICE: i64 = 2;

@@ -9,10 +9,10 @@
 //! at a time. The way back from the goal then jumps whenever it can afford to.
 
 use super::{Attempt, JUMPS_IN_A_BYTE, Tried};
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
-use crate::puzzle::Query;
-use crate::vector::{LANES, Stencil, Vector};
+use crate::spec::search::Query;
 
 /// The most memory for levels. It is fixed, so that the route does not depend on the budget.
 const MOST_BYTES: usize = 384 << 20;

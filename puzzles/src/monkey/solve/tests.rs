@@ -1,10 +1,13 @@
 use super::*;
-use crate::budget::{Budget, Limits};
-use crate::generate::{Cells, Rng, Size};
+use crate::base::budget::{Budget, Limits};
+use crate::base::rng::Rng;
 use crate::monkey::generate::{maze, noise, serpentine};
-use crate::puzzle::Detail;
+use crate::solve::solver::Solver;
+use crate::spec::cells::Cells;
+use crate::spec::generate::Size;
+use crate::spec::route;
+use crate::spec::search::Detail;
 use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases};
-use crate::{Solver, route};
 
 fn any_board(rng: &mut Rng, size: Size, jumps: &[u32]) -> Board {
     let (gap, thickness, walls) =
@@ -81,7 +84,8 @@ fn small_boards_match_the_reference() {
     assert!(
         boards
             .iter()
-            .any(|board| board.fewest_moves_in_haste() != crate::reference::fewest_moves(board))
+            .any(|board| board.fewest_moves_in_haste()
+                != crate::spec::reference::fewest_moves(board))
     );
     check_boards(boards.into_iter());
 }
@@ -126,7 +130,7 @@ fn any_number_of_jumps_is_as_good_as_one_for_each_cell() {
             Detail::Route,
             Limits::default(),
         );
-        assert_eq!(solution.unwrap().steps, crate::reference::fewest_moves(&board));
+        assert_eq!(solution.unwrap().steps, crate::spec::reference::fewest_moves(&board));
     }
 }
 

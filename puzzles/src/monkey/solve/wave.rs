@@ -6,10 +6,10 @@
 
 use super::flat::Flat;
 use super::{Attempt, JUMPS_IN_A_BYTE, Tried};
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
-use crate::puzzle::{Detail, Query};
-use crate::vector::{LANES, Stencil, Vector};
+use crate::spec::search::{Detail, Query};
 
 /// Rough costs in cycles, for telling when the front is so thin that a queue would be faster.
 const BLOCK_COST: isize = 7;

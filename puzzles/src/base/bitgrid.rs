@@ -1,0 +1,102 @@
+//! A grid of one bit a cell.
+
+use super::bytes::Unpacker;
+use super::failure::Failure;
+
+/// Allocating would take a tenth of a small board's time.
+pub(crate) type Words = smallvec::SmallVec<[u64; 16]>;
+
+/// Rows of 64-bit words; column `c` is bit `c % 64` of word `c / 64`. Spare bits are zero.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BitGrid {
+    rows: usize,
+    columns: usize,
+    words: Words,
+}
+
+/// A word with its lowest `count` bits set, for `count` in 1..=64.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    u64::MAX >> (64 - count)
+}
+
+impl BitGrid {
+    pub(crate) fn from_words(rows: usize, columns: usize, words: Words) -> Self {
+        debug_assert_eq!(words.len(), rows * columns.div_ceil(64));
+        Self { rows, columns, words }
+    }
+
+    /// The grid of a row-major array, with a bit set where `is_set` says so.
+    pub(crate) fn from_cells(columns: usize, cells: &[u8], is_set: impl Fn(u8) -> bool) -> Self {
+        let word = |cells: &[u8]| {
+            cells
+                .iter()
+                .enumerate()
+                .fold(0, |word, (bit, &cell)| word | u64::from(is_set(cell)) << bit)
+        };
+        let words = cells.chunks(columns).flat_map(|row| row.chunks(64)).map(word).collect();
+        Self::from_words(cells.len() / columns, columns, words)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> usize {
+        self.columns
+    }
+
+    #[inline(always)]
+    pub(crate) fn words_per_row(&self) -> usize {
+        self.columns.div_ceil(64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// False outside the grid.
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize, column: usize) -> bool {
+        row < self.rows
+            && column < self.columns
+            && self.words[row * self.words_per_row() + column / 64] >> (column % 64) & 1 == 1
+    }
+
+    pub(crate) fn count_ones(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Appends each row as the fewest whole bytes, lowest column first.
+    pub(crate) fn pack(&self, out: &mut Vec<u8>) {
+        let row_bytes = self.columns.div_ceil(8);
+        let start = out.len();
+        out.resize(start + self.rows * row_bytes + 8, 0);
+        for (index, row) in self.words.chunks_exact(self.words_per_row()).enumerate() {
+            // Whole words are written; the next row overwrites the excess.
+            let slots = out[start + index * row_bytes..].as_chunks_mut::<8>().0;
+            slots.iter_mut().zip(row).for_each(|(slot, word)| *slot = word.to_le_bytes());
+        }
+        out.truncate(out.len() - 8);
+    }
+
+    pub(crate) fn unpack(
+        rows: usize,
+        columns: usize,
+        input: &mut Unpacker,
+    ) -> Result<Self, Failure> {
+        let row_bytes = columns.div_ceil(8);
+        let bytes = input.bytes(rows * row_bytes)?;
+        let mut words = Words::with_capacity(rows * columns.div_ceil(64));
+        for row in 0..rows {
+            words.extend((0..columns.div_ceil(64)).map(|word| {
+                let chunk = crate::base::bytes::padded(bytes, row * row_bytes + word * 8);
+                u64::from_le_bytes(chunk) & low_bits((columns - word * 64).min(64))
+            }));
+        }
+        Ok(Self::from_words(rows, columns, words))
+    }
+}

@@ -1,0 +1,69 @@
+//! What the reader says about text that it cannot take.
+
+use crate::base::failure::{Failure, FailureCode};
+use std::fmt;
+
+/// A fault in a text, and where it is. It displays as its cause alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The kind of fault and its cause.
+    pub failure: Failure,
+    /// The line at fault, counted from 1, if there is one.
+    pub line: Option<u64>,
+    /// The start of that line, safe to print.
+    pub excerpt: Option<String>,
+}
+
+impl ReadError {
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        Self { failure: Failure::new(FailureCode::Invalid, message), line: None, excerpt: None }
+    }
+
+    pub(crate) fn on_line(line: u64, message: String) -> Self {
+        Self { line: Some(line), ..Self::general(message) }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.failure.fmt(f)
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+impl From<ReadError> for Failure {
+    /// Folds the line and its excerpt into the message.
+    fn from(error: ReadError) -> Self {
+        let place = error.line.map_or(String::new(), |line| format!("line {line}: "));
+        let shown = error.excerpt.map_or(String::new(), |text| format!(" (in `{text}`)"));
+        Self::new(error.failure.code, format!("{place}{}{shown}", error.failure))
+    }
+}
+
+/// Text in UTF-8 or, failing that, in the Korean Windows encoding.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        // A cut through the last character does not make it another encoding.
+        Err(error) if error.error_len().is_none() => String::from_utf8_lossy(bytes).into_owned(),
+        Err(_) => encoding_rs::EUC_KR.decode_without_bom_handling(bytes).0.into_owned(),
+    }
+}
+
+/// The start of a user's text, with nothing in it that could steer a terminal.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const LONGEST: usize = 72;
+    let text = decode(&bytes[..bytes.len().min(8 * LONGEST)]);
+    let mut shown = String::new();
+    for (index, symbol) in text.trim().chars().enumerate() {
+        match symbol {
+            _ if index == LONGEST => return shown + "...",
+            '\t' => shown.push(' '),
+            _ if symbol.is_control() => shown.extend(symbol.escape_default()),
+            _ => shown.push(symbol),
+        }
+    }
+    shown
+}

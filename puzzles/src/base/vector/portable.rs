@@ -1,0 +1,104 @@
+//! The kernels in plain Rust, shaped so that the compiler can use any processor's own vectors.
+
+use super::tokens::{LINE_END, MINUS_ONE, ODD};
+use super::{LANES, Stencil, Vector};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Vector for Portable {
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
+        let (mut rest, mut count) = (text, 0);
+        let ends_word = |byte: u8| matches!(byte, b' ' | b'\t' | b',' | b'\n' | b'\r');
+        loop {
+            let (token, length) = match *rest {
+                [] => return count,
+                [b'\n', ..] => (LINE_END, 1),
+                [b' ' | b'\t' | b',', ..] | [b'\r', b'\n', ..] => {
+                    rest = &rest[1..];
+                    continue;
+                }
+                [a @ b'0'..=b'9', end, ..] if ends_word(end) => (a - b'0', 1),
+                [a @ b'0'..=b'9', b @ b'0'..=b'9', end, ..] if ends_word(end) => {
+                    ((a - b'0') * 10 + (b - b'0'), 2)
+                }
+                [b'1', a @ b'0'..=b'9', b @ b'0'..=b'9', end, ..] if ends_word(end) => {
+                    (100 + (a - b'0') * 10 + (b - b'0'), 3)
+                }
+                [b'-', b'1', end, ..] if ends_word(end) => (MINUS_ONE, 2),
+                _ => (ODD, 1),
+            };
+            tokens[count] = token;
+            count += 1;
+            rest = &rest[length..];
+        }
+    }
+
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
+        to_bits(bytes.map(|other| other == byte))
+    }
+
+    #[inline(always)]
+    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
+        let pairs = text.as_chunks::<2>().0;
+        [*b"0 ", *b"1 "].map(|pair| to_bits(std::array::from_fn(|at| pairs[at] == pair)))
+    }
+
+    #[inline(always)]
+    fn gather_bits(self, set: u128, table: &[u8; 128]) -> u128 {
+        let members: [[u8; 8]; 16] = set.to_le_bytes().map(to_bytes);
+        let members = members.as_flattened();
+        table.as_chunks::<32>().0.iter().rev().fold(0, |found, entries| {
+            let bits = to_bits(entries.map(|entry| members[usize::from(entry & 127)] != 0));
+            found << 32 | u128::from(bits)
+        })
+    }
+
+    #[inline(always)]
+    fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32 {
+        let mut changed = 0;
+        for (block, &open) in open.iter().enumerate() {
+            let at = at + block * LANES;
+            let source = |back: usize| &cells[at - back..][..LANES];
+            let raise = |best: &mut [u8; LANES], back: usize| {
+                best.iter_mut()
+                    .zip(source(back))
+                    .for_each(|(best, &other)| *best = other.max(*best));
+            };
+            let mut best = [0; LANES];
+            stencil.spend.into_iter().for_each(|back| raise(&mut best, back));
+            best = best.map(|value| value.saturating_sub(1));
+            stencil.keep.into_iter().for_each(|back| raise(&mut best, back));
+            let open = open.to_le_bytes().map(to_bytes);
+            for (best, &open) in best.iter_mut().zip(open.as_flattened()) {
+                *best = if open == 0 { 0 } else { *best };
+            }
+            let before = source(stencil.keep[0]);
+            changed +=
+                u32::from(best.iter().zip(before).map(|(a, b)| u8::from(a != b)).sum::<u8>());
+            cells[at..][..LANES].copy_from_slice(&best);
+        }
+        changed
+    }
+}
+
+#[inline(always)]
+fn to_bits(flags: [bool; 32]) -> u32 {
+    // The product moves the lowest bit of each of eight bytes into the top byte.
+    let squeeze = |eight: &[bool; 8]| {
+        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    };
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | squeeze(eight))
+}
+
+/// A byte for each bit, zero if the bit is clear.
+#[inline(always)]
+fn to_bytes(bits: u8) -> [u8; 8] {
+    ((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201).to_le_bytes()
+}

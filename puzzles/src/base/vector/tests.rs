@@ -1,0 +1,113 @@
+//! Holds every kernel to a naive statement of what it does.
+
+use super::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, PADDING};
+use super::{Kernels, LANES, Stencil, Vector};
+use crate::base::rng::Rng;
+use crate::testing::all_kernels;
+
+fn bytes<const N: usize>(rng: &mut Rng, common: &[u8]) -> [u8; N] {
+    std::array::from_fn(|_| if rng.percent(95) { rng.pick(common) } else { rng.next() as u8 })
+}
+
+fn bits(count: usize, is_set: impl Fn(usize) -> bool) -> u128 {
+    (0..count).fold(0, |bits, at| bits | u128::from(is_set(at)) << at)
+}
+
+fn each_case(check: impl Fn(Kernels, &mut Rng)) {
+    all_kernels()
+        .into_iter()
+        .for_each(|kernels| (0..3000).for_each(|case| check(kernels, &mut Rng::new(1, case))));
+}
+
+/// A line's tokens, or `None` if it holds anything odd.
+fn naive_tokens(line: &[u8]) -> Option<Vec<u8>> {
+    let words = line.strip_suffix(b"\r").unwrap_or(line).split(|byte| b" \t,".contains(byte));
+    let token = |word: &[u8]| match word {
+        b"-1" => Some(MINUS_ONE),
+        [b'0'..=b'9'] | [b'0'..=b'9', _] | [b'1', _, _] => str::from_utf8(word).ok()?.parse().ok(),
+        _ => None,
+    };
+    words.filter(|word| !word.is_empty()).map(token).collect()
+}
+
+#[test]
+fn tokens_match_the_words_of_each_line() {
+    let words =
+        ["0", "7", "42", "07", "100", "199", "-1", " ", " ", " ", ",", "\t", "\n", "\n", "\r\n"];
+    let odd_words = [
+        "200", "255", "1000", "-", "-2", "-12", "1-1", "--1", "\r", "x", ".", "!", "\0", "é", ":",
+        "/",
+    ];
+    each_case(|kernels, rng| {
+        let mut word = || if rng.percent(97) { rng.pick(&words) } else { rng.pick(&odd_words) };
+        let words: String = (0..60).map(|_| word()).collect();
+        let text = [&words.as_bytes()[..rng.below(words.len())], b"\n"].concat();
+        let mut tokens = vec![0; text.len() + PADDING];
+        let count = with_vector!(kernels, vector => vector.tokenise(&text, &mut tokens));
+        let is_clean =
+            |line: &&[u8]| line.iter().all(|&token| token <= LARGEST_NUMBER || token == MINUS_ONE);
+        let found: Vec<_> = tokens[..count]
+            .split(|&token| token == LINE_END)
+            .map(|line| Some(line).filter(is_clean).map(<[u8]>::to_vec))
+            .collect();
+        let expected: Vec<_> = text.split(|&byte| byte == b'\n').map(naive_tokens).collect();
+        assert_eq!(found, expected, "{} on {:?}", kernels.name(), text.escape_ascii().to_string());
+    });
+}
+
+#[test]
+fn comparisons_match_byte_by_byte() {
+    each_case(|kernels, rng| {
+        let (symbols, pairs) = (bytes::<32>(rng, b"#."), bytes::<64>(rng, b"01  "));
+        let (walls, digits) = with_vector!(kernels, vector => (vector.equal(&symbols, b'#'), vector.spaced_digits(&pairs)));
+        assert_eq!(u128::from(walls), bits(32, |at| symbols[at] == b'#'));
+        assert_eq!(
+            digits.map(u128::from),
+            [b"0 ", b"1 "].map(|pair| bits(32, |at| pairs[2 * at..][..2] == *pair))
+        );
+    });
+}
+
+#[test]
+fn gathered_bits_match_one_lookup_each() {
+    each_case(|kernels, rng| {
+        let (set, table) = (
+            u128::from(rng.next()) << 64 | u128::from(rng.next()),
+            std::array::from_fn(|_| rng.below(128) as u8),
+        );
+        assert_eq!(
+            with_vector!(kernels, vector => vector.gather_bits(set, &table)),
+            bits(128, |at| set >> table[at] & 1 == 1)
+        );
+    });
+}
+
+#[test]
+fn advancing_matches_cell_by_cell() {
+    each_case(|kernels, rng| {
+        let (before, open) = (
+            bytes::<{ 8 * LANES }>(rng, &[0, 0, 0, 0, 1, 2]),
+            [rng.next() as u32, rng.next() as u32],
+        );
+        let at = 6 * LANES - rng.below(LANES);
+        let (keep, spend) = (
+            std::array::from_fn(|_| rng.within(2 * LANES..=at)),
+            std::array::from_fn(|_| rng.within(2 * LANES..=at)),
+        );
+        let (mut found, mut expected) = (before, before);
+        let changed = with_vector!(kernels, vector => vector.advance(&mut found, at, &open, &Stencil::new(keep, spend)));
+        for lane in 0..2 * LANES {
+            let offers = keep
+                .map(|back| before[at + lane - back])
+                .into_iter()
+                .chain(spend.map(|back| before[at + lane - back].saturating_sub(1)));
+            expected[at + lane] =
+                offers.max().filter(|_| open[lane / LANES] >> (lane % LANES) & 1 == 1).unwrap_or(0);
+        }
+        assert_eq!(found, expected);
+        assert_eq!(
+            changed as usize,
+            (at..at + 2 * LANES).filter(|&at| expected[at] != before[at - keep[0]]).count()
+        );
+    });
+}

@@ -1,0 +1,1 @@
+//! Explains a program's wrong answers.

@@ -1,0 +1,1 @@
+//! Mistakes that programs make in jelly.

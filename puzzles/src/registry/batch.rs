@@ -1,0 +1,74 @@
+//! Many boards at once, laid out so that a tiny board costs nanoseconds.
+
+use super::instance::{Boards, Instance, Listed};
+use super::judge::Judge;
+use crate::base::failure::Failure;
+use crate::spec::search::Search;
+
+/// Valid boards for one judge, in input order.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub(crate) judge: Judge,
+    pub(crate) boards: Boards,
+    /// Empty unless the boards came from text.
+    pub(crate) lines: Vec<u64>,
+    pub(crate) first_index: u64,
+}
+
+impl Batch {
+    /// A batch of the given boards, which must be of the judge's puzzle.
+    pub fn new(judge: Judge, instances: &[Instance]) -> Result<Self, Failure> {
+        with_puzzle!(judge.kind, P => {
+            let boards = instances.iter().map(|instance| judge.board::<P>(instance).cloned());
+            Ok(Self::of(judge, boards.collect::<Result<Vec<P>, _>>()?))
+        })
+    }
+
+    pub(crate) fn of<P: Listed>(judge: Judge, boards: Vec<P>) -> Self {
+        Self { judge, boards: P::into_boards(boards), lines: Vec::new(), first_index: 0 }
+    }
+
+    /// The judge that the boards are for.
+    pub fn judge(&self) -> Judge {
+        self.judge
+    }
+
+    /// The number of boards.
+    pub fn len(&self) -> usize {
+        with_puzzle!(self.judge.kind, P => P::all_of(&self.boards).len())
+    }
+
+    /// Whether there are no boards.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A copy of each board.
+    pub fn instances(&self) -> impl Iterator<Item = Instance> {
+        (0..self.len()).map(
+            |at| with_puzzle!(self.judge.kind, P => P::all_of(&self.boards)[at].clone().into()),
+        )
+    }
+
+    /// The index of the first board among all instances of its source, counted from 0.
+    pub fn first_index(&self) -> u64 {
+        self.first_index
+    }
+
+    /// The line on which the board at `position` starts, if it came from text.
+    pub fn line(&self, position: usize) -> Option<u64> {
+        self.lines.get(position).copied()
+    }
+
+    /// How many of the boards at `positions` make up `weight` (see [`Instance::weight`]); at least one.
+    pub fn count_within(&self, positions: std::ops::Range<usize>, weight: usize) -> usize {
+        with_puzzle!(self.judge.kind, P => {
+            let mut total = 0;
+            let fits = |board: &&P| {
+                total += board.weight();
+                total <= weight
+            };
+            P::all_of(&self.boards)[positions].iter().take_while(fits).count().max(1)
+        })
+    }
+}

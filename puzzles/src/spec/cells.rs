@@ -1,0 +1,82 @@
+//! A plain grid, for building and cutting boards.
+
+use super::generate::Size;
+use std::ops::Range;
+
+#[derive(Clone)]
+pub(crate) struct Cells<T> {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) values: Vec<T>,
+}
+
+impl<T: Copy> Cells<T> {
+    pub(crate) fn from_fn((rows, columns): Size, mut value: impl FnMut(usize, usize) -> T) -> Self {
+        Self {
+            rows,
+            columns,
+            values: (0..rows * columns).map(|at| value(at / columns, at % columns)).collect(),
+        }
+    }
+
+    pub(crate) fn at(&self, row: usize, column: usize) -> T {
+        self.values[row * self.columns + column]
+    }
+
+    pub(crate) fn set(&mut self, row: usize, column: usize, value: T) {
+        self.values[row * self.columns + column] = value;
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_fn((self.columns, self.rows), |row, column| self.at(column, row))
+    }
+
+    pub(crate) fn without(&self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        let past = |at: usize, cut: &Range<usize>| if at < cut.start { at } else { at + cut.len() };
+        Self::from_fn((self.rows - rows.len(), self.columns - columns.len()), |row, column| {
+            self.at(past(row, &rows), past(column, &columns))
+        })
+    }
+
+    /// The grid less some rows or some columns, none of them within `border` of an edge.
+    pub(crate) fn croppings(&self, border: usize) -> Vec<Self> {
+        let inner = |len: usize| {
+            cuts(len - 2 * border).into_iter().map(move |cut| cut.start + border..cut.end + border)
+        };
+        let rows = inner(self.rows).map(|cut| self.without(cut, 0..0));
+        let mut all: Vec<_> =
+            rows.chain(inner(self.columns).map(|cut| self.without(0..0, cut))).collect();
+        all.retain(|cells| !cells.values.is_empty());
+        all.sort_by_key(|cells| cells.values.len());
+        all
+    }
+
+    /// The grid with `plainer` applied to one stretch of cells, wherever that changes something.
+    pub(crate) fn plainer(&self, plainer: impl Fn(usize, T) -> T) -> Vec<Self>
+    where
+        T: PartialEq,
+    {
+        let changing: Vec<_> = (0..self.values.len())
+            .filter(|&at| plainer(at, self.values[at]) != self.values[at])
+            .collect();
+        let change = |cut: Range<usize>| {
+            let mut cells = self.clone();
+            changing[cut].iter().for_each(|&at| cells.values[at] = plainer(at, self.values[at]));
+            cells
+        };
+        cuts(changing.len()).into_iter().map(change).collect()
+    }
+}
+
+/// Stretches of `0..len` to try removing: all, halves, quarters and so on, down to single ones if
+/// there are few, and otherwise just the first and the last.
+pub(crate) fn cuts(len: usize) -> Vec<Range<usize>> {
+    const FINEST: usize = 40;
+    let lengths = std::iter::successors((len > 0).then_some(len), |&length| {
+        (length > 1).then(|| length.div_ceil(2))
+    });
+    let stretches =
+        |length: usize| (0..len).step_by(length).map(move |start| start..len.min(start + length));
+    let ends = (len > FINEST).then(|| [0..1, len - 1..len]).into_iter().flatten();
+    lengths.take_while(|length| len <= FINEST * length).flat_map(stretches).chain(ends).collect()
+}

@@ -1,0 +1,64 @@
+//! What a puzzle brings to the generator.
+
+use super::dialect::Variant;
+use super::parse::Parse;
+use super::rules::Rules;
+use crate::base::rng::Rng;
+use std::ops::RangeInclusive;
+
+/// Rows and columns, or whichever two numbers measure a puzzle's board.
+pub(crate) type Size = (usize, usize);
+
+/// A property of a board, given its fewest moves under no cap.
+pub(crate) type Property<P> = fn(&P, Option<u32>) -> bool;
+
+/// What a puzzle tells the generator. A board that is not legal is dropped, as is a `None` for
+/// one that could not be built, so only [`Self::check_legal`] must be exact.
+pub(crate) trait Generate: Rules + Parse {
+    /// The sides of a board that a person can take in at a glance.
+    const SMALL_SIDES: RangeInclusive<usize>;
+    /// What is worth aiming at, beyond each kind of move and each length of route.
+    const AIMS: &'static [Property<Self>];
+
+    fn size(&self, judge: Variant<Self::Layout>) -> Size;
+    /// Whether the two numbers of a size are always equal.
+    fn is_square(_judge: Variant<Self::Layout>) -> bool {
+        false
+    }
+    /// Bounds on the fewest moves at this size, or `None` if no board has this size.
+    fn possible_steps(judge: Variant<Self::Layout>, size: Size) -> Option<RangeInclusive<u32>>;
+    /// False if the judge promises a route.
+    fn may_be_unsolvable(_judge: Variant<Self::Layout>) -> bool {
+        true
+    }
+    /// Holds a board to what the judge promises, apart from its size.
+    fn check_legal(&self, judge: Variant<Self::Layout>) -> Result<(), String>;
+
+    fn random(rng: &mut Rng, judge: Variant<Self::Layout>, size: Size) -> Option<Self>;
+    /// The board with one small change, at the same size.
+    fn tweak(&self, rng: &mut Rng, judge: Variant<Self::Layout>) -> Option<Self>;
+    /// Boards at the ends of the judge's limits, smallest first.
+    fn edge_cases(judge: Variant<Self::Layout>) -> Vec<Option<Self>>;
+    /// Boards of the largest size that strain a program's time or memory.
+    fn hardest(_rng: &mut Rng, _judge: Variant<Self::Layout>) -> Vec<Option<Self>> {
+        Vec::new()
+    }
+    /// Boards that are strictly smaller or plainer, the boldest change first.
+    fn simpler(&self, judge: Variant<Self::Layout>) -> Vec<Option<Self>>;
+}
+
+/// Holds a board to its judge's limits.
+pub(crate) fn check_limits<P: Generate>(
+    judge: Variant<P::Layout>,
+    board: &P,
+) -> Result<(), String> {
+    let ((rows, columns), sides) = (board.size(judge), &judge.dialect.sides);
+    if !sides.contains(&rows) || !sides.contains(&columns) {
+        return Err(format!(
+            "its size is {rows}x{columns}, but each must be {} to {}",
+            sides.start(),
+            sides.end()
+        ));
+    }
+    board.check_legal(judge)
+}

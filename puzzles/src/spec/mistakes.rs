@@ -1,0 +1,1 @@
+//! What a puzzle brings to diagnosis.

@@ -1,0 +1,14 @@
+//! The traits that a puzzle implements, and the reference search and replay over them.
+
+pub(crate) mod cells;
+pub(crate) mod dialect;
+pub(crate) mod draw;
+pub(crate) mod generate;
+pub(crate) mod mistakes;
+pub(crate) mod pack;
+pub(crate) mod parse;
+pub(crate) mod puzzle;
+pub(crate) mod reference;
+pub(crate) mod route;
+pub(crate) mod rules;
+pub(crate) mod search;

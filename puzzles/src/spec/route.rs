@@ -1,0 +1,51 @@
+//! Routes under any puzzle's rules: their notation and their replay.
+
+use super::rules::Rules;
+
+/// A move that the rules refuse.
+pub(crate) struct Illegal {
+    /// Counted from 0.
+    pub(crate) index: usize,
+    pub(crate) why: &'static str,
+}
+
+/// Plays `route` from the start, and returns the state that it ends in.
+pub(crate) fn replay<P: Rules>(board: &P, route: &[P::Move]) -> Result<P::State, Illegal> {
+    route.iter().enumerate().try_fold(board.start(), |state, (index, &step)| {
+        if board.is_goal(state) {
+            return Err(Illegal { index, why: "the puzzle is already solved" });
+        }
+        board.play(state, step).map_err(|why| Illegal { index, why })
+    })
+}
+
+/// Whether `route` is legal and ends at the goal.
+pub(crate) fn solves<P: Rules>(board: &P, route: &[P::Move]) -> bool {
+    replay(board, route).is_ok_and(|end| board.is_goal(end))
+}
+
+pub(crate) fn notation<P: Rules>(step: P::Move) -> &'static str {
+    P::MOVES.iter().find(|(known, _)| *known == step).map_or("", |(_, name)| name)
+}
+
+pub(crate) fn write<P: Rules>(route: &[P::Move], out: &mut String) {
+    for (index, &step) in route.iter().enumerate() {
+        if index > 0 {
+            out.push_str(P::SEPARATOR);
+        }
+        out.push_str(notation::<P>(step));
+    }
+}
+
+/// Reads a written route, or returns the first word that is no move. Case, commas and, where
+/// every move is one character, spacing are free.
+pub(crate) fn parse<P: Rules>(text: &str) -> Result<Vec<P::Move>, &str> {
+    let by_character = P::SEPARATOR.is_empty();
+    text.split(|c: char| c.is_whitespace() || c == ',')
+        .flat_map(|word| word.split_inclusive(move |_| by_character))
+        .map(|word| {
+            let known = P::MOVES.iter().find(|(_, name)| name.eq_ignore_ascii_case(word));
+            known.map(|&(step, _)| step).ok_or(word)
+        })
+        .collect()
+}

@@ -1,0 +1,58 @@
+//! What a puzzle brings to the solver: its tuned search.
+
+use super::rules::Rules;
+use crate::base::budget::{Budget, Stop};
+use crate::base::vector::Vector;
+
+/// In a column of fewest steps, a board with no solution.
+pub(crate) const UNSOLVABLE: i32 = -1;
+
+/// How much a caller wants to know. Less can be faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Enough for the judge's answer. Where that is a yes or a no, the steps may be given as 0.
+    Answer,
+    /// The fewest steps.
+    Steps,
+    /// The fewest steps and one shortest route.
+    Route,
+}
+
+/// One request to a tuned search.
+pub(crate) struct Query<'a, 'b, M> {
+    pub(crate) detail: Detail,
+    /// The judge's cap on moves; a longer route counts as none.
+    pub(crate) cap: u32,
+    /// A search gets its memory through this and tells it of its work, or it cannot be stopped.
+    pub(crate) budget: &'a mut Budget<'b>,
+    /// Empty on entry. Holds a shortest route on return, if one exists and was asked for.
+    pub(crate) route: &'a mut Vec<M>,
+}
+
+/// The fewest steps, `None` for a board proved unsolvable, or why the search stopped.
+pub(crate) type Found = Result<Option<u32>, Stop>;
+
+/// The tuned search.
+pub(crate) trait Search: Rules {
+    /// Memory that one thread reuses from board to board.
+    type Scratch: Default + Send;
+
+    /// A rough measure of the work that this board may take, in cells.
+    fn weight(&self) -> usize;
+
+    /// Fills in [`Answers::steps`](crate::Answers::steps), at [`Detail::Answer`], for the leading
+    /// boards that are so small that even starting a search would cost more. Returns their number.
+    #[inline(always)]
+    fn answer_at_once(_boards: &[Self], _steps: &mut [i32]) -> usize {
+        0
+    }
+
+    /// The result and the route must not depend on `vector` or on what `scratch` holds.
+    fn search<V: Vector>(
+        &self,
+        vector: V,
+        scratch: &mut Self::Scratch,
+        query: Query<Self::Move>,
+    ) -> Found;
+}
