@@ -43,7 +43,7 @@ pub use diagnose::*;
 pub use draw::*;
 pub use generate::*;
 pub use grade::*;
-pub use read::{Item, Reader, Source};
+pub use read::*;
 pub use registry::batch::Batch;
 pub use registry::instance::{Instance, Route};
 pub use registry::judge::Judge;

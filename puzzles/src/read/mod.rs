@@ -1,6 +1,7 @@
 //! The one reader of text. A quick path takes cleanly typed instances in bulk; at anything else,
 //! a careful one takes a line at a time and explains what it refuses.
 
+mod builder;
 mod hint;
 mod lone;
 mod notes;
@@ -11,6 +12,7 @@ mod strict;
 mod walk;
 mod window;
 
+pub use builder::BatchBuilder;
 pub use reader::Reader;
 pub use window::Source;
 

@@ -36,6 +36,18 @@ macro_rules! puzzles {
         #[derive(Clone, Debug)]
         pub(crate) enum Boards { $($Name(Vec<crate::$module::Board>),)* }
 
+        impl Boards {
+            /// Adds a board, or returns its puzzle if that is another.
+            #[inline]
+            pub(crate) fn push(&mut self, instance: Instance) -> Result<(), Kind> {
+                match (self, instance) {
+                    $((Self::$Name(boards), Instance::$Name(board)) => boards.push(board),)*
+                    (_, other) => return Err(other.kind()),
+                }
+                Ok(())
+            }
+        }
+
         #[derive(Default)]
         pub(crate) struct Scratches { $($module: <crate::$module::Board as Search>::Scratch,)* }
 
@@ -61,6 +73,9 @@ macro_rules! puzzles {
             }
             fn all_of(boards: &Boards) -> &[Self] {
                 if let Boards::$Name(boards) = boards { boards } else { &[] }
+            }
+            fn all_of_mut(boards: &mut Boards) -> Option<&mut Vec<Self>> {
+                if let Boards::$Name(boards) = boards { Some(boards) } else { None }
             }
             fn moves_of(route: &Route) -> &[Self::Move] {
                 if let Route::$Name(moves) = route { moves } else { &[] }
@@ -102,6 +117,7 @@ puzzles! { $
 pub(crate) trait Listed: Puzzle + Into<Instance> {
     fn of(instance: &Instance) -> Option<&Self>;
     fn all_of(boards: &Boards) -> &[Self];
+    fn all_of_mut(boards: &mut Boards) -> Option<&mut Vec<Self>>;
     fn moves_of(route: &Route) -> &[<Self as Rules>::Move];
     fn into_boards(boards: Vec<Self>) -> Boards;
     fn into_route(moves: Vec<<Self as Rules>::Move>) -> Route;

@@ -103,10 +103,14 @@ impl Judge {
 
     /// The board in `instance`, provided that it is of this judge's puzzle.
     pub(crate) fn board<P: Listed>(self, instance: &Instance) -> Result<&P, Failure> {
-        P::of(instance).ok_or_else(|| {
-            let (own, other) = (self.puzzle(), Self::at(instance.kind(), 0).puzzle());
-            Failure::invalid(format!("judge {self} poses {own}, but the board is of {other}"))
-        })
+        P::of(instance).ok_or_else(|| self.other_puzzle(instance.kind()))
+    }
+
+    /// The failure for a board of the puzzle `kind`, which is not this judge's.
+    pub(crate) fn other_puzzle(self, kind: Kind) -> Failure {
+        let own = self.puzzle();
+        let other = Self::at(kind, 0).puzzle();
+        Failure::invalid(format!("judge {self} poses {own}, but the board is of {other}"))
     }
 }
 
