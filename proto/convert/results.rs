@@ -1,7 +1,7 @@
 //! Solutions, failures and verdicts.
 
 use crate::v1::{self, solve_result::Outcome};
-use puzzled_puzzles::{Answers, Failure, FailureCode, Grade, Judge, Solution, Verdict};
+use puzzled_puzzles::{Answers, Failure, FailureCode, Grade, Judge, ReadError, Solution, Verdict};
 
 const FAILURE_CODES: [(FailureCode, v1::FailureCode); 5] = [
     (FailureCode::Invalid, v1::FailureCode::Invalid),
@@ -17,7 +17,14 @@ impl From<Failure> for v1::Failure {
         Self {
             code: known.map_or(v1::FailureCode::Internal, |(_, code)| code).into(),
             message: failure.message,
+            line: 0,
         }
+    }
+}
+
+impl From<ReadError> for v1::Failure {
+    fn from(error: ReadError) -> Self {
+        Self { line: error.line.unwrap_or(0), ..Failure::from(error).into() }
     }
 }
 

@@ -72,6 +72,23 @@ impl SolverService for Service {
     type SolveBatchStream = Responses<v1::SolveBatchResponse>;
     type SolveStreamStream = Responses<v1::SolveStreamResponse>;
     type SolvePackStream = Responses<v1::SolvePackResponse>;
+    type VerifyStreamStream = Responses<v1::VerifyStreamResponse>;
+    type GenerateStream = Responses<v1::GenerateResponse>;
+
+    async fn verify_stream(
+        &self,
+        _: Request<Streaming<v1::VerifyStreamRequest>>,
+    ) -> Reply<Self::VerifyStreamStream> {
+        Err(Status::unimplemented("VerifyStream is not served yet"))
+    }
+
+    async fn generate(&self, _: Request<v1::GenerateRequest>) -> Reply<Self::GenerateStream> {
+        Err(Status::unimplemented("Generate is not served yet"))
+    }
+
+    async fn draw(&self, _: Request<v1::DrawRequest>) -> Reply<v1::DrawResponse> {
+        Err(Status::unimplemented("Draw is not served yet"))
+    }
 
     async fn solve(&self, request: Request<RawRequest>) -> Reply<v1::SolveResponse> {
         self.with_instance(request, |worker, decoded, options| {
