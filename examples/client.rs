@@ -1,35 +1,21 @@
-//! Solves a batch on a daemon: `cargo run --example client -- 127.0.0.1:50051`.
+//! Solves two boards on a daemon: `cargo run --features client --example client -- 127.0.0.1:50051`.
 
-use puzzled_wire::v1::solve_result::Outcome;
-use puzzled_wire::v1::solver_service_client::SolverServiceClient;
-use puzzled_wire::v1::{Instance, Monkey, SolveBatchRequest, instance};
+use puzzled_wire::client::Client;
+use puzzled_wire::v1::{Instance, Options};
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let address = std::env::args().nth(1).unwrap_or("127.0.0.1:50051".into());
-    let mut client = SolverServiceClient::connect(format!("http://{address}")).await?;
+    let client = Client::connect(address).await?;
 
-    let mut monkey = Monkey::default();
-    (monkey.max_jumps, monkey.width, monkey.height) = (1, 3, 2);
-    monkey.cells = vec![0, 1, 0, 0, 1, 0].into();
-    let mut typed = Instance::default();
-    typed.puzzle = Some(instance::Puzzle::Monkey(monkey));
-
-    let mut request = SolveBatchRequest::default();
-    request.instances = vec![typed, Instance::from_text("16174", "2\n0 1\n1 -1\n")];
-    let options = request.options.get_or_insert_default();
-    (options.moves, options.ordered) = (true, true);
-
-    let mut responses = client.solve_batch(request).await?.into_inner();
-    while let Some(response) = responses.message().await? {
-        for result in response.results {
-            let detail = match result.outcome {
-                Some(Outcome::Solved(solved)) => solved.moves.unwrap_or_default().text,
-                Some(Outcome::Failure(failure)) => failure.message,
-                _ => "no route".into(),
-            };
-            println!("{}: {} ({detail})", result.index, result.answer);
-        }
+    let typed = Instance::monkey(1, 3, 2, [0, 1, 0, 0, 1, 0]);
+    let text = Instance::from_text("16174", "2\n0 1\n1 -1\n");
+    for result in client.solve_all([typed, text], Options::new().with_moves()).await? {
+        let detail = match result.failure() {
+            Some(failure) => &failure.message,
+            None => result.moves().unwrap_or("no route"),
+        };
+        println!("{}: {} ({detail})", result.index, result.answer);
     }
     Ok(())
 }

@@ -1,20 +1,24 @@
-//! The `puzzle.v1` schema: its messages, a gRPC client, and conversions to and from the validated
-//! types of [`puzzled_puzzles`].
+//! The `puzzle.v1` schema: its messages, conversions to and from the validated types of
+//! [`puzzled_puzzles`], and two gRPC clients. The generated one, in
+//! [`v1::solver_service_client`], makes single attempts. `client::Client`, behind the `client`
+//! feature, adds TLS, tokens, batching and retries.
 //!
-//! Messages may gain fields, so build them from their defaults:
+//! Messages may gain fields, so build them with their constructors or from their defaults:
 //!
 //! ```
-//! use puzzled_wire::v1::{Instance, SolveRequest};
+//! use puzzled_wire::v1::{Instance, Options, SolveRequest};
 //!
-//! let mut request = SolveRequest::default();
-//! request.instance = Some(Instance::from_text("jelly", "2\n1 1\n1 -1\n"));
-//! request.options.get_or_insert_default().moves = true;
+//! let board = Instance::from_text("jelly", "2\n1 1\n1 -1\n");
+//! let request = SolveRequest::new(board).with_options(Options::new().with_moves());
 //! ```
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "client")]
+pub mod client;
 mod convert;
 #[doc(hidden)]
 pub mod daemon;
+mod requests;
 
 /// The generated messages and client.
 #[allow(missing_docs, reason = "the generator leaves its own helpers undocumented")]

@@ -1,0 +1,131 @@
+//! The client, and its calls that have one request.
+
+use super::connection::Connection;
+use super::error::Error;
+use super::retry::{Retry, mismatch, within};
+use crate::v1::{
+    DrawRequest, DrawResponse, GenerateRequest, GeneratedBoard, GetInfoRequest, GetInfoResponse,
+    Limits, SolveRequest, SolveResult, VerifyRequest, VerifyResponse,
+};
+use std::sync::Arc;
+use std::time::Duration;
+use tonic::Status;
+
+/// How long a daemon may take to describe itself, even when it is busy.
+const INFO_TIME: Duration = Duration::from_secs(5);
+
+/// A connection to a daemon, or to a balancer in front of several. Clones share it.
+///
+/// Dropping a call's future cancels its work on the daemon, so a deadline is
+/// `tokio::time::timeout`.
+///
+/// ```no_run
+/// use puzzled_wire::client::Client;
+/// use puzzled_wire::v1::{Instance, Options, SolveRequest};
+///
+/// # async fn run() -> Result<(), puzzled_wire::client::Error> {
+/// let client = Client::connect("127.0.0.1:50051").await?;
+/// let board = Instance::snakes(100, [(2, 60), (51, 98), (61, 50)]);
+/// let request = SolveRequest::new(board).with_options(Options::new().with_moves());
+/// let result = client.solve(request).await?;
+/// assert_eq!((result.steps(), result.moves()), (Some(4), Some("1 1 1 2")));
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Client {
+    connection: Arc<Connection>,
+    info: Arc<GetInfoResponse>,
+}
+
+impl Client {
+    pub(super) async fn over(connection: Connection) -> Result<Self, Error> {
+        let info = Retry::first_contact(&connection)
+            .unary(|mut stub| async move {
+                Ok(within(INFO_TIME, stub.get_info(GetInfoRequest {})).await?.into_inner())
+            })
+            .await?;
+        Ok(Self { connection: Arc::new(connection), info: Arc::new(info) })
+    }
+
+    /// What the daemon said of itself when the client connected.
+    pub fn info(&self) -> &GetInfoResponse {
+        &self.info
+    }
+
+    /// How many calls to keep in flight: enough to keep the daemon busy, and a few more for
+    /// others behind the same balancer.
+    pub fn concurrency(&self) -> usize {
+        (2 * self.info.workers as usize).clamp(8, 64)
+    }
+
+    /// Solves one board, given as a [`SolveRequest`] or a bare [`Instance`](crate::v1::Instance).
+    ///
+    /// # Errors
+    /// If the daemon refuses the call, or stays away for the retry time.
+    pub async fn solve(&self, request: impl Into<SolveRequest>) -> Result<SolveResult, Error> {
+        let request = &request.into();
+        self.retry()
+            .unary(|mut stub| async move {
+                stub.solve(request.clone()).await?.into_inner().result.ok_or_else(mismatch)
+            })
+            .await
+    }
+
+    /// Grades one claimed answer or route.
+    ///
+    /// # Errors
+    /// If the daemon refuses the call, or stays away for the retry time.
+    pub async fn verify(&self, claim: VerifyRequest) -> Result<VerifyResponse, Error> {
+        let claim = &claim;
+        self.retry()
+            .unary(|mut stub| async move { Ok(stub.verify(claim.clone()).await?.into_inner()) })
+            .await
+    }
+
+    /// Draws one board.
+    ///
+    /// # Errors
+    /// If the daemon refuses the call, or stays away for the retry time.
+    pub async fn draw(&self, request: DrawRequest) -> Result<DrawResponse, Error> {
+        let request = &request;
+        self.retry()
+            .unary(|mut stub| async move { Ok(stub.draw(request.clone()).await?.into_inner()) })
+            .await
+    }
+
+    /// Generates boards. A call that breaks starts afresh, since the next daemon may have another
+    /// version of the generator.
+    ///
+    /// # Errors
+    /// If the daemon refuses the call, finds too few boards, or stays away for the retry time.
+    pub async fn generate(&self, request: GenerateRequest) -> Result<Vec<GeneratedBoard>, Error> {
+        let mut retry = self.retry();
+        loop {
+            match generate_once(request.clone(), &mut retry).await {
+                Ok(boards) => return Ok(boards),
+                Err(status) => retry.pause_after(status).await?,
+            }
+        }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.info.limits.unwrap_or_default()
+    }
+
+    pub(super) fn retry(&self) -> Retry<'_> {
+        Retry::new(&self.connection)
+    }
+}
+
+async fn generate_once(
+    request: GenerateRequest,
+    retry: &mut Retry<'_>,
+) -> Result<Vec<GeneratedBoard>, Status> {
+    let mut responses = retry.stub().generate(request).await?.into_inner();
+    retry.accepted();
+    let mut boards = Vec::new();
+    while let Some(response) = responses.message().await? {
+        boards.extend(response.boards);
+    }
+    Ok(boards)
+}
