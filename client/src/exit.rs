@@ -1,10 +1,6 @@
 //! Exit codes. The highest one that was raised wins.
 
-use crate::{interrupt, output};
 use puzzled_puzzles::Failure;
-use std::sync::atomic::{AtomicI32, Ordering};
-
-static HIGHEST: AtomicI32 = AtomicI32::new(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -20,32 +16,19 @@ impl Exit {
     pub fn of(failure: &Failure) -> Self {
         if failure.code.is_bad_input() { Self::Bad } else { Self::Stopped }
     }
-
-    /// Whether this code or a higher one has been raised.
-    pub fn is_reached(self) -> bool {
-        HIGHEST.load(Ordering::Relaxed) >= self as i32
-    }
-
-    pub fn raise(self) {
-        HIGHEST.fetch_max(self as i32, Ordering::Relaxed);
-    }
 }
 
 /// Why a command ends before its work is done.
 #[derive(Clone, Debug)]
 pub enum Fatal {
     Error(Exit, String),
-    /// A closed pipe or Ctrl-C, which need no word.
+    /// Nobody reads standard output any more.
+    ClosedPipe,
+    /// Ctrl-C, which needs no word.
     Quiet,
 }
 
 impl Fatal {
-    pub fn report(self) {
-        if let Self::Error(exit, message) = self {
-            output::Message::error(exit, message).print();
-        }
-    }
-
     pub fn bad(message: impl Into<String>) -> Self {
         Self::Error(Exit::Bad, message.into())
     }
@@ -58,12 +41,3 @@ impl From<Failure> for Fatal {
 }
 
 pub type Outcome<T = ()> = Result<T, Fatal>;
-
-/// Ends the process, without waiting for threads that may be blocked on input.
-pub fn finish(outcome: Outcome) -> ! {
-    outcome.unwrap_or_else(Fatal::report);
-    if interrupt::is_pending() {
-        Exit::Interrupted.raise();
-    }
-    std::process::exit(HIGHEST.load(Ordering::Relaxed))
-}

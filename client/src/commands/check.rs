@@ -1,15 +1,20 @@
 //! `puzzle check`.
 
-use crate::backend::{Backend, Lane};
-use crate::cli::{Check, Common};
+use super::args::{Common, Puzzle};
 use crate::exit::{Exit, Outcome};
-use crate::input::cases::{Case, Reading, Refused};
 use crate::input::json_lines::{Reply, is_json_lines, replies};
-use crate::input::{Input, Opened, find};
-use crate::output::{Message, Record, paint_verdict, print, print_json, printable};
+use crate::input::{Input, Inputs, Opened};
+use crate::message::Message;
+use crate::pipeline::SolverHandle;
+use crate::pipeline::{Case, Event, Pipeline, Refused};
+use crate::report::Reporter;
+use crate::report::{Record, paint_verdict, print, print_json};
+use crate::wording::printable;
+use clap::Args;
 use puzzled_puzzles::{Batch, Detail, Failure, Grade, Item, Verdict};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 #[derive(Serialize)]
 struct Graded<'a> {
@@ -31,28 +36,54 @@ struct Claim<'a> {
     is_due: bool,
 }
 
-struct Checker {
-    reading: Reading,
+struct Checker<'a> {
+    reading: &'a Pipeline,
+    reporter: &'a Reporter,
     is_json: bool,
     tally: BTreeMap<&'static str, u64>,
 }
 
-pub fn run(args: &Check, common: &Common) -> Outcome {
-    let backend = Backend::new(common)?;
-    let reading = Reading {
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub puzzle: Puzzle,
+    /// Inputs with their answers, or JSON lines; none, or -, is standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Also hold inputs to the judge's limits and exact layout; answers become optional
+    #[arg(long)]
+    pub strict: bool,
+}
+
+pub fn run(args: &Check, common: &Common, reporter: &Reporter) -> Outcome {
+    let backend = common.backend()?;
+    let reading = &Pipeline {
+        backend,
         judge: args.puzzle.judge,
         detail: Detail::Steps,
         is_strict: args.strict,
         wants_stored: true,
     };
-    let (mut checker, mut lane) =
-        (Checker { reading, is_json: common.json, tally: BTreeMap::new() }, backend.lane());
-    for input in find(&args.paths).0 {
-        let Ok(mut source) = input.open().map_err(Message::print) else { continue };
+    let (mut checker, mut solver) = (
+        Checker { reading, reporter, is_json: common.json, tally: BTreeMap::new() },
+        reading.backend.handle(),
+    );
+    let inputs = Inputs::find(&args.paths);
+    inputs.errors.into_iter().for_each(|error| reporter.say(error));
+    for input in inputs.list {
+        let Ok(mut source) = input.open().map_err(|error| reporter.say(error)) else { continue };
         if is_json_lines(&input, &mut source) {
-            checker.check_replies(&input, source, &mut lane)?;
+            checker.check_replies(&input, source, &mut solver)?;
         } else {
-            reading.each_case(&input, source, &mut lane, |case| {
+            reading.each_case_of(&input, source, &mut solver, |event| {
+                let case = match event {
+                    Event::Case(_, case) => case,
+                    Event::Message(message) => {
+                        reporter.say(message);
+                        return Ok(());
+                    }
+                    Event::End => return Ok(()),
+                };
                 checker.check(
                     &input,
                     &case,
@@ -64,21 +95,26 @@ pub fn run(args: &Check, common: &Common) -> Outcome {
     if !checker.tally.is_empty() && !common.json {
         let counts: Vec<_> =
             checker.tally.iter().map(|(name, count)| format!("{count} {name}")).collect();
-        let errors = if Exit::Bad.is_reached() { "; see the errors above" } else { "" };
-        Message::note(counts.join(", ") + errors).print();
+        let errors = if reporter.has_reached(Exit::Bad) { "; see the errors above" } else { "" };
+        reporter.say(Message::note(counts.join(", ") + errors));
     }
     Ok(())
 }
 
-impl Checker {
-    fn check_replies(&mut self, input: &Input, source: Opened, lane: &mut Lane) -> Outcome {
+impl Checker<'_> {
+    fn check_replies(
+        &mut self,
+        input: &Input,
+        source: Opened,
+        solver: &mut SolverHandle,
+    ) -> Outcome {
         let mut is_empty = true;
         for (index, (line, reply)) in (0..).zip(replies(source)) {
             is_empty = false;
             let batch =
                 reply.as_ref().map_err(Failure::invalid).and_then(|reply| self.board_of(reply));
             let solved = match batch {
-                Ok(batch) => self.reading.solve(&batch, lane)?.swap_remove(0).solved,
+                Ok(batch) => self.reading.solve(&batch, solver)?.swap_remove(0).solved,
                 Err(failure) => Err(Box::new(Refused { failure, line: None, excerpt: None })),
             };
             let mut claim = Claim { is_due: true, ..Claim::default() };
@@ -87,10 +123,16 @@ impl Checker {
                     (reply.id.as_deref(), reply.answer.as_deref(), reply.moves.as_deref());
                 claim.is_due = !self.reading.is_strict;
             }
-            self.check(input, &Case { index, line, solved, stored: None }, &claim)?;
+            self.check(
+                input,
+                &Case { judge: self.reading.judge, index, line, solved, stored: None },
+                &claim,
+            )?;
         }
         if is_empty {
-            Message::error(Exit::Bad, "the input holds no instance").at(input, None).print();
+            self.reporter.say(
+                Message::error(Exit::Bad, "the input holds no instance").at(input.label(), None),
+            );
         }
         Ok(())
     }
@@ -118,7 +160,7 @@ impl Checker {
     fn check(&mut self, input: &Input, case: &Case, claim: &Claim) -> Outcome {
         let judge = self.reading.judge;
         let has_claim = claim.is_due || claim.answer.or(claim.moves).is_some();
-        let solved = case.solved_or_report(input);
+        let solved = case.result(input).map_err(|error| self.reporter.say(error)).ok();
         let grade = match solved {
             Some(solved) if has_claim => {
                 Some(judge.grade(&solved.board, solved.steps, claim.answer, claim.moves)?)
@@ -138,13 +180,14 @@ impl Checker {
             (None, Some(_)) if self.reading.is_strict => ("valid", true),
             (None, Some(_)) => {
                 let cause = "no stored answer: expected NAME.out, NAME.ans, or a note such as `ans: 4` after the board";
-                Message::error(Exit::Bad, cause).at(input, Some(case.line)).print();
+                self.reporter
+                    .say(Message::error(Exit::Bad, cause).at(input.label(), Some(case.line)));
                 ("error", false)
             }
             (None, None) => ("error", false),
         };
         if !is_good {
-            Exit::Verdict.raise();
+            self.reporter.raise(Exit::Verdict);
         }
         *self.tally.entry(if name == "error" { "ungraded" } else { name }).or_default() += 1;
         let reason = grade.as_ref().map(|grade| &*grade.reason).filter(|reason| !reason.is_empty());
@@ -152,7 +195,7 @@ impl Checker {
             let (verdict, illegal_move) =
                 (grade.as_ref().map(|_| name), grade.as_ref().and_then(|grade| grade.illegal_move));
             return print_json(&Graded {
-                record: case.record(judge, &input.name()),
+                record: Record::of(case, &input.name()),
                 id: claim.id,
                 verdict,
                 reason,

@@ -1,15 +1,82 @@
-//! One module for each command.
+//! The command line: one module for each command, with its arguments and its wiring.
 
-pub mod check;
-pub mod generate;
-pub mod show;
-pub mod solve;
-pub mod stress;
-pub mod test;
+mod args;
+mod check;
+mod generate;
+mod program;
+mod show;
+mod solve;
+mod stress;
+mod test;
 
-use std::hash::{BuildHasher, RandomState};
+use crate::exit::Outcome;
+use crate::report::{self, Reporter};
+use crate::sys::interrupt;
+use args::Common;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use puzzled_puzzles::Judge;
 
-/// A seed that is short to type, and exact as a JSON number in any language.
-fn new_seed() -> u64 {
-    RandomState::new().hash_one(()) >> 32
+/// Solves contest search puzzles exactly, and finds the board that breaks a program.
+#[derive(Parser)]
+#[command(name = "puzzle", version, after_help = example("solve PUZZLE boards.in"))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Common options")]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the judge's answer for each board
+    #[command(after_help = example("solve PUZZLE boards.in --moves"))]
+    Solve(solve::Solve),
+    /// Draw a board and a shortest route
+    #[command(after_help = example("show PUZZLE board.in --svg board.svg"))]
+    Show(show::Show),
+    /// Grade stored answers and routes, without running anything
+    #[command(after_help = example("check PUZZLE test/ --strict"))]
+    Check(check::Check),
+    /// Run a program on each input and judge its output
+    #[command(after_help = example("test PUZZLE test/ -t 2 -- python3 main.py"))]
+    Test(test::Test),
+    /// Look for a small board on which a program fails
+    #[command(after_help = example("stress PUZZLE -- python3 main.py"))]
+    Stress(stress::Stress),
+    /// Write legal, distinct boards
+    #[command(after_help = example("generate PUZZLE -n 20 --seed 7 --unsolvable 0.25 -d test"))]
+    Generate(generate::Generate),
+    /// Print the completion script for a shell
+    #[command(after_help = example("completions bash > ~/.local/share/bash-completion/completions/puzzle"))]
+    Completions {
+        /// The shell to complete in
+        shell: Shell,
+    },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run(reporter: &Reporter) -> Outcome {
+    let Cli { command, common } = Cli::parse();
+    interrupt::listen()?;
+    match command {
+        Command::Solve(args) => solve::run(&args, &common, reporter),
+        Command::Show(args) => show::run(&args, &common, reporter),
+        Command::Check(args) => check::run(&args, &common, reporter),
+        Command::Test(args) => test::run(&args, &common, reporter),
+        Command::Stress(args) => stress::run(&args, &common, reporter),
+        Command::Generate(args) => generate::run(&args, &common, reporter),
+        Command::Completions { shell } => report::print(completions(shell)),
+    }
+}
+
+fn completions(shell: Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "puzzle", &mut script);
+    script
+}
+
+fn example(arguments: &str) -> String {
+    let puzzle = Judge::all().next().map_or("PUZZLE", Judge::puzzle);
+    format!("Example:\n  puzzle {}", arguments.replace("PUZZLE", puzzle))
 }

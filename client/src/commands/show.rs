@@ -1,48 +1,69 @@
 //! `puzzle show`.
 
-use crate::backend::Backend;
-use crate::cli::{Common, Show};
+use super::args::{Common, Puzzle};
 use crate::exit::{Exit, Outcome};
-use crate::input::cases::{Reading, Solved};
-use crate::input::find;
-use crate::output::{self, Message, counted, print, print_json};
+use crate::input::Inputs;
+use crate::message::Message;
+use crate::pipeline::{Event, Pipeline, Solved};
+use crate::report::{self, print, print_json};
+use crate::report::{Record, Reporter};
+use crate::wording::counted;
+use clap::Args;
 use puzzled_puzzles::{Detail, Judge, Picture};
+use std::path::PathBuf;
 
-pub fn run(args: &Show, common: &Common) -> Outcome {
-    let (judge, backend) = (args.puzzle.judge, Backend::new(common)?);
-    let reading = Reading { judge, detail: Detail::Route, is_strict: false, wants_stored: false };
-    let (mut lane, mut pictures, mut is_first) = (backend.lane(), Vec::new(), true);
-    for input in find(args.path.as_slice()).0 {
-        let Ok(source) = input.open().map_err(Message::print) else { continue };
-        reading.each_case(&input, source, &mut lane, |case| {
-            if common.json {
-                print_json(&case.record(judge, &input.name()))?;
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub puzzle: Puzzle,
+    /// The file with the board; none, or -, is standard input
+    pub path: Option<PathBuf>,
+    /// Also save the picture as SVG
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
+pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
+    let (judge, backend) = (args.puzzle.judge, common.backend()?);
+    let pipeline = Pipeline::new(backend, judge, Detail::Route);
+    let mut pictures = Vec::new();
+    let mut is_first = true;
+    pipeline.each_case(Inputs::find(args.path.as_slice()), |event| {
+        let (input, case) = match event {
+            Event::Case(input, case) => (input, case),
+            Event::Message(message) => {
+                reporter.say(message);
+                return Ok(());
             }
-            let Some(solved) = case.solved_or_report(&input) else { return Ok(()) };
-            let route = solved.route.as_deref().unwrap_or_default();
-            match judge.draw(&solved.board, route, &title(judge, solved)) {
-                Ok(picture) => {
-                    if !common.json {
-                        let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
-                        let moves = if route.is_empty() {
-                            String::new()
-                        } else {
-                            format!("Route: {route}\n")
-                        };
-                        print(format!("{gap}{picture}{moves}"))?;
-                    }
-                    pictures.extend(args.svg.is_some().then_some(picture));
+            Event::End => return Ok(()),
+        };
+        if common.json {
+            print_json(&Record::of(&case, &input.name()))?;
+        }
+        let Ok(solved) = case.result(input).map_err(|error| reporter.say(error)) else {
+            return Ok(());
+        };
+        let route = solved.route.as_deref().unwrap_or_default();
+        match judge.draw(&solved.board, route, &title(judge, solved)) {
+            Ok(picture) => {
+                if !common.json {
+                    let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
+                    let moves =
+                        if route.is_empty() { String::new() } else { format!("Route: {route}\n") };
+                    print(format!("{gap}{picture}{moves}"))?;
                 }
-                Err(failure) => Message::error(Exit::of(&failure), failure.message)
-                    .at(&input, Some(case.line))
-                    .print(),
+                pictures.extend(args.svg.is_some().then_some(picture));
             }
-            Ok(())
-        })?;
-    }
+            Err(failure) => reporter.say(
+                Message::error(Exit::of(&failure), failure.message)
+                    .at(input.label(), Some(case.line)),
+            ),
+        }
+        Ok(())
+    })?;
     match &args.svg {
         Some(path) if !pictures.is_empty() => {
-            output::save(path, Picture::svg(&pictures).as_bytes())
+            report::save(path, Picture::svg(&pictures).as_bytes())
         }
         _ => Ok(()),
     }

@@ -1,16 +1,20 @@
 //! `puzzle test`.
 
-use crate::backend::Backend;
-use crate::cli::{Common, Test};
+use super::args::{Common, Puzzle};
+use super::program::ProgramArgs;
 use crate::exit::{Exit, Outcome};
-use crate::input::cases::{Case, Reading};
-use crate::input::text::{read_text, significant_lines};
-use crate::input::{Input, find};
-use crate::output::{Message, Record, print, print_json};
-use crate::program::{Judged, RunRecord, Runner, Trial, Verdict};
+use crate::input::text::significant_lines;
+use crate::input::{Input, Inputs};
+use crate::message::Message;
+use crate::pipeline::{Case, Event, Pipeline};
+use crate::program::{Judged, Runner, Trial, Verdict};
+use crate::report::run::RunRecord;
+use crate::report::{Record, Reporter, print, print_json};
+use clap::Args;
 use puzzled_puzzles::{Detail, Item, Judge, Reader};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 #[derive(Serialize)]
 struct Tested<'a> {
@@ -22,6 +26,7 @@ struct Tested<'a> {
 
 struct Tester<'a> {
     runner: Runner<'a>,
+    reporter: &'a Reporter,
     is_json: bool,
     /// The runs that wait for others to start with, and where each is from.
     trials: Vec<Trial>,
@@ -29,36 +34,56 @@ struct Tester<'a> {
     tally: BTreeMap<Verdict, u64>,
 }
 
-pub fn run(args: &Test, common: &Common) -> Outcome {
-    let (judge, backend) = (args.puzzle.judge, Backend::new(common)?);
-    let reading = Reading { judge, detail: Detail::Route, is_strict: false, wants_stored: true };
-    let runner = Runner::new(judge, &args.program, common.jobs)?;
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub puzzle: Puzzle,
+    /// Files and folders of inputs; - is standard input
+    #[arg(value_name = "PATH", default_value = "test")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub program: ProgramArgs,
+}
+
+pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
+    let (judge, backend) = (args.puzzle.judge, common.backend()?);
+    let pipeline = Pipeline::new(backend, judge, Detail::Route).with_stored_answers();
+    let program = args.program.program();
+    let runner = Runner::new(judge, &program, common.jobs)?;
     let mut tester = Tester {
         runner,
+        reporter,
         is_json: common.json,
         trials: Vec::new(),
         origins: Vec::new(),
         tally: BTreeMap::new(),
     };
-    let mut lane = backend.lane();
-    for input in find(&args.paths).0 {
-        let Ok(source) = input.open().map_err(Message::print) else { continue };
-        let mut group = Vec::new();
-        reading.each_case(&input, source, &mut lane, |case| {
+    // The cases for the next run, and their input.
+    let mut group = Vec::new();
+    let mut current = None;
+    pipeline.each_case(Inputs::find(&args.paths), |event| match event {
+        Event::Message(message) => {
+            reporter.say(message);
+            Ok(())
+        }
+        Event::End => {
+            current.take().map_or(Ok(()), |input| tester.add(&input, std::mem::take(&mut group)))
+        }
+        Event::Case(input, case) => {
+            current.get_or_insert_with(|| input.clone());
             if case.solved.is_err() {
-                tester.add(&input, std::mem::take(&mut group))?;
-                return tester.refuse(&input, &case);
+                tester.add(input, std::mem::take(&mut group))?;
+                return tester.refuse(input, &case);
             }
-            check_stored_answer(judge, &input, &case)?;
+            check_stored_answer(judge, input, &case, reporter)?;
             group.push(case);
             if group.len() < judge.most_cases().unwrap_or(1) {
                 Ok(())
             } else {
-                tester.add(&input, std::mem::take(&mut group))
+                tester.add(input, std::mem::take(&mut group))
             }
-        })?;
-        tester.add(&input, group)?;
-    }
+        }
+    })?;
     tester.run_waiting()?;
     if !tester.tally.is_empty() && !common.json {
         let counts: Vec<_> = tester
@@ -66,19 +91,19 @@ pub fn run(args: &Test, common: &Common) -> Outcome {
             .iter()
             .map(|(verdict, count)| format!("{count} {}", verdict.name()))
             .collect();
-        Message::note(counts.join(", ")).print();
+        reporter.say(Message::note(counts.join(", ")));
     }
     Ok(())
 }
 
 /// The program is judged against the solver, so a wrong stored answer is only ever bad data.
-fn check_stored_answer(judge: Judge, input: &Input, case: &Case) -> Outcome {
+fn check_stored_answer(judge: Judge, input: &Input, case: &Case, reporter: &Reporter) -> Outcome {
     if let (Ok(solved), Some(stored)) = (&case.solved, &case.stored) {
         let grade = judge.grade(&solved.board, solved.steps, Some(stored), None)?;
         if grade.verdict != puzzled_puzzles::Verdict::Optimal {
             let cause =
                 format!("bad data: the stored answer disagrees with the solver ({})", grade.reason);
-            Message::error(Exit::Bad, cause).at(input, Some(case.line)).print();
+            reporter.say(Message::error(Exit::Bad, cause).at(input.label(), Some(case.line)));
         }
     }
     Ok(())
@@ -87,12 +112,8 @@ fn check_stored_answer(judge: Judge, input: &Input, case: &Case) -> Outcome {
 /// The file's own text, if it is these boards in one of the judge's layouts. A program that was
 /// written for an older layout then gets that one.
 fn own_layout(judge: Judge, input: &Input, boards: usize) -> Option<String> {
-    let path = input
-        .path
-        .as_ref()
-        .filter(|path| path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 20))?;
     let text: String =
-        significant_lines(&read_text(path).ok()?).flat_map(|line| [line, "\n"]).collect();
+        significant_lines(&input.small_text()?).flat_map(|line| [line, "\n"]).collect();
     let count = |item| if let Item::Boards(batch) = item { Some(batch.len()) } else { None };
     let found: Option<usize> = Reader::new(judge, text.as_bytes()).strict().map(count).sum();
     (found == Some(boards)).then_some(text)
@@ -115,10 +136,12 @@ impl Tester<'_> {
 
     fn refuse(&mut self, input: &Input, case: &Case) -> Outcome {
         self.run_waiting()?;
-        case.solved_or_report(input);
+        if let Err(error) = case.result(input) {
+            self.reporter.say(error);
+        }
         if self.is_json {
             print_json(&Tested {
-                record: case.record(self.runner.judge, &input.name()),
+                record: Record::of(case, &input.name()),
                 run: RunRecord::default(),
             })
         } else {
@@ -143,12 +166,12 @@ impl Tester<'_> {
         let (judge, line, is_accepted) =
             (self.runner.judge, cases[0].line, judged.verdict == Verdict::Accepted);
         if !is_accepted {
-            Exit::Verdict.raise();
+            self.reporter.raise(Exit::Verdict);
         }
         if self.is_json {
             cases.iter().try_for_each(|case| {
                 print_json(&Tested {
-                    record: case.record(judge, &input.name()),
+                    record: Record::of(case, &input.name()),
                     run: judged.record(),
                 })
             })?;
@@ -166,7 +189,7 @@ impl Tester<'_> {
                 judged.time.as_secs_f64(),
                 limit.as_secs()
             );
-            Message::warning(warning).at(input, Some(line)).print();
+            self.reporter.say(Message::warning(warning).at(input.label(), Some(line)));
         }
         Ok(())
     }

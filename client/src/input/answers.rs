@@ -3,14 +3,14 @@
 use super::Input;
 use super::text::read_text;
 use crate::exit::Exit;
-use crate::output::Message;
+use crate::message::Message;
 use puzzled_puzzles::{Item, Judge, Reader};
 
 /// The stored output for each instance of `input`, if it has an answer file.
 pub fn stored(judge: Judge, input: &Input) -> Result<Option<Vec<String>>, Message> {
     let Some(path) = input.answer_file() else { return Ok(None) };
     let complain = |cause: String| {
-        Message::error(Exit::Bad, cause).at(&Input { path: Some(path.clone()) }, None)
+        Message::error(Exit::Bad, cause).at(Input { path: Some(path.clone()) }.label(), None)
     };
     let text = read_text(&path).map_err(|error| complain(format!("cannot read: {error}")))?;
     let count_of = |item: Item| match item {

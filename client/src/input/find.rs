@@ -2,11 +2,12 @@
 
 use super::Opened;
 use crate::exit::Exit;
-use crate::output::{Message, printable};
+use crate::message::Message;
+use crate::sys::files;
+use crate::wording::printable;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -30,11 +31,18 @@ impl Input {
     pub fn open(&self) -> Result<Opened, Message> {
         let file = match &self.path {
             Some(path) => File::open(path),
-            None => io::stdin().as_fd().try_clone_to_owned().map(File::from),
+            None => files::standard_input(),
         };
         file.and_then(Opened::new).map_err(|error| {
-            Message::error(Exit::Bad, format!("cannot read: {error}")).at(self, None)
+            Message::error(Exit::Bad, format!("cannot read: {error}")).at(self.label(), None)
         })
+    }
+
+    /// The whole text, if it is under 1 MiB and can be read again.
+    pub fn small_text(&self) -> Option<String> {
+        let path = self.path.as_ref()?;
+        path.metadata().ok().filter(|file| file.is_file() && file.len() < 1 << 20)?;
+        super::text::read_text(path).ok()
     }
 
     /// The file that holds this input's answers, if there is one.
@@ -53,31 +61,42 @@ impl Input {
     }
 }
 
-/// The inputs in order, and whether their results need a name in front. What cannot be listed is
-/// reported here.
-pub fn find(paths: &[PathBuf]) -> (Vec<Input>, bool) {
-    let (mut inputs, mut are_several) = (Vec::new(), paths.len() > 1);
-    for path in paths {
-        if path.as_os_str() == "-" {
-            inputs.push(Input { path: None });
-        } else if path.is_dir() {
-            are_several = true;
-            let before = inputs.len();
-            find_in(path, &mut inputs);
-            if inputs.len() == before {
-                complain(path, "the folder holds no input (*.in or *.txt)".into());
-            }
-        } else {
-            inputs.push(Input { path: Some(path.clone()) });
-        }
-    }
-    if paths.is_empty() {
-        inputs.push(Input { path: None });
-    }
-    (inputs, are_several)
+/// What some paths stand for.
+pub struct Inputs {
+    pub list: Vec<Input>,
+    /// Whether results need their input's name in front.
+    pub are_several: bool,
+    /// What could not be listed.
+    pub errors: Vec<Message>,
 }
 
-fn find_in(folder: &Path, inputs: &mut Vec<Input>) {
+impl Inputs {
+    pub fn find(paths: &[PathBuf]) -> Self {
+        let mut errors = Vec::new();
+        let (mut inputs, mut are_several) = (Vec::new(), paths.len() > 1);
+        for path in paths {
+            if path.as_os_str() == "-" {
+                inputs.push(Input { path: None });
+            } else if path.is_dir() {
+                are_several = true;
+                let before = inputs.len();
+                find_in(path, &mut inputs, &mut errors);
+                if inputs.len() == before {
+                    errors
+                        .push(complaint(path, "the folder holds no input (*.in or *.txt)".into()));
+                }
+            } else {
+                inputs.push(Input { path: Some(path.clone()) });
+            }
+        }
+        if paths.is_empty() {
+            inputs.push(Input { path: None });
+        }
+        Self { list: inputs, are_several, errors }
+    }
+}
+
+fn find_in(folder: &Path, inputs: &mut Vec<Input>, errors: &mut Vec<Message>) {
     let walk = WalkDir::new(folder).follow_links(true).sort_by(|a, b| {
         let (a, b) = (a.file_name(), b.file_name());
         natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
@@ -101,15 +120,15 @@ fn find_in(folder: &Path, inputs: &mut Vec<Input>) {
                     let cause = error
                         .io_error()
                         .map_or("it is a symbolic link loop".into(), ToString::to_string);
-                    complain(path, format!("cannot read: {cause}"));
+                    errors.push(complaint(path, format!("cannot read: {cause}")));
                 }
             }
         }
     }
 }
 
-fn complain(path: &Path, cause: String) {
-    Message::error(Exit::Bad, cause).at(&Input { path: Some(path.into()) }, None).print();
+fn complaint(path: &Path, cause: String) -> Message {
+    Message::error(Exit::Bad, cause).at(Input { path: Some(path.into()) }.label(), None)
 }
 
 /// Hidden files, and the backups of editors and merge tools.

@@ -1,11 +1,10 @@
 //! Where boards and stored answers come from.
 
-mod answers;
-pub mod cases;
+pub mod answers;
 mod find;
 pub mod json_lines;
 mod source;
 pub mod text;
 
-pub use find::{Input, find};
+pub use find::{Input, Inputs};
 pub use source::Opened;

@@ -1,7 +1,7 @@
 //! An open file or pipe.
 
+use crate::sys::files;
 use puzzled_puzzles::Source;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
@@ -20,10 +20,8 @@ pub struct Opened {
 impl Opened {
     pub fn new(file: File) -> io::Result<Self> {
         let is_regular = file.metadata()?.is_file();
-        // A larger pipe means fewer switches between the writer and us.
-        #[cfg(target_os = "linux")]
         if !is_regular {
-            _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
+            files::enlarge_pipe(&file);
         }
         Ok(Self { file, ahead: VecDeque::new(), is_regular, bytes_read: None })
     }
@@ -60,12 +58,6 @@ impl Read for Opened {
 
 impl Source for Opened {
     fn is_ready(&mut self, wait: Duration) -> bool {
-        self.is_regular
-            || !self.ahead.is_empty()
-            || poll(
-                &mut [PollFd::new(&self.file, PollFlags::IN)],
-                Timespec::try_from(wait).ok().as_ref(),
-            )
-            .is_ok_and(|ready| ready > 0)
+        self.is_regular || !self.ahead.is_empty() || files::is_readable(&self.file, wait)
     }
 }

@@ -3,19 +3,24 @@
 mod capture;
 mod memory;
 mod process;
-mod report;
 mod start;
 mod trial;
 
-pub use report::{RunRecord, WIDEST_BOARD, indented};
 pub use trial::Trial;
 
-use crate::cli::Program;
 use crate::exit::Outcome;
-use crate::interrupt;
+use crate::sys::interrupt;
 use process::{Ending, Run};
 use puzzled_puzzles::Judge;
+use std::ffi::OsString;
 use std::time::Duration;
+
+/// A command, and the limits of one run.
+pub struct Program {
+    pub time: Duration,
+    pub memory: usize,
+    pub command: Vec<OsString>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {

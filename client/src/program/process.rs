@@ -1,10 +1,10 @@
 //! One run of a program, in a process group of its own that never outlives the run.
 
+use super::Program;
 use super::capture::{Capture, Keep};
 use super::{memory, start};
-use crate::cli::Program;
 use crate::exit::{Fatal, Outcome};
-use crate::interrupt;
+use crate::sys::interrupt;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit,

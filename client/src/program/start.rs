@@ -1,6 +1,6 @@
 //! Tells a program that never started from one that failed. The first says nothing about any board.
 
-use crate::cli::Program;
+use super::Program;
 use crate::exit::{Fatal, Outcome};
 use std::io::{self, ErrorKind};
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! The input for one run, and what is wrong with a program's output for it.
 
 use crate::exit::Outcome;
-use crate::input::cases::Solved;
 use crate::input::text::significant_lines;
+use crate::pipeline::Solved;
 use puzzled_puzzles::{Judge, Verdict};
 
 /// The input for one run, and the solver's results for its boards.

@@ -3,7 +3,8 @@
 use super::render::Piece;
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::text::{read_text, significant_lines};
-use crate::output::{Message, save};
+use crate::message::Message;
+use crate::report::save;
 use std::collections::HashMap;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};

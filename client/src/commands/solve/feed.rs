@@ -1,7 +1,7 @@
 //! Cuts all the inputs into numbered tasks.
 
 use crate::input::Input;
-use crate::output::Message;
+use crate::message::Message;
 use puzzled_puzzles::{Batch, Item, Judge, Reader};
 use std::ops::Range;
 use std::sync::Arc;

@@ -6,34 +6,56 @@ mod feed;
 mod render;
 mod sink;
 
-use crate::backend::Backend;
-use crate::cli::{Common, Solve};
+use super::args::{Common, Puzzle};
 use crate::exit::{Fatal, Outcome};
-use crate::input;
+use crate::input::Inputs;
+use crate::report::Reporter;
+use clap::Args;
 use feed::Feed;
 use render::Renderer;
 use sink::Sink;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-pub fn run(args: &Solve, common: &Common) -> Outcome {
-    let (inputs, are_several) = input::find(&args.paths);
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub puzzle: Puzzle,
+    /// Files and folders; none, or -, is standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Add a line with one shortest route after each solved board
+    #[arg(long)]
+    pub moves: bool,
+    /// Also save each file's answers as NAME.out
+    #[arg(long)]
+    pub write: bool,
+    /// Overwrite a NAME.out that holds something else
+    #[arg(long, requires = "write")]
+    pub force: bool,
+}
+
+pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
+    let Inputs { list: inputs, are_several, errors } = Inputs::find(&args.paths);
+    errors.into_iter().for_each(|error| reporter.say(error));
     if args.write && inputs.iter().any(|input| input.path.is_none()) {
         return Err(Fatal::bad(
             "--write needs files to name the answers after, not standard input",
         ));
     }
     keep_freed_memory();
-    let backend = Backend::new(common).map_err(|fatal| sink::with_progress(fatal, 0))?;
-    let feed = Feed::new(args.puzzle.judge, &inputs, backend.remote_lanes().is_some());
+    let backend = common.backend().map_err(|fatal| sink::with_progress(fatal, 0))?;
+    let feed = Feed::new(args.puzzle.judge, &inputs, backend.calls_in_flight().is_some());
     let renderer = Renderer::new(args, common.json, are_several);
     let sink = Sink::new(
+        reporter,
         &inputs,
         feed.bytes_read(),
         args.write.then(|| answer_file::AnswerFile::new(args.force)),
     );
     let feed = Mutex::new(feed);
     let work = |on_more: &mut dyn FnMut()| {
-        let mut lane = backend.lane();
+        let mut solver = backend.handle();
         loop {
             let mut feed = feed.lock().unwrap_or_else(PoisonError::into_inner);
             let Some(task) = feed.next() else { return };
@@ -42,7 +64,7 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
             if has_more {
                 on_more();
             }
-            sink.deliver(task.turn, renderer.render(task, &mut lane));
+            sink.deliver(task.turn, renderer.render(task, &mut solver));
         }
     };
     std::thread::scope(|scope| {
@@ -51,7 +73,7 @@ pub fn run(args: &Solve, common: &Common) -> Outcome {
         work(&mut || {
             if !std::mem::replace(&mut has_started, true) {
                 let threads =
-                    common.jobs.or(backend.remote_lanes()).unwrap_or_else(|| common.threads());
+                    common.jobs.or(backend.calls_in_flight()).unwrap_or_else(|| common.threads());
                 // If the system refuses a thread, the others do its share.
                 (1..threads).for_each(|_| {
                     _ = std::thread::Builder::new().spawn_scoped(scope, || work(&mut || ()))

@@ -1,11 +1,12 @@
 //! Solves a task, and turns it into the bytes and messages that it adds to the output.
 
+use super::Solve;
 use super::feed::{Task, Work};
-use crate::backend::Lane;
-use crate::cli::Solve;
 use crate::exit::{Exit, Outcome};
 use crate::input::Input;
-use crate::output::{Message, Record, push_json};
+use crate::message::Message;
+use crate::pipeline::SolverHandle;
+use crate::report::{Record, push_json};
 use puzzled_puzzles::{Answers, Batch, Detail, Item, Judge};
 use std::ops::Range;
 
@@ -54,7 +55,7 @@ impl Renderer {
         Self { judge, detail, is_json, names_inputs, saves_answers: args.write, common_lines }
     }
 
-    pub fn render<'a>(&self, task: Task<'a>, lane: &mut Lane) -> Outcome<Piece<'a>> {
+    pub fn render<'a>(&self, task: Task<'a>, solver: &mut SolverHandle) -> Outcome<Piece<'a>> {
         let Task { input, work, is_last, .. } = task;
         let mut piece = Piece {
             input,
@@ -67,7 +68,7 @@ impl Renderer {
         };
         match work {
             Work::Boards(batch, positions) => {
-                let answers = lane.solve(&batch, positions.clone(), self.detail)?;
+                let answers = solver.solve(&batch, positions.clone(), self.detail)?;
                 self.add_boards(&mut piece, &batch, positions, &answers);
             }
             Work::Other(Item::Invalid { index, line, error, .. }) => {
@@ -81,11 +82,11 @@ impl Renderer {
                     piece.out = format!("{}error\n", self.prefix(input)).into();
                 }
                 (piece.instances, piece.has_failed) = (1, true);
-                piece.messages.push(Message::bad_text(&error, input));
+                piece.messages.push(Message::bad_text(&error, input.label()));
             }
             Work::Other(item) => {
                 piece.has_failed = matches!(item, Item::Fault(_));
-                piece.messages.extend(Message::about_source(&item, input));
+                piece.messages.extend(Message::about_source(&item, input.label()));
             }
             Work::Unreadable(message) => (piece.messages, piece.has_failed) = (vec![message], true),
             Work::Nothing => {}
@@ -115,7 +116,7 @@ impl Renderer {
                 results().filter_map(|(position, result)| Some((position, result.err()?)));
             let messages = failures.map(|(position, failure)| {
                 Message::error(Exit::of(failure), &failure.message)
-                    .at(piece.input, batch.line(position))
+                    .at(piece.input.label(), batch.line(position))
             });
             piece.messages = messages.collect();
         }

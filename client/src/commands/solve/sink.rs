@@ -2,10 +2,11 @@
 
 use super::answer_file::AnswerFile;
 use super::render::Piece;
-use crate::exit::{self, Exit, Fatal, Outcome};
+use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Input;
-use crate::interrupt;
-use crate::output::{self, Message, Progress, counted};
+use crate::report::{self, Progress, Reporter};
+use crate::sys::interrupt;
+use crate::wording::counted;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,6 +22,7 @@ pub struct Sink<'a> {
 }
 
 struct State<'a> {
+    reporter: &'a Reporter,
     turn: u64,
     early: BTreeMap<u64, Outcome<Piece<'a>>>,
     waiting_threads: usize,
@@ -44,11 +46,13 @@ pub fn with_progress(fatal: Fatal, printed: usize) -> Fatal {
 
 impl<'a> Sink<'a> {
     pub fn new(
+        reporter: &'a Reporter,
         inputs: &'a [Input],
         bytes_read: Arc<AtomicU64>,
         answer_file: Option<AnswerFile>,
     ) -> Self {
         let state = State {
+            reporter,
             turn: 0,
             early: BTreeMap::new(),
             waiting_threads: 0,
@@ -75,7 +79,9 @@ impl<'a> Sink<'a> {
         {
             if let Err(fatal) = piece.and_then(|piece| state.print(piece)) {
                 state.progress = Progress::default();
-                exit::finish(Err(with_progress(fatal, state.printed)));
+                std::process::exit(
+                    state.reporter.finish(Err(with_progress(fatal, state.printed))).into(),
+                );
             }
             state.turn += 1;
         }
@@ -100,8 +106,8 @@ impl State<'_> {
         let is_in_the_way =
             !piece.messages.is_empty() || (self.progress.is_shown() && io::stdout().is_terminal());
         let print = || {
-            output::print(&piece.out)?;
-            piece.messages.into_iter().for_each(Message::print);
+            report::print(&piece.out)?;
+            piece.messages.into_iter().for_each(|message| self.reporter.say(message));
             interrupt::check()
         };
         if is_in_the_way { self.progress.aside(print) } else { print() }?;

@@ -1,7 +1,8 @@
 //! A judged run, for a person and as JSON.
 
-use super::{Judged, Trial, Verdict};
-use crate::output::{paint_verdict, printable};
+use super::paint_verdict;
+use crate::program::{Judged, Trial, Verdict};
+use crate::wording::printable;
 use puzzled_puzzles::Judge;
 use serde::Serialize;
 

@@ -1,14 +1,15 @@
 //! Results for standard output, messages for standard error, and files.
 
 mod file;
-mod message;
 mod progress;
 mod record;
+mod reporter;
+pub mod run;
 
 pub use file::{board_id, create_folder, save, save_case};
-pub use message::Message;
 pub use progress::Progress;
 pub use record::Record;
+pub use reporter::Reporter;
 
 use crate::exit::{Fatal, Outcome};
 use std::io::{self, IsTerminal, Write};
@@ -17,7 +18,7 @@ use std::io::{self, IsTerminal, Write};
 pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
     let mut out = io::stdout().lock();
     out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Fatal::Quiet,
+        io::ErrorKind::BrokenPipe => Fatal::ClosedPipe,
         _ => Fatal::bad(format!("cannot write to standard output: {error}")),
     })
 }
@@ -32,24 +33,6 @@ pub fn push_json(out: &mut Vec<u8>, value: &impl serde::Serialize) {
     // Our own records always serialise, and a vector takes every write.
     _ = serde_json::to_writer(&mut *out, value);
     out.push(b'\n');
-}
-
-/// Text from a user or a program, as one line with nothing that could steer a terminal.
-pub fn printable(text: &str) -> String {
-    let steers = |symbol: char| {
-        symbol.is_control() || matches!(symbol, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for symbol in text.chars() {
-        if steers(symbol) { shown.extend(symbol.escape_default()) } else { shown.push(symbol) }
-    }
-    shown
-}
-
-/// `count` and a noun that takes an s in the plural.
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[derive(Clone, Copy)]

@@ -1,10 +1,9 @@
 //! The daemon's address, TLS and token.
 
-use crate::cli::Common;
 use crate::exit::{Fatal, Outcome};
 use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
@@ -12,6 +11,14 @@ use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 /// A daemon that is silent for this long is pinged, and given as long again to reply.
 const SILENCE: Duration = Duration::from_secs(5);
+
+/// How to reach a daemon.
+pub struct RemoteOptions {
+    pub address: String,
+    pub token_file: Option<PathBuf>,
+    pub ca: Option<PathBuf>,
+    pub retry_time: Duration,
+}
 
 /// The innermost cause of an error.
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
@@ -25,12 +32,12 @@ fn read(path: &Path) -> Outcome<String> {
         .map_err(|error| Fatal::bad(format!("cannot read {}: {error}", path.display())))
 }
 
-pub fn endpoint(address: &str, common: &Common) -> Outcome<Endpoint> {
+pub fn endpoint(address: &str, options: &RemoteOptions) -> Outcome<Endpoint> {
     let unusable =
         |cause: String| Fatal::bad(format!("cannot use the server address {address}: {cause}"));
     let uri = match address.split_once("://") {
         _ if address.starts_with("unix:") => address.into(),
-        None => format!("{}://{address}", if common.ca.is_some() { "https" } else { "http" }),
+        None => format!("{}://{address}", if options.ca.is_some() { "https" } else { "http" }),
         Some(("http" | "https", _)) => address.into(),
         Some(_) => {
             return Err(unusable("expected HOST:PORT, https://HOST:PORT or unix:PATH".into()));
@@ -38,7 +45,7 @@ pub fn endpoint(address: &str, common: &Common) -> Outcome<Endpoint> {
     };
     let is_tls = uri.starts_with("https:");
     let endpoint = Endpoint::from_shared(uri).map_err(|error| unusable(root_cause(&error)))?;
-    let tls = match &common.ca {
+    let tls = match &options.ca {
         Some(_) if !is_tls => {
             return Err(unusable("--ca asks for TLS, which this address rules out".into()));
         }
@@ -58,8 +65,8 @@ pub fn endpoint(address: &str, common: &Common) -> Outcome<Endpoint> {
 }
 
 /// The value of the `authorization` header, if there is a token.
-pub fn authorization(common: &Common) -> Outcome<Option<AsciiMetadataValue>> {
-    let token = match &common.token_file {
+pub fn authorization(options: &RemoteOptions) -> Outcome<Option<AsciiMetadataValue>> {
+    let token = match &options.token_file {
         Some(path) => read(path)?,
         None => std::env::var("PUZZLE_TOKEN").unwrap_or_default(),
     };

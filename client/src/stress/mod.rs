@@ -1,18 +1,33 @@
-//! `puzzle stress`.
+//! The search for a small board on which a program fails.
 
 mod report;
 mod shrink;
 
-use crate::backend::{Backend, Lane};
-use crate::cli::{Common, Stress};
 use crate::exit::{Exit, Fatal, Outcome};
-use crate::input::cases::Solved;
-use crate::interrupt;
-use crate::output::{Message, Progress, counted};
-use crate::program::{Judged, Runner, Trial, Verdict};
-use puzzled_puzzles::Trials;
+use crate::message::Message;
+use crate::pipeline::Solved;
+use crate::pipeline::{Backend, SolverHandle};
+use crate::program::{Judged, Program, Runner, Trial, Verdict};
+use crate::report::{Progress, Reporter};
+use crate::sys::interrupt;
+use crate::wording::counted;
+use puzzled_puzzles::{Judge, Trials};
 use report::{Report, Tally};
 use shrink::Shrinker;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub struct Options {
+    pub judge: Judge,
+    pub count: NonZeroUsize,
+    pub seed: u64,
+    pub dir: PathBuf,
+    pub shrink_time: Duration,
+    pub program: Program,
+    pub jobs: Option<usize>,
+    pub is_json: bool,
+}
 
 /// A run that was not accepted.
 #[derive(Clone)]
@@ -21,28 +36,26 @@ struct Failing {
     judged: Judged,
 }
 
-pub fn run(args: &Stress, common: &Common) -> Outcome {
-    let (judge, seed) = (args.puzzle.judge, args.seed.unwrap_or_else(super::new_seed));
-    let (runner, backend) =
-        (Runner::new(judge, &args.program, common.jobs)?, Backend::new(common)?);
-    let (mut lane, mut tally) = (backend.lane(), Tally::default());
+pub fn run(args: &Options, backend: &Backend, reporter: &Reporter) -> Outcome {
+    let Options { judge, seed, .. } = *args;
+    let runner = Runner::new(judge, &args.program, args.jobs)?;
+    let (mut solver, mut tally) = (backend.handle(), Tally::default());
     let failing = search(
         &runner,
-        &mut lane,
+        &mut solver,
         Trials::new(judge, seed, args.count.get()),
         args.count.get(),
         &mut tally,
     )
     .inspect_err(|_| {
         if interrupt::is_pending() {
-            Message::note(format!(
+            reporter.say(Message::note(format!(
                 "interrupted after {} with seed {seed}",
                 counted(tally.boards, "board")
-            ))
-            .print();
+            )));
         }
     })?;
-    let report = Report { args, seed, is_json: common.json, tally };
+    let report = Report { args, seed, reporter, is_json: args.is_json, tally };
     let Some(failing) = failing else {
         report.pass()?;
         let is_short = report.tally.boards < args.count.get();
@@ -52,17 +65,17 @@ pub fn run(args: &Stress, common: &Common) -> Outcome {
             Ok(())
         };
     };
-    Exit::Verdict.raise();
+    reporter.raise(Exit::Verdict);
     // From here on Ctrl-C only ends the shrinking, and the best board so far is still saved.
     let _deferral = interrupt::defer();
-    let shrunk = Shrinker::new(&runner, &mut lane, seed, args.shrink_time, report.tally.slowest)
-        .shrink(failing.clone());
+    let shrunk = Shrinker::new(&runner, &mut solver, seed, args.shrink_time, report.tally.slowest)
+        .shrink(failing.clone(), reporter);
     report.failure(&failing, &shrunk)
 }
 
 fn search(
     runner: &Runner,
-    lane: &mut Lane,
+    solver: &mut SolverHandle,
     mut boards: Trials,
     count: usize,
     tally: &mut Tally,
@@ -81,7 +94,7 @@ fn search(
             .map(|size| boards.by_ref().take(size).collect::<Vec<_>>())
             .filter(|group| !group.is_empty());
         let trials = groups
-            .map(|group| Trial::new(judge, lane.solve_all(judge, group)?))
+            .map(|group| Trial::new(judge, solver.solve_all(judge, group)?))
             .collect::<Outcome<Vec<_>>>()?;
         if trials.is_empty() {
             return try_fullest_input(runner, &largest, tally);

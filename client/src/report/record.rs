@@ -1,5 +1,6 @@
 //! The JSON object for one instance.
 
+use crate::pipeline::Case;
 use puzzled_puzzles::{Failure, Judge};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -43,6 +44,14 @@ impl<'a> Record<'a> {
             steps: None,
             moves: None,
             error: None,
+        }
+    }
+
+    pub fn of(case: &'a Case, source: &'a str) -> Self {
+        let record = Self::new(case.judge, source, case.line, case.index);
+        match &case.solved {
+            Ok(solved) => record.answered(solved.steps, solved.route.as_deref()),
+            Err(refused) => record.failed(&refused.failure, refused.line),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Makes a failing input smaller, keeping it legal and keeping the verdict.
 
 use super::Failing;
-use crate::backend::Lane;
 use crate::exit::Outcome;
-use crate::output::{Message, Progress};
+use crate::message::Message;
+use crate::pipeline::SolverHandle;
 use crate::program::{Runner, Trial, Verdict};
+use crate::report::{Progress, Reporter};
 use puzzled_puzzles::{Instance, Trials};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -32,7 +33,7 @@ pub enum Status {
 
 pub struct Shrinker<'a, 'b> {
     runner: &'a Runner<'a>,
-    lane: &'a mut Lane<'b>,
+    solver: &'a mut SolverHandle<'b>,
     seed: u64,
     deadline: Instant,
     is_cut_short: bool,
@@ -49,7 +50,7 @@ fn boards(trial: &Trial) -> Vec<Instance> {
 impl<'a, 'b> Shrinker<'a, 'b> {
     pub fn new(
         runner: &'a Runner<'a>,
-        lane: &'a mut Lane<'b>,
+        solver: &'a mut SolverHandle<'b>,
         seed: u64,
         budget: Duration,
         slowest_pass: Duration,
@@ -57,7 +58,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let patience = (10 * slowest_pass).max(Duration::from_secs(1));
         Self {
             runner,
-            lane,
+            solver,
             seed,
             deadline: Instant::now() + budget,
             is_cut_short: false,
@@ -67,7 +68,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         }
     }
 
-    pub fn shrink(mut self, original: Failing) -> Shrunk {
+    pub fn shrink(mut self, original: Failing, reporter: &Reporter) -> Shrunk {
         let is_timeout = original.judged.verdict == Verdict::TimeLimit;
         // A board's size may count its pieces, so its weight must agree.
         let is_large = |board: &Instance| {
@@ -81,13 +82,14 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         }
         let mut best = original.clone();
         if let Err(fatal) = self.descend(&mut best) {
-            fatal.report();
+            reporter.fail(fatal);
             return Shrunk { failing: best, status: Status::Unfinished };
         }
         if self.is_cut_short {
             self.progress = Progress::default();
-            Message::note("shrinking ran out of time; more --shrink-time may give a smaller board")
-                .print();
+            reporter.say(Message::note(
+                "shrinking ran out of time; more --shrink-time may give a smaller board",
+            ));
         }
         let is_changed = best.trial.input != original.trial.input;
         for candidate in [Some(best), is_changed.then(|| original.clone())].into_iter().flatten() {
@@ -152,7 +154,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             }
             self.progress
                 .show(0, || format!("shrinking: {} bytes of input", best.trial.input.len()));
-            let trial = Trial::new(judge, self.lane.solve_all(judge, input)?)?;
+            let trial = Trial::new(judge, self.solver.solve_all(judge, input)?)?;
             let judged = self.runner.run(&trial, self.patience.min(self.runner.program.time))?;
             if judged.verdict == best.judged.verdict {
                 *best = Failing { trial, judged };

@@ -1,14 +1,16 @@
 //! What a stress test found, or how much it tried.
 
 use super::Failing;
+use super::Options;
 use super::shrink::{Shrunk, Status};
-use crate::cli::Stress;
 use crate::exit::Outcome;
-use crate::output::{
-    Message, Record, board_id, counted, create_folder, paint_verdict, print, print_json, printable,
-    save_case,
+use crate::message::Message;
+use crate::program::Trial;
+use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
+use crate::report::{
+    Record, Reporter, board_id, create_folder, paint_verdict, print, print_json, save_case,
 };
-use crate::program::{RunRecord, Trial, WIDEST_BOARD, indented};
+use crate::wording::{counted, printable};
 use puzzled_puzzles::Judge;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -77,7 +79,8 @@ struct Failed<'a> {
 }
 
 pub struct Report<'a> {
-    pub args: &'a Stress,
+    pub args: &'a Options,
+    pub reporter: &'a Reporter,
     pub seed: u64,
     pub is_json: bool,
     pub tally: Tally,
@@ -86,7 +89,7 @@ pub struct Report<'a> {
 impl Report<'_> {
     pub fn pass(&self) -> Outcome {
         let Tally { boards, slowest, ref slowest_size, ref by_steps } = self.tally;
-        let (judge, seed) = (self.args.puzzle.judge, self.seed);
+        let (judge, seed) = (self.args.judge, self.seed);
         let unsolvable = by_steps.get(&None).copied().unwrap_or(0);
         let (solved, seconds, judge_seconds) = (
             boards - unsolvable,
@@ -122,14 +125,14 @@ impl Report<'_> {
             ))?;
         }
         if judge.time_limit().is_some_and(|limit| slowest > limit) {
-            Message::warning("the slowest run is past the judge's time").print();
+            self.reporter.say(Message::warning("the slowest run is past the judge's time"));
         }
         Ok(())
     }
 
     /// Saves the input and shows it. It is shown even if it cannot be saved.
     pub fn failure(&self, original: &Failing, shrunk: &Shrunk) -> Outcome {
-        let (judge, Failing { trial, judged }) = (self.args.puzzle.judge, &shrunk.failing);
+        let (judge, Failing { trial, judged }) = (self.args.judge, &shrunk.failing);
         let id = board_id(judge, &trial.input);
         let saved = create_folder(&self.args.dir).and_then(|()| {
             save_case(
@@ -202,7 +205,7 @@ impl Report<'_> {
         let (program, own_name) = (&self.args.program, own_name());
         let (time, memory) =
             (program.time.as_secs_f64().to_string(), (program.memory >> 20).to_string());
-        let start = [&*own_name, name.as_ref(), self.args.puzzle.judge.name().as_ref()];
+        let start = [&*own_name, name.as_ref(), self.args.judge.name().as_ref()];
         let limits = ["-t", &time, "--memory", &memory, "--"].map(OsStr::new);
         let words = start
             .iter()

@@ -1,13 +1,17 @@
 //! Solving on a daemon. Each pack is a call of its own, so that a balancer can spread them, and
 //! after a fault only the unanswered boards are sent again.
 
-use super::connect::{authorization, endpoint};
-use super::retry::Retry;
-use crate::cli::Common;
+mod connect;
+mod retry;
+
+pub use connect::RemoteOptions;
+
 use crate::exit::{Fatal, Outcome};
+use connect::{authorization, endpoint};
 use puzzled_puzzles::{Answers, Batch, Detail, Failure, FailureCode};
 use puzzled_wire::v1::solver_service_client::SolverServiceClient;
 use puzzled_wire::v1::{GetInfoRequest, GetInfoResponse, SolvePackRequest};
+use retry::Retry;
 use std::ops::Range;
 use std::time::Duration;
 use tokio::runtime::{self, Runtime};
@@ -41,23 +45,24 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn connect(address: &str, common: &Common) -> Outcome<Self> {
+    pub fn connect(options: &RemoteOptions, search_memory: usize) -> Outcome<Self> {
+        let address = &*options.address;
         let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
         let runtime =
             runtime.map_err(|error| Fatal::bad(format!("cannot start a runtime: {error}")))?;
-        let endpoint = endpoint(address, common)?;
+        let endpoint = endpoint(address, options)?;
         let channel = runtime.block_on(async { endpoint.connect_lazy() });
         let mut remote = Self {
             runtime,
             address: address.into(),
             client: SolverServiceClient::new(channel).max_decoding_message_size(LARGEST_RESPONSE),
-            authorization: authorization(common)?,
-            retry_time: common.retry_time,
-            search_memory: common.search_memory,
+            authorization: authorization(options)?,
+            retry_time: options.retry_time,
+            search_memory,
             info: GetInfoResponse::default(),
         };
         let (mut client, mut retry) =
-            (remote.client.clone(), Retry::at_start(address, common.retry_time));
+            (remote.client.clone(), Retry::at_start(address, options.retry_time));
         remote.info = loop {
             let call = client.get_info(remote.request(GetInfoRequest::default()));
             match remote.runtime.block_on(within(INFO_TIME, call)) {
@@ -141,7 +146,7 @@ impl Remote {
     ) -> Result<(), Status> {
         let (mut missing, has_routes) =
             (request.count as usize, request.options.is_some_and(|options| options.moves));
-        // Every lane may be sending as much, over a line of a megabyte a second.
+        // Every call may be sending as much, over a line of a megabyte a second.
         let sending = Duration::from_micros((request.boards.len() * self.lanes()) as u64);
         let mut client = self.client.clone();
         let call = client.solve_pack(self.request(request));

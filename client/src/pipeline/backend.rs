@@ -1,14 +1,9 @@
 //! Who does the solving: this process, or a daemon. Both give the same answers.
 
-mod connect;
-mod remote;
-mod retry;
-
-use crate::cli::Common;
+use super::remote::{Remote, RemoteOptions};
+use super::solved::Solved;
 use crate::exit::Outcome;
-use crate::input::cases::Solved;
 use puzzled_puzzles::{Answers, Batch, Detail, Instance, Judge, Limits, Solver};
-use remote::Remote;
 use std::ops::Range;
 
 pub struct Backend {
@@ -17,35 +12,34 @@ pub struct Backend {
 }
 
 /// One thread's way to the backend.
-pub enum Lane<'a> {
+pub enum SolverHandle<'a> {
     Embedded(Box<Solver>, usize),
     Remote(&'a Remote),
 }
 
 impl Backend {
     /// Starts no runtime unless a daemon is named.
-    pub fn new(common: &Common) -> Outcome<Self> {
-        let address = common.server.as_deref().filter(|address| !address.is_empty());
+    pub fn new(remote: Option<&RemoteOptions>, search_memory: usize) -> Outcome<Self> {
         Ok(Self {
-            remote: address.map(|address| Remote::connect(address, common)).transpose()?,
-            search_memory: common.search_memory,
+            remote: remote.map(|options| Remote::connect(options, search_memory)).transpose()?,
+            search_memory,
         })
     }
 
     /// For a daemon, how many calls to keep in flight.
-    pub fn remote_lanes(&self) -> Option<usize> {
+    pub fn calls_in_flight(&self) -> Option<usize> {
         self.remote.as_ref().map(Remote::lanes)
     }
 
-    pub fn lane(&self) -> Lane<'_> {
+    pub fn handle(&self) -> SolverHandle<'_> {
         match &self.remote {
-            Some(remote) => Lane::Remote(remote),
-            None => Lane::Embedded(Box::default(), self.search_memory),
+            Some(remote) => SolverHandle::Remote(remote),
+            None => SolverHandle::Embedded(Box::default(), self.search_memory),
         }
     }
 }
 
-impl Lane<'_> {
+impl SolverHandle<'_> {
     pub fn solve(
         &mut self,
         batch: &Batch,

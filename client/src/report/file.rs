@@ -1,12 +1,11 @@
 //! Files that are written whole or not at all.
 
 use crate::exit::{Fatal, Outcome};
-use crate::interrupt;
+use crate::sys::{files, interrupt};
 use puzzled_puzzles::Judge;
 use sha2::{Digest, Sha256};
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 fn cannot_write(path: &Path, error: io::Error) -> Fatal {
@@ -28,9 +27,7 @@ pub fn save(path: &Path, mut contents: impl Read) -> Outcome {
         }
         let _deferral = interrupt::defer();
         let folder = path.parent().unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
+        let mut file = files::temporary_in(folder)?;
         if let Ok(old) = fs::metadata(&path) {
             file.as_file().set_permissions(old.permissions())?;
         }

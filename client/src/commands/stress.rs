@@ -1,0 +1,45 @@
+//! `puzzle stress`.
+
+use super::args::{Common, Puzzle, new_seed, seconds};
+use super::program::ProgramArgs;
+use crate::exit::Outcome;
+use crate::report::Reporter;
+use crate::stress::{self, Options};
+use clap::Args;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub puzzle: Puzzle,
+    /// The number of boards to try
+    #[arg(short = 'n', long, default_value = "1000")]
+    pub count: NonZeroUsize,
+    /// The seed of the boards [default: a new one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Where to save a board that the program fails on
+    #[arg(short, long, default_value = "test")]
+    pub dir: PathBuf,
+    /// The time to spend on making that board smaller
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub shrink_time: Duration,
+    #[command(flatten)]
+    pub program: ProgramArgs,
+}
+
+pub fn run(args: &Stress, common: &Common, reporter: &Reporter) -> Outcome {
+    let options = Options {
+        judge: args.puzzle.judge,
+        count: args.count,
+        seed: args.seed.unwrap_or_else(new_seed),
+        dir: args.dir.clone(),
+        shrink_time: args.shrink_time,
+        program: args.program.program(),
+        jobs: common.jobs,
+        is_json: common.json,
+    };
+    stress::run(&options, &common.backend()?, reporter)
+}

@@ -1,0 +1,34 @@
+//! The `puzzle` command. Each module below imports only from those before it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `exit`, `wording`, `message` | exit codes and messages, as values |
+//! | `sys` | all platform code |
+//! | `input` | paths and archives to named streams of text, with their answers |
+//! | `pipeline` | those streams to ordered results, on all cores, embedded or on a daemon |
+//! | `program` | builds and runs other people's programs |
+//! | `report` | all printing, and the exit code |
+//! | `stress` | the search for a board that breaks a program |
+//! | `commands` | arguments and wiring |
+
+mod commands;
+mod exit;
+mod input;
+mod message;
+mod pipeline;
+mod program;
+mod report;
+mod stress;
+mod sys;
+mod wording;
+
+use std::process::ExitCode;
+
+/// Runs the command that the process's arguments name, and returns its exit code.
+///
+/// After an early end, threads may still be blocked on input, so the caller should exit.
+pub fn run() -> ExitCode {
+    let reporter = report::Reporter::default();
+    let outcome = commands::run(&reporter);
+    reporter.finish(outcome).into()
+}

@@ -1,0 +1,65 @@
+//! Prints messages, and keeps the exit code that they add up to.
+
+use super::{Colour, paint};
+use crate::exit::{Exit, Fatal, Outcome};
+use crate::message::{Message, Severity};
+use crate::sys::interrupt;
+use crate::wording::printable;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+/// Clones share one exit code.
+#[derive(Clone, Default)]
+pub struct Reporter {
+    highest: Arc<AtomicU8>,
+}
+
+impl Reporter {
+    /// Prints a message and, for an error, raises its exit code.
+    pub fn say(&self, message: Message) {
+        let (kind, colour) = match message.severity {
+            Severity::Note => ("note", Colour::Yellow),
+            Severity::Warning => ("warning", Colour::Yellow),
+            Severity::Error(exit) => {
+                self.raise(exit);
+                ("error", Colour::Red)
+            }
+        };
+        let kind = paint(kind, colour, &io::stderr());
+        let line = message.line.map_or(String::new(), |line| format!(":{line}"));
+        let mut text = format!("{}{line}: {kind}: {}\n", message.place, printable(&message.text));
+        if let Some((line, excerpt)) = message.line.zip(message.excerpt) {
+            text += &format!("  line {line} | {}\n", printable(&excerpt));
+        }
+        // With standard error gone there is nobody left to tell.
+        _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    /// Prints why some work ended early, if that needs a word.
+    pub fn fail(&self, fatal: Fatal) {
+        if let Fatal::Error(exit, text) = fatal {
+            self.say(Message::error(exit, text));
+        }
+    }
+
+    pub fn raise(&self, exit: Exit) {
+        self.highest.fetch_max(exit as u8, Ordering::Relaxed);
+    }
+
+    /// Whether this code or a higher one has been raised.
+    pub fn has_reached(&self, exit: Exit) -> bool {
+        self.highest.load(Ordering::Relaxed) >= exit as u8
+    }
+
+    /// Reports how the command ended, and returns its exit code.
+    pub fn finish(&self, outcome: Outcome) -> u8 {
+        if let Err(fatal) = outcome {
+            self.fail(fatal);
+        }
+        if interrupt::is_pending() {
+            self.raise(Exit::Interrupted);
+        }
+        self.highest.load(Ordering::Relaxed)
+    }
+}

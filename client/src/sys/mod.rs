@@ -1,0 +1,4 @@
+//! All code that differs between platforms.
+
+pub mod files;
+pub mod interrupt;
