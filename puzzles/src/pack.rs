@@ -26,6 +26,14 @@ impl Batch {
         (bytes, count)
     }
 
+    /// About how much memory the boards take, which can be many times their packed size.
+    pub fn memory_bytes(&self) -> usize {
+        with_puzzle!(self.judge.kind, P => {
+            let boards = P::all_of(&self.boards);
+            size_of_val(boards) + boards.iter().map(Pack::heap_bytes).sum::<usize>()
+        })
+    }
+
     /// Reads and validates a pack of exactly `count` boards.
     pub fn unpack(judge: Judge, bytes: &[u8], count: usize) -> Result<Self, Failure> {
         let mut input = Unpacker(bytes);

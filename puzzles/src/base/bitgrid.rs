@@ -1,6 +1,6 @@
 //! A grid of one bit a cell.
 
-use super::bytes::Unpacker;
+use super::bytes::{Unpacker, differing_bytes, padded};
 use super::failure::Failure;
 
 /// Allocating would take a tenth of a small board's time.
@@ -36,6 +36,24 @@ impl BitGrid {
         };
         let words = cells.chunks(columns).flat_map(|row| row.chunks(64)).map(word).collect();
         Self::from_words(cells.len() / columns, columns, words)
+    }
+
+    /// The grid of a row-major array, with a bit set for each zero. It reads eight cells at a time.
+    pub(crate) fn from_zeros(columns: usize, cells: &[u8]) -> Self {
+        let rows = cells.len() / columns;
+        let mut words = Words::with_capacity(rows * columns.div_ceil(64));
+        for row in 0..rows {
+            for column in (0..columns).step_by(64) {
+                let width = (columns - column).min(64);
+                let mut nonzero = 0;
+                for bit in (0..width).step_by(8) {
+                    let eight = u64::from_le_bytes(padded(cells, row * columns + column + bit));
+                    nonzero |= u64::from(differing_bytes(eight, 0)) << bit;
+                }
+                words.push(!nonzero & low_bits(width));
+            }
+        }
+        Self::from_words(rows, columns, words)
     }
 
     #[inline(always)]
@@ -93,7 +111,7 @@ impl BitGrid {
         let mut words = Words::with_capacity(rows * columns.div_ceil(64));
         for row in 0..rows {
             words.extend((0..columns.div_ceil(64)).map(|word| {
-                let chunk = crate::base::bytes::padded(bytes, row * row_bytes + word * 8);
+                let chunk = padded(bytes, row * row_bytes + word * 8);
                 u64::from_le_bytes(chunk) & low_bits((columns - word * 64).min(64))
             }));
         }

@@ -39,3 +39,13 @@ pub(crate) fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
         }
     }
 }
+
+/// A bit for each of eight bytes, the first lowest, that is set if the byte is not `value`.
+#[inline(always)]
+pub(crate) fn differing_bytes(eight: u64, value: u8) -> u8 {
+    const LOW_SEVEN: u64 = u64::from_le_bytes([0x7F; 8]);
+    let difference = eight ^ u64::from_le_bytes([value; 8]);
+    let top_bits = (((difference & LOW_SEVEN) + LOW_SEVEN) | difference) & !LOW_SEVEN;
+    // The product gathers the top bit of each byte in the highest byte.
+    ((top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}

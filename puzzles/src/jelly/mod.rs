@@ -73,6 +73,41 @@ impl Board {
         Ok(builder.finish())
     }
 
+    /// The same as [`Self::new`], and much faster, for cells that each fit a byte.
+    ///
+    /// # Errors
+    ///
+    /// If the side is out of range, or the cells do not fill the board exactly.
+    #[inline]
+    pub fn from_bytes(side: u32, cells: &[u8]) -> Result<Self, Failure> {
+        if let (3, [jumps @ .., _]) = (side, cells)
+            && let Ok(jumps) = <[u8; 8]>::try_from(jumps)
+            && is_narrow(&jumps)
+        {
+            return Ok(Self(Cells::Three(u64::from_le_bytes(jumps))));
+        }
+        Self::from_bytes_of_any_side(side, cells)
+    }
+
+    fn from_bytes_of_any_side(side: u32, cells: &[u8]) -> Result<Self, Failure> {
+        let side = check_side(side.into())?;
+        check_cell_count(cells.len(), side, side)?;
+        if !is_narrow(&cells[..cells.len() - 1]) {
+            let mut builder = Builder::new(side);
+            for (index, &cell) in cells.iter().enumerate() {
+                builder.push(index, cell.into())?;
+            }
+            return Ok(builder.finish());
+        }
+        let mut jumps = vec![0; side * (side + 1)];
+        for (row, cells) in jumps.chunks_exact_mut(side + 1).zip(cells.chunks_exact(side)) {
+            row[..side].copy_from_slice(cells);
+        }
+        let goal = jumps.len() - 2;
+        jumps[goal] = 0;
+        Ok(Square { side, jumps }.into_board())
+    }
+
     /// The number of rows, and of columns.
     pub fn side(&self) -> u32 {
         self.len() as u32
@@ -105,6 +140,11 @@ impl Board {
             Cells::Wide(square) => square.jumps[row * (side + 1) + column],
         }
     }
+}
+
+#[inline(always)]
+fn is_narrow(jumps: &[u8]) -> bool {
+    jumps.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER
 }
 
 fn check_side(side: i64) -> Result<usize, Failure> {

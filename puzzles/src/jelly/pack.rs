@@ -3,7 +3,6 @@
 use super::{Board, Builder, Cells, Square, check_side};
 use crate::base::bytes::Unpacker;
 use crate::base::failure::Failure;
-use crate::base::vector::tokens::LARGEST_NUMBER;
 use crate::spec::pack::Pack;
 
 impl Pack for Board {
@@ -31,29 +30,22 @@ impl Pack for Board {
             return Err(Failure::invalid("a jelly cell takes 1 or 4 bytes"));
         };
         let bytes = input.bytes(side * side * width)?;
-        let is_narrow = |cells: &[u8]| cells.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER;
-        if let [jumps @ .., _] = bytes
-            && let Ok(jumps) = jumps.try_into()
-            && is_narrow(&jumps as &[u8; 8])
-        {
-            return Ok(Self(Cells::Three(u64::from_le_bytes(jumps))));
-        }
-        if width == 1 && is_narrow(bytes) {
-            let mut jumps = vec![0; side * (side + 1)];
-            for (row, bytes) in jumps.chunks_exact_mut(side + 1).zip(bytes.chunks_exact(side)) {
-                row[..side].copy_from_slice(bytes);
-            }
-            jumps[side * (side + 1) - 2] = 0;
-            return Ok(Square { side, jumps }.into_board());
+        if width == 1 {
+            return Self::from_bytes(side as u32, bytes);
         }
         let mut builder = Builder::new(side);
-        for (index, cell) in bytes.chunks_exact(width).enumerate() {
-            builder.push(
-                index,
-                cell.iter().rev().fold(0, |value, &byte| value << 8 | i64::from(byte)),
-            )?;
+        for (index, &cell) in bytes.as_chunks().0.iter().enumerate() {
+            builder.push(index, u32::from_le_bytes(cell).into())?;
         }
         Ok(builder.finish())
+    }
+
+    fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Cells::Two(_) | Cells::Three(_) => 0,
+            Cells::Narrow(square) => size_of::<Square<u8>>() + square.jumps.len(),
+            Cells::Wide(square) => size_of::<Square<u32>>() + size_of_val(&*square.jumps),
+        }
     }
 }
 

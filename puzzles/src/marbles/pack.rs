@@ -32,4 +32,11 @@ impl Pack for Board {
                 Failure::invalid("the marbles and the hole must be on three floor cells")
             })
     }
+
+    fn heap_bytes(&self) -> usize {
+        match &self.floor {
+            Floor::Small(_) => 0,
+            Floor::Large(grid) => size_of::<BitGrid>() + size_of_val(grid.words()),
+        }
+    }
 }

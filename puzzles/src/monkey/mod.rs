@@ -92,7 +92,7 @@ impl Board {
                 .enumerate()
                 .try_for_each(|(index, &cell)| check_cell(index, width, cell.into()))?;
         }
-        Ok(Self { most_jumps, free: BitGrid::from_cells(width, cells, |cell| cell == 0) })
+        Ok(Self { most_jumps, free: BitGrid::from_zeros(width, cells) })
     }
 
     /// K, the most jumps that a route may use.

@@ -21,4 +21,8 @@ impl Pack for Board {
         check_cell(0, width, (!free.get(0, 0)).into())?;
         Ok(Self { most_jumps, free })
     }
+
+    fn heap_bytes(&self) -> usize {
+        size_of_val(self.free.words())
+    }
 }

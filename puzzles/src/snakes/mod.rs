@@ -101,6 +101,22 @@ impl Board {
         Ok(builder.finish())
     }
 
+    /// The same as [`Self::new`], and much faster, for jumps whose ends each fit a byte.
+    ///
+    /// # Errors
+    ///
+    /// If the number of squares is out of range, a jump leaves the board, or two different jumps
+    /// start on one square.
+    #[inline]
+    pub fn from_bytes(squares: u32, jumps: &[[u8; 2]]) -> Result<Self, Failure> {
+        let mut table = Table::EMPTY;
+        let is_small = (1..=SMALL_SQUARES).contains(&squares) && jumps.len() <= FEW_JUMPS;
+        if is_small && table.fill(squares as u8, jumps) {
+            return Ok(Self { squares, jumps: Jumps::Few(table) });
+        }
+        Self::new(squares, jumps.iter().map(|&[from, to]| (from.into(), to.into())))
+    }
+
     /// The number of the last square.
     pub fn squares(&self) -> u32 {
         self.squares

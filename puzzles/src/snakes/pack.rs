@@ -1,6 +1,6 @@
 //! Snakes in a pack.
 
-use super::{Board, FEW_JUMPS, Jumps, SMALL_SQUARES, Table};
+use super::{Board, Jumps};
 use crate::base::bytes::Unpacker;
 use crate::base::failure::Failure;
 use crate::spec::pack::Pack;
@@ -33,18 +33,19 @@ impl Pack for Board {
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
         let (squares, count) = (input.u32()?, input.u32()? as usize);
         if squares <= BYTE_SQUARES {
-            let pairs = input.bytes(count.saturating_mul(2))?.as_chunks::<2>().0;
-            let mut table = Table::EMPTY;
-            let is_small = (1..=SMALL_SQUARES).contains(&squares) && count <= FEW_JUMPS;
-            if is_small && table.fill(squares as u8, pairs) {
-                return Ok(Self { squares, jumps: Jumps::Few(table) });
-            }
-            return Self::new(squares, pairs.iter().map(|&[from, to]| (from.into(), to.into())));
+            return Self::from_bytes(squares, input.bytes(count.saturating_mul(2))?.as_chunks().0);
         }
         let pairs = input.bytes(count.saturating_mul(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
         Self::new(
             squares,
             pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))),
         )
+    }
+
+    fn heap_bytes(&self) -> usize {
+        match &self.jumps {
+            Jumps::Few(_) => 0,
+            Jumps::Many(jumps) => size_of_val(&**jumps),
+        }
     }
 }

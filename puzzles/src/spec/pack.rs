@@ -8,4 +8,6 @@ pub(crate) trait Pack: Sized {
     fn pack(&self, out: &mut Vec<u8>);
     /// Reads one record from a stranger, so it validates as the constructor does.
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure>;
+    /// The memory that the unpacked board has allocated, beside its own size.
+    fn heap_bytes(&self) -> usize;
 }
