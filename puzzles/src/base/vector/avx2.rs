@@ -1,26 +1,17 @@
 //! The kernels for x86-64 processors with AVX2.
 //!
-//! Safety: an [`Avx2`] is made only by [`Avx2::detect`], so holding one proves that the processor
+//! Safety: an [`Avx2`] is made only by [`Vector::detect`], so holding one proves that the processor
 //! has the instructions. Where a block also touches memory, its comment gives the bounds.
 #![allow(unsafe_code)]
 
 use super::tokens::{LINE_END, MINUS_ONE, ODD};
-use super::{LANES, Stencil, Vector};
+use super::{BIT_POSITIONS, LANES, Stencil, Vector};
 use std::arch::x86_64::*;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
 impl Avx2 {
-    pub(super) fn detect() -> Option<Self> {
-        let is_present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        is_present.then_some(Self(()))
-    }
-
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> __m256i {
         // SAFETY: the slice is checked to hold 32 bytes.
@@ -39,13 +30,14 @@ impl Avx2 {
     fn classify(self, text: &[u8; 36]) -> (__m256i, u32) {
         const X: u8 = ODD;
         // Indexed by a byte's low four bits. A minus sign (13) is worth so many tens that "-1"
-        // adds up to its token; any other misuse saturates or lands between the tokens.
+        // adds up to its token; any other malformed number saturates or adds up to a value that
+        // is no token.
         let ones = self.table([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, X, X, X, X, X, X]);
         let tens =
             self.table([0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X]);
         let hundreds = self.table([X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X]);
         let word_bytes = self.table(*b"0123456789\0\0\0-\0\0");
-        let gap_bytes = self.table(*b" \0\0\0\0\0\0\0\0\t\n\0,\0\0\0");
+        let space_bytes = self.table(*b" \0\0\0\0\0\0\0\0\t\n\0,\0\0\0");
         let (back3, back2, back1) = (self.load(text), self.load(&text[1..]), self.load(&text[2..]));
         let (here, next) = (self.load(&text[3..]), self.load(&text[4..]));
         // SAFETY: only registers are touched.
@@ -66,43 +58,33 @@ impl Avx2 {
                 _mm256_and_si256(has_hundreds, high),
             );
             let is_word = _mm256_cmpeq_epi8(here, _mm256_shuffle_epi8(word_bytes, here));
-            let is_gap = _mm256_cmpeq_epi8(here, _mm256_shuffle_epi8(gap_bytes, here));
+            let is_space = _mm256_cmpeq_epi8(here, _mm256_shuffle_epi8(space_bytes, here));
             let is_crlf = _mm256_and_si256(
                 _mm256_cmpeq_epi8(here, _mm256_set1_epi8(b'\r' as i8)),
                 _mm256_cmpeq_epi8(next, newline),
             );
             let is_newline = _mm256_cmpeq_epi8(here, newline);
-            let is_silent = _mm256_or_si256(
-                _mm256_or_si256(_mm256_andnot_si256(is_newline, is_gap), is_crlf),
+            let ends_no_token = _mm256_or_si256(
+                _mm256_or_si256(_mm256_andnot_si256(is_newline, is_space), is_crlf),
                 _mm256_and_si256(is_word, _mm256_cmpgt_epi8(next, comma)),
             );
             // ODD is 255 and LINE_END is 254, so adding an all-ones mask turns one into the other.
             const { assert!(ODD == 255 && LINE_END == 254) };
             let not_word = _mm256_xor_si256(is_word, _mm256_set1_epi8(-1));
             let tokens = _mm256_add_epi8(_mm256_or_si256(value, not_word), is_newline);
-            (tokens, !(_mm256_movemask_epi8(is_silent) as u32))
+            (tokens, !(_mm256_movemask_epi8(ends_no_token) as u32))
         }
     }
 
     /// Moves the bytes chosen by `keep` to the front of `out`, and returns their number.
     #[inline(always)]
     fn compress(self, bytes: __m256i, keep: u32, out: &mut [u8; 32]) -> usize {
-        /// For each set of eight bits, the positions of its members.
-        static POSITIONS: [u64; 256] = {
-            let mut table = [0; 256];
-            let mut set = 1usize;
-            while set < 256 {
-                table[set] = table[set & (set - 1)] << 8 | set.trailing_zeros() as u64;
-                set += 1;
-            }
-            table
-        };
         // SAFETY: group `g` stores 8 bytes at an offset of at most `8 * g`, which ends within `out`.
         unsafe {
             let (low, high) = (_mm256_castsi256_si128(bytes), _mm256_extracti128_si256::<1>(bytes));
             let groups = [low, _mm_srli_si128::<8>(low), high, _mm_srli_si128::<8>(high)];
             for (group, bytes) in groups.into_iter().enumerate() {
-                let positions = POSITIONS[(keep >> (8 * group)) as u8 as usize];
+                let positions = BIT_POSITIONS[(keep >> (8 * group)) as u8 as usize];
                 let kept = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(positions as i64));
                 let offset = (keep & ((1 << (8 * group)) - 1)).count_ones() as usize;
                 _mm_storel_epi64(out.as_mut_ptr().add(offset).cast(), kept);
@@ -123,6 +105,17 @@ impl Avx2 {
 }
 
 impl Vector for Avx2 {
+    const NAME: &str = "avx2";
+
+    fn detect() -> Option<Self> {
+        let is_present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        is_present.then_some(Self(()))
+    }
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -201,12 +194,9 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32 {
-        assert!(
-            stencil.farthest <= at && at <= cells.len() && open.len() <= (cells.len() - at) / LANES
-        );
+        stencil.assert_within(cells, at, open.len());
         let mut unchanged = 0;
-        // SAFETY: each block of `LANES` bytes ends within `cells`, and no source lies more than
-        // `farthest` before its block, which is no further than the start of `cells`.
+        // SAFETY: `assert_within` checked that each block and each of its sources lies in `cells`.
         unsafe {
             let byte_of = _mm256_setr_epi64x(
                 0,
@@ -218,12 +208,12 @@ impl Vector for Avx2 {
             for (block, &open) in open.iter().enumerate() {
                 let out = cells.as_mut_ptr().add(at + block * LANES);
                 let mut best = _mm256_setzero_si256();
-                for back in stencil.spend {
+                for back in stencil.costly {
                     best = _mm256_max_epu8(best, _mm256_loadu_si256(out.sub(back).cast()));
                 }
                 best = _mm256_subs_epu8(best, _mm256_set1_epi8(1));
-                let before = _mm256_loadu_si256(out.sub(stencil.keep[0]).cast());
-                for back in stencil.keep {
+                let before = _mm256_loadu_si256(out.sub(stencil.free[0]).cast());
+                for back in stencil.free {
                     best = _mm256_max_epu8(best, _mm256_loadu_si256(out.sub(back).cast()));
                 }
                 let open = _mm256_shuffle_epi8(_mm256_set1_epi32(open as i32), byte_of);

@@ -1,52 +1,63 @@
-//! The few operations that are worth vector instructions, each with a portable twin.
+//! The SIMD kernels: the few operations that the readers and solvers do on many bytes at once.
 //!
-//! Code that uses them is generic over [`Vector`] and `#[inline(always)]`, so that it is compiled
-//! once for each implementation, inside [`Vector::enter`].
+//! Each is a method of [`Vector`], implemented with AVX2, with NEON and in portable Rust. Code that
+//! calls them is generic over [`Vector`] and `#[inline(always)]`, so that it is compiled once for
+//! each instruction set, inside [`Vector::enter`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
 mod portable;
 pub(crate) mod tokens;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2;
 pub(crate) use portable::Portable;
 use std::sync::OnceLock;
+
+#[cfg(target_arch = "x86_64")]
+type Native = avx2::Avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+type Native = neon::Neon;
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
+type Native = Portable;
 
 /// The bytes that [`Vector::advance`] handles at a time.
 pub(crate) const LANES: usize = 32;
 
-/// A set of processor instructions for the hot loops. The default is the best available, or the
-/// portable one if the variable `PUZZLE_KERNELS` is `portable`.
-#[derive(Clone, Copy, Debug)]
-pub struct Kernels(pub(crate) Level);
+/// For each byte, the positions of its set bits, lowest first: the shuffle that moves the chosen
+/// ones of eight lanes to the front.
+#[allow(dead_code, reason = "the portable kernels do not shuffle")]
+static BIT_POSITIONS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1usize;
+    while bits < 256 {
+        table[bits] = table[bits & (bits - 1)] << 8 | bits.trailing_zeros() as u64;
+        bits += 1;
+    }
+    table
+};
 
+/// The instruction set for the inner loops of reading and solving. Results do not depend on it.
+///
+/// The default is AVX2 or NEON where the processor has it. It is [`Kernels::PORTABLE`] elsewhere,
+/// or if the environment variable `PUZZLE_KERNELS` is `portable`.
+///
+/// ```
+/// use puzzled_puzzles::Kernels;
+///
+/// assert_eq!(Kernels::PORTABLE.name(), "portable");
+/// assert!(["avx2", "neon", "portable"].contains(&Kernels::default().name()));
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-}
+pub struct Kernels(pub(crate) Option<Native>);
 
 impl Kernels {
     /// The kernels that run on any processor.
-    pub const PORTABLE: Self = Self(Level::Portable);
+    pub const PORTABLE: Self = Self(None);
 
-    /// `avx2` or `portable`.
+    /// `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Level::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => "avx2",
-        }
-    }
-
-    fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect() {
-            return Self(Level::Avx2(avx2));
-        }
-        Self::PORTABLE
+        if self.0.is_some() { Native::NAME } else { Portable::NAME }
     }
 }
 
@@ -54,8 +65,8 @@ impl Default for Kernels {
     fn default() -> Self {
         static CHOSEN: OnceLock<Kernels> = OnceLock::new();
         *CHOSEN.get_or_init(|| match std::env::var_os("PUZZLE_KERNELS") {
-            Some(name) if name == "portable" => Self::PORTABLE,
-            _ => Self::best(),
+            Some(name) if name == Portable::NAME => Self::PORTABLE,
+            _ => Self(Native::detect()),
         })
     }
 }
@@ -64,12 +75,11 @@ impl Default for Kernels {
 macro_rules! with_vector {
     ($kernels:expr, $vector:ident => $body:expr) => {
         match $kernels.0 {
-            crate::base::vector::Level::Portable => {
+            None => {
                 let $vector = crate::base::vector::Portable;
                 $body
             }
-            #[cfg(target_arch = "x86_64")]
-            crate::base::vector::Level::Avx2($vector) => crate::base::vector::Vector::enter(
+            Some($vector) => crate::base::vector::Vector::enter(
                 $vector,
                 #[inline(always)]
                 || $body,
@@ -78,25 +88,38 @@ macro_rules! with_vector {
     };
 }
 
-/// Where a cell's value comes from, as distances back in one array.
+/// The cells from which a cell takes its value, as distances back in one array.
 pub(crate) struct Stencil {
-    /// Sources whose value is taken as it is. The first is the cell's own earlier value.
-    keep: [usize; 5],
-    /// Sources whose value is taken less one.
-    spend: [usize; 8],
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "bounds unchecked loads"))]
+    /// Sources that offer their value unchanged. The first is the cell's own earlier value.
+    free: [usize; 5],
+    /// Sources that offer their value minus one.
+    costly: [usize; 8],
     farthest: usize,
 }
 
 impl Stencil {
     #[inline(always)]
-    pub(crate) fn new(keep: [usize; 5], spend: [usize; 8]) -> Self {
-        let farthest = keep.into_iter().chain(spend).fold(0, usize::max);
-        Self { keep, spend, farthest }
+    pub(crate) fn new(free: [usize; 5], costly: [usize; 8]) -> Self {
+        let farthest = free.into_iter().chain(costly).fold(0, usize::max);
+        Self { free, costly, farthest }
+    }
+
+    /// Panics unless `blocks` blocks of [`LANES`] cells from `at` on, and all their sources, lie in
+    /// `cells`. The unchecked loads of [`Vector::advance`] rest on this.
+    #[inline(always)]
+    #[allow(dead_code, reason = "the portable kernels check each load")]
+    fn assert_within(&self, cells: &[u8], at: usize, blocks: usize) {
+        assert!(self.farthest <= at && at <= cells.len() && blocks <= (cells.len() - at) / LANES);
     }
 }
 
+/// One instruction set's kernels. Holding a value proves that the processor has the instructions.
 pub(crate) trait Vector: Copy {
+    const NAME: &str;
+
+    /// The kernels, if this processor can run them.
+    fn detect() -> Option<Self>;
+
     /// Runs `work` in a function of its own, compiled for these instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
@@ -107,15 +130,17 @@ pub(crate) trait Vector: Copy {
     /// Bit `i` is set if byte `i` equals `byte`.
     fn equal(self, bytes: &[u8; 32], byte: u8) -> u32;
 
-    /// Of 32 pairs of bytes, those that are `"0 "` and those that are `"1 "`.
+    /// Two masks over 32 pairs of bytes: the pairs that are `"0 "`, and those that are `"1 "`.
     fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2];
 
     /// Bit `i` is bit `table[i]` of `set`. Entries are below 128.
     fn gather_bits(self, set: u128, table: &[u8; 128]) -> u128;
 
-    /// Computes [`LANES`] cells from `at` on for each word of `open`: the best value that the
-    /// stencil offers where the word's bit is set, and 0 elsewhere. Returns the number of cells
-    /// that differ from their first source. No open cell may have a source among those computed.
+    /// Applies the stencil to one block of [`LANES`] cells for each word of `open`, from `at` on.
+    /// A cell whose bit is set gets the largest value that its sources offer, and any other gets 0.
+    /// Returns the number of cells that now differ from their first source.
+    ///
+    /// No open cell may have a source among the cells that the call writes.
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32;
 }
 

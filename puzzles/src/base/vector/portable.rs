@@ -1,4 +1,4 @@
-//! The kernels in plain Rust, shaped so that the compiler can use any processor's own vectors.
+//! The kernels in plain Rust, written so that the compiler can vectorise them for any processor.
 
 use super::tokens::{LINE_END, MINUS_ONE, ODD};
 use super::{LANES, Stencil, Vector};
@@ -7,6 +7,12 @@ use super::{LANES, Stencil, Vector};
 pub(crate) struct Portable;
 
 impl Vector for Portable {
+    const NAME: &str = "portable";
+
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -72,14 +78,14 @@ impl Vector for Portable {
                     .for_each(|(best, &other)| *best = other.max(*best));
             };
             let mut best = [0; LANES];
-            stencil.spend.into_iter().for_each(|back| raise(&mut best, back));
+            stencil.costly.into_iter().for_each(|back| raise(&mut best, back));
             best = best.map(|value| value.saturating_sub(1));
-            stencil.keep.into_iter().for_each(|back| raise(&mut best, back));
+            stencil.free.into_iter().for_each(|back| raise(&mut best, back));
             let open = open.to_le_bytes().map(to_bytes);
             for (best, &open) in best.iter_mut().zip(open.as_flattened()) {
                 *best = if open == 0 { 0 } else { *best };
             }
-            let before = source(stencil.keep[0]);
+            let before = source(stencil.free[0]);
             changed +=
                 u32::from(best.iter().zip(before).map(|(a, b)| u8::from(a != b)).sum::<u8>());
             cells[at..][..LANES].copy_from_slice(&best);
@@ -91,10 +97,10 @@ impl Vector for Portable {
 #[inline(always)]
 fn to_bits(flags: [bool; 32]) -> u32 {
     // The product moves the lowest bit of each of eight bytes into the top byte.
-    let squeeze = |eight: &[bool; 8]| {
+    let to_byte = |eight: &[bool; 8]| {
         (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
     };
-    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | squeeze(eight))
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | to_byte(eight))
 }
 
 /// A byte for each bit, zero if the bit is clear.

@@ -1,4 +1,4 @@
-//! Holds every kernel to a naive statement of what it does.
+//! Compares every instruction set's kernels with naive code, on random input.
 
 use super::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, PADDING};
 use super::{Kernels, LANES, Stencil, Vector};
@@ -30,6 +30,19 @@ fn naive_tokens(line: &[u8]) -> Option<Vec<u8>> {
     words.filter(|word| !word.is_empty()).map(token).collect()
 }
 
+fn check_tokens(kernels: Kernels, text: &[u8]) {
+    let mut tokens = vec![0; text.len() + PADDING];
+    let count = with_vector!(kernels, vector => vector.tokenise(text, &mut tokens));
+    let is_clean =
+        |line: &&[u8]| line.iter().all(|&token| token <= LARGEST_NUMBER || token == MINUS_ONE);
+    let found: Vec<_> = tokens[..count]
+        .split(|&token| token == LINE_END)
+        .map(|line| Some(line).filter(is_clean).map(<[u8]>::to_vec))
+        .collect();
+    let expected: Vec<_> = text.split(|&byte| byte == b'\n').map(naive_tokens).collect();
+    assert_eq!(found, expected, "{} on \"{}\"", kernels.name(), text.escape_ascii());
+}
+
 #[test]
 fn tokens_match_the_words_of_each_line() {
     let words =
@@ -42,17 +55,39 @@ fn tokens_match_the_words_of_each_line() {
         let mut word = || if rng.percent(97) { rng.pick(&words) } else { rng.pick(&odd_words) };
         let words: String = (0..60).map(|_| word()).collect();
         let text = [&words.as_bytes()[..rng.below(words.len())], b"\n"].concat();
-        let mut tokens = vec![0; text.len() + PADDING];
-        let count = with_vector!(kernels, vector => vector.tokenise(&text, &mut tokens));
-        let is_clean =
-            |line: &&[u8]| line.iter().all(|&token| token <= LARGEST_NUMBER || token == MINUS_ONE);
-        let found: Vec<_> = tokens[..count]
-            .split(|&token| token == LINE_END)
-            .map(|line| Some(line).filter(is_clean).map(<[u8]>::to_vec))
-            .collect();
-        let expected: Vec<_> = text.split(|&byte| byte == b'\n').map(naive_tokens).collect();
-        assert_eq!(found, expected, "{} on {:?}", kernels.name(), text.escape_ascii().to_string());
+        check_tokens(kernels, &text);
     });
+}
+
+/// A token depends on its last byte, the three before it and the one after it.
+#[test]
+fn every_short_word_and_every_byte_is_tokenised_rightly() {
+    const BYTES: &[u8] = b"01259-./:, \t\r\n\x80";
+    for kernels in all_kernels() {
+        for mut number in 0..BYTES.len().pow(4) {
+            // The indent moves the word across the ends of vectors and blocks.
+            let mut text = vec![b' '; number % 67];
+            for _ in 0..4 {
+                text.push(BYTES[number % BYTES.len()]);
+                number /= BYTES.len();
+            }
+            text.push(b'\n');
+            check_tokens(kernels, &text);
+        }
+        for byte in 0..=u8::MAX {
+            for text in
+                [[b' ', byte, b' '], [b'1', byte, b'1'], [byte, b'5', b'4'], [b'5', b'4', byte]]
+            {
+                check_tokens(kernels, &[&text[..], b"\n"].concat());
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+fn arm_is_tested_with_neon() {
+    assert_eq!(all_kernels().map(Kernels::name), ["portable", "neon"]);
 }
 
 #[test]
@@ -90,24 +125,37 @@ fn advancing_matches_cell_by_cell() {
             [rng.next() as u32, rng.next() as u32],
         );
         let at = 6 * LANES - rng.below(LANES);
-        let (keep, spend) = (
+        let (free, costly) = (
             std::array::from_fn(|_| rng.within(2 * LANES..=at)),
             std::array::from_fn(|_| rng.within(2 * LANES..=at)),
         );
         let (mut found, mut expected) = (before, before);
-        let changed = with_vector!(kernels, vector => vector.advance(&mut found, at, &open, &Stencil::new(keep, spend)));
+        let changed = with_vector!(kernels, vector => vector.advance(&mut found, at, &open, &Stencil::new(free, costly)));
         for lane in 0..2 * LANES {
-            let offers = keep
+            let offers = free
                 .map(|back| before[at + lane - back])
                 .into_iter()
-                .chain(spend.map(|back| before[at + lane - back].saturating_sub(1)));
+                .chain(costly.map(|back| before[at + lane - back].saturating_sub(1)));
             expected[at + lane] =
                 offers.max().filter(|_| open[lane / LANES] >> (lane % LANES) & 1 == 1).unwrap_or(0);
         }
         assert_eq!(found, expected);
         assert_eq!(
             changed as usize,
-            (at..at + 2 * LANES).filter(|&at| expected[at] != before[at - keep[0]]).count()
+            (at..at + 2 * LANES).filter(|&at| expected[at] != before[at - free[0]]).count()
         );
     });
+}
+
+#[test]
+fn advancing_counts_more_cells_than_a_lane_can() {
+    const BLOCKS: usize = 40_000;
+    let (open, level) = (vec![!1; BLOCKS], BLOCKS * LANES);
+    let stencil = Stencil::new([level; 5], [level; 8]);
+    for kernels in all_kernels() {
+        let mut cells = vec![1; 2 * level];
+        let changed =
+            with_vector!(kernels, vector => vector.advance(&mut cells, level, &open, &stencil));
+        assert_eq!(changed as usize, BLOCKS);
+    }
 }

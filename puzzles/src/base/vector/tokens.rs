@@ -1,7 +1,8 @@
-//! The hot tokeniser: cleanly typed text in, one byte for each number or line end out.
+//! The fast tokeniser: it turns text into one byte for each number or line end.
 //!
-//! It knows only what judges' files are made of. Anything else becomes a token that no quick
-//! reader accepts, and the careful reader takes that instance.
+//! It knows only what judges' files consist of: small numbers, -1, separators and line ends.
+//! Anything else becomes a token that no fast path accepts, so the general parser reads that
+//! instance.
 
 use super::Vector;
 
@@ -9,10 +10,10 @@ use super::Vector;
 pub(crate) const LARGEST_NUMBER: u8 = 199;
 pub(crate) const MINUS_ONE: u8 = 201;
 pub(crate) const LINE_END: u8 = 254;
-/// Stands for anything unexpected, as does every other unnamed value.
+/// Stands for any other text. So does every value that is not named here.
 pub(crate) const ODD: u8 = 255;
 
-/// Tokens after the last real one that may be read. They are all [`ODD`].
+/// How many tokens may be read past the last real one. They are all [`ODD`].
 pub(crate) const PADDING: usize = 64;
 
 /// The whole lines of a text, as tokens.
