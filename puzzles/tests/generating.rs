@@ -45,6 +45,24 @@ fn sets_trials_and_shrinking_steps_are_legal_for_every_judge() {
 }
 
 #[test]
+fn trials_repeat_no_board() {
+    for name in ["16173", "13460", "16928"] {
+        let trials: Vec<_> = Trials::new(name.parse().unwrap(), 3, 400).collect();
+        assert_eq!(trials.iter().collect::<HashSet<_>>().len(), 400, "{name}");
+    }
+}
+
+#[test]
+fn another_puzzles_board_has_no_size_and_nothing_simpler() {
+    for (judge, other) in Judge::all().zip(Judge::all().skip(4).chain(Judge::all())) {
+        let board = &generate(other, 1, |_| ())[0];
+        assert_eq!(judge.size_of(board), (0, 0));
+        assert_eq!(judge.simpler(board), []);
+        assert_eq!(Trials::smaller_than(judge, 1, board).next(), None);
+    }
+}
+
+#[test]
 fn steps_and_the_unsolvable_share_are_met_exactly() {
     for (name, range) in [
         ("jelly", 5..=6),

@@ -1,6 +1,6 @@
 //! Makes legal boards, aimed at what programs get wrong.
 
-mod aim;
+mod climb;
 mod set;
 mod trials;
 
@@ -16,13 +16,13 @@ fn legal<P: Listed>(judge: Judge, board: Option<P>) -> Option<P> {
 }
 
 impl Judge {
-    /// The two numbers that measure a board, as in `--size`.
+    /// The two numbers that measure a board, as in `--size`. They are 0 for another puzzle's board.
     pub fn size_of(self, instance: &Instance) -> (usize, usize) {
         with_puzzle!(self.kind, P => P::of(instance).map_or((0, 0), |board| board.size(self.variant::<P>())))
     }
 
     /// Legal boards that are each one step smaller or plainer than `instance`, boldest first.
-    /// Taking any of them again and again comes to an end.
+    /// Taking any of them again and again comes to an end. Another puzzle's board has none.
     pub fn simpler(self, instance: &Instance) -> Vec<Instance> {
         with_puzzle!(self.kind, P => {
             let boards = P::of(instance).map(|board| board.simpler(self.variant::<P>()));

@@ -1,19 +1,20 @@
 //! Sets of distinct boards that meet a request, the same on every machine.
 
-use super::aim::{Aim, Hunter};
+use super::climb::{HillClimber, Target};
 use crate::base::failure::Failure;
 use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::generate::Size;
 use std::collections::{HashSet, VecDeque};
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
 /// The work without a new board after which a set is given up as short: up to ten seconds.
-const PATIENCE: usize = 300_000_000;
+const MOST_FRUITLESS_WORK: usize = 300_000_000;
 /// The least that a candidate counts for, so that a few tiny boards run out quickly.
-const LEAST_WORK: usize = PATIENCE / 100_000;
+const LEAST_WORK: usize = MOST_FRUITLESS_WORK / 100_000;
 
 /// What a set of boards should be like.
 #[derive(Clone, Debug)]
@@ -42,6 +43,18 @@ impl Request {
 }
 
 /// Yields the boards of a [`Request`], or fewer if it cannot find enough.
+///
+/// ```
+/// use puzzled_puzzles::{Generator, Judge, Request};
+///
+/// let judge: Judge = "marbles".parse()?;
+/// let mut request = Request::new(5, 2024);
+/// request.size = Some((6, 7));
+/// let boards: Vec<_> = Generator::new(judge, request)?.collect();
+/// assert_eq!(boards.len(), 5);
+/// assert!(boards.iter().all(|board| judge.size_of(board) == (6, 7)));
+/// # Ok::<(), puzzled_puzzles::Failure>(())
+/// ```
 pub struct Generator {
     judge: Judge,
     request: Request,
@@ -85,7 +98,11 @@ impl Generator {
     /// The same request gives the same boards for as long as this number stays the same.
     pub const VERSION: u32 = 1;
 
-    /// Fails if the judge's limits rule the request out.
+    /// A generator of the boards that `request` asks for.
+    ///
+    /// # Errors
+    ///
+    /// If the judge's limits rule the request out.
     pub fn new(judge: Judge, mut request: Request) -> Result<Self, Failure> {
         request.unsolvable = request
             .unsolvable
@@ -119,8 +136,8 @@ impl Generator {
         let draw = |thread: u64| -> Vec<Candidate> {
             let indices = first + thread * each..first + (thread + 1) * each;
             with_puzzle!(self.judge.kind, P => {
-                let mut hunter = Hunter::<P>::new(self.judge);
-                indices.map(|index| self.candidate(&mut hunter, index)).collect()
+                let mut climber = HillClimber::<P>::new(self.judge);
+                indices.map(|index| self.candidate(&mut climber, index)).collect()
             })
         };
         let drawn: Vec<_> = std::thread::scope(|scope| {
@@ -135,7 +152,7 @@ impl Generator {
         self.candidates.extend(drawn);
     }
 
-    fn candidate<P: Listed>(&self, hunter: &mut Hunter<P>, index: u64) -> Candidate {
+    fn candidate<P: Listed>(&self, climber: &mut HillClimber<P>, index: u64) -> Candidate {
         let (Self { judge, request, .. }, rng) = (self, &mut Rng::new(self.request.seed, index));
         let is_unsolvable =
             request.unsolvable.is_some_and(|count| rng.next() % request.count < count);
@@ -148,19 +165,19 @@ impl Generator {
             1 if request.steps.is_some() => 1..=4 * P::SMALL_SIDES.end(),
             _ => P::SMALL_SIDES.end() - 1..=2 * P::SMALL_SIDES.end(),
         };
-        let mut size = request.size.unwrap_or_else(|| hunter.size_within(rng, sides));
-        let aim = match (is_unsolvable, &request.steps) {
-            (true, _) => Aim::Unsolvable,
+        let mut size = request.size.unwrap_or_else(|| climber.size_within(rng, sides));
+        let target = match (is_unsolvable, &request.steps) {
+            (true, _) => Target::Unsolvable,
             (false, Some(_)) => {
                 if !can_take::<P>(*judge, size, &steps) {
                     size = rng.pick(&self.fitting_sizes);
                 }
-                Aim::Steps(steps.clone())
+                Target::Steps(steps.clone())
             }
-            (false, None) => Aim::in_turn(*judge, rng.below(1 << 16)),
+            (false, None) => Target::in_turn(*judge, rng.below(1 << 16)),
         };
-        let before = hunter.work;
-        let board = hunter.hunt(rng, size, &aim).filter(|found| {
+        let before = climber.work;
+        let board = climber.climb(rng, size, &target).filter(|found| {
             match found.steps.filter(|&steps| steps <= judge.cap()) {
                 _ if request.unsolvable.is_none() => true,
                 Some(fewest) => !is_unsolvable && steps.contains(&fewest),
@@ -170,8 +187,17 @@ impl Generator {
         Candidate {
             is_unsolvable,
             board: board.map(|found| found.board.into()),
-            work: hunter.work - before,
+            work: climber.work - before,
         }
+    }
+}
+
+impl fmt::Debug for Generator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Generator")
+            .field("judge", &self.judge)
+            .field("request", &self.request)
+            .finish_non_exhaustive()
     }
 }
 
@@ -179,7 +205,9 @@ impl Iterator for Generator {
     type Item = Instance;
 
     fn next(&mut self) -> Option<Instance> {
-        while self.made[0] + self.made[1] < self.request.count && self.fruitless_work < PATIENCE {
+        while self.made[0] + self.made[1] < self.request.count
+            && self.fruitless_work < MOST_FRUITLESS_WORK
+        {
             let Some(Candidate { is_unsolvable, board, work }) = self.candidates.pop_front() else {
                 self.draw_candidates();
                 continue;

@@ -1,34 +1,77 @@
 //! The boards of a stress test.
 
-use super::aim::{Aim, Hunter};
+use super::climb::{HillClimber, Target};
 use super::legal;
 use super::set::Seen;
 use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::generate::Generate;
+use std::collections::VecDeque;
+use std::fmt;
 
 /// The most boards of the largest size in one test. A right program may take seconds on each.
 const MOST_LARGEST: usize = 12;
 
 /// Distinct legal boards to try on a program.
-pub struct Trials(Box<dyn Iterator<Item = Instance> + Send>);
+///
+/// ```
+/// use puzzled_puzzles::{Judge, Trials};
+///
+/// let judge: Judge = "jelly".parse()?;
+/// let boards: Vec<_> = Trials::new(judge, 1, 40).collect();
+/// assert_eq!(judge.size_of(&boards[0]), (2, 2));
+/// assert_eq!(judge.size_of(&boards[39]), judge.largest_size());
+/// # Ok::<(), puzzled_puzzles::Failure>(())
+/// ```
+pub struct Trials {
+    stages: VecDeque<Stage>,
+    seen: Seen,
+}
+
+/// One kind of board, and how many more of that kind are wanted.
+struct Stage {
+    boards: Box<dyn Iterator<Item = Instance> + Send>,
+    wanted: usize,
+}
+
+impl Stage {
+    fn new<P: Listed>(boards: impl Iterator<Item = P> + Send + 'static, wanted: usize) -> Self {
+        Self { boards: Box::new(boards.map(Into::into)), wanted }
+    }
+}
 
 impl Trials {
     /// Up to `count` boards: edge cases, then aimed boards from tiny to small, then the largest.
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
+        let largest = (count / 4).min(MOST_LARGEST);
         with_puzzle!(judge.kind, P => {
-            let largest = (count / 4).min(MOST_LARGEST);
-            let edges = P::edge_cases(judge.variant::<P>()).into_iter().filter_map(move |board| legal(judge, board)).take(count / 3);
-            let before_largest = distinct(edges.chain(aimed::<P>(judge, seed, count))).take(count - largest);
-            Self(Box::new(before_largest.chain(distinct(largest_boards::<P>(judge, seed)).take(largest))))
+            let edges = P::edge_cases(judge.variant::<P>()).into_iter();
+            let edges = edges.filter_map(move |board| legal(judge, board)).take(count / 3);
+            Self::of_stages([
+                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - largest),
+                Stage::new(largest_boards::<P>(judge, seed), largest),
+            ])
         })
     }
 
     /// Aimed boards that are smaller than `instance`, to try when it can be cut down no further.
-    /// Every other one takes as many moves as it does.
+    /// Every other one takes as many moves as it does. Another puzzle's board has none.
     pub fn smaller_than(judge: Judge, seed: u64, instance: &Instance) -> Self {
-        with_board!(instance, board => Self(Box::new(distinct(smaller_than(judge, seed, board.clone())))))
+        with_puzzle!(judge.kind, P => {
+            let boards = P::of(instance).map(|board| smaller_than(judge, seed, board.clone()));
+            Self::of_stages(boards.map(|boards| Stage::new(boards, usize::MAX)))
+        })
+    }
+
+    fn of_stages(stages: impl IntoIterator<Item = Stage>) -> Self {
+        Self { stages: stages.into_iter().collect(), seen: Seen::default() }
+    }
+}
+
+impl fmt::Debug for Trials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trials").finish_non_exhaustive()
     }
 }
 
@@ -36,17 +79,21 @@ impl Iterator for Trials {
     type Item = Instance;
 
     fn next(&mut self) -> Option<Instance> {
-        self.0.next()
+        loop {
+            let stage = self.stages.front_mut()?;
+            if stage.wanted > 0
+                && let Some(board) = stage.boards.find(|board| self.seen.is_new(board))
+            {
+                stage.wanted -= 1;
+                return Some(board);
+            }
+            self.stages.pop_front();
+        }
     }
 }
 
-fn distinct<P: Listed>(boards: impl Iterator<Item = P>) -> impl Iterator<Item = Instance> {
-    let mut seen = Seen::default();
-    boards.map(Into::into).filter(move |board| seen.is_new(board))
-}
-
 fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item = P> {
-    let mut hunter = Hunter::<P>::new(judge);
+    let mut climber = HillClimber::<P>::new(judge);
     let (least, most) = P::SMALL_SIDES.into_inner();
     // Small boards repeat, so more are drawn than are needed.
     (0..count.saturating_mul(20)).filter_map(move |turn| {
@@ -57,35 +104,39 @@ fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item
             _ if rng.percent(90) => most - 1..=2 * most,
             _ => 2 * most..=4 * most,
         };
-        let size = hunter.size_within(rng, sides);
-        hunter.hunt(rng, size, &Aim::in_turn(judge, turn)).map(|found| found.board)
+        let size = climber.size_within(rng, sides);
+        climber.climb(rng, size, &Target::in_turn(judge, turn)).map(|found| found.board)
     })
 }
 
 fn largest_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
-    let (mut hunter, mut rng) = (Hunter::<P>::new(judge), Rng::new(seed, u64::MAX));
+    let (mut climber, mut rng) = (HillClimber::<P>::new(judge), Rng::new(seed, u64::MAX));
     let hardest = P::hardest(&mut rng, judge.variant::<P>())
         .into_iter()
         .filter_map(move |board| legal(judge, board));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
         // A length that no board has keeps the whole effort on making the route longer.
-        let aim =
-            if turn % 3 == 2 { Aim::Steps(u32::MAX..=u32::MAX) } else { Aim::in_turn(judge, turn) };
-        hunter.hunt(&mut rng, judge.largest_size(), &aim).map(|found| found.board)
+        let target = if turn % 3 == 2 {
+            Target::Steps(u32::MAX..=u32::MAX)
+        } else {
+            Target::in_turn(judge, turn)
+        };
+        climber.climb(&mut rng, judge.largest_size(), &target).map(|found| found.board)
     }))
 }
 
 fn smaller_than<P: Listed>(judge: Judge, seed: u64, board: P) -> impl Iterator<Item = P> {
-    let mut hunter = Hunter::<P>::new(judge);
+    let mut climber = HillClimber::<P>::new(judge);
     let (rows, columns) = board.size(judge.variant::<P>());
-    let steps = hunter.solve(&board).flatten();
+    let steps = climber.solve(&board).flatten();
     (0..4000).filter_map(move |turn| {
         let rng = &mut Rng::new(!seed, turn as u64);
-        let size = hunter.size_within(rng, *P::SMALL_SIDES.start()..=P::SMALL_SIDES.end() + 1);
+        let size = climber.size_within(rng, *P::SMALL_SIDES.start()..=P::SMALL_SIDES.end() + 1);
         let same_steps = steps.filter(|_| turn % 2 == 0);
-        let aim = same_steps
-            .map_or_else(|| Aim::in_turn(judge, turn / 2), |steps| Aim::Steps(steps..=steps));
-        let found = (size.0 * size.1 < rows * columns).then(|| hunter.hunt(rng, size, &aim))??;
+        let target = same_steps
+            .map_or_else(|| Target::in_turn(judge, turn / 2), |steps| Target::Steps(steps..=steps));
+        let found =
+            (size.0 * size.1 < rows * columns).then(|| climber.climb(rng, size, &target))??;
         (same_steps.is_none() || found.steps == steps).then_some(found.board)
     })
 }

@@ -59,7 +59,7 @@ fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 2..=6;
-    const AIMS: &[Property<Self>] = &[
+    const PROPERTIES: &[Property<Self>] = &[
         |_, steps| steps.is_some(),
         // A dead end, or a jump that is just too long, is all that stands in the way.
         |board, steps| steps.is_none() && board.is_solvable_with(|jump| jump.max(1)),
@@ -79,6 +79,10 @@ impl Generate for Board {
 
     fn is_square(_: Variant<Layout>) -> bool {
         true
+    }
+
+    fn search_effort(&self) -> usize {
+        self.len() * self.len()
     }
 
     fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {

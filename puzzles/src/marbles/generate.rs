@@ -55,7 +55,7 @@ fn walled((rows, columns): Size, mut inside: impl FnMut(usize, usize) -> u8) -> 
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 3..=7;
-    const AIMS: &[Property<Self>] = &[
+    const PROPERTIES: &[Property<Self>] = &[
         |board, steps| board.fewest_tilts_if_both_may_drop() != steps,
         |board, steps| board.fewest_tilts_without_collisions() != steps,
         // The marbles must meet to win; blue's drop ends only one line of play.
@@ -65,6 +65,11 @@ impl Generate for Board {
 
     fn size(&self, _: Variant<()>) -> Size {
         self.sides()
+    }
+
+    fn search_effort(&self) -> usize {
+        let cells = self.sides().0 * self.sides().1;
+        cells + cells * cells / 128
     }
 
     fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {

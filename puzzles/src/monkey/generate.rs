@@ -104,7 +104,7 @@ fn hurdles(size: Size, count: usize) -> Cells<u8> {
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=6;
-    const AIMS: &[Property<Self>] = &[
+    const PROPERTIES: &[Property<Self>] = &[
         // A jump must be saved for later.
         |board, steps| steps.is_some() && board.fewest_moves_in_haste() != steps,
         // Every jump is needed; one more would help.
@@ -118,6 +118,10 @@ impl Generate for Board {
 
     fn size(&self, _: Variant<()>) -> Size {
         (self.free.rows(), self.free.columns())
+    }
+
+    fn search_effort(&self) -> usize {
+        self.free.rows() * self.free.columns()
     }
 
     fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {

@@ -64,7 +64,7 @@ fn random_jump(
     squares: u32,
     others: &[Jump],
     goes_up: bool,
-    huddle: usize,
+    cluster_percent: usize,
 ) -> Option<Jump> {
     let last = squares as usize;
     let ends = if judge.layout == Layout::Boj { 2..=last - 1 } else { 1..=last };
@@ -79,7 +79,7 @@ fn random_jump(
     };
     (0..100).find_map(|_| {
         let from = match others {
-            [_, ..] if rng.percent(huddle) => {
+            [_, ..] if rng.percent(cluster_percent) => {
                 let (from, to) = rng.pick(others);
                 rng.pick(&[
                     from.saturating_sub(1),
@@ -105,7 +105,7 @@ fn random_jump(
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=5;
-    const AIMS: &[Property<Self>] = &[
+    const PROPERTIES: &[Property<Self>] = &[
         // The best route needs a snake.
         |board, steps| board.fewest_rolls_avoiding_snakes() != steps,
         // A snake, or a ladder, is in the way.
@@ -135,6 +135,10 @@ impl Generate for Board {
 
     fn is_square(judge: Variant<Layout>) -> bool {
         is_matrix(judge)
+    }
+
+    fn search_effort(&self) -> usize {
+        self.squares as usize
     }
 
     fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {
@@ -176,9 +180,16 @@ impl Generate for Board {
         let most = rng.pick(&[size.0 / 2, size.0, size.0 * size.0 / 3]);
         let (ladders, snakes) =
             if is_matrix(judge) { (rng.within(0..=most), rng.within(0..=most)) } else { size };
-        let (huddle, mut jumps) = (rng.pick(&[0, 50, 90]), Vec::new());
+        let (cluster_percent, mut jumps) = (rng.pick(&[0, 50, 90]), Vec::new());
         for index in 0..ladders + snakes {
-            jumps.extend(random_jump(rng, judge, squares, &jumps, index >= snakes, huddle));
+            jumps.extend(random_jump(
+                rng,
+                judge,
+                squares,
+                &jumps,
+                index >= snakes,
+                cluster_percent,
+            ));
         }
         Self::in_order(judge, squares, jumps).filter(|board| board.size(judge) == size)
     }

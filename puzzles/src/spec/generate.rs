@@ -18,9 +18,12 @@ pub(crate) trait Generate: Rules + Parse {
     /// The sides of a board that a person can take in at a glance.
     const SMALL_SIDES: RangeInclusive<usize>;
     /// What is worth aiming at, beyond each kind of move and each length of route.
-    const AIMS: &'static [Property<Self>];
+    const PROPERTIES: &'static [Property<Self>];
 
     fn size(&self, judge: Variant<Self::Layout>) -> Size;
+    /// What one search of this board counts for in the generator's effort, in cells. Generated
+    /// boards depend on it, so it must not follow the tuning of a solver.
+    fn search_effort(&self) -> usize;
     /// Whether the two numbers of a size are always equal.
     fn is_square(_judge: Variant<Self::Layout>) -> bool {
         false

@@ -1,4 +1,4 @@
-//! Looks for a board with some property, by drawing boards and nudging them.
+//! Looks for a board with some property, by hill climbing from random boards.
 
 use super::legal;
 use crate::base::budget::{Budget, Limits};
@@ -18,7 +18,7 @@ const OVERHEAD: usize = 100;
 /// How many times more the reference search costs than the tuned one.
 const REFERENCE_COST: usize = 8;
 
-pub(super) enum Aim<P: Listed> {
+pub(super) enum Target<P: Listed> {
     Any,
     Unsolvable,
     /// The fewest moves are in this range, whatever the judge's cap.
@@ -30,17 +30,17 @@ pub(super) enum Aim<P: Listed> {
     Has(Property<P>),
 }
 
-impl<P: Listed> Aim<P> {
-    /// Goes round all the aims as `turn` counts up. The puzzle's own come twice as often.
+impl<P: Listed> Target<P> {
+    /// Goes round all the targets as `turn` counts up. The puzzle's own come twice as often.
     pub(super) fn in_turn(judge: Judge, turn: usize) -> Self {
         let around_cap = judge.dialect.cap.into_iter().flat_map(|cap| [cap, cap + 1, cap - 1]);
-        let mut aims: Vec<Self> = [Self::Any, Self::Unsolvable, Self::Long]
+        let mut targets: Vec<Self> = [Self::Any, Self::Unsolvable, Self::Long]
             .into_iter()
-            .chain(P::AIMS.iter().chain(P::AIMS).map(|&property| Self::Has(property)))
+            .chain(P::PROPERTIES.iter().chain(P::PROPERTIES).map(|&property| Self::Has(property)))
             .chain(around_cap.map(|steps| Self::Steps(steps..=steps)))
             .chain(P::MOVES.iter().map(|&(step, _)| Self::Needs(step)))
             .collect();
-        aims.swap_remove(turn % aims.len())
+        targets.swap_remove(turn % targets.len())
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) struct Found<P> {
     pub(super) steps: Option<u32>,
 }
 
-pub(super) struct Hunter<P: Listed> {
+pub(super) struct HillClimber<P: Listed> {
     judge: Judge,
     scratch: P::Scratch,
     route: Vec<P::Move>,
@@ -58,7 +58,7 @@ pub(super) struct Hunter<P: Listed> {
     pub(super) work: usize,
 }
 
-impl<P: Listed> Hunter<P> {
+impl<P: Listed> HillClimber<P> {
     pub(super) fn new(judge: Judge) -> Self {
         Self { judge, scratch: Default::default(), route: Vec::new(), work: 0 }
     }
@@ -71,24 +71,33 @@ impl<P: Listed> Hunter<P> {
         (rows, if P::is_square(self.judge.variant::<P>()) { rows } else { side() })
     }
 
-    /// The best board of this size that the effort finds, which may miss the aim.
-    pub(super) fn hunt(&mut self, rng: &mut Rng, size: Size, aim: &Aim<P>) -> Option<Found<P>> {
+    /// The best board of this size that the effort finds, which may miss the target.
+    pub(super) fn climb(
+        &mut self,
+        rng: &mut Rng,
+        size: Size,
+        target: &Target<P>,
+    ) -> Option<Found<P>> {
         self.work += OVERHEAD;
         P::possible_steps(self.judge.variant::<P>(), size)?;
-        // Nudging finds what chance would not, and drawing afresh keeps the boards varied.
-        let nudges =
-            if matches!(aim, Aim::Long | Aim::Steps(_)) { 400 } else { rng.pick(&[4, 30, 200]) };
+        // Tweaking finds what chance would not, and drawing afresh keeps the boards varied.
+        let tweaks = if matches!(target, Target::Long | Target::Steps(_)) {
+            400
+        } else {
+            rng.pick(&[4, 30, 200])
+        };
         let (mut best, mut current) = (None::<(u32, Found<P>)>, None::<(u32, P)>);
-        let stop_at = self.work + if matches!(aim, Aim::Long) { EFFORT / 8 } else { EFFORT };
+        let stop_at = self.work + if matches!(target, Target::Long) { EFFORT / 8 } else { EFFORT };
         for attempt in 0.. {
             if self.work > stop_at
                 && (attempt >= 32
-                    || matches!(aim, Aim::Long | Aim::Has(_) | Aim::Needs(_)) && best.is_some())
+                    || matches!(target, Target::Long | Target::Has(_) | Target::Needs(_))
+                        && best.is_some())
             {
                 break;
             }
-            // A few fresh boards start each climb, and the best of them is nudged.
-            let phase = attempt % (nudges + 8);
+            // A few fresh boards start each climb, and the best of them is tweaked.
+            let phase = attempt % (tweaks + 8);
             current.take_if(|_| phase == 0);
             let board = match &current {
                 Some((_, board)) if phase >= 8 => board.tweak(rng, self.judge.variant::<P>()),
@@ -97,11 +106,11 @@ impl<P: Listed> Hunter<P> {
             self.work += OVERHEAD;
             let Some(board) = legal(self.judge, board) else { continue };
             let steps = self.solve(&board)?;
-            if self.hits(aim, &board, steps) {
+            if self.hits(target, &board, steps) {
                 return Some(Found { board, steps });
             }
-            let miss = match (aim, steps) {
-                (Aim::Steps(range), Some(steps)) => {
+            let miss = match (target, steps) {
+                (Target::Steps(range), Some(steps)) => {
                     range.start().saturating_sub(steps).max(steps.saturating_sub(*range.end()))
                 }
                 (_, Some(steps)) => u32::MAX - 1 - steps,
@@ -119,7 +128,7 @@ impl<P: Listed> Hunter<P> {
 
     /// The fewest moves under no cap, unless the search was stopped.
     pub(super) fn solve(&mut self, board: &P) -> Option<Option<u32>> {
-        self.work += board.weight();
+        self.work += board.search_effort();
         self.route.clear();
         let budget = &mut Budget::new(Limits::default());
         let query = Query { detail: Detail::Route, cap: u32::MAX, budget, route: &mut self.route };
@@ -127,24 +136,24 @@ impl<P: Listed> Hunter<P> {
             .ok()
     }
 
-    fn hits(&mut self, aim: &Aim<P>, board: &P, steps: Option<u32>) -> bool {
+    fn hits(&mut self, target: &Target<P>, board: &P, steps: Option<u32>) -> bool {
         let is_within_cap = steps.is_some_and(|steps| steps <= self.judge.cap());
-        match aim {
-            Aim::Any => true,
-            Aim::Long => false,
-            Aim::Unsolvable => !is_within_cap,
-            Aim::Steps(range) => steps.is_some_and(|steps| range.contains(&steps)),
-            Aim::Needs(needed) if is_within_cap && self.route.contains(needed) => {
-                self.work += REFERENCE_COST * board.weight();
+        match target {
+            Target::Any => true,
+            Target::Long => false,
+            Target::Unsolvable => !is_within_cap,
+            Target::Steps(range) => steps.is_some_and(|steps| range.contains(&steps)),
+            Target::Needs(needed) if is_within_cap && self.route.contains(needed) => {
+                self.work += REFERENCE_COST * board.search_effort();
                 fewest_moves_under(board, |state, step, _| {
                     board.play(state, step).ok().filter(|_| step != *needed)
                 }) != steps
             }
-            Aim::Has(property) if is_within_cap || steps.is_none() => {
-                self.work += REFERENCE_COST * board.weight();
+            Target::Has(property) if is_within_cap || steps.is_none() => {
+                self.work += REFERENCE_COST * board.search_effort();
                 property(board, steps)
             }
-            Aim::Needs(_) | Aim::Has(_) => false,
+            Target::Needs(_) | Target::Has(_) => false,
         }
     }
 }
