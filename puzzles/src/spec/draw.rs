@@ -1,47 +1,130 @@
 //! What a puzzle brings to pictures: one description of its board, for every medium.
 
 use super::rules::Rules;
+use crate::base::budget::Budget;
+use foldhash::HashSet;
+use std::borrow::Cow;
+
+/// The most cells in a picture over all its frames, and the most states searched to shade one.
+pub(crate) const MOST_TILES: usize = 1 << 20;
 
 pub(crate) trait Draw: Rules {
-    /// How to read the picture in a terminal.
+    /// How to read the picture as text.
     const LEGEND: &'static str;
+    /// What the shading of an unsolvable board stands for.
+    const REACHABLE: &'static str;
+    /// What players call one move.
+    const MOVE_NAME: &'static str = "move";
 
     /// The cells in the picture of a route with this many moves.
     fn tiles(&self, moves: usize) -> usize;
+
     /// `states` starts with the start, and has one more for each of the `moves`.
     fn frames(&self, moves: &[Self::Move], states: &[Self::State]) -> Vec<Frame>;
+
+    /// What belongs to the board but is in none of its cells.
+    fn note(&self, _moves: &[Self::Move]) -> Option<String> {
+        None
+    }
+
+    /// The tiles of the first frame that can be reached within `cap` moves, in any order, or
+    /// `None` if that is too much work. Only a puzzle with a capped judge need heed `cap`.
+    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<usize>>;
+}
+
+/// Calls `visit` with the states before and after every legal move within `cap` moves of the
+/// start, by breadth-first search. Gives `None` if that is too much work.
+pub(crate) fn each_legal_move<P: Rules>(
+    board: &P,
+    cap: u32,
+    budget: &mut Budget,
+    mut visit: impl FnMut(P::State, P::State),
+) -> Option<()> {
+    let mut level = vec![board.start()];
+    let mut seen = HashSet::from_iter([board.start()]);
+    let mut moves = 0;
+    while moves < cap && !level.is_empty() {
+        for state in std::mem::take(&mut level) {
+            if seen.len() > MOST_TILES || budget.spend(P::MOVES.len()).is_err() {
+                return None;
+            }
+            for next in P::MOVES.iter().filter_map(|&(step, _)| board.play(state, step).ok()) {
+                visit(state, next);
+                if seen.insert(next) {
+                    level.push(next);
+                }
+            }
+        }
+        moves += 1;
+    }
+    Some(())
 }
 
 /// One view of the board.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Frame {
     pub(crate) caption: String,
     pub(crate) columns: usize,
     pub(crate) tiles: Vec<Tile>,
     pub(crate) arrows: Vec<Arrow>,
+    /// Whether every cell holds a number.
+    pub(crate) is_numbered: bool,
+    /// What the tiles' texts say beyond their labels, for a terminal too narrow for the texts.
+    pub(crate) footnote: String,
+    /// The tile on which each move ends, where neither the labels nor the arrows give the order.
+    pub(crate) stops: Vec<usize>,
+}
+
+impl Frame {
+    pub(crate) fn rows(&self) -> usize {
+        self.tiles.len() / self.columns
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub(crate) ground: Ground,
-    /// Everything about the cell, for a terminal.
-    pub(crate) text: String,
+    /// Everything about the cell, in ASCII.
+    pub(crate) text: Cow<'static, str>,
     /// What is written on the cell where there are arrows and colours too.
-    pub(crate) label: String,
-    pub(crate) disc: Option<Ink>,
+    pub(crate) label: Cow<'static, str>,
+    /// The colour of the text.
+    pub(crate) ink: Option<Ink>,
+    /// Whether the cell holds a round piece, in the colour of `ink`.
+    pub(crate) is_piece: bool,
 }
 
 impl Tile {
-    pub(crate) fn new(ground: Ground, text: impl Into<String>) -> Self {
-        Self { ground, text: text.into(), label: String::new(), disc: None }
+    pub(crate) fn new(ground: Ground, text: impl Into<Cow<'static, str>>) -> Self {
+        Self { ground, text: text.into(), label: "".into(), ink: None, is_piece: false }
+    }
+
+    pub(crate) fn labelled(ground: Ground, label: impl Into<Cow<'static, str>>) -> Self {
+        let label = label.into();
+        Self { label: label.clone(), ..Self::new(ground, label) }
+    }
+
+    /// Puts a numbered cell on the route.
+    pub(crate) fn visit(&mut self) {
+        if !self.text.starts_with('[') {
+            self.text = format!("[{}]", self.text).into();
+        }
+        if self.ground == Ground::Floor {
+            self.ground = Ground::Route;
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A cell's background. Where many cells share one character, the greatest is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ground {
-    Floor,
     Wall,
-    Visited,
+    Floor,
+    Reachable,
+    Route,
+    /// On the route, where a jump ends.
+    Landing,
+    Start,
     Goal,
 }
 
@@ -54,6 +137,18 @@ pub(crate) enum Ink {
     Black,
 }
 
+impl Ink {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Blue => "blue",
+            Self::Orange => "orange",
+            Self::Green => "green",
+            Self::Red => "red",
+            Self::Black => "black",
+        }
+    }
+}
+
 /// From one tile to another, by their indices.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrow {
@@ -61,6 +156,6 @@ pub(crate) struct Arrow {
     pub(crate) to: usize,
     pub(crate) ink: Ink,
     pub(crate) is_curved: bool,
-    /// Whether it is part of the board that the route does not use.
-    pub(crate) is_faint: bool,
+    /// Whether it is a move. If not, it is part of the board.
+    pub(crate) is_route: bool,
 }
