@@ -1,9 +1,12 @@
-"""Streams boards to a daemon, one a message, and counts the answers.
+"""Streams boards to a daemon in batches, and counts the answers.
 
 pip install grpcio grpcio-tools
-python examples/client.py 127.0.0.1:50051 1000
+python examples/client.py 127.0.0.1:50051 100000
+
+The address may also be unix:PATH or ipv4:A,B. A token is taken from PUZZLE_TOKEN.
 """
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -17,22 +20,30 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "proto"))
 messages: Any = grpc.protos("puzzle/v1/solver.proto")
 services: Any = grpc.services("puzzle/v1/solver.proto")
 
+# A message costs far more than a small board, so each carries many. Keep one to about 400 KB.
+BATCH = 4096
+
 
 def requests(count: int) -> Iterator[object]:
-    for index in range(count):
-        jelly = {"side": 2, "cells": [index % 2, 1, 1, -1]}
-        yield messages.SolveStreamRequest(instances=[{"id": f"board-{index}", "jelly": jelly}])
+    for start in range(0, count, BATCH):
+        request = messages.SolveStreamRequest()
+        for index in range(start, min(start + BATCH, count)):
+            request.instances.add(id=f"board-{index}", jelly={"side": 2, "cells": [index % 2, 1, 1, -1]})
+        yield request
 
 
 def main() -> None:
     address, count = sys.argv[1], int(sys.argv[2])
+    token = os.environ.get("PUZZLE_TOKEN")
+    metadata = [("authorization", f"Bearer {token}")] if token else []
+    # For these addresses grpcio would send a host name that HTTP/2 refuses.
+    options = [("grpc.default_authority", "localhost")] if address.startswith(("unix:", "ipv4:")) else []
+
     answers: Counter[str] = Counter()
     answered: set[int] = set()
-    # For a Unix socket grpcio would send the escaped path as the host name, which HTTP refuses.
-    options = [("grpc.default_authority", "localhost")] if address.startswith("unix:") else []
     with grpc.insecure_channel(address, options) as channel:
         # grpcio sends from a thread of its own, so this loop receives while it sends.
-        for response in services.SolverServiceStub(channel).SolveStream(requests(count)):
+        for response in services.SolverServiceStub(channel).SolveStream(requests(count), metadata=metadata):
             for result in response.results:
                 answers[result.answer or result.failure.message] += 1
                 answered.add(result.index)
