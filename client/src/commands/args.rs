@@ -78,7 +78,7 @@ impl TypedValueParser for JudgeParser {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Judge::names().map(PossibleValue::new)))
+        Some(Box::new(super::judge_help::possible_values()))
     }
 }
 

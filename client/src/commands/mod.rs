@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod generate;
+mod judge_help;
 mod program;
 mod show;
 mod solve;
@@ -19,7 +20,8 @@ use puzzled_puzzles::Judge;
 
 /// Solves contest search puzzles exactly, and finds the board that breaks a program.
 #[derive(Parser)]
-#[command(name = "puzzle", version, after_help = example("solve PUZZLE boards.in"))]
+#[command(name = "puzzle", version)]
+#[command(after_help = format!("{}\n{}", judge_help::table(), example("solve PUZZLE boards.in")))]
 struct Cli {
     #[command(subcommand)]
     command: Command,

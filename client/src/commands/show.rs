@@ -1,16 +1,15 @@
 //! `puzzle show`.
 
 use super::args::{Common, Puzzle};
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Inputs;
 use crate::message::Message;
-use crate::pipeline::{Event, Pipeline, Solved};
+use crate::pipeline::{Event, Pipeline};
 use crate::report::{self, print, print_json};
-use crate::report::{Record, Reporter};
-use crate::wording::counted;
+use crate::report::{PicturePrinter, Record, Reporter};
 use clap::Args;
-use puzzled_puzzles::{Detail, Judge, Picture};
-use std::path::PathBuf;
+use puzzled_puzzles::{Detail, Limits, Picture};
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Show {
@@ -18,16 +17,20 @@ pub struct Show {
     pub puzzle: Puzzle,
     /// The file with the board; none, or -, is standard input
     pub path: Option<PathBuf>,
-    /// Also save the picture as SVG
+    /// Also save the picture as SVG; - prints the SVG in place of the text
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
 }
 
 pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
-    let (judge, backend) = (args.puzzle.judge, common.backend()?);
-    let pipeline = Pipeline::new(backend, judge, Detail::Route);
+    let is_svg_printed = args.svg.as_deref() == Some(Path::new("-"));
+    if is_svg_printed && common.json {
+        return Err(Fatal::bad("--json and --svg - cannot share standard output"));
+    }
+    let pipeline = Pipeline::new(common.backend()?, args.puzzle.judge, Detail::Route);
+    let limits = Limits::memory(common.search_memory);
+    let mut printer = (!common.json && !is_svg_printed).then(PicturePrinter::new);
     let mut pictures = Vec::new();
-    let mut is_first = true;
     pipeline.each_case(Inputs::find(args.path.as_slice()), |event| {
         let (input, case) = match event {
             Event::Case(input, case) => (input, case),
@@ -43,16 +46,14 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
         let Ok(solved) = case.result(input).map_err(|error| reporter.say(error)) else {
             return Ok(());
         };
-        let route = solved.route.as_deref().unwrap_or_default();
-        match judge.draw(&solved.board, route, &title(judge, solved)) {
+        match case.judge.draw_solution(&solved.board, solved.route.as_deref(), limits) {
             Ok(picture) => {
-                if !common.json {
-                    let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
-                    let moves =
-                        if route.is_empty() { String::new() } else { format!("Route: {route}\n") };
-                    print(format!("{gap}{picture}{moves}"))?;
+                if let Some(printer) = &mut printer {
+                    printer.print(&picture)?;
                 }
-                pictures.extend(args.svg.is_some().then_some(picture));
+                if args.svg.is_some() {
+                    pictures.push(picture);
+                }
             }
             Err(failure) => reporter.say(
                 Message::error(Exit::of(&failure), failure.message)
@@ -62,14 +63,8 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
         Ok(())
     })?;
     match &args.svg {
-        Some(path) if !pictures.is_empty() => {
-            report::save(path, Picture::svg(&pictures).as_bytes())
-        }
-        _ => Ok(()),
+        _ if pictures.is_empty() => Ok(()),
+        Some(path) if !is_svg_printed => report::save(path, Picture::svg(&pictures).as_bytes()),
+        _ => print(Picture::svg(&pictures)),
     }
-}
-
-fn title(judge: Judge, solved: &Solved) -> String {
-    let result = solved.steps.map_or("no solution".into(), |steps| counted(steps, "move"));
-    format!("{} ({judge}): {result}, answer {}", judge.puzzle(), judge.answer(solved.steps))
 }

@@ -1,12 +1,14 @@
 //! Results for standard output, messages for standard error, and files.
 
 mod file;
+mod picture;
 mod progress;
 mod record;
 mod reporter;
 pub mod run;
 
 pub use file::{board_id, create_folder, save, save_case};
+pub use picture::PicturePrinter;
 pub use progress::Progress;
 pub use record::Record;
 pub use reporter::Reporter;
@@ -42,13 +44,13 @@ pub enum Colour {
     Yellow = 33,
 }
 
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 /// `text` in colour, if `stream` is a terminal that wants it.
 pub fn paint(text: &str, colour: Colour, stream: &impl IsTerminal) -> String {
-    if stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) {
-        format!("\x1b[1;{}m{text}\x1b[0m", colour as u8)
-    } else {
-        text.into()
-    }
+    if has_colour(stream) { format!("\x1b[1;{}m{text}\x1b[0m", colour as u8) } else { text.into() }
 }
 
 /// A verdict's name for standard output.
