@@ -1,11 +1,13 @@
 //! The `puzzle` command, run as a real process, alone and with real daemons.
 
+mod callers;
 mod check;
 mod faults;
 mod generate;
 mod manual;
 mod programs;
 mod public_cases;
+mod show;
 mod solve;
 mod stress;
 mod support;

@@ -1,0 +1,9 @@
+//! The callers of a daemon: `puzzle`, the Rust library, and the examples in other languages.
+
+mod certificates;
+mod examples;
+mod library;
+mod mock;
+#[cfg(unix)]
+mod restarts;
+mod retries;

@@ -1,0 +1,76 @@
+//! `puzzle show`, and the help that names the puzzles.
+
+use crate::support::*;
+
+const SEALED: &str = "0\n3 1\n0 1 0\n";
+
+#[test]
+fn threads_and_a_daemon_draw_the_same_pictures() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::start(&[]);
+    let boards = [MONKEY, SEALED].concat().repeat(50);
+    let alone = sandbox.pipe("show monkey -j 1", &boards).code(0);
+    assert_eq!(alone.out.matches("+ marks the cells").count(), 50);
+    assert!(!alone.out.contains('\x1b'));
+    for flags in ["-j 4".into(), format!("--server {}", daemon.address)] {
+        assert_eq!(sandbox.pipe(&format!("show monkey {flags}"), &boards), alone);
+    }
+}
+
+#[test]
+fn a_dash_prints_the_svg_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe("show snakes --svg a.svg", SNAKES).code(0);
+    assert_eq!(sandbox.pipe("show snakes --svg -", SNAKES).code(0).out, sandbox.read("a.svg"));
+    assert!(!sandbox.path("-").exists());
+    sandbox.pipe("show snakes --svg - --json", SNAKES).code(2).says("standard output");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_colour_unless_it_declines_and_lines_that_fit() {
+    use rustix::pty::{self, OpenptFlags};
+    use rustix::termios::{Winsize, tcsetwinsize};
+    use std::io::Read;
+
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", format!("3\n60 60\n{}", format!("{}\n", "0 ".repeat(60)).repeat(60)));
+    let on_terminal = |no_color: &str| {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let screen = pty::openpt(flags).unwrap();
+        pty::unlockpt(&screen).unwrap();
+        tcsetwinsize(&screen, Winsize { ws_row: 24, ws_col: 30, ws_xpixel: 0, ws_ypixel: 0 })
+            .unwrap();
+        let child = sandbox
+            .command("puzzle")
+            .args(["show", "monkey", "a.in"])
+            .env("TERM", "xterm-256color")
+            .env("NO_COLOR", no_color)
+            .stdout(pty::ioctl_tiocgptpeer(&screen, flags).unwrap())
+            .spawn()
+            .unwrap();
+        let mut output = Vec::new();
+        // A terminal ends with an error, once its other side is closed.
+        _ = std::fs::File::from(screen).read_to_end(&mut output);
+        Ran::of(child).code(0);
+        String::from_utf8(output).unwrap()
+    };
+    assert!(on_terminal("").contains("\x1b[38;5;"));
+    let plain = on_terminal("1");
+    assert!(!plain.contains('\x1b'));
+    assert_eq!(plain.lines().map(str::len).max(), Some(30), "{plain}");
+}
+
+#[test]
+fn the_help_says_which_number_is_which_puzzle() {
+    let sandbox = Sandbox::new();
+    let overview = sandbox.run("--help").code(0).out;
+    assert!(overview.contains("marbles  13460, 13459, 15644, 15653\n"), "{overview}");
+    for command in ["solve", "show", "check", "test", "stress", "generate"] {
+        let help = sandbox.run(&format!("{command} --help")).code(0).out;
+        for judge in puzzled_puzzles::Judge::all() {
+            let line = help.lines().find(|line| line.contains(&format!("- {judge}:")));
+            assert!(line.is_some_and(|line| line.contains(judge.puzzle())), "{judge} in {help}");
+        }
+    }
+}
