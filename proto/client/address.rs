@@ -52,7 +52,7 @@ fn uri(address: &str, has_ca: bool, has_unix_sockets: bool) -> Result<String, &'
         return if has_unix_sockets {
             Ok(address.into())
         } else {
-            Err("Unix sockets are not supported on this system; use HOST:PORT")
+            Err("Unix sockets are not supported on Windows; use HOST:PORT")
         };
     }
     match address.split_once("://") {

@@ -44,7 +44,7 @@ fn assert_has(text: &str, part: &str) {
 fn every_form_of_a_monkey_picture_shows_k() {
     let picture = picture("monkey", &MONKEY.replacen('1', "7", 1));
     for form in [picture.to_string(), picture.for_terminal(80, true), Picture::svg(&[picture])] {
-        assert_has(&form, "K = 7 (the most jumps), and the route uses 2.");
+        assert_has(&form, "K = 7 (the most jumps allowed), and the route uses 2.");
     }
 }
 

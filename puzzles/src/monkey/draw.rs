@@ -49,7 +49,7 @@ impl Draw for Board {
     }
 
     fn note(&self, moves: &[Move]) -> Option<String> {
-        let mut note = format!("K = {} (the most jumps)", self.most_jumps);
+        let mut note = format!("K = {} (the most jumps allowed)", self.most_jumps);
         if !moves.is_empty() {
             let jumps = moves.iter().filter(|step| step.is_jump()).count();
             note += &format!(", and the route uses {jumps}");

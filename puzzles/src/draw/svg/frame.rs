@@ -129,6 +129,7 @@ fn write_labels(out: &mut String, frame: &Frame, is_map: bool, pixel: f64) {
             _ if tile.is_piece => tile.ink,
             Ground::Start if is_map => Some(Ink::Blue),
             Ground::Goal if is_map => Some(Ink::Green),
+            Ground::Route if is_map && frame.is_numbered => Some(Ink::Blue),
             _ => None,
         };
         if let Some(ink) = disc {
@@ -148,7 +149,8 @@ fn write_labels(out: &mut String, frame: &Frame, is_map: bool, pixel: f64) {
         // An outline keeps a label readable where an arrow crosses it.
         let classes: &[&str] = match disc {
             Some(_) => &["piece"],
-            None if is_map && !is_on_route => &["label"],
+            None if is_map && is_on_route => &["piece"],
+            None if is_map => &["label"],
             None => &["outline", "label"],
         };
         for class in classes {
