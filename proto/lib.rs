@@ -28,3 +28,8 @@ pub mod v1 {
 
 /// The schema as an encoded `FileDescriptorSet`, for reflection.
 pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schema.bin"));
+
+/// Compiles the manual's example.
+#[cfg(all(doctest, feature = "client"))]
+#[doc = include_str!("../docs/callers.md")]
+struct Manual;

@@ -44,7 +44,7 @@ fn the_readme_and_the_command_pages_are_true() {
 #[test]
 fn the_grpcurl_lines_work_as_printed() {
     if has("grpcurl", &["-version"]) {
-        run_examples("docs/service.md", &Daemon::start(&[]).address);
+        run_examples("docs/callers.md", &Daemon::start(&[]).address);
     }
 }
 
