@@ -30,5 +30,7 @@ use std::process::ExitCode;
 pub fn run() -> ExitCode {
     let reporter = report::Reporter::default();
     let outcome = commands::run(&reporter);
-    reporter.finish(outcome).into()
+    let code = reporter.finish(outcome);
+    sys::interrupt::pass_on();
+    code.into()
 }

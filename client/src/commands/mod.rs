@@ -41,7 +41,7 @@ enum Command {
     #[command(after_help = example("check PUZZLE test/ --strict"))]
     Check(check::Check),
     /// Run a program on each input and judge its output
-    #[command(after_help = example("test PUZZLE test/ -t 2 -- python3 main.py"))]
+    #[command(after_help = example("test PUZZLE test/ main.py"))]
     Test(test::Test),
     /// Look for a small board on which a program fails
     #[command(after_help = example("stress PUZZLE -- python3 main.py"))]

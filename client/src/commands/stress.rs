@@ -1,7 +1,7 @@
 //! `puzzle stress`.
 
 use super::args::{Common, Puzzle, new_seed, seconds};
-use super::program::ProgramArgs;
+use super::program::OneProgram;
 use crate::exit::Outcome;
 use crate::report::Reporter;
 use crate::stress::{self, Options};
@@ -27,7 +27,7 @@ pub struct Stress {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub shrink_time: Duration,
     #[command(flatten)]
-    pub program: ProgramArgs,
+    pub program: OneProgram,
 }
 
 pub fn run(args: &Stress, common: &Common, reporter: &Reporter) -> Outcome {
@@ -37,7 +37,7 @@ pub fn run(args: &Stress, common: &Common, reporter: &Reporter) -> Outcome {
         seed: args.seed.unwrap_or_else(new_seed),
         dir: args.dir.clone(),
         shrink_time: args.shrink_time,
-        program: args.program.program(),
+        program: args.program.program(args.puzzle.judge)?,
         jobs: common.jobs,
         is_json: common.json,
     };

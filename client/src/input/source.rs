@@ -9,21 +9,36 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+enum Handle {
+    Regular(File),
+    Stream(files::Stream),
+}
+
+impl Read for Handle {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Regular(file) => file.read(buffer),
+            Self::Stream(stream) => stream.read(buffer),
+        }
+    }
+}
+
 pub struct Opened {
-    file: File,
+    file: Handle,
     /// Bytes that were looked at, and are still to be read.
     ahead: VecDeque<u8>,
-    is_regular: bool,
     bytes_read: Option<Arc<AtomicU64>>,
 }
 
 impl Opened {
     pub fn new(file: File) -> io::Result<Self> {
         let is_regular = file.metadata()?.is_file();
-        if !is_regular {
-            files::enlarge_pipe(&file);
-        }
-        Ok(Self { file, ahead: VecDeque::new(), is_regular, bytes_read: None })
+        let file = if is_regular {
+            Handle::Regular(file)
+        } else {
+            Handle::Stream(files::Stream::new(file))
+        };
+        Ok(Self { file, ahead: VecDeque::new(), bytes_read: None })
     }
 
     /// Adds what is read to `total`, for a progress bar.
@@ -58,6 +73,9 @@ impl Read for Opened {
 
 impl Source for Opened {
     fn is_ready(&mut self, wait: Duration) -> bool {
-        self.is_regular || !self.ahead.is_empty() || files::is_readable(&self.file, wait)
+        match &mut self.file {
+            Handle::Regular(_) => true,
+            Handle::Stream(stream) => !self.ahead.is_empty() || stream.is_readable(wait),
+        }
     }
 }

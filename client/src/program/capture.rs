@@ -1,10 +1,8 @@
 //! One output of a program, kept in flat memory.
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
-use std::os::fd::OwnedFd;
+use encoding_rs::{EUC_KR, Encoding};
 
-/// The most that a program may write to either output.
+/// The most that a program may write to one output.
 pub const LIMIT: usize = 64 << 20;
 const KEPT_START: usize = 1 << 20;
 const KEPT_END: usize = 4 << 10;
@@ -16,8 +14,6 @@ pub enum Keep {
 }
 
 pub struct Capture {
-    /// `None` once it has ended.
-    pub pipe: Option<File>,
     keep: Keep,
     kept: Vec<u8>,
     total: usize,
@@ -26,44 +22,49 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn new(pipe: Option<impl Into<OwnedFd>>, keep: Keep) -> std::io::Result<Self> {
-        let pipe = pipe.map(|pipe| File::from(pipe.into()));
-        pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
-        Ok(Self { pipe, keep, kept: Vec::new(), total: 0, has_dropped_text: false })
+    pub fn new(keep: Keep) -> Self {
+        Self { keep, kept: Vec::new(), total: 0, has_dropped_text: false }
     }
 
     pub fn is_past_limit(&self) -> bool {
         self.total > LIMIT
     }
 
-    /// Takes one block if there is one, and tells whether there was.
-    pub fn read_some(&mut self) -> bool {
-        let mut block = [0; 32 << 10];
-        let count = match self.pipe.as_mut().map(|pipe| pipe.read(&mut block)) {
-            Some(Ok(count @ 1..)) => count,
-            Some(Err(error))
-                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
-            {
-                return false;
+    pub fn push(&mut self, block: &[u8]) {
+        self.total += block.len();
+        match self.keep {
+            Keep::Start => {
+                let (kept, dropped) = block.split_at(block.len().min(KEPT_START - self.kept.len()));
+                self.kept.extend(kept);
+                self.has_dropped_text |= !dropped.trim_ascii().is_empty();
             }
-            _ => {
-                self.pipe = None;
-                return false;
+            Keep::End => {
+                self.kept.extend(block);
+                self.kept.drain(..self.kept.len().saturating_sub(KEPT_END));
             }
-        };
-        self.total += count;
-        let room = if self.keep == Keep::Start { KEPT_START - self.kept.len() } else { count };
-        let (kept, dropped) = block[..count].split_at(room.min(count));
-        self.kept.extend(kept);
-        self.has_dropped_text |= !dropped.trim_ascii().is_empty();
-        if self.keep == Keep::End {
-            self.kept.drain(..self.kept.len().saturating_sub(KEPT_END));
         }
-        true
     }
 
-    pub fn text(self) -> String {
-        String::from_utf8_lossy(&self.kept).into_owned()
-            + if self.has_dropped_text { "\n..." } else { "" }
+    pub fn text(&self) -> String {
+        decode(&self.kept) + if self.has_dropped_text { "\n..." } else { "" }
     }
+}
+
+/// Text in UTF-8, in UTF-16 with a byte-order mark, or in CP949, as Korean Windows writes it.
+pub fn decode(bytes: &[u8]) -> String {
+    if let Some((encoding, mark)) = Encoding::for_bom(bytes)
+        && bytes.len() > mark
+    {
+        return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
+    }
+    let as_utf8 = String::from_utf8_lossy(bytes);
+    let damage = |text: &str| text.matches('\u{FFFD}').count();
+    if str::from_utf8(bytes).is_err() {
+        // The web's EUC-KR is CP949. UTF-8 that was cut mid-character is still the better reading.
+        let as_cp949 = EUC_KR.decode_without_bom_handling(bytes).0;
+        if damage(&as_cp949) < damage(&as_utf8) {
+            return as_cp949.into_owned();
+        }
+    }
+    as_utf8.into_owned()
 }

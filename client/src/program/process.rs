@@ -1,139 +1,130 @@
-//! One run of a program, in a process group of its own that never outlives the run.
+//! One run of a program in a fresh process, which nothing outlives.
 
-use super::Program;
 use super::capture::{Capture, Keep};
-use super::{memory, start};
+use super::hackerrank::OutputFile;
+use super::start;
+use super::watch::{Exceeded, RunLimits, TICK, Watch};
 use crate::exit::{Fatal, Outcome};
 use crate::sys::interrupt;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit,
-    waitid,
-};
+use crate::sys::pipes::{LATENCY, Pipes};
+use crate::sys::process::ProcessTree;
+use std::fs::{File, FileTimes};
 use std::io::{self, Seek, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-use wait4::Wait4;
-
-/// How often the limits are checked.
-const TICK: Duration = Duration::from_millis(20);
-/// Endless recursion should crash before it counts as too much memory, as it does on a judge.
-const LARGEST_STACK: usize = 512 << 20;
+use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 pub enum Ending {
-    Exited(ExitStatus),
-    TooSlow,
-    TooLarge,
-    TooLoud,
+    Success,
+    Failure { code: Option<i32>, description: String },
+    Exceeded(Exceeded),
 }
 
 pub struct Run {
     pub ending: Ending,
     pub time: Duration,
+    pub cpu_time: Duration,
+    pub memory: usize,
     pub stdout: Capture,
     pub stderr: Capture,
 }
 
-/// Gives programs a deep stack and no core dumps, as far as the system allows.
-pub fn set_inherited_limits(memory: usize) {
-    let stack = getrlimit(Resource::Stack);
-    let wanted = (memory.min(LARGEST_STACK) as u64).min(stack.maximum.unwrap_or(u64::MAX));
-    _ = setrlimit(
-        Resource::Stack,
-        Rlimit { current: stack.current.map(|current| current.max(wanted)), ..stack },
-    );
-    _ = setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) });
+/// A program's standard input. It is a file, as on a judge, so it may be read in any way.
+pub struct InputFile(File);
+
+impl InputFile {
+    /// An access time from before the file was written, which the system renews at the next read.
+    fn long_ago() -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
+    }
+
+    /// The file, and a second handle for the program.
+    pub fn new(text: &str) -> Outcome<(Self, File)> {
+        let create = || -> io::Result<_> {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(text.as_bytes())?;
+            file.rewind()?;
+            _ = file.set_times(FileTimes::new().set_accessed(Self::long_ago()));
+            Ok((Self(file.try_clone()?), file))
+        };
+        create().map_err(|error| {
+            Fatal::bad(format!("cannot write the program's input to a temporary file: {error}"))
+        })
+    }
+
+    /// A program that maps the file, or opens it again as `/dev/stdin`, moves only the access time.
+    pub fn shows_reading(&mut self) -> bool {
+        let accessed = self.0.metadata().and_then(|file| file.accessed());
+        self.0.stream_position().is_ok_and(|position| position > 0)
+            || accessed.is_ok_and(|time| time != Self::long_ago())
+    }
 }
 
-pub fn run(program: &Program, input: &str, time_limit: Duration) -> Outcome<Run> {
+/// Runs `command` until it exits or passes a limit. `keep` is the part of its standard error to keep.
+pub fn run(
+    command: Command,
+    limits: RunLimits,
+    keep: Keep,
+    output_file: Option<&OutputFile>,
+) -> Outcome<Run> {
     let _deferral = interrupt::defer();
     interrupt::check()?;
-    // A file, as on a judge: the program may read it in any way, or not at all.
-    let stdin = tempfile::tempfile().and_then(|mut file| {
-        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).map(|()| file)
-    });
-    let stdin = stdin.map_err(|error| {
-        Fatal::bad(format!("cannot write the program's input to a temporary file: {error}"))
-    })?;
-    let name = program.command[0].to_string_lossy();
-    let mut command = Command::new(&program.command[0]);
-    command
-        .args(&program.command[1..])
-        .stdin(stdin)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .process_group(0);
-    let started = Instant::now();
-    let mut child = command.spawn().map_err(|error| start::cannot_spawn(&name, &error))?;
-
-    let watched = watch(&mut child, started, time_limit, program.memory);
-    let time = started.elapsed();
-    // The child is not reaped yet, so its id cannot have passed to a stranger's group.
-    _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-    _ = child.kill();
-    let usage = child.wait4();
+    let name = command.get_program().to_string_lossy().into_owned();
+    let (tree, pipes) =
+        ProcessTree::spawn(command).map_err(|error| start::cannot_spawn(&name, &error))?;
+    let run = supervise(tree, pipes, limits, keep, output_file);
     interrupt::check()?;
-    let ((stopped, [mut stdout, mut stderr]), usage) = watched
-        .and_then(|watched| Ok((watched, usage?)))
-        .map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))?;
-    for capture in [&mut stdout, &mut stderr] {
-        while !capture.is_past_limit() && capture.read_some() {}
-    }
-    // A child's peak starts at its parent's, so only a higher one is its own.
-    let peak = usage.rusage.maxrss as usize;
-    let ending = match stopped {
-        Some(ending) => ending,
-        None if peak > program.memory && peak > memory::own_peak() => Ending::TooLarge,
-        None if stdout.is_past_limit() || stderr.is_past_limit() => Ending::TooLoud,
-        None if time > time_limit => Ending::TooSlow,
-        None => Ending::Exited(usage.status),
-    };
-    Ok(Run { ending, time, stdout, stderr })
+    run.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
 }
 
-/// Reads the outputs until the program exits, passes a limit, or Ctrl-C is pressed.
-fn watch(
-    child: &mut Child,
-    started: Instant,
-    time_limit: Duration,
-    memory_limit: usize,
-) -> io::Result<(Option<Ending>, [Capture; 2])> {
-    let pid = Pid::from_child(child);
-    let mut outputs = [
-        Capture::new(child.stdout.take(), Keep::Start)?,
-        Capture::new(child.stderr.take(), Keep::End)?,
-    ];
-    let (mut next_weighing, mut nap) = (started + TICK, Duration::from_micros(20));
-    let stopped = loop {
-        let mut pipes: Vec<_> = outputs
-            .iter()
-            .flat_map(|output| &output.pipe)
-            .map(|pipe| PollFd::new(pipe, PollFlags::IN))
-            .collect();
-        // With both outputs closed the exit is usually microseconds away.
-        nap = if pipes.is_empty() { TICK.min(2 * nap) } else { nap };
-        let wait = if pipes.is_empty() { nap } else { TICK };
-        _ = poll(&mut pipes, Timespec::try_from(wait).ok().as_ref());
-        outputs.iter_mut().for_each(|output| _ = output.read_some());
-
-        let has_exited = waitid(
-            WaitId::Pid(pid),
-            WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
-        )?
-        .is_some();
-        if has_exited || interrupt::is_pending() {
+fn supervise(
+    mut tree: ProcessTree,
+    mut pipes: Pipes,
+    limits: RunLimits,
+    keep: Keep,
+    output_file: Option<&OutputFile>,
+) -> io::Result<Run> {
+    let mut watch = Watch::start(limits);
+    let mut outputs = [Capture::new(Keep::Start), Capture::new(keep)];
+    let has_written_too_much = |outputs: &[Capture]| {
+        outputs.iter().any(Capture::is_past_limit)
+            || output_file.is_some_and(OutputFile::is_past_limit)
+    };
+    let mut pause = Duration::from_micros(20);
+    let exceeded = loop {
+        if pipes.are_closed() {
+            // The exit is usually microseconds away.
+            std::thread::sleep(pause);
+            pause = TICK.min(2 * pause);
+        } else {
+            pipes.read(TICK, |stream, block| outputs[stream].push(block));
+        }
+        if tree.has_exited()? || interrupt::is_pending() {
             break None;
-        } else if outputs.iter().any(Capture::is_past_limit) {
-            break Some(Ending::TooLoud);
-        } else if started.elapsed() > time_limit {
-            break Some(Ending::TooSlow);
-        } else if Instant::now() >= next_weighing {
-            if memory::of_group(pid) > memory_limit {
-                break Some(Ending::TooLarge);
-            }
-            next_weighing = Instant::now() + TICK;
+        } else if has_written_too_much(&outputs) {
+            break Some(Exceeded::Output);
+        } else if let Some(exceeded) = watch.check(&mut tree) {
+            break Some(exceeded);
         }
     };
-    Ok((stopped, outputs))
+    let time = watch.elapsed();
+    let usage = tree.finish()?;
+    while !has_written_too_much(&outputs)
+        && pipes.read(LATENCY, |stream, block| outputs[stream].push(block))
+    {}
+
+    let own_peak = if usage.is_peak_inherited { 0 } else { usage.peak_memory };
+    let known_peak = watch.sampled_peak.max(own_peak);
+    let ending = match exceeded {
+        Some(exceeded) => Ending::Exceeded(exceeded),
+        None if known_peak > limits.memory => Ending::Exceeded(Exceeded::Memory),
+        None if has_written_too_much(&outputs) => Ending::Exceeded(Exceeded::Output),
+        None if time > limits.time => Ending::Exceeded(Exceeded::Time),
+        None if usage.status.success() => Ending::Success,
+        None => {
+            Ending::Failure { code: usage.status.code(), description: usage.status.to_string() }
+        }
+    };
+    let memory = if known_peak > 0 { known_peak } else { usage.peak_memory };
+    let [stdout, stderr] = outputs;
+    Ok(Run { ending, time, cpu_time: usage.cpu_time, memory, stdout, stderr })
 }

@@ -1,7 +1,7 @@
 //! Tells a program that never started from one that failed. The first says nothing about any board.
 
-use super::Program;
 use crate::exit::{Fatal, Outcome};
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -19,7 +19,9 @@ const SIGNS: [&str; 8] = [
 
 pub fn cannot_spawn(name: &str, error: &io::Error) -> Fatal {
     let hint = match error.kind() {
-        ErrorKind::NotFound if !name.contains('/') && Path::new(name).is_file() => {
+        ErrorKind::NotFound
+            if !name.contains(std::path::is_separator) && Path::new(name).is_file() =>
+        {
             format!("; for the file in this folder, write ./{name}")
         }
         ErrorKind::NotFound if name.contains(' ') => {
@@ -32,9 +34,8 @@ pub fn cannot_spawn(name: &str, error: &io::Error) -> Fatal {
 
 /// Fails if a run that ended with this `code` was only a shell or an interpreter that could not
 /// find the program.
-pub fn check_it_started(program: &Program, code: Option<i32>, stderr: &str) -> Outcome {
-    let arguments: Vec<_> =
-        program.command[1..].iter().map(|word| word.to_string_lossy()).collect();
+pub fn check_it_started(arguments: &[OsString], code: Option<i32>, stderr: &str) -> Outcome {
+    let arguments: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
     // An argument may itself be a command line, as after `sh -c`.
     let missing: Vec<&str> = arguments
         .iter()

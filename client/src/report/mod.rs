@@ -6,6 +6,7 @@ mod progress;
 mod record;
 mod reporter;
 pub mod run;
+pub mod test;
 
 pub use file::{board_id, create_folder, save, save_case};
 pub use picture::PicturePrinter;
@@ -45,7 +46,9 @@ pub enum Colour {
 }
 
 fn has_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    stream.is_terminal()
+        && crate::sys::console::has_colour()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// `text` in colour, if `stream` is a terminal that wants it.

@@ -10,6 +10,8 @@ use serde::Serialize;
 const OUTPUT: (usize, usize) = (12, 120);
 /// Room for any judge's board on one line.
 pub const WIDEST_BOARD: usize = 2000;
+/// The most of a compiler's message that is shown.
+const COMPILER_MESSAGE: (usize, usize) = (30, 200);
 /// The most of a program's output that goes into JSON, in characters.
 const LONGEST_FIELD: usize = 4096;
 
@@ -21,6 +23,7 @@ pub struct RunRecord<'a> {
     seconds: Option<f64>,
     stdout: Option<String>,
     stderr: Option<String>,
+    memory_mib: Option<f64>,
 }
 
 /// Up to `most` lines of `width` characters under a label, made safe for a terminal.
@@ -45,65 +48,95 @@ pub fn indented<'a>(
     }
 }
 
+/// The start of an output. JSON escapes the other control characters, but passes these as they are.
+fn sanitized(text: &str) -> String {
+    let replace = |symbol| if ('\x7F'..='\u{9F}').contains(&symbol) { '\u{FFFD}' } else { symbol };
+    text.chars().take(LONGEST_FIELD).map(replace).collect()
+}
+
+fn route(route: Option<&str>) -> String {
+    let route = route.filter(|route| !route.is_empty());
+    route.map_or(String::new(), |route| indented("a right route", route.lines(), (1, WIDEST_BOARD)))
+}
+
 impl Judged {
     pub fn record(&self) -> RunRecord<'_> {
-        // JSON escapes the other control characters, but passes these as they are.
-        let tame =
-            |text: &str| {
-                Some(
-                    text.chars()
-                        .take(LONGEST_FIELD)
-                        .map(|symbol| {
-                            if ('\x7F'..='\u{9F}').contains(&symbol) { '\u{FFFD}' } else { symbol }
-                        })
-                        .collect(),
-                )
-            };
-        let reason = Some(&*self.reason).filter(|reason| !reason.is_empty());
+        self.record_with((self.verdict, &self.reason))
+    }
+
+    pub fn record_of_case(&self, case: usize) -> RunRecord<'_> {
+        self.record_with(self.of_case(case))
+    }
+
+    fn record_with<'a>(&self, (verdict, reason): (Verdict, &'a str)) -> RunRecord<'a> {
+        let has_run = verdict != Verdict::CompileError;
+        let tenths_of_mib = (self.memory as f64 * 10.0 / f64::from(1 << 20)).round();
         RunRecord {
-            verdict: Some(self.verdict.name()),
-            reason,
-            seconds: Some(self.time.as_secs_f64()),
-            stdout: tame(&self.stdout),
-            stderr: tame(&self.stderr),
+            verdict: Some(verdict.name()),
+            reason: Some(reason).filter(|reason| !reason.is_empty()),
+            seconds: has_run.then_some(self.time.as_secs_f64()),
+            stdout: Some(sanitized(&self.stdout)),
+            stderr: Some(sanitized(&self.stderr)),
+            memory_mib: has_run.then_some(tenths_of_mib / 10.0),
         }
     }
 
     /// The verdict, the time and the reason, on one line.
     pub fn headline(&self) -> String {
-        let reason = if self.reason.is_empty() {
-            String::new()
-        } else {
-            format!(": {}", printable(&self.reason))
-        };
-        format!(
-            "{} in {:.3} s{reason}",
-            paint_verdict(self.verdict.name(), self.verdict == Verdict::Accepted),
-            self.time.as_secs_f64()
-        )
+        self.headline_with((self.verdict, &self.reason))
     }
 
-    /// Both answers, a right route, and the end of the program's standard error.
+    pub fn case_headline(&self, case: usize) -> String {
+        self.headline_with(self.of_case(case))
+    }
+
+    fn headline_with(&self, (verdict, reason): (Verdict, &str)) -> String {
+        let mut line = paint_verdict(verdict.name(), verdict == Verdict::Accepted);
+        if verdict != Verdict::CompileError {
+            line += &format!(" in {:.3} s", self.time.as_secs_f64());
+        }
+        if reason.is_empty() { line } else { format!("{line}: {}", printable(reason)) }
+    }
+
+    /// For CE, the start of what the compiler said.
+    pub fn compiler_message(&self) -> String {
+        indented("the compiler says", self.stderr.trim_end().lines(), COMPILER_MESSAGE)
+    }
+
+    /// Both outputs, a right route for the case at fault, and the end of standard error.
     pub fn comparison(&self, judge: Judge, trial: &Trial) -> String {
-        let mut text = indented("expected", trial.expected(judge).lines(), OUTPUT)
-            + &indented("printed", self.stdout.lines(), OUTPUT);
-        let routes: Vec<_> = trial
-            .boards
-            .iter()
-            .filter_map(|solved| solved.route.as_deref())
-            .filter(|route| !route.is_empty())
-            .collect();
-        if !routes.is_empty() {
-            text += &indented("a right route", routes.into_iter(), (OUTPUT.0, WIDEST_BOARD));
+        if self.verdict == Verdict::CompileError {
+            return self.compiler_message();
         }
-        let errors: Vec<_> = self.stderr.lines().collect();
-        if !errors.is_empty() {
-            text += &indented(
-                "end of its standard error",
-                errors[errors.len().saturating_sub(OUTPUT.0)..].iter().copied(),
-                OUTPUT,
-            );
+        // Among several cases, only a wrong answer says which one a route would be for.
+        let has_one_case = self.verdict == Verdict::WrongAnswer || trial.boards.len() == 1;
+        let at_fault = trial.boards.get(self.case).filter(|_| has_one_case);
+        indented("expected", trial.expected(judge).lines(), OUTPUT)
+            + &indented("printed", self.stdout.lines(), OUTPUT)
+            + &route(at_fault.and_then(|solved| solved.route.as_deref()))
+            + &self.end_of_stderr()
+    }
+
+    /// The comparison for one case of the run.
+    pub fn case_comparison(&self, judge: Judge, trial: &Trial, case: usize) -> String {
+        if self.verdict != Verdict::WrongAnswer || trial.boards.len() == 1 {
+            return self.comparison(judge, trial);
         }
-        text
+        // Each judge with a case count wants one line for a case. Any more count against the last.
+        let lines = if case + 1 == trial.boards.len() { usize::MAX } else { 1 };
+        let solved = &trial.boards[case];
+        indented("expected", solved.output(judge).lines(), OUTPUT)
+            + &indented("printed", self.stdout.lines().skip(case).take(lines), OUTPUT)
+            + &route(solved.route.as_deref())
+            + &if case == self.case { self.end_of_stderr() } else { String::new() }
+    }
+
+    fn end_of_stderr(&self) -> String {
+        let lines: Vec<_> = self.stderr.lines().collect();
+        if lines.is_empty() {
+            return String::new();
+        }
+        let end = &lines[lines.len().saturating_sub(OUTPUT.0)..];
+        indented("end of its standard error", end.iter().copied(), OUTPUT)
     }
 }

@@ -39,6 +39,15 @@ struct Failing {
 pub fn run(args: &Options, backend: &Backend, reporter: &Reporter) -> Outcome {
     let Options { judge, seed, .. } = *args;
     let runner = Runner::new(judge, &args.program, args.jobs)?;
+    runner.notes().iter().for_each(|note| reporter.say(Message::note(note)));
+    if let Some(error) = runner.compile_error() {
+        reporter.raise(Exit::Verdict);
+        return if args.is_json {
+            crate::report::print_json(&error.record())
+        } else {
+            crate::report::print(format!("{}\n{}", error.headline(), error.compiler_message()))
+        };
+    }
     let (mut solver, mut tally) = (backend.handle(), Tally::default());
     let failing = search(
         &runner,

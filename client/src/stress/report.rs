@@ -10,6 +10,7 @@ use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
 use crate::report::{
     Record, Reporter, board_id, create_folder, paint_verdict, print, print_json, save_case,
 };
+use crate::sys::shell::command_line;
 use crate::wording::{counted, printable};
 use puzzled_puzzles::Judge;
 use serde::Serialize;
@@ -183,7 +184,7 @@ impl Report<'_> {
             };
             let about_file = as_argument.map_or("  saved as: (not saved)\n".into(), |argument| {
                 let draw =
-                    shell_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
+                    command_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
                 format!(
                     "  saved as: {}\nDraw it:\n  {draw}\nRun this board again:\n  {rerun}\n",
                     printable(&path)
@@ -200,30 +201,14 @@ impl Report<'_> {
         saved.map(drop)
     }
 
-    /// A command line for a POSIX shell, which runs the same program under the same limits.
+    /// A command line that runs the same program under the same limits.
     fn command(&self, name: &str, arguments: &[&OsStr]) -> String {
-        let (program, own_name) = (&self.args.program, own_name());
-        let (time, memory) =
-            (program.time.as_secs_f64().to_string(), (program.memory >> 20).to_string());
-        let start = [&*own_name, name.as_ref(), self.args.judge.name().as_ref()];
-        let limits = ["-t", &time, "--memory", &memory, "--"].map(OsStr::new);
-        let words = start
-            .iter()
-            .chain(arguments)
-            .chain(&limits)
-            .copied()
-            .chain(program.command.iter().map(|word| &**word));
-        shell_line(words)
+        let start = [own_name(), name.into(), self.args.judge.name().into()];
+        let arguments = arguments.iter().map(Into::into);
+        command_line(start.into_iter().chain(arguments).chain(self.args.program.arguments()))
     }
 }
 
 fn own_name() -> OsString {
     std::env::args_os().next().unwrap_or("puzzle".into())
-}
-
-fn shell_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
-    // Quoting fails only on a NUL, which no argument can hold.
-    let quote =
-        |word: &OsStr| shlex::try_quote(&word.to_string_lossy()).unwrap_or_default().into_owned();
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -1,39 +1,52 @@
 //! Ctrl-C. It ends the process at once, except while something must be put in order first.
 
-use crate::exit::{Exit, Fatal, Outcome};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
-use signal_hook::flag;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use super::platform::signals::{self, Signal};
+use crate::exit::{Fatal, Outcome};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use tempfile::TempDir;
 
-static IS_PENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static MAY_EXIT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-static DEFERRALS: Mutex<usize> = Mutex::new(0);
+struct State {
+    deferrals: usize,
+    scratch_folders: Vec<PathBuf>,
+}
+
+fn state() -> MutexGuard<'static, State> {
+    static STATE: Mutex<State> = Mutex::new(State { deferrals: 0, scratch_folders: Vec::new() });
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn on_signal(signal: Signal) {
+    let state = state();
+    if state.deferrals == 0 {
+        for folder in &state.scratch_folders {
+            _ = std::fs::remove_dir_all(folder);
+        }
+        signals::exit_now(signal);
+    }
+}
+
+fn cannot_listen(error: io::Error) -> Fatal {
+    Fatal::bad(format!("cannot listen for signals: {error}"))
+}
 
 pub fn listen() -> Outcome {
-    let register = || -> std::io::Result<()> {
-        flag::register_conditional_shutdown(SIGINT, Exit::Interrupted as i32, MAY_EXIT.clone())?;
-        flag::register(SIGINT, IS_PENDING.clone())?;
-        // With a handler, a write past the file size limit is an error like any other.
-        flag::register(SIGXFSZ, Arc::default()).map(drop)
-    };
-    register().map_err(|error| Fatal::bad(format!("cannot listen for signals: {error}")))
+    signals::listen(on_signal).map_err(cannot_listen)
 }
 
 /// Treats the other requests to end like Ctrl-C, so that no program is left running.
 pub fn include_termination() -> Outcome {
-    [SIGTERM, SIGHUP, SIGQUIT]
-        .into_iter()
-        .try_for_each(|signal| {
-            flag::register_conditional_default(signal, MAY_EXIT.clone())?;
-            flag::register(signal, IS_PENDING.clone()).map(drop)
-        })
-        .map_err(|error| Fatal::bad(format!("cannot listen for signals: {error}")))
+    signals::include_termination().map_err(cannot_listen)
+}
+
+/// Makes Ctrl-Z stop the programs that are running, along with this process.
+pub fn include_suspension() -> Outcome {
+    signals::include_suspension().map_err(cannot_listen)
 }
 
 pub fn is_pending() -> bool {
-    IS_PENDING.load(SeqCst)
+    signals::received().is_some()
 }
 
 /// Fails if Ctrl-C was pressed while it was deferred.
@@ -41,22 +54,48 @@ pub fn check() -> Outcome {
     if is_pending() { Err(Fatal::Quiet) } else { Ok(()) }
 }
 
+/// After a deferred Ctrl-C, ends the process in the way that stops a calling script too, where that
+/// takes more than an exit code.
+pub fn pass_on() {
+    if let Some(signal) = signals::received() {
+        signals::pass_on(signal);
+    }
+}
+
 /// While one of these lives, Ctrl-C is only noted.
 pub struct Deferral(());
 
 pub fn defer() -> Deferral {
-    count_deferrals(1);
+    state().deferrals += 1;
     Deferral(())
 }
 
 impl Drop for Deferral {
     fn drop(&mut self) {
-        count_deferrals(-1);
+        state().deferrals -= 1;
     }
 }
 
-fn count_deferrals(change: isize) {
-    let mut count = DEFERRALS.lock().unwrap_or_else(PoisonError::into_inner);
-    *count = count.saturating_add_signed(change);
-    MAY_EXIT.store(*count == 0, SeqCst);
+/// A temporary folder that is removed when it is dropped, and on Ctrl-C.
+pub struct ScratchFolder(TempDir);
+
+impl ScratchFolder {
+    pub fn new() -> io::Result<Self> {
+        let mut state = state();
+        let folder = tempfile::Builder::new().prefix("puzzle-").tempdir()?;
+        state.scratch_folders.push(folder.path().into());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for ScratchFolder {
+    fn drop(&mut self) {
+        let mut state = state();
+        _ = std::fs::remove_dir_all(self.path());
+        state.scratch_folders.retain(|folder| folder != self.path());
+    }
 }

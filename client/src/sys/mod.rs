@@ -1,4 +1,15 @@
-//! All code that differs between platforms.
+//! All code that differs between platforms. `unix` and `windows` offer the same items.
 
-pub mod files;
 pub mod interrupt;
+pub mod shell;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;
+
+pub use platform::{console, files, pipes, process, toolchain};

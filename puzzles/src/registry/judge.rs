@@ -85,6 +85,18 @@ impl Judge {
         Ok(text)
     }
 
+    /// Like [`Judge::input`], in the layout that the judge used to have, if it had another.
+    pub fn older_input(self, instances: &[Instance]) -> Option<String> {
+        let mut text =
+            self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
+        for instance in instances {
+            text += &with_puzzle!(self.kind, P => {
+                self.board::<P>(instance).ok()?.write_otherwise(self.layout::<P>())?
+            });
+        }
+        Some(text)
+    }
+
     pub(crate) fn is_default(self) -> bool {
         self.row == 0
     }

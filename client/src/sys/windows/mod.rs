@@ -1,0 +1,8 @@
+//! Windows.
+
+pub mod console;
+pub mod files;
+pub mod pipes;
+pub mod process;
+pub mod signals;
+pub mod toolchain;

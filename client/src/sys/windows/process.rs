@@ -1,0 +1,110 @@
+//! A child in a job object of its own, which ends with it.
+
+use super::pipes::Pipes;
+use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use win32job::utils::get_process_memory_info;
+use win32job::{ExtendedLimitInfo, Job};
+
+const CREATE_SUSPENDED: u32 = 0x4;
+/// Keeps the console's Ctrl-C from the child, which would otherwise seem to have crashed.
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+/// Windows has no Ctrl-Z.
+pub fn suspensions() -> usize {
+    0
+}
+
+/// A child inherits no limits here: its stack is fixed when it is linked.
+pub fn set_inherited_limits(_stack_bytes: usize) {}
+
+/// How a child ended, and what it used.
+pub struct Usage {
+    pub status: ExitStatus,
+    pub cpu_time: Duration,
+    /// In bytes.
+    pub peak_memory: usize,
+    /// Whether the peak is only an upper bound, because it is this process's own.
+    pub is_peak_inherited: bool,
+}
+
+/// A child and its descendants. Dropping it kills them, and so does the end of this process.
+pub struct ProcessTree {
+    child: Box<dyn ChildWrapper>,
+    handle: isize,
+    job: Job,
+    system: System,
+}
+
+impl ProcessTree {
+    pub fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let mut handle = 0;
+        // The child joins the job before it can start others. `JobObject` then resumes it and can
+        // kill it, but does not expose its own job, which is why there are two.
+        let mut child = CommandWrap::from(command).wrap(JobObject).spawn_with(|command| {
+            command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
+            let mut child = command.spawn()?;
+            handle = child.as_raw_handle() as isize;
+            job.assign_process(handle).inspect_err(|_| _ = child.kill())?;
+            Ok(child)
+        })?;
+        let pipes = Pipes::new(child.stdout().take(), child.stderr().take());
+        Ok((Self { child, handle, job, system: System::new() }, pipes))
+    }
+
+    pub fn has_exited(&mut self) -> io::Result<bool> {
+        Ok(self.child.inner_mut().try_wait()?.is_some())
+    }
+
+    /// The resident bytes of all its processes.
+    pub fn memory(&mut self) -> usize {
+        let members = self.job.query_process_id_list().unwrap_or_default();
+        let descendants: Vec<_> = members
+            .into_iter()
+            .filter(|&id| id != self.child.id() as usize)
+            .map(Pid::from)
+            .collect();
+        let own = get_process_memory_info(self.handle).map_or(0, |info| info.working_set_size);
+        if descendants.is_empty() {
+            return own;
+        }
+        let memory = ProcessRefreshKind::nothing().with_memory();
+        self.system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&descendants),
+            true,
+            memory,
+        );
+        let found = descendants.iter().filter_map(|&id| self.system.process(id));
+        own + found.map(|process| process.memory() as usize).sum::<usize>()
+    }
+
+    /// Kills whatever still runs.
+    pub fn finish(mut self) -> io::Result<Usage> {
+        _ = self.child.start_kill();
+        let status = self.child.inner_mut().wait()?;
+        let times = self.job.query_basic_and_io_accounting_info();
+        let memory = get_process_memory_info(self.handle);
+        Ok(Usage {
+            status,
+            cpu_time: times
+                .map_or(Duration::ZERO, |times| times.total_user_time + times.total_kernel_time),
+            peak_memory: memory.map_or(0, |info| info.peak_working_set_size),
+            is_peak_inherited: false,
+        })
+    }
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        // Its files cannot be removed until it has ended.
+        _ = self.child.start_kill();
+        _ = self.child.inner_mut().wait();
+    }
+}
