@@ -4,14 +4,14 @@ use super::{Board, Builder, Floor, SMALL_SIDE, check_sides};
 use crate::base::bytes::padded;
 use crate::base::failure::Failure;
 use crate::base::text::clean::{Clean, LineEnd, Run};
-use crate::base::text::grid::{Header, Style, surplus_row};
-use crate::base::text::lines::{Halt, Line, Lines, NeedMore, Resume};
+use crate::base::text::grid::{Header, Style, too_many_rows};
+use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
 use crate::base::vector::Vector;
-use crate::spec::parse::{Class, Likeness, Parse, Skimmed};
+use crate::spec::parse::{Class, Confidence, Parse, Parsed, Promise};
 use std::fmt::Write;
 
-/// The largest board that the quick path takes. Beyond it, the search outweighs the reading.
-const QUICK_SIDE: usize = SMALL_SIDE + 2;
+/// The largest board that the fast parser takes. Beyond it, the search outweighs the reading.
+const FAST_SIDE: usize = SMALL_SIDE + 2;
 
 const ROWS: Style = Style {
     row: "row",
@@ -24,7 +24,11 @@ const ROWS: Style = Style {
 impl Parse for Board {
     type Layout = ();
 
-    fn starts_with_lone_number((): ()) -> bool {
+    fn describe((): ()) -> &'static str {
+        "a line with N M, then N lines of M cells, such as `3 5`, `#####`, `#ROB#`, `#####`"
+    }
+
+    fn starts_with_single_number((): ()) -> bool {
         false
     }
 
@@ -45,48 +49,51 @@ impl Parse for Board {
         }
     }
 
-    fn likeness((): (), first: Line, _: Lines) -> Result<Likeness, NeedMore> {
-        Ok(if is_header(first) { Likeness::Certain } else { Likeness::No })
+    fn header((): (), first: Line, _: Lines) -> Result<Option<Promise>, NeedMore> {
+        let lines = first.numbers().map_or(0, |[rows, _]| rows);
+        Ok(is_header(first).then(|| Promise::of(Confidence::Certain, lines)))
     }
 
-    fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
-        let header = Header::first(first, rest, "the numbers of rows and columns, N M")?;
+    fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, ParseStop> {
+        let header = Header::of(first, "the numbers of rows and columns, N M")?;
         let [rows, columns] = header.numbers;
         let (rows, columns) =
-            check_sides(rows, columns).map_err(|failure| header.refuse(failure, rest, rows))?;
+            check_sides(rows, columns).map_err(|failure| header.error(failure))?;
         let mut builder = Builder::new(rows, columns);
+        let grid = header.grid(rows, columns, &ROWS);
+        let outcome = grid.read(rest, |index, cell| builder.push(index, cell[0]));
         // A board that is taller than its header says ends in a row that is no border.
-        let outcome = header
-            .grid(rows, columns, &ROWS)
-            .read(rest, |index, cell| builder.push(index, cell[0]));
-        if let Err(Halt::Bad(_, Resume::Here)) = outcome {
-            let mut after = *rest;
-            let next = after.look()?.filter(|next| next.number == rest.number());
-            next.map_or(Ok(()), |next| check_no_row(next, after, rows, columns))?;
+        if let Err(ParseStop::Refused(_)) = outcome
+            && let Some(next) = rest.until_blank().peek()?
+            && is_row(next, columns)
+        {
+            return Err(next.malformed(too_many_rows(rows)));
         }
         outcome?;
-        builder.finish().map_err(|failure| first.halt(failure, rest.resume_unsure()))
+        builder.finish().map_err(|failure| first.refused(failure))
     }
 
-    fn check_end(&self, (): (), _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
-        check_no_row(next, rest, self.sides().0, self.sides().1)
+    fn surplus_row(&self, (): (), _: u64, next: Line) -> Option<String> {
+        let (rows, columns) = self.sides();
+        is_row(next, columns).then(|| too_many_rows(rows))
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(
+    fn read_fast<V: Vector>(
         vector: V,
         (): (),
         text: &[u8],
         _: &mut Vec<u8>,
-        found: &mut Skimmed<Self>,
+        found: &mut Parsed<Self>,
     ) -> Run {
         let mut cursor = Clean { text, at: 0 };
         loop {
-            let (used, blank) = (cursor.at, cursor.blank_lines());
-            let Some([rows @ 3..=QUICK_SIDE, columns @ 3..=QUICK_SIDE]) = cursor.header() else {
+            let used = cursor.at;
+            let blank = cursor.blank_lines();
+            let Some([rows @ 3..=FAST_SIDE, columns @ 3..=FAST_SIDE]) = cursor.header() else {
                 return Clean::stop(text, used, 0);
             };
-            match skim_rows(vector, &mut cursor, rows, columns) {
+            match read_rows_fast(vector, &mut cursor, rows, columns) {
                 Some(board) => found.push(board, blank, rows + 1),
                 None => return Clean::stop(text, used, rows * (columns + LineEnd::LONGEST)),
             }
@@ -95,7 +102,8 @@ impl Parse for Board {
 
     fn write(&self, (): (), out: &mut String) -> Result<(), Failure> {
         _ = writeln!(out, "{} {}", self.rows(), self.columns());
-        let (cells, columns) = (self.cells(), self.sides().1);
+        let cells = self.cells();
+        let columns = self.sides().1;
         (0..cells.len())
             .step_by(columns)
             .for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
@@ -109,27 +117,26 @@ fn is_header(line: Line) -> bool {
         .is_some_and(|(_, mut rest)| rest.next().is_none_or(|cells| cells[0] == b'#'))
 }
 
-fn check_no_row(next: Line, rest: Lines, rows: usize, columns: usize) -> Result<(), Halt> {
-    let is_row = matches!(Board::classify((), next), Class::Drawing | Class::Ruler);
-    if is_row && ROWS.width(next, columns) == columns {
-        Err(surplus_row(next, &rest, rows))
-    } else {
-        Ok(())
-    }
+fn is_row(line: Line, columns: usize) -> bool {
+    matches!(Board::classify((), line), Class::Drawing | Class::Ruler)
+        && ROWS.width(line, columns) == columns
 }
 
 #[inline(always)]
-fn skim_rows<V: Vector>(
+fn read_rows_fast<V: Vector>(
     vector: V,
     cursor: &mut Clean,
     rows: usize,
     columns: usize,
 ) -> Option<Board> {
-    let (text, start) = (cursor.text, cursor.at);
+    let Clean { text, at: start } = *cursor;
     let line_end = Clean { text, at: start + columns }.line_end()?;
-    let (stride, in_row) = (columns + line_end.length, (1 << columns) - 1);
+    let stride = columns + line_end.length;
+    let in_row = (1 << columns) - 1;
     // The cells inside the border that are not walls, and those among them that are not empty.
-    let (mut floor, mut pieces, mut faults) = (0, 0, 0);
+    let mut floor = 0;
+    let mut pieces = 0;
+    let mut faults = 0;
     for row in (0..rows).rev() {
         let symbols = padded(text, start + row * stride);
         let open = !vector.equal(&symbols, b'#') & in_row;
@@ -140,7 +147,9 @@ fn skim_rows<V: Vector>(
             pieces = pieces << SMALL_SIDE | u64::from((open & !vector.equal(&symbols, b'.')) >> 1);
         }
     }
-    (faults == 0 && pieces.count_ones() == 3).then_some(())?;
+    if faults != 0 || pieces.count_ones() != 3 {
+        return None;
+    }
     // A piece that is missing stays on the border, where `assemble` refuses it.
     let mut places = [(0, 0); 3];
     for _ in 0..3 {

@@ -6,10 +6,10 @@ use crate::base::bytes::padded;
 use crate::base::failure::{Failure, FailureCode};
 use crate::base::text::clean::{Clean, LineEnd, Run};
 use crate::base::text::fields::number;
-use crate::base::text::grid::{Header, Style, surplus_row};
-use crate::base::text::lines::{Halt, Line, Lines, NeedMore};
+use crate::base::text::grid::{Header, Style, too_many_rows};
+use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
 use crate::base::vector::Vector;
-use crate::spec::parse::{Likeness, Parse, Skimmed};
+use crate::spec::parse::{Confidence, Parse, Parsed, Promise};
 use std::fmt::Write;
 
 /// The text of the 64 cells that make one word.
@@ -33,70 +33,65 @@ const ROWS: Style = Style {
 impl Parse for Board {
     type Layout = ();
 
-    fn starts_with_lone_number((): ()) -> bool {
+    fn describe((): ()) -> &'static str {
+        "a line with K, a line with W H, then H lines of W cells, each 0 or 1"
+    }
+
+    fn starts_with_single_number((): ()) -> bool {
         true
     }
 
-    fn likeness((): (), first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
-        let is_header = match (first.numbers(), first.leading_numbers().map(|(numbers, _)| numbers))
-        {
-            (Some([jumps]), _) => {
-                jumps >= 0
-                    && rest
-                        .peek()?
-                        .and_then(Line::numbers)
-                        .is_some_and(|[width, height]| width.min(height) > 0)
-            }
-            (_, Some([jumps, width, height])) => {
-                jumps >= 0 && width.min(height) > 0 && !is_cells(first)
-            }
-            _ => false,
+    fn header((): (), first: Line, rest: Lines) -> Result<Option<Promise>, NeedMore> {
+        let lines = if let Some([0..=i64::MAX]) = first.numbers() {
+            let sides = rest.peek()?.and_then(Line::numbers);
+            let sides = sides.filter(|&[width, height]| width > 0 && height > 0);
+            sides.map(|[_, height]| height.saturating_add(1))
+        } else if let Some(([jumps, width, height], mut cells)) = first.leading_numbers() {
+            let is_header = jumps >= 0 && width > 0 && height > 0 && !is_cells(first);
+            is_header.then(|| if cells.next().is_some() { 0 } else { height })
+        } else {
+            None
         };
-        Ok(if is_header { Likeness::Likely } else { Likeness::No })
+        Ok(lines.map(|lines| Promise::of(Confidence::Likely, lines)))
     }
 
-    fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
+    fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, ParseStop> {
         if first.fields().nth(2).is_some() && !is_cells(first) {
-            let header = Header::first(first, rest, "K, or K W H")?;
+            let header = Header::of(first, "K, or K W H")?;
             return read_rows(first, header.numbers, &header, rest);
         }
         let Some([jumps]) = first.numbers() else {
-            let failure = Failure::invalid("expected a line with just K, the number of jumps");
-            return Err(first.halt(failure, rest.resume_unsure()));
+            return Err(first.malformed("expected a line with just K, the number of jumps"));
         };
         let header = Header::read(rest, first, "the width and the height, W H")?;
         let [width, height] = header.numbers;
         read_rows(first, [jumps, width, height], &header, rest)
     }
 
-    fn check_end(&self, (): (), _: u64, next: Line, rest: Lines) -> Result<(), Halt> {
+    fn surplus_row(&self, (): (), _: u64, next: Line) -> Option<String> {
         let width = self.free.columns();
-        if is_cells(next)
-            && ROWS.width(next, width) == width
-            && Self::likeness((), next, rest)? == Likeness::No
-        {
-            return Err(surplus_row(next, &rest, self.free.rows()));
-        }
-        Ok(())
+        let is_row = is_cells(next) && ROWS.width(next, width) == width;
+        is_row.then(|| too_many_rows(self.free.rows()))
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(
+    fn read_fast<V: Vector>(
         vector: V,
         (): (),
         text: &[u8],
         _: &mut Vec<u8>,
-        found: &mut Skimmed<Self>,
+        found: &mut Parsed<Self>,
     ) -> Run {
         let mut cursor = Clean { text, at: 0 };
         loop {
-            let (used, blank) = (cursor.at, cursor.blank_lines());
+            let used = cursor.at;
+            let blank = cursor.blank_lines();
             let header = cursor.header().and_then(|[jumps]| Some((jumps, cursor.header()?)));
             let Some((jumps, [width @ 1..=LONGEST_SIDE, height @ 1..=LONGEST_SIDE])) = header
             else {
                 return Clean::stop(text, used, 0);
             };
-            match skim_rows(vector, &mut cursor, width, height) {
+            match read_rows_fast(vector, &mut cursor, width, height) {
                 Some(free) => {
                     found.push(Self { most_jumps: jumps as u32, free }, blank, height + 2)
                 }
@@ -127,15 +122,12 @@ fn read_rows<'a, const N: usize>(
     [jumps, width, height]: [i64; 3],
     header: &Header<'a, N>,
     rest: &mut Lines<'a>,
-) -> Result<Board, Halt> {
-    let (width, height) =
-        check_sides(width, height).map_err(|failure| header.refuse(failure, rest, height))?;
+) -> Result<Board, ParseStop> {
+    let (width, height) = check_sides(width, height).map_err(|failure| header.error(failure))?;
     let most_jumps = u32::try_from(jumps).map_err(|_| {
         let code = if jumps < 0 { FailureCode::Invalid } else { FailureCode::TooLarge };
-        first.halt(
-            Failure::new(code, "K must be from 0 to the limit of 4294967295"),
-            rest.resume_past(height),
-        )
+        let failure = Failure::new(code, "K must be from 0 to the limit of 4294967295");
+        ParseStop::Malformed(Box::new(first.error(failure)))
     })?;
     let mut cells = Vec::new();
     header.grid(height, width, &ROWS).read(rest, |index, field| {
@@ -148,22 +140,26 @@ fn read_rows<'a, const N: usize>(
 
 /// Reads rows of digits with one space between them, which all end alike.
 #[inline(always)]
-fn skim_rows<V: Vector>(
+fn read_rows_fast<V: Vector>(
     vector: V,
     cursor: &mut Clean,
     width: usize,
     height: usize,
 ) -> Option<BitGrid> {
-    let (start, digits) = (cursor.at, 2 * width - 1);
+    let start = cursor.at;
+    let digits = 2 * width - 1;
     let line_end = Clean { at: start + digits, ..*cursor }.line_end()?;
-    let (stride, words) = (digits + line_end.length, width.div_ceil(64));
+    let stride = digits + line_end.length;
+    let words = width.div_ceil(64);
     let text = Some(&cursor.text[start..]).filter(|text| text.len() >= height * stride)?;
     cursor.at += height * stride;
     // The last cell of a row has no space after it, so it is read apart.
     let last_bit = (width - 1) % 64;
     let before_last = low_bits(last_bit + 1) >> 1;
-    let (mut free, mut known_in_last, mut faults) =
-        (Words::from_elem(0, height * words), u64::MAX, 0);
+    let mut free = Words::from_elem(0, height * words);
+    // The places that have held a 0 or a 1 in the last word of every row.
+    let mut known_in_last = u64::MAX;
+    let mut faults = 0;
     // An attribute needs the closure to be an argument.
     let mut read_row_end = std::convert::identity(
         #[inline(always)]
@@ -178,7 +174,8 @@ fn skim_rows<V: Vector>(
             };
             let [zeros, ones] = spaced_cells(vector, text, last_bit > 32);
             let differing = line_end.differences_after(b'1', &text[2 * last_bit..]);
-            (known_in_last, faults) = (known_in_last & (zeros | ones), faults | differing);
+            known_in_last &= zeros | ones;
+            faults |= differing;
             zeros & before_last | u64::from(differing & 1) << last_bit
         },
     );
@@ -192,7 +189,8 @@ fn skim_rows<V: Vector>(
             let whole = text[row * stride..].as_chunks::<WORD_BYTES>().0;
             for (word, text) in free[..words - 1].iter_mut().zip(whole) {
                 let [zeros, ones] = spaced_cells(vector, text, true);
-                (*word, known) = (zeros, known & (zeros | ones));
+                *word = zeros;
+                known &= zeros | ones;
             }
             free[words - 1] = read_row_end(row * stride + WORD_BYTES * (words - 1));
         }

@@ -6,7 +6,7 @@ use crate::base::vector::Kernels;
 use crate::registry::batch::Batch;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::parse::Skimmed;
+use crate::spec::parse::Parsed;
 use std::mem;
 
 /// Builds a [`Batch`] from separate boards, such as those of a request.
@@ -83,10 +83,10 @@ impl BatchBuilder {
         };
         let before = boards.len();
         self.lines.clear();
-        let mut found =
-            Skimmed { boards: mem::take(boards), lines: mem::take(&mut self.lines), next_line: 1 };
+        let lines = mem::take(&mut self.lines);
+        let mut found = Parsed { boards: mem::take(boards), lines, next_line: 1, last_gap: 0 };
         let layout = judge.layout::<P>();
-        let run = with_vector!(self.kernels, vector => P::skim(vector, layout, text, &mut self.tokens, &mut found));
+        let run = with_vector!(self.kernels, vector => P::read_fast(vector, layout, text, &mut self.tokens, &mut found));
         let is_one_board = run.used == text.len() && found.boards.len() == before + 1;
         if !is_one_board {
             found.boards.truncate(before);

@@ -6,17 +6,33 @@ use crate::base::failure::Failure;
 use crate::spec::search::Search;
 
 /// Valid boards for one judge, in input order.
+///
+/// ```
+/// use puzzled_puzzles::{Batch, Detail, Judge, Limits, Solver};
+///
+/// let judge: Judge = "monkey".parse()?;
+/// let batch = Batch::new(judge, &[judge.read(b"0\n2 1\n0 0\n")?])?;
+/// let answers = Solver::new().solve_batch(&batch, 0..1, Detail::Steps, Limits::default());
+/// assert_eq!(answers.iter().next().unwrap().unwrap().steps, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) judge: Judge,
     pub(crate) boards: Boards,
     /// Empty unless the boards came from text.
     pub(crate) lines: Vec<u64>,
+    /// What to add to each of `lines`.
+    pub(crate) line_offset: u64,
     pub(crate) first_index: u64,
 }
 
 impl Batch {
-    /// A batch of the given boards, which must be of the judge's puzzle.
+    /// A batch of the given boards, in their order.
+    ///
+    /// # Errors
+    ///
+    /// If a board is not of the judge's puzzle.
     pub fn new(judge: Judge, instances: &[Instance]) -> Result<Self, Failure> {
         with_puzzle!(judge.kind, P => {
             let boards = instances.iter().map(|instance| judge.board::<P>(instance).cloned());
@@ -25,7 +41,13 @@ impl Batch {
     }
 
     pub(crate) fn of<P: Listed>(judge: Judge, boards: Vec<P>) -> Self {
-        Self { judge, boards: P::into_boards(boards), lines: Vec::new(), first_index: 0 }
+        Self {
+            judge,
+            boards: P::into_boards(boards),
+            lines: Vec::new(),
+            line_offset: 0,
+            first_index: 0,
+        }
     }
 
     /// The judge that the boards are for.
@@ -57,10 +79,14 @@ impl Batch {
 
     /// The line on which the board at `position` starts, if it came from text.
     pub fn line(&self, position: usize) -> Option<u64> {
-        self.lines.get(position).copied()
+        self.lines.get(position).map(|line| line + self.line_offset)
     }
 
     /// How many of the boards at `positions` make up `weight` (see [`Instance::weight`]); at least one.
+    ///
+    /// # Panics
+    ///
+    /// If `positions` reaches past the last board.
     pub fn count_within(&self, positions: std::ops::Range<usize>, weight: usize) -> usize {
         with_puzzle!(self.judge.kind, P => {
             let mut total = 0;

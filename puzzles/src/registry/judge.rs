@@ -11,6 +11,15 @@ use std::str::FromStr;
 use std::time::Duration;
 
 /// A puzzle as one judge poses it. Parse one from a `PUZZLE` argument, such as `monkey` or `13460`.
+///
+/// ```
+/// use puzzled_puzzles::Judge;
+///
+/// let judge: Judge = "16173".parse()?;
+/// assert_eq!(judge.puzzle(), "jelly");
+/// assert_eq!(judge.answer(Some(2)), "HaruHaru");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Judge {
     pub(crate) kind: Kind,
@@ -30,12 +39,14 @@ impl Judge {
         })
     }
 
+    /// The judge that each puzzle's bare name means.
+    pub(crate) fn defaults() -> impl Iterator<Item = Self> {
+        Kind::ALL.iter().map(|&kind| Self::at(kind, 0))
+    }
+
     /// Every name that parses as a judge: the bare ones, and then the judges' own.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        Self::all()
-            .filter(|judge| judge.is_default())
-            .map(Self::puzzle)
-            .chain(Self::all().map(Self::name))
+        Self::defaults().map(Self::puzzle).chain(Self::all().map(Self::name))
     }
 
     /// The judge's own name or number, such as `1600`.
@@ -74,6 +85,10 @@ impl Judge {
     }
 
     /// These boards as the judge would feed them to a program, under a case count if it has one.
+    ///
+    /// # Errors
+    ///
+    /// If a board is of another puzzle, or has a size that the judge's layout cannot express.
     pub fn input(self, instances: &[Instance]) -> Result<String, Failure> {
         let mut text =
             self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
@@ -99,6 +114,21 @@ impl Judge {
 
     pub(crate) fn is_default(self) -> bool {
         self.row == 0
+    }
+
+    /// Whether the two judges write their input in the same way.
+    pub fn reads_like(self, other: Self) -> bool {
+        fn has_same_layout<P: Puzzle>(first: Judge, second: Judge) -> bool {
+            first.layout::<P>() == second.layout::<P>()
+        }
+        self.kind == other.kind && with_puzzle!(self.kind, P => has_same_layout::<P>(self, other))
+    }
+
+    pub(crate) fn describe_layout(self) -> &'static str {
+        fn describe<P: Puzzle>(judge: Judge) -> &'static str {
+            P::describe(judge.layout::<P>())
+        }
+        with_puzzle!(self.kind, P => describe::<P>(self))
     }
 
     pub(crate) fn cap(self) -> u32 {

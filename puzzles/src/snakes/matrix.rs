@@ -3,7 +3,7 @@
 use super::{Board, Builder};
 use crate::base::failure::{Failure, FailureCode, at_cell};
 use crate::base::text::fields::{Fields, expect_number, skip_separators};
-use crate::base::text::lines::{Halt, Line, Lines, NeedMore, Resume};
+use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
 
 const LONGEST_SIDE: usize = 1000;
 
@@ -19,7 +19,8 @@ fn start(line: Line<'_>) -> Option<&[u8]> {
 
 /// Whether a matrix starts in `line`, with a number after at most two brackets.
 pub(super) fn starts_here(line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
-    let (mut text, mut depth) = (start(line), 0);
+    let mut text = start(line);
+    let mut depth = 0;
     while let Some(symbols) = text.map(skip_separators) {
         text = match symbols {
             [] => rest.look()?.map(|line| line.text),
@@ -101,7 +102,8 @@ impl Matrix {
 
     fn end_row(&mut self) -> Result<(), Failure> {
         let width = self.cells.len() - self.rows * self.side;
-        (self.rows, self.depth) = (self.rows + 1, 1);
+        self.rows += 1;
+        self.depth = 1;
         if self.rows == 1 {
             self.side = width;
         }
@@ -132,25 +134,23 @@ impl Matrix {
     }
 }
 
-pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, Halt> {
+pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, ParseStop> {
     let Some(mut text) = start(first) else {
-        return Err(first.halt(
-            Failure::invalid("expected a matrix such as [[-1,-1],[-1,3]]"),
-            rest.resume_unsure(),
-        ));
+        return Err(first.malformed("expected a matrix such as [[-1,-1],[-1,3]]"));
     };
-    let (mut matrix, mut line, resume) = (Matrix::default(), first, rest.resume_at_header());
+    let mut matrix = Matrix::default();
+    let mut line = first;
     loop {
-        matrix.feed(text).map_err(|failure| line.halt(failure, resume))?;
+        matrix.feed(text).map_err(|failure| ParseStop::Malformed(Box::new(line.error(failure))))?;
         if matrix.depth == 0 {
-            return matrix.board().map_err(|failure| first.halt(failure, Resume::Here));
+            return matrix.board().map_err(|failure| first.refused(failure));
         }
-        let Some(next) =
-            rest.next()?.filter(|&next| start(next).is_none_or(|text| text.len() == 1))
-        else {
-            return Err(first.halt(Failure::invalid("the matrix is never closed"), resume));
-        };
-        (line, text) = (next, next.text);
+        let goes_on = |next: &Line| start(*next).is_none_or(|text| text.len() == 1);
+        line = rest
+            .next()?
+            .filter(goes_on)
+            .ok_or_else(|| first.malformed("the matrix is never closed"))?;
+        text = line.text;
     }
 }
 

@@ -3,12 +3,12 @@
 use super::{Board, Builder, FEW_JUMPS, Jumps, MOST_SQUARES, Table, USUAL_SQUARES, matrix};
 use crate::base::failure::{Failure, check_size};
 use crate::base::text::clean::{HEADER_BYTES, MOST_BLANK_LINES, Run};
-use crate::base::text::fields::{Fields, expect_number};
+use crate::base::text::fields::expect_number;
 use crate::base::text::grid::{Header, Style};
-use crate::base::text::lines::{Halt, Line, Lines, NeedMore, Resume};
+use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::{LINE_END, Tokens};
-use crate::spec::parse::{Class, Likeness, Parse, Skimmed, reads};
+use crate::spec::parse::{Class, Confidence, Parse, Parsed, Promise};
 use std::fmt::Write;
 
 /// The most ladders, and the most snakes, in a judge's own header.
@@ -33,7 +33,23 @@ fn is_usual_header(counts: [i64; 2]) -> bool {
 impl Parse for Board {
     type Layout = Layout;
 
-    fn starts_with_lone_number(layout: Layout) -> bool {
+    const ROWS: &str = "jumps";
+
+    fn describe(layout: Layout) -> &'static str {
+        match layout {
+            Layout::Boj => "a line with N M, then a line `from to` for each ladder and snake",
+            Layout::HackerRank => {
+                "the number of ladders, a line `from to` for each, then the same for the snakes"
+            }
+            Layout::Matrix => "a matrix such as [[-1,-1],[-1,3]]",
+        }
+    }
+
+    fn is_array(layout: Layout) -> bool {
+        layout == Layout::Matrix
+    }
+
+    fn starts_with_single_number(layout: Layout) -> bool {
         layout == Layout::HackerRank
     }
 
@@ -45,100 +61,87 @@ impl Parse for Board {
         }
     }
 
-    fn likeness(layout: Layout, first: Line, rest: Lines) -> Result<Likeness, NeedMore> {
-        let is_inline = |(counts, jumps): ([i64; 2], Fields)| {
-            is_usual_header(counts) && jumps.count() as i64 == 2 * (counts[0] + counts[1])
+    fn header(layout: Layout, first: Line, rest: Lines) -> Result<Option<Promise>, NeedMore> {
+        let unsized_header = |confidence| Promise { confidence, lines: None };
+        if layout == Layout::Matrix {
+            let starts = matrix::starts_here(first, rest)?;
+            return Ok(starts.then(|| unsized_header(Confidence::Certain)));
+        }
+        if layout == Layout::HackerRank && first.numbers::<1>().is_some() {
+            let has_jump = rest.peek()?.is_some_and(|next| next.numbers::<2>().is_some());
+            let confidence = if has_jump { Confidence::Usual } else { Confidence::Possible };
+            return Ok(Some(unsized_header(confidence)));
+        }
+        let Some((counts @ [ladders, snakes], cells)) = first.leading_numbers() else {
+            return Ok(None);
         };
-        Ok(match (layout, first.numbers::<2>()) {
-            (Layout::Matrix, _) if matrix::starts_here(first, rest)? => Likeness::Certain,
-            (Layout::Matrix, _) => Likeness::No,
-            (_, Some(counts)) if counts[0].max(counts[1]) <= USUAL_SQUARES.into() => {
-                Likeness::LikeRows { is_usual: is_usual_header(counts) }
-            }
-            (Layout::Boj, _) if first.leading_numbers().is_some_and(is_inline) => {
-                Likeness::LikeRows { is_usual: false }
-            }
-            (Layout::HackerRank, _) if first.numbers::<1>().is_some() => {
-                Likeness::LikeRows { is_usual: false }
-            }
-            _ => Likeness::No,
+        let jumps = ladders.saturating_add(snakes);
+        let is_usual = layout == Layout::Boj && is_usual_header(counts);
+        Ok(match cells.count() as i64 {
+            0 if is_usual => Some(Promise::of(Confidence::Usual, jumps)),
+            0 if layout == Layout::Boj => Some(Promise::of(Confidence::Possible, jumps)),
+            0 => Some(unsized_header(Confidence::Possible)),
+            cells if is_usual && cells == 2 * jumps => Some(Promise::of(Confidence::Usual, 0)),
+            _ => None,
         })
     }
 
-    fn read<'a>(layout: Layout, first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, Halt> {
-        let mut jumps = JumpReader { builder: Builder::usual(), refused: None };
+    fn read<'a>(layout: Layout, first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, ParseStop> {
+        let mut jumps = JumpLists { builder: Builder::usual(), refused: None };
         match layout {
             Layout::Matrix => return matrix::read(first, rest),
             Layout::HackerRank if first.numbers::<1>().is_some() => {
-                jumps.read_list(Header::first(first, rest, "the number of ladders")?, rest)?;
-                jumps.read_list(Header::read(rest, first, "the number of snakes")?, rest)?;
+                let ladders = Header::<1>::of(first, "the number of ladders")?;
+                jumps.read(&ladders, ladders.numbers[0], rest)?;
+                let snakes = Header::<1>::read(rest, first, "the number of snakes")?;
+                jumps.read(&snakes, snakes.numbers[0], rest)?;
             }
             Layout::HackerRank => {
-                let header = Header::<2>::first(first, rest, "the number of ladders")?;
+                let header = Header::<2>::of(first, "the number of ladders")?;
                 for count in header.numbers {
-                    jumps.read(&header, count, rest).map_err(|halt| lose_place(halt, rest))?;
+                    jumps.read(&header, count, rest)?;
                 }
             }
             Layout::Boj => {
-                let header = Header::first(first, rest, "the numbers of ladders and snakes, N M")?;
+                let header = Header::of(first, "the numbers of ladders and snakes, N M")?;
                 let [ladders, snakes] = header.numbers;
-                let count =
-                    if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
-                let start = *rest;
-                check_gaps(first, ladders, count, start)?;
+                let is_negative = ladders < 0 || snakes < 0;
+                let count = if is_negative { -1 } else { ladders.saturating_add(snakes) };
                 jumps.read(&header, count, rest)?;
-                if let Some((line, failure)) = jumps.refused {
-                    // A missing line looks like this too, unless a usual header comes next.
-                    let is_at_end =
-                        rest.peek()?.and_then(Line::numbers).is_some_and(is_usual_header);
-                    return Err(line.halt(
-                        failure,
-                        if is_at_end { Resume::Here } else { start.resume_past(count as usize) },
-                    ));
-                }
             }
         }
         match jumps.refused {
-            Some((line, failure)) => Err(line.halt(failure, Resume::Here)),
+            Some(refusal) => Err(refusal),
             None => Ok(jumps.builder.finish()),
         }
     }
 
-    /// A header and a jump look alike, so the next line is a header only if it is a usual one or
-    /// a whole board follows it.
-    fn check_end(&self, layout: Layout, lines: u64, next: Line, rest: Lines) -> Result<(), Halt> {
-        let Some(pair) = next.numbers::<2>().filter(|_| layout != Layout::Matrix) else {
-            return Ok(());
-        };
-        let could_be_jump = pair.iter().all(|end| (1..=USUAL_SQUARES.into()).contains(end));
-        // A blank line in this board, or after that header, hints at another split.
-        let is_unbroken = rest.last_blank < next.number - lines
-            && (!could_be_jump || rest.peek()?.is_none_or(|row| row.number == next.number + 1));
-        let is_header = is_usual_header(pair) && is_unbroken && layout == Layout::Boj;
-        if !could_be_jump || is_header || reads::<Self>(layout, next, rest)? {
-            return Ok(());
-        }
-        let cause = format!(
-            "the header on line {} disagrees with its jumps: this line is one more, or else the header of a broken board",
-            next.number - lines
-        );
-        Err(next.halt(Failure::invalid(cause), rest.resume_unsure()))
+    fn surplus_row(&self, layout: Layout, first_line: u64, next: Line) -> Option<String> {
+        let is_square = |end: &i64| (1..=USUAL_SQUARES.into()).contains(end);
+        let is_jump = next.numbers::<2>().is_some_and(|ends| ends.iter().all(is_square));
+        (is_jump && layout != Layout::Matrix).then(|| {
+            format!(
+                "the header on line {first_line} disagrees with its jumps: this line is one more, \
+                 or else the header of a broken board"
+            )
+        })
     }
 
     #[inline(always)]
-    fn skim<V: Vector>(
+    fn read_fast<V: Vector>(
         vector: V,
         layout: Layout,
         text: &[u8],
         store: &mut Vec<u8>,
-        found: &mut Skimmed<Self>,
+        found: &mut Parsed<Self>,
     ) -> Run {
         const MOST: u8 = USUAL_COUNT as u8;
         if layout != Layout::Boj {
             return Run::default();
         }
         let scanned = Tokens::scan(vector, text, store);
-        let (tokens, mut end) = (scanned.padded, 0);
+        let tokens = scanned.padded;
+        let mut end = 0;
         loop {
             let blank = tokens[end..][..MOST_BLANK_LINES]
                 .iter()
@@ -163,7 +166,8 @@ impl Parse for Board {
             }
             end += blank + 3 * (count + 1);
         }
-        let (used, wanted) = (scanned.offset_of(end), HEADER_BYTES + 10 * FEW_JUMPS);
+        let used = scanned.offset_of(end);
+        let wanted = HEADER_BYTES + 10 * FEW_JUMPS;
         Run { used, wanted: (text.len() - used < wanted).then_some(wanted) }
     }
 
@@ -211,94 +215,34 @@ impl Parse for Board {
     }
 }
 
-/// Refuses a list of `count` jumps if a whole board stands between blank lines inside it: more
-/// likely the list is short, and its header would swallow that board. A list of just the ladders
-/// and snakes that its header calls for is taken at its word.
-fn check_gaps(header: Line, ladders: i64, count: i64, start: Lines) -> Result<(), Halt> {
-    let (mut lines, mut previous) = (start, header.number);
-    for found in 0..count.min(2 * USUAL_COUNT) {
-        let Some(line) = lines.look()? else { break };
-        let counts =
-            line.numbers().filter(|&counts| line.number > previous + 1 && is_usual_header(counts));
-        if let Some(counts) = counts.filter(|&counts| counts != [0, 0])
-            && is_block_of(counts[0] + counts[1], lines)
-                .or_else(|more| start.unless_stalled(more, false))?
-            && !is_orderly(ladders, count, start)
-                .or_else(|more| start.unless_stalled(more, false))?
-        {
-            let cause = format!(
-                "jumps are missing: the header says {count}, but {found} follow before what reads as a new board on line {}",
-                line.number
-            );
-            return Err(header.halt(Failure::invalid(cause), start.resume_past(found as usize)));
-        }
-        previous = line.number;
-    }
-    Ok(())
-}
-
-/// Whether `count` jumps come next, of which just the first `ladders` lead up.
-fn is_orderly(ladders: i64, count: i64, mut lines: Lines) -> Result<bool, NeedMore> {
-    for index in 0..count {
-        let jump = lines.look()?.and_then(Line::numbers);
-        if jump.is_none_or(|[from, to]| (from < to) != (index < ladders)) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-/// Whether exactly `count` lines of jumps come next, with no blank line among them.
-fn is_block_of(count: i64, mut lines: Lines) -> Result<bool, NeedMore> {
-    for index in 0..=count {
-        let expected = lines.number();
-        let is_jump = lines
-            .look()?
-            .is_some_and(|line| line.number == expected && line.numbers::<2>().is_some());
-        if is_jump != (index < count) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
 /// Reads lists of jumps into one board. After a refused jump it goes on, to find the end.
-struct JumpReader<'a> {
+struct JumpLists {
     builder: Builder,
-    refused: Option<(Line<'a>, Failure)>,
+    refused: Option<ParseStop>,
 }
 
-impl<'a> JumpReader<'a> {
-    fn read_list(&mut self, header: Header<'a, 1>, rest: &mut Lines<'a>) -> Result<(), Halt> {
-        self.read(&header, header.numbers[0], rest).map_err(|halt| lose_place(halt, rest))
-    }
-
-    fn read<const N: usize>(
+impl JumpLists {
+    fn read<'a, const N: usize>(
         &mut self,
         header: &Header<'a, N>,
         count: i64,
         rest: &mut Lines<'a>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ParseStop> {
         let rows = check_size("the number of jumps", count, 0, MOST_SQUARES)
-            .map_err(|failure| header.refuse(failure, rest, count))?;
+            .map_err(|failure| header.error(failure))?;
         let mut from = 0;
-        let refused = header.grid(rows, 2, &JUMPS).read_all(rest, |index, field| {
+        let outcome = header.grid(rows, 2, &JUMPS).read(rest, |index, field| {
             let square = expect_number(field).map_err(Failure::invalid)?;
             if index % 2 == 0 {
                 from = square;
                 return Ok(());
             }
             self.builder.push(from, square)
-        })?;
-        self.refused = self.refused.take().or(refused);
-        Ok(())
-    }
-}
-
-/// After a list of the wrong shape, a count of snakes cannot be told from a count of ladders.
-fn lose_place(halt: Halt, rest: &Lines) -> Halt {
-    match halt {
-        Halt::Bad(error, Resume::Seek { .. }) => Halt::Bad(error, rest.resume_unsure()),
-        other => other,
+        });
+        if let Err(refusal @ ParseStop::Refused(_)) = outcome {
+            self.refused.get_or_insert(refusal);
+            return Ok(());
+        }
+        outcome
     }
 }

@@ -1,6 +1,6 @@
-//! Headers and line ends of cleanly typed text, for the quick readers that work on bytes.
+//! Headers and line ends of cleanly typed text, for the fast parsers that work on bytes.
 
-/// How far a fast reader got.
+/// How far a fast parser got.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Run {
     /// The bytes up to the end of the last board found.
@@ -11,7 +11,7 @@ pub(crate) struct Run {
 
 /// Enough bytes for any cleanly typed header and the blank lines before it.
 pub(crate) const HEADER_BYTES: usize = 64;
-/// The most blank lines that a fast reader passes between instances.
+/// The most blank lines that a fast parser passes between instances.
 pub(crate) const MOST_BLANK_LINES: usize = 8;
 
 /// A cursor over cleanly typed text. Each method returns `None` for anything else.
@@ -43,14 +43,19 @@ impl Clean<'_> {
         let mut numbers = [0; N];
         for (index, number) in numbers.iter_mut().enumerate() {
             if index > 0 {
-                (self.byte() == b' ').then(|| self.at += 1)?;
+                if self.byte() != b' ' {
+                    return None;
+                }
+                self.at += 1;
             }
             let start = self.at;
             while self.byte().is_ascii_digit() && self.at - start < 9 {
                 *number = *number * 10 + usize::from(self.byte() - b'0');
                 self.at += 1;
             }
-            (self.at > start).then_some(())?;
+            if self.at == start {
+                return None;
+            }
         }
         self.line_end().map(|_| numbers)
     }

@@ -23,6 +23,12 @@ impl ReadError {
     pub(crate) fn on_line(line: u64, message: String) -> Self {
         Self { line: Some(line), ..Self::general(message) }
     }
+
+    /// An error after which nothing more is read.
+    pub(crate) fn last(line: u64, code: FailureCode, cause: &str) -> Self {
+        let failure = Failure::new(code, format!("{cause}; nothing was read from line {line} on"));
+        Self { failure, line: Some(line), excerpt: None }
+    }
 }
 
 impl fmt::Display for ReadError {

@@ -1,68 +1,56 @@
-//! The careful reader of a header and the rows under it, shared by every puzzle.
+//! The careful parser of a header and the rows under it, shared by every puzzle.
 
 use super::error::excerpt;
-use super::fields::{Fields, number};
-use super::lines::{Halt, Line, Lines, NeedMore, Resume};
+use super::fields::number;
+use super::lines::{Line, Lines, NeedMore, ParseStop};
 use crate::base::failure::Failure;
 
-/// A line that starts with `N` numbers. Reading its [`Self::grid`] checks what else is on it; a line
-/// that has no grid is read with [`Line::numbers`].
+/// A line that starts with `N` numbers. Reading its [`Self::grid`] checks what else is on it.
 pub(crate) struct Header<'a, const N: usize> {
     pub(crate) numbers: [i64; N],
-    pub(crate) line: Line<'a>,
+    line: Line<'a>,
     /// What else is on the line: the whole grid, if anything.
-    rest: Option<Line<'a>>,
+    inline: Option<Line<'a>>,
     /// What the numbers mean, such as "the side N".
     meaning: &'static str,
 }
 
 impl<'a, const N: usize> Header<'a, N> {
+    pub(crate) fn of(line: Line<'a>, meaning: &'static str) -> Result<Self, ParseStop> {
+        let (numbers, rest) = line.leading_numbers().ok_or_else(|| no_header(line, meaning))?;
+        let inline = rest.clone().next().map(|_| Line { text: rest.0, ..line });
+        Ok(Self { numbers, line, inline, meaning })
+    }
+
     /// Reads the next line as a header. `before` is the line to blame if there is none.
     pub(crate) fn read(
         lines: &mut Lines<'a>,
         before: Line<'a>,
         meaning: &'static str,
-    ) -> Result<Self, Halt> {
-        let missing = lines.resume_at_header();
-        let Some(line) = lines.next()? else {
-            let failure = Failure::invalid(format!("the input ends where {meaning} should follow"));
-            return Err(before.halt(failure, missing));
-        };
-        Self::of(line, meaning).ok_or_else(|| expected(line, meaning, missing))
+    ) -> Result<Self, ParseStop> {
+        match lines.next()? {
+            Some(line) => Self::of(line, meaning),
+            None => Err(before.malformed(format!("the input ends where {meaning} should follow"))),
+        }
     }
 
-    /// Takes `line`, the first of an instance, as a header.
-    pub(crate) fn first(
-        line: Line<'a>,
-        lines: &Lines,
-        meaning: &'static str,
-    ) -> Result<Self, Halt> {
-        Self::of(line, meaning).ok_or_else(|| expected(line, meaning, lines.resume_unsure()))
-    }
-
-    fn of(line: Line<'a>, meaning: &'static str) -> Option<Self> {
-        let (numbers, rest) = line.leading_numbers()?;
-        let rest = rest.clone().next().map(|_| Line { text: rest.0, ..line });
-        Some(Self { numbers, line, rest, meaning })
-    }
-
-    /// The fault for numbers that the puzzle refuses, in a header that promises `rows` lines.
-    /// With more on the line it may be no header at all, and that is said instead.
-    pub(crate) fn refuse(&self, failure: Failure, lines: &Lines, rows: i64) -> Halt {
-        match self.rest {
-            Some(_) => expected(self.line, self.meaning, lines.resume_unsure()),
-            None => self.line.halt(failure, lines.resume_past(rows.max(0) as usize)),
+    /// The error for numbers that the puzzle does not allow. With more on the line it may be no
+    /// header at all, and that is said instead.
+    pub(crate) fn error(&self, failure: Failure) -> ParseStop {
+        match self.inline {
+            Some(_) => no_header(self.line, self.meaning),
+            None => ParseStop::Malformed(Box::new(self.line.error(failure))),
         }
     }
 
     /// The grid that this header promises.
     pub(crate) fn grid(&self, rows: usize, columns: usize, style: &'static Style) -> Grid<'a> {
-        Grid { header: self.line, inline: self.rest, meaning: self.meaning, rows, columns, style }
+        Grid { header: self.line, inline: self.inline, meaning: self.meaning, rows, columns, style }
     }
 }
 
-fn expected(line: Line, meaning: &str, resume: Resume) -> Halt {
-    line.halt(Failure::invalid(format!("expected a line with just {meaning}")), resume)
+fn no_header(line: Line, meaning: &str) -> ParseStop {
+    line.malformed(format!("expected a line with just {meaning}"))
 }
 
 /// How a puzzle writes its rows.
@@ -111,35 +99,23 @@ pub(crate) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// Hands each cell to `take` in row-major order, with its index. The rows come a line each,
-    /// or all on one line.
+    /// or all on one line. After a refused cell the rest are only counted, to find the end.
     pub(crate) fn read(
         &self,
         lines: &mut Lines<'a>,
-        take: impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<(), Halt> {
-        let unsure = lines.resume_past(self.rows);
-        let Some((line, failure)) = self.read_all(lines, take)? else { return Ok(()) };
-        // A note of the right width may have stood in for a missing row.
-        Err(line.halt(failure, if (self.style.is_row)(line) { Resume::Here } else { unsure }))
-    }
-
-    /// Halts only for the wrong shape. It returns the first refused cell, after which the rest
-    /// are only counted.
-    pub(crate) fn read_all(
-        &self,
-        lines: &mut Lines<'a>,
         mut take: impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<Option<(Line<'a>, Failure)>, Halt> {
-        let (start, total) = (*lines, self.rows * self.columns);
-        if let Some(line) = self.inline
-            && (total < 2 || self.style.width(line, self.columns) != total)
-        {
-            return Err(expected(self.header, self.meaning, start.resume_unsure()));
+    ) -> Result<(), ParseStop> {
+        let start = *lines;
+        let total = self.rows * self.columns;
+        match self.inline {
+            Some(line) if total < 2 || self.style.width(line, self.columns) != total => {
+                return Err(no_header(self.header, self.meaning));
+            }
+            None if lines.lacks(total) => return Err(ParseStop::NeedMore),
+            _ => {}
         }
-        if self.inline.is_none() && lines.lacks(total) {
-            return Err(Halt::NeedMore);
-        }
-        let (mut done, mut refused) = (0, None);
+        let mut done = 0;
+        let mut outcome = Ok(());
         while done < total {
             let next = if self.inline.is_some() { self.inline } else { lines.next()? };
             let width = next.map_or(0, |line| self.style.width(line, self.columns));
@@ -147,66 +123,68 @@ impl<'a> Grid<'a> {
             let is_row = |line: Line| line.numbers::<2>().is_none() || (self.style.is_row)(line);
             let fits = width == self.columns || (done == 0 && width == total);
             let Some(line) = next.filter(|&line| fits && is_row(line)) else {
-                return Err(self.misfit(start, next, done)?);
+                return Err(self.explain_bad_row(start, next, done)?);
             };
-            if refused.is_none() {
-                refused =
-                    self.take_cells(line, done, &mut take).err().map(|failure| (line, failure));
-            }
+            outcome = outcome.and_then(|()| self.take_cells(line, done, &mut take));
             done += width;
         }
-        Ok(refused)
+        outcome
     }
 
     fn take_cells(
         &self,
         line: Line,
-        first: usize,
+        first_index: usize,
         take: &mut impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        let fields: Fields = line.fields();
-        if (self.style.is_by_character)(line, self.columns) {
-            (first..)
-                .zip(fields.flat_map(|field| field.chunks(1)))
-                .try_for_each(|(at, cell)| take(at, cell))
+    ) -> Result<(), ParseStop> {
+        let indices = first_index..;
+        let outcome = if (self.style.is_by_character)(line, self.columns) {
+            let cells = line.fields().flat_map(|field| field.chunks(1));
+            indices.zip(cells).try_for_each(|(index, cell)| take(index, cell))
         } else {
-            (first..).zip(fields).try_for_each(|(at, cell)| take(at, cell))
-        }
+            indices.zip(line.fields()).try_for_each(|(index, cell)| take(index, cell))
+        };
+        outcome.map_err(|failure| line.refused(failure))
     }
 
     /// Says why `line`, after `done` cells, is not the row that the header promises.
-    fn misfit(&self, start: Lines, line: Option<Line>, done: usize) -> Result<Halt, NeedMore> {
+    fn explain_bad_row(
+        &self,
+        start: Lines,
+        line: Option<Line>,
+        done: usize,
+    ) -> Result<ParseStop, NeedMore> {
         let Self { header, rows, columns, style: &Style { row, cells, .. }, .. } = *self;
-        let halt =
-            |line: Line, cause: String| line.halt(Failure::invalid(cause), start.resume_past(rows));
         if let Some(order) = self.style.order
             && rows != columns
             && self.is_swapped(start)?
         {
-            let found = format!("there are {columns} rows of {rows}");
-            return Ok(halt(
-                header,
-                format!("the header's two sides are swapped: {order}, but {found}"),
-            ));
+            return Ok(header.malformed(format!(
+                "the header's two sides are swapped: {order}, but there are {columns} rows of {rows}"
+            )));
         }
         let found = done / columns;
         let Some(line) = line.filter(|&line| (self.style.is_row)(line)) else {
-            let next = line.map_or("the input ends".into(), |line| {
-                format!("line {} is no {row}", line.number)
-            });
-            let cause = format!(
+            let next = match line {
+                Some(line) => format!("line {} is no {row}", line.number),
+                None => "the input ends".into(),
+            };
+            return Ok(header.malformed(format!(
                 "{row}s are missing: the header says {rows}, but {found} follow, and then {next}"
-            );
-            return Ok(halt(header, cause));
+            )));
         };
-        let (width, position, at) = (self.style.width(line, columns), found + 1, header.number);
+        let position = found + 1;
         if let Some(stray) = self.first_stray(line) {
-            let cause = format!("{row} {position} holds `{stray}` among its {cells}");
-            return Ok(halt(line, cause));
+            return Ok(
+                line.malformed(format!("{row} {position} holds `{stray}` among its {cells}"))
+            );
         }
+        let width = self.style.width(line, columns);
         let cells = if width == 1 { cells.trim_end_matches('s') } else { cells };
-        let promise = format!("the header on line {at} calls for {columns}");
-        Ok(halt(line, format!("{row} {position} has {width} {cells}, but {promise}")))
+        Ok(line.malformed(format!(
+            "{row} {position} has {width} {cells}, but the header on line {} calls for {columns}",
+            header.number
+        )))
     }
 
     /// A word among numbers, or a character of several bytes, upsets the count of a row's cells.
@@ -233,8 +211,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// The fault for a row that follows the last one that the header promised.
-pub(crate) fn surplus_row(row: Line, after: &Lines, rows: usize) -> Halt {
-    let cause = format!("too many rows: the header says {rows}, and this is one more");
-    row.halt(Failure::invalid(cause), after.resume_at_header())
+/// The cause of the error for a row that follows the last one that the header promised.
+pub(crate) fn too_many_rows(rows: usize) -> String {
+    format!("too many rows: the header says {rows}, and this is one more")
 }

@@ -8,6 +8,9 @@ use crate::base::failure::{Failure, FailureCode};
 const LONGEST_LINE: usize = 48 << 20;
 /// The most blank lines and notes in a row, in bytes.
 pub(crate) const LONGEST_GAP: usize = 4 << 20;
+/// Ends a line without counting one. It stands where a line of the file holds several lines of a
+/// board, as a string with `\n` in it does, so that messages keep the file's line numbers.
+pub(crate) const UNNUMBERED_BREAK: &[u8] = b"\r\x1E";
 
 /// What comes after the text at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,36 +25,21 @@ pub(crate) enum End {
 /// The text at hand is too short to decide. Nothing was changed; try again with more.
 pub(crate) struct NeedMore;
 
-pub(crate) enum Halt {
+/// Why a parser returned no board.
+pub(crate) enum ParseStop {
     NeedMore,
-    Bad(Box<ReadError>, Resume),
+    /// The lines do not have the shape that the header calls for.
+    Malformed(Box<ReadError>),
+    /// All the lines of the instance were read, but it breaks a rule of the puzzle.
+    Refused(Box<ReadError>),
+    /// The text is binary data or past a limit, so nothing more of it can be read.
+    Fatal(Box<ReadError>),
 }
 
-impl From<NeedMore> for Halt {
+impl From<NeedMore> for ParseStop {
     fn from(_: NeedMore) -> Self {
         Self::NeedMore
     }
-}
-
-/// Where reading goes on after a fault.
-#[derive(Clone, Copy)]
-pub(crate) enum Resume {
-    /// At the cursor: the instance had the right shape, so its end is known.
-    Here,
-    /// Somewhere after the header that ends at `from` and promises `rows` lines, if
-    /// that is known.
-    Seek {
-        from: Place,
-        rows: Option<usize>,
-    },
-    Never,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    pub(crate) offset: usize,
-    /// The number of the line that `offset` is in.
-    pub(crate) line: u64,
 }
 
 /// A line that is not blank, without its end.
@@ -59,9 +47,15 @@ pub(crate) struct Place {
 pub(crate) struct Line<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) number: u64,
+    pub(crate) follows_blank: bool,
 }
 
 impl<'a> Line<'a> {
+    /// A line whose place does not matter.
+    pub(crate) fn of(text: &'a [u8]) -> Self {
+        Self { text, number: 0, follows_blank: false }
+    }
+
     pub(crate) fn fields(self) -> Fields<'a> {
         Fields(self.text)
     }
@@ -80,13 +74,14 @@ impl<'a> Line<'a> {
 
     /// The line's numbers, if it is exactly `N` of them.
     pub(crate) fn numbers<const N: usize>(self) -> Option<[i64; N]> {
-        self.leading_numbers()
-            .and_then(|(numbers, mut rest)| rest.next().is_none().then_some(numbers))
+        let (numbers, mut rest) = self.leading_numbers()?;
+        rest.next().is_none().then_some(numbers)
     }
 
     /// The `N` numbers that the line starts with, and the fields after them.
     pub(crate) fn leading_numbers<const N: usize>(self) -> Option<([i64; N], Fields<'a>)> {
-        let (mut numbers, mut fields) = ([0; N], self.fields());
+        let mut numbers = [0; N];
+        let mut fields = self.fields();
         for slot in &mut numbers {
             *slot = number(fields.next()?)?;
         }
@@ -97,63 +92,86 @@ impl<'a> Line<'a> {
         ReadError { failure, line: Some(self.number), excerpt: Some(excerpt(self.text)) }
     }
 
-    pub(crate) fn halt(self, failure: Failure, resume: Resume) -> Halt {
-        Halt::Bad(Box::new(self.error(failure)), resume)
+    pub(crate) fn malformed(self, cause: impl Into<String>) -> ParseStop {
+        ParseStop::Malformed(Box::new(self.error(Failure::invalid(cause))))
+    }
+
+    pub(crate) fn refused(self, failure: Failure) -> ParseStop {
+        ParseStop::Refused(Box::new(self.error(failure)))
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
     pub(crate) text: &'a [u8],
-    pub(crate) place: Place,
+    pub(crate) offset: usize,
+    /// The number of the line that `offset` is in.
+    pub(crate) number: u64,
     pub(crate) end: End,
-    /// The number of the last blank line that this cursor passed, or 0.
-    pub(crate) last_blank: u64,
+    /// How many blank lines this cursor has passed.
+    pub(crate) blanks: u64,
+    stops_at_blank: bool,
 }
 
 impl<'a> Lines<'a> {
-    /// The next line that is not blank. A fault here is one that ends all reading.
-    pub(crate) fn next(&mut self) -> Result<Option<Line<'a>>, Halt> {
-        let start = self.place;
+    /// A cursor at the start of `text`, whose first line has this number.
+    pub(crate) fn new(text: &'a [u8], number: u64, end: End) -> Self {
+        Self { text, offset: 0, number, end, blanks: 0, stops_at_blank: false }
+    }
+
+    /// A copy for which the text ends at the next blank line.
+    pub(crate) fn until_blank(self) -> Self {
+        Self { stops_at_blank: true, ..self }
+    }
+
+    /// The next line that is not blank.
+    pub(crate) fn next(&mut self) -> Result<Option<Line<'a>>, ParseStop> {
+        let start = *self;
         loop {
-            let rest = &self.text[self.place.offset..];
+            let rest = &self.text[self.offset..];
             if rest.is_empty() && self.end == End::Closed {
                 return Ok(None);
             }
             let searched = &rest[..rest.len().min(LONGEST_LINE)];
             let length = memchr::memchr3(b'\n', b'\r', 0, searched).unwrap_or(searched.len());
-            let line = Line { text: &rest[..length], number: self.place.line };
+            let follows_blank = self.blanks > start.blanks;
+            let line = Line { text: &rest[..length], number: self.number, follows_blank };
             let is_blank = skip_separators(line.text).is_empty();
-            if is_blank && self.place.offset + length - start.offset > LONGEST_GAP {
-                return Err(fatal(start.line, FailureCode::TooLarge, too_long_a_gap()));
+            if is_blank && self.offset + length - start.offset > LONGEST_GAP {
+                return Err(gap_too_long(start.number));
             }
-            self.place.offset += match rest[length..] {
+            let (end_length, new_lines) = match &rest[length..] {
                 _ if length == LONGEST_LINE => {
-                    let message = format!("the line is longer than {} MiB", LONGEST_LINE >> 20);
-                    return Err(fatal(line.number, FailureCode::TooLarge, message));
+                    let cause = format!("the line is longer than {} MiB", LONGEST_LINE >> 20);
+                    return Err(fatal(line.number, FailureCode::TooLarge, &cause));
                 }
                 [0, ..] => {
-                    let message = "this is binary data, not text: it holds a NUL byte".into();
-                    return Err(fatal(line.number, FailureCode::Invalid, message));
+                    let cause = "this is binary data, not text: it holds a NUL byte";
+                    return Err(fatal(line.number, FailureCode::Invalid, cause));
                 }
-                [] | [b'\r'] => return Err(Halt::NeedMore),
-                [b'\r', b'\n', ..] => length + 2,
-                _ => length + 1,
+                [] | [b'\r'] => return Err(ParseStop::NeedMore),
+                [b'\r', b'\n', ..] => (2, 1),
+                end if end.starts_with(UNNUMBERED_BREAK) => (UNNUMBERED_BREAK.len(), 0),
+                _ => (1, 1),
             };
-            self.place.line += 1;
+            if is_blank && self.stops_at_blank {
+                return Ok(None);
+            }
+            self.offset += length + end_length;
+            self.number += new_lines;
             if !is_blank {
                 return Ok(Some(line));
             }
-            self.last_blank = line.number;
+            self.blanks += 1;
         }
     }
 
-    /// The next line for one who only looks ahead: a fault is left for whoever gets there.
+    /// The next line, for looking ahead: a fatal error is left for the caller that gets there.
     pub(crate) fn look(&mut self) -> Result<Option<Line<'a>>, NeedMore> {
         match self.next() {
             Ok(line) => Ok(line),
-            Err(Halt::NeedMore) => Err(NeedMore),
-            Err(Halt::Bad(..)) => Ok(None),
+            Err(ParseStop::NeedMore) => Err(NeedMore),
+            Err(_) => Ok(None),
         }
     }
 
@@ -162,47 +180,27 @@ impl<'a> Lines<'a> {
         self.look()
     }
 
-    /// The number of the line that comes next, blank or not.
-    pub(crate) fn number(&self) -> u64 {
-        self.place.line
-    }
-
     /// Whether fewer than `bytes` are at hand and more are on their way.
     pub(crate) fn lacks(&self, bytes: usize) -> bool {
-        self.end == End::Open && self.text.len() - self.place.offset < bytes
+        self.end == End::Open && self.text.len() - self.offset < bytes
     }
 
-    /// Settles for `fallback` instead of waiting on a source that has paused.
-    pub(crate) fn unless_stalled<T>(&self, more: NeedMore, fallback: T) -> Result<T, NeedMore> {
-        if self.end == End::Stalled { Ok(fallback) } else { Err(more) }
-    }
-
-    /// How to go on when every line up to the next header belongs to the faulty instance.
-    pub(crate) fn resume_at_header(&self) -> Resume {
-        self.resume_past(usize::MAX)
-    }
-
-    /// How to go on after a fault in an instance that has a claim to the next `rows` lines.
-    pub(crate) fn resume_past(&self, rows: usize) -> Resume {
-        Resume::Seek { from: self.place, rows: Some(rows) }
-    }
-
-    /// How to go on when no line from here on is known to belong to the faulty instance.
-    pub(crate) fn resume_unsure(&self) -> Resume {
-        Resume::Seek { from: self.place, rows: None }
+    /// The outcome of a look ahead, or `fallback` if it would wait for a source that has paused.
+    pub(crate) fn unless_stalled<T>(
+        &self,
+        outcome: Result<T, NeedMore>,
+        fallback: T,
+    ) -> Result<T, NeedMore> {
+        if self.end == End::Stalled { Ok(outcome.unwrap_or(fallback)) } else { outcome }
     }
 }
 
-pub(crate) fn too_long_a_gap() -> String {
-    format!("there are more than {} MiB of blank lines and notes in a row", LONGEST_GAP >> 20)
+pub(crate) fn gap_too_long(line: u64) -> ParseStop {
+    let cause =
+        format!("there are more than {} MiB of blank lines and notes in a row", LONGEST_GAP >> 20);
+    fatal(line, FailureCode::TooLarge, &cause)
 }
 
-/// An error after which nothing more is read.
-pub(crate) fn last_error(line: u64, code: FailureCode, cause: String) -> ReadError {
-    let failure = Failure::new(code, format!("{cause}; nothing was read from line {line} on"));
-    ReadError { failure, line: Some(line), excerpt: None }
-}
-
-pub(crate) fn fatal(line: u64, code: FailureCode, cause: String) -> Halt {
-    Halt::Bad(Box::new(last_error(line, code, cause)), Resume::Never)
+pub(crate) fn fatal(line: u64, code: FailureCode, cause: &str) -> ParseStop {
+    ParseStop::Fatal(Box::new(ReadError::last(line, code, cause)))
 }

@@ -1,87 +1,8 @@
 //! Files as people save and type them, and files that are wrong.
 
-use puzzled_puzzles::{Detail, Item, Judge, Kernels, Limits, Reader, Solver, Source};
+use crate::support::{JELLY, MARBLES, MONKEY, SAMPLES, SNAKES, expect, read, transcript};
+use puzzled_puzzles::{Kernels, Reader, Source};
 use std::io::{self, Read};
-
-const JELLY: &str = "3\n1 2 10\n1 5 1\n2 2 -1\n";
-const MONKEY: &str = "1\n4 3\n0 0 0 0\n1 1 1 1\n0 0 1 0\n";
-const SNAKES: &str = "2 1\n2 60\n51 98\n61 50\n";
-const MARBLES: &str = "4 6\n######\n#R.#B#\n#..O.#\n######\n";
-const SAMPLES: [(&str, &str, &str); 4] = [
-    ("jelly", JELLY, "HaruHaru"),
-    ("monkey", MONKEY, "3"),
-    ("snakes", SNAKES, "4"),
-    ("marbles", MARBLES, "2"),
-];
-
-/// Hands out a text a few bytes at a time.
-struct Drip<'a>(&'a [u8], usize);
-
-impl Read for Drip<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = buffer.len().min(self.1);
-        self.0.read(&mut buffer[..length])
-    }
-}
-
-impl Source for Drip<'_> {}
-
-/// Answers, and `error`, `fault` or `notice` with a line and a message.
-fn transcript(judge: Judge, reader: Reader) -> Vec<String> {
-    let describe = |kind: &str, error: puzzled_puzzles::ReadError| {
-        vec![format!("{kind} {}: {error}", error.line.unwrap_or(0))]
-    };
-    reader
-        .flat_map(|item| match item {
-            Item::Boards(batch) => {
-                let answers = Solver::new().solve_batch(
-                    &batch,
-                    0..batch.len(),
-                    Detail::Steps,
-                    Limits::default(),
-                );
-                answers
-                    .iter()
-                    .map(|answer| judge.answer(answer.unwrap().steps).into_owned())
-                    .collect()
-            }
-            Item::Invalid { error, .. } => describe("error", error),
-            Item::Fault(error) => describe("fault", error),
-            Item::Notice(error) => describe("notice", error),
-            Item::Answer { index, answer, .. } => vec![format!("answer {index}: {answer}")],
-            _ => unreachable!(),
-        })
-        .collect()
-}
-
-/// Reads a text by every path and in several splits, which must all agree.
-fn read(judge: &str, text: impl AsRef<[u8]>) -> Vec<String> {
-    let (judge, text) = (judge.parse().unwrap(), text.as_ref());
-    let whole = transcript(judge, Reader::new(judge, text).with_kernels(None));
-    for kernels in [None, Some(Kernels::PORTABLE), Some(Kernels::default())] {
-        for size in [1, 7, 1 << 20] {
-            let reader =
-                Reader::new(judge, Drip(text, size)).with_kernels(kernels).with_batch_bytes(size);
-            assert_eq!(transcript(judge, reader), whole, "{kernels:?}, {size} bytes at a time");
-        }
-    }
-    whole
-}
-
-/// Each expected entry is the start of the one found; `*` separates parts that must follow.
-#[track_caller]
-fn expect(judge: &str, text: impl AsRef<[u8]>, expected: &[&str]) {
-    let found = read(judge, &text);
-    let matches = |(found, expected): (&String, &&str)| match expected.split_once('*') {
-        Some((start, part)) => found.starts_with(start) && found.contains(part),
-        None => found == expected,
-    };
-    assert!(
-        found.len() == expected.len() && found.iter().zip(expected).all(matches),
-        "{found:#?}\nin {}",
-        text.as_ref().escape_ascii()
-    );
-}
 
 #[test]
 fn every_way_of_saving_gives_the_clean_result() {
@@ -156,7 +77,7 @@ fn a_note_can_hold_the_answer() {
     }
     let above_next = format!("{SNAKES}Test 2\nans: 9\n{SNAKES}");
     let found = transcript(judge, Reader::new(judge, above_next.as_bytes()).with_answer_notes());
-    assert!(!found.iter().any(|entry| entry.starts_with("answer")), "{found:#?}");
+    assert_eq!(found[2..], ["4", "answer 1: 9"]);
 }
 
 #[test]
@@ -298,7 +219,7 @@ fn what_is_meant_as_a_board_is_never_skipped_as_a_note() {
 }
 
 #[test]
-fn a_row_with_a_slip_gets_a_notice_of_its_own() {
+fn a_row_with_a_typo_gets_a_notice_of_its_own() {
     let text = format!("Sample 1\n{SNAKES}62 99 ladder\n{SNAKES}62 99x\n");
     expect("snakes", text, &["notice 1*later", "4", "notice 6*data", "4", "notice 11*data"]);
 }
@@ -389,7 +310,9 @@ fn strict_reading_names_what_the_judge_would_not_write() {
     let strict = |judge: &str, text: &str| {
         transcript(
             judge.parse().unwrap(),
-            Reader::new(judge.parse().unwrap(), text.as_bytes()).strict(),
+            Reader::new(judge.parse().unwrap(), text.as_bytes())
+                .strict()
+                .with_kernels(Some(Kernels::default())),
         )
         .join("|")
     };
@@ -409,4 +332,14 @@ fn strict_reading_names_what_the_judge_would_not_write() {
     for (judge, text, cause) in breaches {
         assert!(strict(judge, &text).contains(cause), "{text:?}: {}", strict(judge, &text));
     }
+}
+
+#[test]
+fn boards_on_one_line_are_told_from_rows() {
+    let ten = format!("10 {}-1\n", "1 ".repeat(99));
+    expect("jelly", format!("{ten}3 1 1 1 1 1 1 1 1 -1\n"), &["HaruHaru", "HaruHaru"]);
+    let rows = "2 2 2 2 2\n".repeat(4) + "2 2 2 2 -1\n";
+    expect("jelly", &rows, &["error 1*a 5x5 board with no N", "fault 5*nothing was read"]);
+    expect("jelly", format!("5\n2 2 2 2 2\n{rows}"), &["error 7*too many rows"]);
+    expect("jelly", "2 1 1 1 -1\n".repeat(5), &["HaruHaru"; 5]);
 }
