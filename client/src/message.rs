@@ -58,6 +58,10 @@ impl Message {
         }
     }
 
+    pub fn is_error(&self) -> bool {
+        matches!(self.severity, Severity::Error(_))
+    }
+
     pub fn at(self, place: String, line: Option<u64>) -> Self {
         Self { place, line, ..self }
     }

@@ -1,10 +1,10 @@
 //! The arguments that several commands share.
 
 use crate::exit::Outcome;
-use crate::pipeline::{Backend, RemoteOptions};
+use crate::pipeline::{Backend, Pipeline, RemoteOptions};
 use clap::builder::{PossibleValue, RangedU64ValueParser, TypedValueParser};
 use clap::{Arg, Args};
-use puzzled_puzzles::Judge;
+use puzzled_puzzles::{Detail, Judge};
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
@@ -54,6 +54,13 @@ impl Common {
             retry_time: self.retry_time,
         });
         Backend::new(remote.as_ref(), self.search_memory)
+    }
+
+    /// The pipeline on all cores, or on the daemon if one is named.
+    pub fn pipeline(&self, judge: Option<Judge>, detail: Detail) -> Outcome<Pipeline> {
+        let backend = self.backend()?;
+        let threads = self.jobs.or(backend.calls_in_flight()).unwrap_or_else(|| self.threads());
+        Ok(Pipeline::new(backend, judge, detail).with_threads(threads))
     }
 
     pub fn threads(&self) -> usize {

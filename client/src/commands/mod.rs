@@ -7,10 +7,11 @@ mod judge_help;
 mod program;
 mod show;
 mod solve;
+mod sources;
 mod stress;
 mod test;
 
-use crate::exit::Outcome;
+use crate::exit::{Exit, Fatal, Outcome};
 use crate::report::{self, Reporter};
 use crate::sys::interrupt;
 use args::Common;
@@ -38,7 +39,7 @@ enum Command {
     #[command(after_help = example("show PUZZLE board.in --svg board.svg"))]
     Show(show::Show),
     /// Grade stored answers and routes, without running anything
-    #[command(after_help = example("check PUZZLE test/ --strict"))]
+    #[command(after_help = example("check tests.zip --junit report.xml"))]
     Check(check::Check),
     /// Run a program on each input and judge its output
     #[command(after_help = example("test PUZZLE test/ main.py"))]
@@ -57,11 +58,29 @@ enum Command {
     },
 }
 
+impl Command {
+    /// Whether a request to end must wait for a file to be whole. The commands that run programs
+    /// always see to that.
+    fn saves_files(&self) -> bool {
+        match self {
+            Self::Solve(args) => args.write,
+            Self::Show(args) => args.svg.is_some(),
+            Self::Check(args) => args.junit.is_some(),
+            Self::Generate(args) => args.dir.is_some(),
+            Self::Test(_) | Self::Stress(_) | Self::Completions { .. } => false,
+        }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run(reporter: &Reporter) -> Outcome {
     let Cli { command, common } = Cli::parse();
     interrupt::listen()?;
-    match command {
+    if command.saves_files() {
+        interrupt::include_termination()?;
+    }
+    let gives_verdicts = matches!(command, Command::Check(_) | Command::Test(_));
+    let outcome = match command {
         Command::Solve(args) => solve::run(&args, &common, reporter),
         Command::Show(args) => show::run(&args, &common, reporter),
         Command::Check(args) => check::run(&args, &common, reporter),
@@ -69,7 +88,12 @@ pub fn run(reporter: &Reporter) -> Outcome {
         Command::Stress(args) => stress::run(&args, &common, reporter),
         Command::Generate(args) => generate::run(&args, &common, reporter),
         Command::Completions { shell } => report::print(completions(shell)),
+    };
+    // Exit code 0 would say that the instances which were never reached had passed.
+    if gives_verdicts && matches!(outcome, Err(Fatal::ClosedPipe)) {
+        reporter.raise(Exit::Bad);
     }
+    outcome
 }
 
 fn completions(shell: Shell) -> Vec<u8> {

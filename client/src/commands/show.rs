@@ -1,10 +1,11 @@
 //! `puzzle show`.
 
-use super::args::{Common, Puzzle};
+use super::args::Common;
+use super::sources::PuzzleOrPath;
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Inputs;
 use crate::message::Message;
-use crate::pipeline::{Event, Pipeline};
+use crate::pipeline::Event;
 use crate::report::{self, print, print_json};
 use crate::report::{PicturePrinter, Record, Reporter};
 use clap::Args;
@@ -12,9 +13,10 @@ use puzzled_puzzles::{Detail, Limits, Picture};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
+#[command(override_usage = "puzzle show [OPTIONS] [PUZZLE] [PATH]")]
 pub struct Show {
     #[command(flatten)]
-    pub puzzle: Puzzle,
+    pub first: PuzzleOrPath,
     /// The file with the board; none, or -, is standard input
     pub path: Option<PathBuf>,
     /// Also save the picture as SVG; - prints the SVG in place of the text
@@ -27,11 +29,12 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
     if is_svg_printed && common.json {
         return Err(Fatal::bad("--json and --svg - cannot share standard output"));
     }
-    let pipeline = Pipeline::new(common.backend()?, args.puzzle.judge, Detail::Route);
+    let (judge, paths) = args.first.with_paths(args.path.as_slice());
+    let pipeline = common.pipeline(judge, Detail::Route)?;
     let limits = Limits::memory(common.search_memory);
     let mut printer = (!common.json && !is_svg_printed).then(PicturePrinter::new);
     let mut pictures = Vec::new();
-    pipeline.each_case(Inputs::find(args.path.as_slice()), |event| {
+    pipeline.each_case(Inputs::find(&paths), |event| {
         let (input, case) = match event {
             Event::Case(input, case) => (input, case),
             Event::Message(message) => {

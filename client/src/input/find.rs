@@ -1,167 +1,108 @@
 //! Turns the paths on a command line into a list of inputs.
 
-use super::Opened;
+use super::archive::{self, Archive};
+use super::file::Input;
+use super::names::Kind;
+use super::{folder, tree};
 use crate::exit::Exit;
 use crate::message::Message;
-use crate::sys::files;
-use crate::wording::printable;
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io;
+use crate::wording::{counted, printable};
+use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
-
-/// A file, or standard input.
-#[derive(Clone)]
-pub struct Input {
-    pub path: Option<PathBuf>,
-}
-
-impl Input {
-    /// The name in JSON.
-    pub fn name(&self) -> String {
-        self.path.as_ref().map_or("-".into(), |path| path.to_string_lossy().into_owned())
-    }
-
-    /// The name for a person.
-    pub fn label(&self) -> String {
-        self.path.as_ref().map_or("<stdin>".into(), |path| printable(&path.to_string_lossy()))
-    }
-
-    pub fn open(&self) -> Result<Opened, Message> {
-        let file = match &self.path {
-            Some(path) => File::open(path),
-            None => files::standard_input(),
-        };
-        file.and_then(Opened::new).map_err(|error| {
-            Message::error(Exit::Bad, format!("cannot read: {error}")).at(self.label(), None)
-        })
-    }
-
-    /// The whole text, if it is under 1 MiB and can be read again.
-    pub fn small_text(&self) -> Option<String> {
-        let path = self.path.as_ref()?;
-        path.metadata().ok().filter(|file| file.is_file() && file.len() < 1 << 20)?;
-        super::text::read_text(path).ok()
-    }
-
-    /// The file that holds this input's answers, if there is one.
-    pub fn answer_file(&self) -> Option<PathBuf> {
-        let path = self.path.as_ref()?;
-        let by_extension =
-            ["out", "ans", "OUT", "ANS"].map(|extension| path.with_extension(extension));
-        let name = path.file_name()?.to_string_lossy();
-        let by_name = [("input", "output"), ("Input", "Output"), ("INPUT", "OUTPUT")]
-            .into_iter()
-            .filter(|_| has_extension(path, "txt"))
-            .filter_map(|(input, output)| {
-                Some(path.with_file_name(format!("{output}{}", name.strip_prefix(input)?)))
-            });
-        by_extension.into_iter().chain(by_name).find(|answer| answer != path && answer.is_file())
-    }
-}
+use std::sync::Arc;
 
 /// What some paths stand for.
+#[derive(Default)]
 pub struct Inputs {
     pub list: Vec<Input>,
     /// Whether results need their input's name in front.
     pub are_several: bool,
     /// What could not be listed.
     pub errors: Vec<Message>,
+    /// The files in folders and archives that are neither inputs nor answers.
+    pub skipped: u64,
+    /// The paths that are archives.
+    pub archives: Vec<PathBuf>,
 }
 
 impl Inputs {
+    /// No path, or `-`, is standard input.
     pub fn find(paths: &[PathBuf]) -> Self {
-        let mut errors = Vec::new();
-        let (mut inputs, mut are_several) = (Vec::new(), paths.len() > 1);
+        let mut inputs = Self { are_several: paths.len() > 1, ..Self::default() };
+        let mut cache_left = archive::CACHE_BYTES;
         for path in paths {
             if path.as_os_str() == "-" {
-                inputs.push(Input { path: None });
-            } else if path.is_dir() {
-                are_several = true;
-                let before = inputs.len();
-                find_in(path, &mut inputs, &mut errors);
-                if inputs.len() == before {
-                    errors
-                        .push(complaint(path, "the folder holds no input (*.in or *.txt)".into()));
-                }
+                inputs.list.push(Input::standard());
+                continue;
+            }
+            let metadata = fs::metadata(path).ok();
+            let size = metadata.as_ref().filter(|file| file.is_file()).map(fs::Metadata::len);
+            if metadata.is_some_and(|file| file.is_dir()) {
+                inputs.add_folder(path);
+            } else if let Some(format) = size.and_then(|_| archive::Format::of(path)) {
+                inputs.add_archive(path, format, &mut cache_left);
             } else {
-                inputs.push(Input { path: Some(path.clone()) });
+                inputs.list.push(Input::on_disk(path.clone(), size, Kind::Input));
             }
         }
         if paths.is_empty() {
-            inputs.push(Input { path: None });
+            inputs.list.push(Input::standard());
         }
-        Self { list: inputs, are_several, errors }
+        inputs
     }
-}
 
-fn find_in(folder: &Path, inputs: &mut Vec<Input>, errors: &mut Vec<Message>) {
-    let walk = WalkDir::new(folder).follow_links(true).sort_by(|a, b| {
-        let (a, b) = (a.file_name(), b.file_name());
-        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
-    });
-    for entry in
-        walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.file_name()))
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_input(entry.path()) => {
-                inputs.push(Input { path: Some(entry.into_path()) })
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder);
-                // A link to nowhere, such as an editor's lock file, matters only if named as an input.
-                let is_dangling =
-                    error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
-                let is_unwanted =
-                    path.file_name().is_some_and(is_skipped) || (is_dangling && !is_input(path));
-                if error.depth() == 0 || !is_unwanted {
-                    let cause = error
-                        .io_error()
-                        .map_or("it is a symbolic link loop".into(), ToString::to_string);
-                    errors.push(complaint(path, format!("cannot read: {cause}")));
-                }
+    fn add_folder(&mut self, path: &Path) {
+        let listing = folder::list(path);
+        for (path, cause) in listing.errors {
+            self.add_error(&path, cause);
+        }
+        let files: Vec<&Path> = listing.files.iter().map(PathBuf::as_path).collect();
+        let selection = tree::select(&files);
+        self.add_selection(path, "folder", &selection, |at, kind| {
+            let size = fs::metadata(files[at]).ok().map(|file| file.len());
+            Input::on_disk(files[at].into(), size, kind)
+        });
+    }
+
+    fn add_archive(&mut self, path: &Path, format: archive::Format, cache_left: &mut u64) {
+        self.are_several = true;
+        self.archives.push(path.into());
+        let (mut archive, fault) = Archive::list(path, format, cache_left);
+        let selection = tree::select(&archive.names());
+        if let Some(error) = fault {
+            self.add_error(path, format!("cannot read: {error}"));
+            if selection.inputs.is_empty() {
+                return;
             }
         }
+        archive.plan_reading(selection.inputs.iter().map(|&(at, _)| at));
+        let archive = Arc::new(archive);
+        self.add_selection(path, "archive", &selection, |at, kind| {
+            Input::member(archive.clone(), at, kind)
+        });
     }
-}
 
-fn complaint(path: &Path, cause: String) -> Message {
-    Message::error(Exit::Bad, cause).at(Input { path: Some(path.into()) }.label(), None)
-}
+    fn add_selection(
+        &mut self,
+        path: &Path,
+        noun: &str,
+        selection: &tree::Selection,
+        input: impl Fn(usize, Kind) -> Input,
+    ) {
+        self.are_several = true;
+        self.skipped += selection.skipped;
+        self.list.extend(selection.inputs.iter().map(|&(at, kind)| input(at, kind)));
+        if selection.inputs.is_empty() {
+            let others = match selection.skipped {
+                0 => String::new(),
+                count => format!(", only {}", counted(count, "other file")),
+            };
+            self.add_error(path, format!("the {noun} holds no input (*.in or *.txt){others}"));
+        }
+    }
 
-/// Hidden files, and the backups of editors and merge tools.
-fn is_skipped(name: &OsStr) -> bool {
-    let name = name.to_string_lossy().to_ascii_lowercase();
-    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
-    name.starts_with(['.', '~'])
-        || [&*name, stem]
-            .iter()
-            .any(|name| ["~", ".bak", ".orig"].iter().any(|end| name.ends_with(end)))
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-fn is_text_named(path: &Path, prefix: &str) -> bool {
-    has_extension(path, "txt")
-        && path
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().starts_with(prefix))
-}
-
-fn is_input(path: &Path) -> bool {
-    let is_beside_input = || {
-        let mut siblings = path
-            .parent()
-            .and_then(|folder| fs::read_dir(folder).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        siblings.any(|sibling| is_text_named(&sibling.path(), "input"))
-    };
-    has_extension(path, "in")
-        || (has_extension(path, "txt") && !(is_text_named(path, "output") && is_beside_input()))
+    fn add_error(&mut self, path: &Path, cause: String) {
+        let place = printable(&path.to_string_lossy());
+        self.errors.push(Message::error(Exit::Bad, cause).at(place, None));
+    }
 }

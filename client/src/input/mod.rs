@@ -1,10 +1,22 @@
-//! Where boards and stored answers come from.
+//! Turns paths, archives and JSON containers into named streams of text, with their answers.
+//! Nothing here prints or solves.
 
 pub mod answers;
+mod archive;
+mod compression;
+pub mod detect;
+mod file;
 mod find;
-pub mod json_lines;
-mod source;
+mod folder;
+pub mod hints;
+pub mod json;
+mod names;
+mod opened;
+mod slice;
 pub mod text;
+mod tree;
 
-pub use find::{Input, Inputs};
-pub use source::Opened;
+pub use file::Input;
+pub use find::Inputs;
+pub use names::Kind;
+pub use opened::Opened;

@@ -1,9 +1,7 @@
 //! Text as people and programs write it.
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 const LARGEST_FILE: u64 = 256 << 20;
 
@@ -12,17 +10,15 @@ pub fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-pub fn read_text(path: &Path) -> io::Result<String> {
+pub fn read_text(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    if decoded(File::open(path)?).take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64
-        > LARGEST_FILE
-    {
-        return Err(io::Error::other(format!(
-            "the file is past the limit of {} MiB",
-            LARGEST_FILE >> 20
-        )));
+    let length = decoded(source).take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    if length as u64 > LARGEST_FILE {
+        let cause = format!("the file is past the limit of {} MiB", LARGEST_FILE >> 20);
+        return Err(io::Error::other(cause));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
 /// The lines of an output, without a byte-order mark and trailing white space.

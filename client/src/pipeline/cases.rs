@@ -1,42 +1,29 @@
-//! Instances one at a time, each with the solver's result and any stored answer.
+//! The pipeline's results one instance at a time, for commands that do much with each.
 
-use super::backend::{Backend, SolverHandle};
+use super::chunk::{Boards, Chunk, Content, Refused};
+use super::ordered::Writer;
+use super::run::Pipeline;
 use super::solved::Solved;
-use crate::exit::{Exit, Outcome};
-use crate::input::{Input, Inputs, Opened, answers};
+use super::wrong_puzzle::WrongPuzzles;
+use crate::exit::{Fatal, Outcome};
+use crate::input::{Input, Inputs};
 use crate::message::Message;
-use puzzled_puzzles::{Answer, Batch, Detail, Failure, Instance, Item, Judge, ReadError, Reader};
+use puzzled_puzzles::Judge;
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 pub struct Case {
     pub judge: Judge,
     pub index: u64,
     pub line: u64,
     pub solved: Result<Solved, Box<Refused>>,
-    /// From the answer file or, with none, from a note after the board.
+    /// From the answer file, the JSON record, or a note beside the board.
     pub stored: Option<String>,
-}
-
-/// An instance with no result.
-pub struct Refused {
-    pub failure: Failure,
-    pub line: Option<u64>,
-    pub excerpt: Option<String>,
-}
-
-impl From<ReadError> for Box<Refused> {
-    fn from(error: ReadError) -> Self {
-        Self::new(Refused { failure: error.failure, line: error.line, excerpt: error.excerpt })
-    }
 }
 
 impl Case {
     /// The board and its result, or else the error that says why there is none.
     pub fn result(&self, input: &Input) -> Result<&Solved, Message> {
-        self.solved.as_ref().map_err(|refused| {
-            Message::error(Exit::of(&refused.failure), &refused.failure.message)
-                .at(input.label(), refused.line.or(Some(self.line)))
-                .showing(refused.excerpt.clone())
-        })
+        self.solved.as_ref().map_err(|refused| refused.message(input, self.line))
     }
 }
 
@@ -49,107 +36,80 @@ pub enum Event<'a> {
     End,
 }
 
-pub struct Pipeline {
-    pub backend: Backend,
-    pub judge: Judge,
-    /// The least that each result holds.
-    pub detail: Detail,
-    pub is_strict: bool,
-    pub wants_stored: bool,
+/// Passes chunks on to the thread that visits them.
+struct Forwarder(SyncSender<Vec<Chunk>>);
+
+impl Writer for Forwarder {
+    type Output = Vec<Chunk>;
+
+    /// Boards take about as much as their text. A task has no more of that than this, unless it is
+    /// one large board.
+    fn bytes(_: &Vec<Chunk>) -> usize {
+        1 << 20
+    }
+
+    fn write(&mut self, chunks: Vec<Chunk>) -> Outcome {
+        // The visitor has stopped, and has an error of its own to report.
+        self.0.send(chunks).map_err(|_| Fatal::Quiet)
+    }
 }
 
 impl Pipeline {
-    pub fn new(backend: Backend, judge: Judge, detail: Detail) -> Self {
-        Self { backend, judge, detail, is_strict: false, wants_stored: false }
-    }
-
-    /// Also finds each instance's stored answer.
-    pub fn with_stored_answers(self) -> Self {
-        Self { wants_stored: true, ..self }
-    }
-
     /// Solves every instance of `inputs`, and calls `visit` in order on this thread.
-    pub fn each_case(&self, inputs: Inputs, mut visit: impl FnMut(Event) -> Outcome) -> Outcome {
-        let mut solver = self.backend.handle();
-        inputs.errors.into_iter().try_for_each(|error| visit(Event::Message(error)))?;
-        for input in &inputs.list {
-            match input.open() {
-                Ok(source) => self.each_case_of(input, source, &mut solver, &mut visit)?,
-                Err(error) => visit(Event::Message(error))?,
-            }
-            visit(Event::End)?;
-        }
-        Ok(())
-    }
-
-    pub fn reader<'a>(&self, source: impl puzzled_puzzles::Source + 'a) -> Reader<'a> {
-        let reader = Reader::new(self.judge, source);
-        let reader = if self.wants_stored { reader.with_answer_notes() } else { reader };
-        if self.is_strict { reader.strict() } else { reader }
-    }
-
-    /// Hands each instance of `input` to `visit`, and the faults that are no instance's.
-    pub fn each_case_of(
+    pub fn each_case(
         &self,
-        input: &Input,
-        source: Opened,
-        solver: &mut SolverHandle,
+        mut inputs: Inputs,
         mut visit: impl FnMut(Event) -> Outcome,
     ) -> Outcome {
-        let stored = if self.wants_stored { answers::stored(self.judge, input) } else { Ok(None) };
-        let mut stored = stored
-            .or_else(|error| visit(Event::Message(error)).map(|()| None))?
-            .map(Vec::into_iter);
-        // A case waits for the next item, which may be a note with its answer.
-        let mut waiting = None::<Case>;
-        for item in self.reader(source) {
-            let cases = match item {
-                Item::Boards(batch) => self.solve(&batch, solver)?,
-                Item::Invalid { index, line, error, .. } => {
-                    vec![Case {
-                        judge: self.judge,
-                        index,
-                        line,
-                        solved: Err(error.into()),
-                        stored: None,
-                    }]
-                }
-                Item::Answer { answer, .. } => {
-                    waiting.as_mut().map(|case| case.stored.get_or_insert(answer));
-                    continue;
-                }
-                other => {
-                    if let Some(message) = Message::about_source(&other, input.label()) {
-                        visit(Event::Message(message))?;
-                    }
-                    continue;
-                }
-            };
-            for case in cases {
-                let case = Case { stored: stored.as_mut().and_then(Iterator::next), ..case };
-                let ready = if self.wants_stored { waiting.replace(case) } else { Some(case) };
-                ready.map_or(Ok(()), |case| visit(Event::Case(input, case)))?;
-            }
+        for error in std::mem::take(&mut inputs.errors) {
+            visit(Event::Message(error))?;
         }
-        waiting.map_or(Ok(()), |case| visit(Event::Case(input, case)))
-    }
-
-    pub fn solve(&self, batch: &Batch, solver: &mut SolverHandle) -> Outcome<Vec<Case>> {
-        let answers = solver.solve(batch, 0..batch.len(), self.detail)?;
-        let case = |(position, (board, answer)): (usize, (Instance, Result<Answer, &Failure>))| {
-            let refused = |failure: &Failure| {
-                Box::new(Refused { failure: failure.clone(), line: None, excerpt: None })
+        let (sender, receiver) = sync_channel(1);
+        let pipeline = self.clone();
+        let solving = std::thread::Builder::new()
+            .spawn(move || pipeline.run(inputs, Ok, Forwarder(sender)).1)
+            .map_err(|error| Fatal::bad(format!("cannot start a thread: {error}")))?;
+        let mut wrong_puzzles = WrongPuzzles::default();
+        for Chunk { input, content } in receiver.into_iter().flatten() {
+            let event = match content {
+                Content::Boards(boards) => {
+                    cases_of(&boards).try_for_each(|case| visit(Event::Case(&input, case)))?;
+                    continue;
+                }
+                Content::Invalid(invalid) => match invalid.judge {
+                    Some(judge) => {
+                        let (index, line) = (invalid.reply.index, invalid.reply.line);
+                        let solved = Err(Box::new(invalid.refused));
+                        Event::Case(&input, Case { judge, index, line, solved, stored: None })
+                    }
+                    None => Event::Message(invalid.message(&input)),
+                },
+                Content::Message(message) | Content::BadAnswerFile(message) => {
+                    Event::Message(message)
+                }
+                Content::OtherPuzzle(found) => match wrong_puzzles.add(&input, found) {
+                    Some(message) => Event::Message(message),
+                    None => continue,
+                },
+                Content::Skipped => continue,
+                Content::End => Event::End,
             };
-            let (index, line) =
-                (batch.first_index() + position as u64, batch.line(position).unwrap_or(1));
-            Case {
-                judge: self.judge,
-                index,
-                line,
-                solved: answer.map(|answer| Solved::new(board, answer)).map_err(refused),
-                stored: None,
-            }
-        };
-        Ok(batch.instances().zip(answers.iter()).enumerate().map(case).collect())
+            visit(event)?;
+        }
+        solving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        wrong_puzzles.conclusion().map_or(Ok(()), |message| visit(Event::Message(message)))
     }
+}
+
+fn cases_of(boards: &Boards) -> impl Iterator<Item = Case> {
+    boards.batch.instances().zip(boards.entries()).map(|(board, entry)| Case {
+        judge: boards.judge(),
+        index: entry.index,
+        line: entry.line,
+        solved: match entry.result {
+            Ok(answer) => Ok(Solved::new(board, answer)),
+            Err(failure) => Err(Box::new(failure.clone().into())),
+        },
+        stored: entry.claim.answer.map(String::from),
+    })
 }

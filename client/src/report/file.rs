@@ -44,8 +44,9 @@ pub fn create_folder(folder: &Path) -> Outcome {
 /// Saves `NAME.in` and `NAME.out`, and returns the path of the first.
 pub fn save_case(folder: &Path, name: &str, input: &str, output: &str) -> Outcome<PathBuf> {
     let (path, _deferral) = (folder.join(format!("{name}.in")), interrupt::defer());
-    save(&path, input.as_bytes())?;
+    // Whatever ends the process, an input is never there without its answer.
     save(&path.with_extension("out"), output.as_bytes())?;
+    save(&path, input.as_bytes())?;
     Ok(path)
 }
 

@@ -1,18 +1,29 @@
 //! Results for standard output, messages for standard error, and files.
 
+mod answer_file;
+pub mod check;
+mod duplicates;
 mod file;
+pub mod junit;
+mod page;
+mod page_writer;
 mod picture;
 mod progress;
 mod record;
 mod reporter;
 pub mod run;
+pub mod solve;
+mod summary;
 pub mod test;
 
+pub use answer_file::AnswerSaver;
 pub use file::{board_id, create_folder, save, save_case};
+pub use page_writer::PageWriter;
 pub use picture::PicturePrinter;
 pub use progress::Progress;
 pub use record::Record;
 pub use reporter::Reporter;
+pub use summary::Summary;
 
 use crate::exit::{Fatal, Outcome};
 use std::io::{self, IsTerminal, Write};
@@ -59,4 +70,10 @@ pub fn paint(text: &str, colour: Colour, stream: &impl IsTerminal) -> String {
 /// A verdict's name for standard output.
 pub fn paint_verdict(name: &str, is_good: bool) -> String {
     paint(name, if is_good { Colour::Green } else { Colour::Red }, &io::stdout())
+}
+
+/// Writes text that is neither a result nor a message, such as a summary, to standard error.
+fn print_aside(text: &str) {
+    // With standard error gone there is nobody left to tell.
+    _ = io::stderr().write_all(text.as_bytes());
 }

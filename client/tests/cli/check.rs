@@ -46,10 +46,8 @@ fn every_reply_gets_a_verdict_and_the_batch_goes_on() {
         sandbox.pipe("check snakes --json", &lines).code(1).verdicts(),
         replies.map(|(_, verdict)| verdict)
     );
-    let late = sandbox
-        .write("replies", &lines)
-        .shell("(echo garbled; sleep 0.2; cat replies) | puzzle check snakes");
-    assert_eq!(late.code(2).out.lines().count(), 10);
+    let garbled = sandbox.pipe("check snakes", format!("garbled\n{lines}"));
+    assert_eq!(garbled.code(2).out.lines().count(), 10);
     let broken = format!("{{\"input\": {}\nnonsense\n{lines}", "[".repeat(100_000));
     let ran = sandbox.pipe("check snakes", broken).code(2).says("<stdin>:2: error");
     assert!(ran.out.lines().count() == 11 && !ran.out.contains('\x1b'), "{ran:?}");

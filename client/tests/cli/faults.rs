@@ -112,16 +112,16 @@ fn tls_a_token_and_a_unix_socket_work() {
     let [cert, key, token] =
         ["cert.pem", "key.pem", "token"].map(|name| sandbox.path(name).display().to_string());
     let daemon = Daemon::start(&["--tls-cert", &cert, "--tls-key", &key, "--token-file", &token]);
-    let solve = format!("puzzle solve snakes a.in --server {} --ca cert.pem", daemon.address);
-    assert_eq!(sandbox.shell(&format!("{solve} --token-file token")).code(0).out, "4\n");
-    assert_eq!(sandbox.shell(&format!("PUZZLE_TOKEN=s3cret {solve}")).code(0).out, "4\n");
-    sandbox.shell(&format!("PUZZLE_TOKEN=guess {solve}")).code(2).says("rejected the token");
+    let solve = format!("solve snakes a.in --server {} --ca cert.pem", daemon.address);
+    assert_eq!(sandbox.run(&format!("{solve} --token-file token")).code(0).out, "4\n");
+    assert_eq!(sandbox.run_with("PUZZLE_TOKEN", "s3cret", &solve).code(0).out, "4\n");
+    sandbox.run_with("PUZZLE_TOKEN", "guess", &solve).code(2).says("rejected the token");
     sandbox
         .write(
             "cert.pem",
             rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap().cert.pem(),
         )
-        .shell(&solve)
+        .run(&solve)
         .code(2)
         .says("not trusted");
     assert!(!daemon.log().contains("s3cret"));

@@ -11,3 +11,4 @@ mod show;
 mod solve;
 mod stress;
 mod support;
+mod test_sets;

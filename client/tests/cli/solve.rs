@@ -23,14 +23,14 @@ fn every_way_of_running_gives_the_same_bytes() {
         for flags in ["", "--moves", "--json --moves"] {
             let embedded = sandbox.run(&format!("solve {judge} set.in {flags} -j 1")).code(2);
             assert!(embedded.out.lines().count() > 1800, "{judge}");
-            for way in [
-                "puzzle -j 3".into(),
-                "PUZZLE_KERNELS=portable puzzle".into(),
-                format!("PUZZLE_SERVER={} puzzle", daemon.address),
-            ] {
+            let command = format!("solve {judge} set.in {flags} -j 3");
+            assert!(sandbox.run(&command) == embedded, "{command}");
+            for (variable, value) in
+                [("PUZZLE_KERNELS", "portable"), ("PUZZLE_SERVER", &daemon.address)]
+            {
                 assert!(
-                    sandbox.shell(&format!("{way} solve {judge} set.in {flags}")) == embedded,
-                    "{judge} {flags} by {way}"
+                    sandbox.run_with(variable, value, &command) == embedded,
+                    "{command} with {variable}"
                 );
             }
         }
@@ -70,21 +70,17 @@ fn a_folder_is_read_in_natural_order_without_answers_or_backups() {
         sandbox.write(&format!("set/{name}"), SNAKES);
     }
     assert_eq!(
-        sandbox.run("solve snakes set").code(0).out,
+        sandbox.run("solve snakes set").code(0).out.replace('\\', "/"),
         "set/2.IN: 4\nset/10.in: 4\nset/sub/input1.txt: 4\nset/x.txt: 4\n"
     );
-    std::os::unix::fs::symlink("..", sandbox.path("set/sub/loop")).unwrap();
-    assert_eq!(
-        sandbox
-            .run("solve snakes set missing.in")
-            .code(2)
-            .says("link loop")
-            .says("missing.in: error: cannot read")
-            .out
-            .lines()
-            .count(),
-        4
-    );
+    let ran = sandbox.run("solve snakes set missing.in").code(2);
+    assert_eq!(ran.says("missing.in: error: cannot read").out.lines().count(), 4);
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("..", sandbox.path("set/sub/loop")).unwrap();
+        let ran = sandbox.run("solve snakes set").code(2).says("link loop");
+        assert_eq!(ran.out.lines().count(), 4);
+    }
     sandbox.write("empty/notes.md", "").run("solve snakes empty").code(2).says("no input");
 }
 
@@ -99,8 +95,11 @@ fn a_pipe_is_answered_as_it_arrives() {
             stdin.write_all(part.as_bytes()).unwrap();
             assert_eq!(answers.next().unwrap(), if part.len() > 5 { "6" } else { "1" });
         }
+        #[cfg(unix)]
         signal(&child, rustix::process::Signal::INT);
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        #[cfg(not(unix))]
+        drop(stdin);
+        assert_eq!(child.wait().unwrap().code(), Some(if cfg!(unix) { 130 } else { 0 }));
     }
 }
 
@@ -134,6 +133,15 @@ fn answers_are_written_whole_and_overwritten_only_by_force() {
         .run("solve snakes input1.txt --write")
         .code(2)
         .says("output1.txt holds");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_write_leaves_no_file() {
+    if !has("sh", &["-c", "true"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
     // A limit on file size stands in for a full disk.
     sandbox
         .write("big/d.in", SNAKES.repeat(5000))
@@ -164,11 +172,13 @@ fn a_stopped_search_is_exit_code_3_and_never_minus_one() {
 #[test]
 fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
     let sandbox = Sandbox::new();
-    let ran =
-        sandbox.write("a.in", SNAKES.repeat(200_000)).shell("puzzle solve snakes a.in | head -1");
-    assert_eq!((&*ran.out, &*ran.err), ("4\n", ""));
+    let ran = sandbox.write("a.in", SNAKES.repeat(200_000)).first_line_only("solve snakes a.in");
+    assert_eq!(ran, Ran { code: 0, out: "4".into(), err: String::new() });
     if cfg!(target_os = "linux") {
-        sandbox.shell("puzzle solve snakes a.in > /dev/full").code(2).says("cannot write");
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let mut command = sandbox.command("puzzle");
+        let child = command.args(["solve", "snakes", "a.in"]).stdout(full).spawn().unwrap();
+        Ran::of(child).code(2).says("cannot write");
     }
 }
 

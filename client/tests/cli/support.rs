@@ -141,6 +141,21 @@ impl Sandbox {
         self.pipe(arguments, "")
     }
 
+    /// Like `puzzle ARGUMENTS | head -1`.
+    pub fn first_line_only(&self, arguments: &str) -> Ran {
+        let mut child = self.start(arguments);
+        let out = lines_of(&mut child).next().unwrap();
+        Ran { out, ..Ran::of(child) }
+    }
+
+    /// Runs `puzzle` with one environment variable set.
+    pub fn run_with(&self, variable: &str, value: &str, arguments: &str) -> Ran {
+        let mut command = self.command("puzzle");
+        Ran::of(
+            command.env(variable, value).args(shlex::split(arguments).unwrap()).spawn().unwrap(),
+        )
+    }
+
     pub fn shell(&self, script: &str) -> Ran {
         Ran::of(self.command("sh").args(["-c", script]).spawn().unwrap())
     }

@@ -18,7 +18,7 @@ pub struct PlannedRun {
 pub enum Entry {
     Run(PlannedRun),
     /// An instance with no result to judge a program by.
-    Refused(Input, Case),
+    Refused(Input, Box<Case>),
     Message(Message),
 }
 
@@ -53,7 +53,7 @@ pub fn each_entry(
         }
         let Ok(solved) = case.solved else {
             close(&mut group)?.map_or(Ok(()), &mut visit)?;
-            return visit(Entry::Refused(input.clone(), case));
+            return visit(Entry::Refused(input.clone(), case.into()));
         };
         let open = group.get_or_insert_with(|| Group {
             input: input.clone(),

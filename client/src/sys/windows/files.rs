@@ -15,7 +15,6 @@ pub fn standard_input() -> io::Result<File> {
 }
 
 /// Reads from an offset, and moves the file's position. Threads may do so at once.
-#[allow(dead_code)]
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.seek_read(buffer, offset)
 }

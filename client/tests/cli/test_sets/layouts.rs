@@ -1,0 +1,78 @@
+use super::packing::*;
+use crate::support::*;
+
+#[test]
+fn every_layout_pairs_in_a_folder_and_in_an_archive() {
+    let pairs = [
+        ("a/input/input00.txt", "a/output/output00.txt"),
+        ("b/in/1.txt", "b/out/1.txt"),
+        ("c/in1.txt", "c/ans1.txt"),
+        ("c/in2.txt", "c/out2.txt"),
+        ("d/01", "d/01.a"),
+        ("d/sample", "d/sample.a"),
+        ("e/in/1.in", "e/out/1.out"),
+        ("f/1.in.txt", "f/1.out.txt"),
+    ];
+    let tree: Vec<_> =
+        pairs.iter().flat_map(|&(input, answer)| [(input, SNAKES), (answer, "4\n")]).collect();
+    let sandbox = Sandbox::new();
+    unpack(&sandbox, "set", &files(&tree));
+    sandbox.write("set.zip", zip(&files(&tree)));
+    for path in ["set", "set.zip"] {
+        let ran =
+            sandbox.run(&format!("check snakes {path} --summary")).code(0).says("0 files skipped");
+        let expected: String =
+            pairs.iter().map(|(input, _)| format!("{path}/{input}:1: optimal\n")).collect();
+        assert_eq!(with_slashes(&ran.out), expected);
+    }
+    sandbox.run("check snakes set/a/input set/b/in/1.txt").code(0).says("2 optimal");
+}
+
+#[test]
+fn answer_files_that_disagree_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", SNAKES).write("1.out", "7\n").write("1.ans", "4\n");
+    let ran = sandbox.run("check 1.in").code(1).says("1.ans differs from 1.out, and was not used");
+    assert_eq!(ran.out, "1.in:1: wrong: the answer is 4, not 7 (in 1.out)\n");
+    assert!(!sandbox.write("1.ans", "7 \r\n").run("check 1.in").code(1).err.contains("differs"));
+}
+
+#[test]
+fn a_large_file_is_checked_alike_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    let half = format!("{SNAKES}{}", "0 0\n".repeat(3)).repeat(10_000);
+    let answers = "4\n17\n17\n17\n".repeat(10_000);
+    sandbox.write("a.in", format!("{half}\n1 0\n5 x\n\n{half}"));
+    sandbox.write("a.out", format!("{answers}error\n5{}", &answers[1..]));
+    let ran =
+        sandbox.run("check snakes a.in -j 1").code(2).says("79999 optimal, 1 ungraded, 1 wrong");
+    assert!(ran.out.contains("a.in:70005: wrong: the answer is 4, not 5\n"));
+    assert!(sandbox.run("check snakes a.in -j 4") == ran);
+
+    sandbox.write("b.in", format!("{SNAKES}ans: 4\n0 0\n=> 17\n").repeat(10_000));
+    sandbox.run("check snakes b.in -j 4").code(0).says("20000 optimal");
+}
+
+#[test]
+fn as_judge_wants_the_route_that_the_judge_wants() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", "4 5\n#####\n#R.O#\n#B###\n#####\n").write("1.out", "1\n");
+    sandbox.run("check 15644 1.in").code(0);
+    assert_eq!(
+        sandbox.run("check 15644 1.in --as-judge").code(1).out,
+        "1.in:1: unreadable: no route\n"
+    );
+    sandbox.write("1.out", "1\nR\n").run("check 15644 1.in --as-judge").code(0);
+    sandbox.run("check 13460 1.in --as-judge").code(1);
+}
+
+#[test]
+fn strict_warns_of_a_repeated_board() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", SNAKES).write("2.in", "1 1\n7 99\n50 3\n").write("3.in", SNAKES);
+    let ran = sandbox.run("check snakes 1.in 2.in 3.in --strict").code(0).says("3 valid");
+    assert_eq!(
+        ran.says("3.in:1: warning: this board repeats 1.in:1").err.matches("warning").count(),
+        1
+    );
+}
