@@ -36,7 +36,7 @@ fn the_readme_and_the_command_pages_are_true() {
     if has("python3", &["--version"]) {
         run_examples("README.md", &daemon.address);
     }
-    for page in ["docs/commands.md", "docs/puzzles.md"] {
+    for page in ["docs/commands.md", "docs/test-sets.md", "docs/puzzles.md"] {
         run_examples(page, &daemon.address);
     }
 }
