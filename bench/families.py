@@ -1,8 +1,10 @@
-"""Families of legal monkey boards that might not suit our searches, or might suit the baseline's."""
+"""Boards for the benchmark that might not suit our searches, or might suit the baseline's."""
 
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from worst_cases import WORST_CASES, monkey_text, shortcuts
 
 Grid = list[list[int]]
 Shape = Callable[[int, random.Random], Grid]
@@ -91,15 +93,39 @@ def board_text(jumps: int, grid: Grid) -> str:
     return f"{jumps}\n{len(grid[0])} {len(grid)}\n{rows}"
 
 
-def write_families(folder: Path) -> Iterator[Path]:
-    """Writes one file at a time, for each shape, side and K, and removes it after use."""
+def write_temporary(path: Path, text: str, least_bytes: int = 0) -> Iterator[Path]:
+    """Yields a file that holds `text` often enough to fill `least_bytes`, and removes it after use."""
+    path.write_text(text * (least_bytes // len(text) + 1))
+    yield path
+    path.unlink()
+
+
+def write_families(folder: Path, file_bytes: int = FILE_BYTES) -> Iterator[Path]:
+    """Writes one file at a time, for each shape, side and K."""
     for name, shape in SHAPES.items():
         for side in SIDES:
             rng = random.Random(f"{name}{side}")
             grids = [shape(side, rng) for _ in range(2000 // side if name.startswith("noise") else 1)]
+            # The text of a board after its first line, which is K.
+            bodies = [board_text(0, grid)[1:] for grid in grids]
             for jumps in JUMPS:
-                text = "".join(board_text(jumps, grid) for grid in grids)
-                path = folder / f"monkey-{name}-{side}-k{jumps}.txt"
-                path.write_text(text * (FILE_BYTES // len(text) + 1))
-                yield path
-                path.unlink()
+                text = "".join(f"{jumps}{body}" for body in bodies)
+                yield from write_temporary(folder / f"monkey-{name}-{side}-k{jumps}.txt", text, file_bytes)
+
+
+def write_races(folder: Path) -> Iterator[tuple[Path, float]]:
+    """Writes hard boards of the judge's size, each with the speed-up over the baseline that we aim at."""
+    rng = random.Random("races")
+    races = {
+        "stones": "".join(monkey_text(jumps, shortcuts(200, [jumps + 2])) for jumps in range(10, 31)),
+        "walls36-k0": "".join(board_text(0, noise(36)(200, rng)) for _ in range(100)),
+    }
+    for name, text in races.items():
+        for path in write_temporary(folder / f"monkey-{name}.txt", text, FILE_BYTES):
+            yield path, 2.0
+
+
+def write_worst_cases(folder: Path) -> Iterator[Path]:
+    """Writes the costliest boards that we know, one to a file. Each must get its route in the default memory."""
+    for name, make in WORST_CASES.items():
+        yield from write_temporary(folder / f"{name}.txt", make())
