@@ -38,7 +38,6 @@ pub use base::budget::*;
 pub use base::failure::{Failure, FailureCode};
 pub use base::text::error::ReadError;
 pub use base::vector::Kernels;
-#[allow(unused_imports)]
 pub use diagnose::*;
 pub use draw::*;
 pub use generate::*;

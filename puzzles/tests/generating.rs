@@ -58,6 +58,8 @@ fn another_puzzles_board_has_no_size_and_nothing_simpler() {
         let board = &generate(other, 1, |_| ())[0];
         assert_eq!(judge.size_of(board), (0, 0));
         assert_eq!(judge.simpler(board), []);
+        assert_eq!(judge.mutated(board, 1), None);
+        assert!(judge.canonical_solution(board).is_err());
         assert_eq!(Trials::smaller_than(judge, 1, board).next(), None);
     }
 }
@@ -112,7 +114,11 @@ fn steps_that_few_sizes_allow_are_still_found() {
 #[test]
 fn a_request_that_the_judge_rules_out_is_refused() {
     type Change = fn(&mut Request);
-    let requests: [(&str, Change); 5] = [
+    let requests: [(&str, Change); 9] = [
+        ("leetcode-909", |request| request.steps = Some(395..=400)),
+        ("monkey", |request| request.even = true),
+        ("monkey", |request| (request.even, request.steps) = (true, Some(3..=u32::MAX))),
+        ("monkey", |request| (request.suite, request.size) = (true, Some((5, 5)))),
         ("marbles", |request| request.size = Some((3, 4))),
         ("marbles", |request| request.steps = Some(11..=12)),
         ("jelly", |request| request.size = Some((3, 4))),
@@ -123,5 +129,88 @@ fn a_request_that_the_judge_rules_out_is_refused() {
         let mut request = Request::new(5, 1);
         change(&mut request);
         assert!(Generator::new(judge.parse().unwrap(), request).is_err(), "request {index}");
+    }
+}
+
+#[test]
+fn an_even_set_fills_each_part_of_the_range() {
+    for (name, range, count, width) in [
+        ("marbles", 1..=10, 30, 1),
+        ("monkey", 1..=200, 20, 10),
+        ("jelly", 2..=101, 20, 5),
+        ("leetcode-909", 101..=390, 29, 10),
+    ] {
+        let judge = name.parse().unwrap();
+        let boards = generate(judge, count, |request| {
+            request.steps = Some(range.clone());
+            request.even = true;
+        });
+        let mut parts = vec![0; range.clone().count() / width];
+        for board in &boards {
+            parts[(steps(judge, board).unwrap() - range.start()) as usize / width] += 1;
+        }
+        assert!(
+            parts.iter().all(|&boards| boards * parts.len() == count as usize),
+            "{name}: {parts:?}"
+        );
+    }
+}
+
+#[test]
+fn trials_reach_the_longest_legal_answer() {
+    let judge = "leetcode-909".parse().unwrap();
+    assert_eq!(
+        Trials::new(judge, 1, 100).filter_map(|board| steps(judge, &board)).max(),
+        Some(394)
+    );
+}
+
+#[test]
+fn a_suite_has_both_ends_and_exposes_every_mistake_that_a_legal_board_can() {
+    for judge in Judge::all() {
+        let suite = generate(judge, Request::SUITE_COUNT, |request| request.suite = true);
+        assert_eq!(suite.iter().collect::<HashSet<_>>().len(), 30, "{judge}");
+        suite.iter().for_each(|board| assert_strictly_legal(judge, board));
+        assert!(suite.iter().any(|board| judge.size_of(board) == judge.largest_size()), "{judge}");
+        assert!(suite.contains(&Trials::new(judge, 0, 10).next().unwrap()), "{judge}");
+        let exposed: HashSet<_> =
+            suite.iter().flat_map(|board| judge.mistakes_exposed_by(board).unwrap()).collect();
+        let is_harmless = |mistake: &str| match judge.name() {
+            // These boards are too small for any search to be costly.
+            "16173" => ["no-memo", "marks-on-dequeue"].contains(&mistake),
+            _ if judge.puzzle() == "marbles" => mistake == "marks-on-dequeue",
+            // No square is used twice.
+            "16928" | "hackerrank-snakes" => mistake.starts_with("chained-jumps"),
+            _ => false,
+        };
+        for mistake in judge.known_mistakes() {
+            assert_ne!(exposed.contains(&mistake), is_harmless(&mistake), "{judge}: {mistake}");
+        }
+    }
+}
+
+#[test]
+fn a_generator_that_is_told_to_stop_goes_on_unchanged() {
+    let judge = "marbles".parse().unwrap();
+    for is_suite in [false, true] {
+        let mut request = Request::new(40, 7);
+        request.suite = is_suite;
+        let mut generator = Generator::new(judge, request).unwrap();
+        assert_eq!(generator.next_while(&mut || false), None);
+        assert_eq!(
+            generator.collect::<Vec<_>>(),
+            generate(judge, 40, |request| request.suite = is_suite)
+        );
+    }
+}
+
+#[test]
+fn a_mutated_board_is_legal_and_new() {
+    for judge in Judge::all() {
+        for (seed, board) in (0..).zip(generate(judge, 10, |_| ())) {
+            let mutated = judge.mutated(&board, seed).unwrap();
+            assert_ne!(mutated, board);
+            assert_strictly_legal(judge, &mutated);
+        }
     }
 }

@@ -6,11 +6,12 @@ use crate::exit::{Fatal, Outcome};
 use crate::message::Message;
 use crate::pipeline::Solved;
 use crate::report::Reporter;
+use crate::report::coverage::Coverage;
 use crate::report::{Progress, board_id, create_folder, print, print_json, save_case};
 use crate::sys::interrupt;
 use crate::wording::counted;
 use clap::Args;
-use puzzled_puzzles::{Generator, Request};
+use puzzled_puzzles::{Generator, Instance, Judge, Request};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -34,9 +35,9 @@ struct Generated<'a> {
 pub struct Generate {
     #[command(flatten)]
     pub puzzle: Puzzle,
-    /// The number of boards
-    #[arg(short = 'n', long, default_value = "1")]
-    pub count: u64,
+    /// The number of boards [default: 1, or 30 for a suite]
+    #[arg(short = 'n', long)]
+    pub count: Option<u64>,
     /// The seed of the boards [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
@@ -49,6 +50,12 @@ pub struct Generate {
     /// The share of unsolvable boards, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share)]
     pub unsolvable: Option<f64>,
+    /// Spread the solvable boards evenly over the range of --steps
+    #[arg(long, requires = "steps")]
+    pub even: bool,
+    /// Make a test set: edge cases, boards that expose each known mistake, the largest and the most costly
+    #[arg(long, conflicts_with_all = ["size", "steps", "unsolvable"])]
+    pub suite: bool,
     /// Save NAME.in and NAME.out pairs in this folder
     #[arg(short, long)]
     pub dir: Option<PathBuf>,
@@ -60,49 +67,73 @@ pub enum Size {
     Exactly(usize, usize),
 }
 
+impl Generate {
+    fn request(&self, seed: u64, threads: usize) -> Request {
+        let count = self.count.unwrap_or(if self.suite { Request::SUITE_COUNT } else { 1 });
+        let mut request = Request::new(count, seed);
+        request.size = self.size.map(|size| match size {
+            Size::Largest => self.puzzle.judge.largest_size(),
+            Size::Exactly(rows, columns) => (rows, columns),
+        });
+        request.steps = self.steps.clone();
+        request.unsolvable = self.unsolvable.map(|share| (share * count as f64).round() as u64);
+        request.even = self.even;
+        request.suite = self.suite;
+        request.threads = threads;
+        request
+    }
+}
+
 pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
-    let (judge, seed) = (args.puzzle.judge, args.seed.unwrap_or_else(new_seed));
-    let mut request = Request::new(args.count, seed);
-    request.size = args.size.map(|size| match size {
-        Size::Largest => judge.largest_size(),
-        Size::Exactly(rows, columns) => (rows, columns),
-    });
-    request.unsolvable = args.unsolvable.map(|share| (share * args.count as f64).round() as u64);
-    (request.steps, request.threads) = (args.steps.clone(), common.threads());
+    let judge = args.puzzle.judge;
+    let seed = args.seed.unwrap_or_else(new_seed);
+    let request = args.request(seed, common.threads());
+    let count = request.count;
     let mut boards = Generator::new(judge, request)?;
     if args.seed.is_none() {
         reporter.say(Message::note(format!("seed {seed}")));
     }
     args.dir.as_deref().map_or(Ok(()), create_folder)?;
-    let backend = common.backend()?;
-    let (mut solver, mut made) = (backend.handle(), 0);
-    let progress = Progress::start(Some(args.count));
+    let mut coverage = args.suite.then(|| Coverage::new(judge));
+    let progress = Progress::start(Some(count));
     let is_plain = !common.json && args.dir.is_none();
     // Back to back, boards share a case count as far as the judge allows.
     let together = judge.most_cases().filter(|_| is_plain).unwrap_or(1);
+    let mut made = 0;
     while let group = boards.by_ref().take(together).collect::<Vec<_>>()
         && !group.is_empty()
     {
-        let (input, index) = (judge.input(&group)?, made);
-        made += group.len() as u64;
+        let input = judge.input(&group)?;
         if is_plain {
             progress.aside(|| print(input))?;
         } else {
-            for solved in solver.solve_all(judge, group)? {
-                progress
-                    .aside(|| write_with_answer(args, common.json, seed, index, &input, &solved))?;
-            }
+            let solved = canonically_solved(judge, &group[0])?;
+            progress.aside(|| write_with_answer(args, common.json, seed, made, &input, &solved))?;
         }
+        if let Some(coverage) = &mut coverage {
+            (made..).zip(&group).try_for_each(|(index, board)| coverage.add(index, board))?;
+        }
+        made += group.len() as u64;
         progress.show(made, || counted(made, "board"));
         interrupt::check()?;
     }
-    if made < args.count {
+    drop(progress);
+    for line in coverage.iter().flat_map(Coverage::lines) {
+        reporter.say(Message::note(line));
+    }
+    if made < count {
         return Err(Fatal::bad(format!(
-            "fell short: found only {made} of the {} distinct boards asked for",
-            args.count
+            "fell short: found only {made} of the {count} distinct boards asked for"
         )));
     }
     Ok(())
+}
+
+/// The route comes from the rules alone, so that tuning a solver changes no generated byte.
+fn canonically_solved(judge: Judge, board: &Instance) -> Outcome<Solved> {
+    let solution = judge.canonical_solution(board)?;
+    let route = solution.route.map(|route| route.to_string());
+    Ok(Solved { board: board.clone(), steps: solution.steps, route })
 }
 
 fn write_with_answer(

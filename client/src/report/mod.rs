@@ -2,6 +2,7 @@
 
 mod answer_file;
 pub mod check;
+pub mod coverage;
 mod duplicates;
 mod file;
 pub mod junit;

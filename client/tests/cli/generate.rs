@@ -25,17 +25,17 @@ fn generated_sets_pass_check_in_every_form() {
 
 /// The start of the SHA-256 of each judge's set. A change to one needs a new `Generator::VERSION`.
 const PINNED: [(&str, &str); 11] = [
-    ("16174", "81b17f85fb6d71e3"),
-    ("16173", "9d5c775ba686b3b9"),
-    ("jumpgame", "1ec64532438ab2c7"),
-    ("1600", "ec78a140db424cc8"),
-    ("16928", "7003fe6de7375aba"),
-    ("hackerrank-snakes", "2b55dc093db986fb"),
-    ("leetcode-909", "e556e7b5a1483b53"),
-    ("13460", "3071df209ec85b58"),
-    ("13459", "95b822dd6041340a"),
-    ("15644", "439aeff4ac5893de"),
-    ("15653", "bd45893fd7ef3c02"),
+    ("16174", "9ddb7e4a47f60598"),
+    ("16173", "8c2049711502fb01"),
+    ("jumpgame", "16ad25a688574c7c"),
+    ("1600", "f388fb2fdb4c69d1"),
+    ("16928", "8d4820701bb996cb"),
+    ("hackerrank-snakes", "3712ae6d264bfe7b"),
+    ("leetcode-909", "624b86744cde9c4a"),
+    ("13460", "35a73001f8f359c6"),
+    ("13459", "fea5cd1ae94ef74c"),
+    ("15644", "20205ace6c4cbc84"),
+    ("15653", "68a3b9fb47cb9f83"),
 ];
 
 #[test]

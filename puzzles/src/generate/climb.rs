@@ -1,70 +1,65 @@
 //! Looks for a board with some property, by hill climbing from random boards.
+//!
+//! It uses only the step counts of the tuned searches and counts its effort in cells, never in
+//! time, so neither the machine nor the tuning of a solver can change what it finds.
 
-use super::legal;
+use super::target::Target;
 use crate::base::budget::{Budget, Limits};
 use crate::base::rng::Rng;
 use crate::base::vector::Kernels;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
-use crate::spec::generate::{Property, Size};
-use crate::spec::reference::fewest_moves_under;
+use crate::spec::generate::{Size, check_limits};
+use crate::spec::mistakes::{CostMistake, Work};
 use crate::spec::search::{Detail, Query};
 use std::ops::RangeInclusive;
 
-/// The work for one board, in cells solved.
+/// The work for one board with a given number of steps, in cells solved.
 const EFFORT: usize = 400_000;
 /// What trying a board costs beside its cells.
 const OVERHEAD: usize = 100;
-/// How many times more the reference search costs than the tuned one.
-const REFERENCE_COST: usize = 8;
+/// How many times more a mistaken solver costs than the tuned one.
+const MISTAKEN_COST: usize = 8;
+/// The random boards that start each climb. The best of them is then tweaked.
+const FRESH_BOARDS: usize = 8;
+/// A mistake counts as exposed once this many of its tie-breaks agree.
+const TIE_BREAKS: usize = 3;
+/// The tweaks that are tried on a board to make it more costly.
+const COST_TWEAKS: usize = 300;
 
-pub(super) enum Target<P: Listed> {
-    Any,
-    Unsolvable,
-    /// The fewest moves are in this range, whatever the judge's cap.
-    Steps(RangeInclusive<u32>),
-    /// As many moves as the effort finds.
-    Long,
-    /// The answer changes if this move is forbidden.
-    Needs(P::Move),
-    Has(Property<P>),
-}
-
-impl<P: Listed> Target<P> {
-    /// Goes round all the targets as `turn` counts up. The puzzle's own come twice as often.
-    pub(super) fn in_turn(judge: Judge, turn: usize) -> Self {
-        let around_cap = judge.dialect.cap.into_iter().flat_map(|cap| [cap, cap + 1, cap - 1]);
-        let mut targets: Vec<Self> = [Self::Any, Self::Unsolvable, Self::Long]
-            .into_iter()
-            .chain(P::PROPERTIES.iter().chain(P::PROPERTIES).map(|&property| Self::Has(property)))
-            .chain(around_cap.map(|steps| Self::Steps(steps..=steps)))
-            .chain(P::MOVES.iter().map(|&(step, _)| Self::Needs(step)))
-            .collect();
-        targets.swap_remove(turn % targets.len())
-    }
+pub(crate) fn legal<P: Listed>(judge: Judge, board: Option<P>) -> Option<P> {
+    board.filter(|board| check_limits(judge.variant::<P>(), board).is_ok())
 }
 
 /// A board and its fewest moves under no cap.
-pub(super) struct Found<P> {
-    pub(super) board: P,
-    pub(super) steps: Option<u32>,
+#[derive(Clone)]
+pub(crate) struct Found<P> {
+    pub(crate) board: P,
+    pub(crate) steps: Option<u32>,
 }
 
-pub(super) struct HillClimber<P: Listed> {
+pub(crate) struct HillClimber<P: Listed> {
     judge: Judge,
     scratch: P::Scratch,
-    route: Vec<P::Move>,
     /// All work so far, in the units of [`EFFORT`].
     pub(super) work: usize,
+    /// The work for one board that is aimed at a mistake or a property.
+    aiming_effort: usize,
+    is_quick: bool,
 }
 
 impl<P: Listed> HillClimber<P> {
-    pub(super) fn new(judge: Judge) -> Self {
-        Self { judge, scratch: Default::default(), route: Vec::new(), work: 0 }
+    pub(crate) fn new(judge: Judge) -> Self {
+        Self { judge, scratch: Default::default(), work: 0, aiming_effort: EFFORT, is_quick: false }
+    }
+
+    /// A climber for large sets, which gives up sooner on a size that does not suit its target.
+    pub(super) fn quick(judge: Judge) -> Self {
+        Self { aiming_effort: P::QUICK_EFFORT, is_quick: true, ..Self::new(judge) }
     }
 
     /// A size with each side in `sides` or, where the judge rules that out, as near as it allows.
-    pub(super) fn size_within(&self, rng: &mut Rng, sides: RangeInclusive<usize>) -> Size {
+    pub(crate) fn size_within(&self, rng: &mut Rng, sides: RangeInclusive<usize>) -> Size {
         let allowed = &self.judge.dialect.sides;
         let mut side = || rng.within(sides.clone()).clamp(*allowed.start(), *allowed.end());
         let rows = side();
@@ -72,88 +67,179 @@ impl<P: Listed> HillClimber<P> {
     }
 
     /// The best board of this size that the effort finds, which may miss the target.
-    pub(super) fn climb(
+    pub(crate) fn climb(
         &mut self,
         rng: &mut Rng,
         size: Size,
         target: &Target<P>,
     ) -> Option<Found<P>> {
+        self.search(rng, size, target).map_or_else(|nearest| nearest, Some)
+    }
+
+    /// A board of this size that meets the target, if the effort finds one.
+    pub(crate) fn hit(
+        &mut self,
+        rng: &mut Rng,
+        size: Size,
+        target: &Target<P>,
+    ) -> Option<Found<P>> {
+        self.search(rng, size, target).ok()
+    }
+
+    /// A board that meets the target, or else the nearest one.
+    fn search(
+        &mut self,
+        rng: &mut Rng,
+        size: Size,
+        target: &Target<P>,
+    ) -> Result<Found<P>, Option<Found<P>>> {
+        let variant = self.judge.variant::<P>();
         self.work += OVERHEAD;
-        P::possible_steps(self.judge.variant::<P>(), size)?;
+        let possible_steps = P::possible_steps(variant, size).ok_or(None)?;
         // Tweaking finds what chance would not, and drawing afresh keeps the boards varied.
-        let tweaks = if matches!(target, Target::Long | Target::Steps(_)) {
-            400
-        } else {
-            rng.pick(&[4, 30, 200])
+        let (tweaks, effort, least_attempts) = match target {
+            Target::Steps(_) => (400, EFFORT, 32),
+            Target::Any | Target::Unsolvable => (rng.pick(&[4, 30, 200]), self.aiming_effort, 32),
+            Target::Long => (400, self.aiming_effort / 8, 0),
+            Target::Exposes(_) | Target::Has(_) => (rng.pick(&[4, 30, 200]), self.aiming_effort, 0),
         };
-        let (mut best, mut current) = (None::<(u32, Found<P>)>, None::<(u32, P)>);
-        let stop_at = self.work + if matches!(target, Target::Long) { EFFORT / 8 } else { EFFORT };
+        let stop_at = self.work + effort;
+        let mut best: Option<(u32, Found<P>)> = None;
+        let mut current: Option<(u32, P)> = None;
         for attempt in 0.. {
-            if self.work > stop_at
-                && (attempt >= 32
-                    || matches!(target, Target::Long | Target::Has(_) | Target::Needs(_))
-                        && best.is_some())
-            {
+            if self.work > stop_at && attempt >= if best.is_some() { least_attempts } else { 32 } {
                 break;
             }
-            // A few fresh boards start each climb, and the best of them is tweaked.
-            let phase = attempt % (tweaks + 8);
+            let phase = attempt % (tweaks + FRESH_BOARDS);
             current.take_if(|_| phase == 0);
             let board = match &current {
-                Some((_, board)) if phase >= 8 => board.tweak(rng, self.judge.variant::<P>()),
-                _ => P::random(rng, self.judge.variant::<P>(), size),
+                Some((_, board)) if phase >= FRESH_BOARDS => board.tweak(rng, variant),
+                _ => self.fresh_board(rng, size, target, &possible_steps),
             };
             self.work += OVERHEAD;
             let Some(board) = legal(self.judge, board) else { continue };
-            let steps = self.solve(&board)?;
-            if self.hits(target, &board, steps) {
-                return Some(Found { board, steps });
+            let found = self.solve(board).ok_or(None)?;
+            if self.hits(target, &found) {
+                return Ok(found);
             }
-            let miss = match (target, steps) {
+            let miss = match (target, found.steps) {
                 (Target::Steps(range), Some(steps)) => {
                     range.start().saturating_sub(steps).max(steps.saturating_sub(*range.end()))
                 }
+                // Longer routes have more room for whatever else is wanted.
                 (_, Some(steps)) => u32::MAX - 1 - steps,
                 (_, None) => u32::MAX,
             };
             if best.as_ref().is_none_or(|(least, _)| miss < *least) {
-                best = Some((miss, Found { board: board.clone(), steps }));
+                best = Some((miss, found.clone()));
             }
             if current.as_ref().is_none_or(|(least, _)| miss <= *least) {
-                current = Some((miss, board));
+                current = Some((miss, found.board));
             }
         }
-        best.map(|(_, found)| found)
+        Err(best.map(|(_, found)| found))
     }
 
-    /// The fewest moves under no cap, unless the search was stopped.
-    pub(super) fn solve(&mut self, board: &P) -> Option<Option<u32>> {
+    /// A random board, which is at times built for the target if the puzzle knows how.
+    fn fresh_board(
+        &self,
+        rng: &mut Rng,
+        size: Size,
+        target: &Target<P>,
+        possible_steps: &RangeInclusive<u32>,
+    ) -> Option<P> {
+        let variant = self.judge.variant::<P>();
+        let mut with_steps = |wanted: &RangeInclusive<u32>| {
+            let least = *wanted.start().max(possible_steps.start());
+            let most = *wanted.end().min(possible_steps.end());
+            let steps = rng.within(least.min(most) as usize..=most as usize) as u32;
+            if rng.percent(50) { P::with_steps(rng, variant, size, steps) } else { None }
+        };
+        let built = match target {
+            Target::Steps(wanted) => with_steps(wanted),
+            Target::Long => with_steps(possible_steps),
+            Target::Exposes(mistake) => {
+                let needed = mistake.missing_move.filter(|_| rng.percent(25));
+                needed.and_then(|needed| P::needing_move(rng, size, needed))
+            }
+            Target::Any | Target::Unsolvable | Target::Has(_) => None,
+        };
+        built.or_else(|| P::random(rng, variant, size))
+    }
+
+    /// An allowed board on which a program with this mistake does much work, and that work.
+    pub(crate) fn costly(
+        &mut self,
+        rng: &mut Rng,
+        mistake: &CostMistake<P>,
+        is_allowed: &dyn Fn(&Found<P>) -> bool,
+    ) -> Option<(Found<P>, Work)> {
+        let variant = self.judge.variant::<P>();
+        let mut best: Option<(Found<P>, Work)> = None;
+        for attempt in 0..FRESH_BOARDS + COST_TWEAKS {
+            let board = match &best {
+                Some((_, work)) if work.least >= Work::ENDLESS => break,
+                Some((found, _)) if attempt >= FRESH_BOARDS => found.board.tweak(rng, variant),
+                _ => (mistake.costly_board)(rng, variant),
+            };
+            let Some(board) = legal(self.judge, board) else { continue };
+            let found = self.solve(board)?;
+            let work = work_within_cap(self.judge, mistake, &found);
+            if best.as_ref().is_none_or(|(_, most)| work.least >= most.least) && is_allowed(&found)
+            {
+                best = Some((found, work));
+            }
+        }
+        best
+    }
+
+    /// The board with its fewest moves under no cap, unless the search was stopped.
+    pub(crate) fn solve(&mut self, board: P) -> Option<Found<P>> {
         self.work += board.search_effort();
-        self.route.clear();
         let budget = &mut Budget::new(Limits::default());
-        let query = Query { detail: Detail::Route, cap: u32::MAX, budget, route: &mut self.route };
-        with_vector!(Kernels::default(), vector => board.search(vector, &mut self.scratch, query))
-            .ok()
+        let query = Query { detail: Detail::Steps, cap: u32::MAX, budget, route: &mut Vec::new() };
+        let steps = with_vector!(Kernels::default(), vector => board.search(vector, &mut self.scratch, query));
+        Some(Found { steps: steps.ok()?, board })
     }
 
-    fn hits(&mut self, target: &Target<P>, board: &P, steps: Option<u32>) -> bool {
+    fn hits(&mut self, target: &Target<P>, Found { board, steps }: &Found<P>) -> bool {
         let is_within_cap = steps.is_some_and(|steps| steps <= self.judge.cap());
         match target {
             Target::Any => true,
             Target::Long => false,
             Target::Unsolvable => !is_within_cap,
             Target::Steps(range) => steps.is_some_and(|steps| range.contains(&steps)),
-            Target::Needs(needed) if is_within_cap && self.route.contains(needed) => {
-                self.work += REFERENCE_COST * board.search_effort();
-                fewest_moves_under(board, |state, step, _| {
-                    board.play(state, step).ok().filter(|_| step != *needed)
-                }) != steps
+            // Where one test would take much of the effort, a route has to do. Large boards that
+            // have one expose many mistakes anyway.
+            Target::Exposes(_) | Target::Has(_)
+                if 4 * MISTAKEN_COST * board.search_effort() > self.aiming_effort
+                    && self.is_quick =>
+            {
+                is_within_cap
             }
-            Target::Has(property) if is_within_cap || steps.is_none() => {
-                self.work += REFERENCE_COST * board.search_effort();
-                property(board, steps)
+            Target::Exposes(mistake) => {
+                self.work += MISTAKEN_COST * board.search_effort();
+                mistake.is_exposed(self.judge.dialect, board, *steps, TIE_BREAKS)
             }
-            Target::Needs(_) | Target::Has(_) => false,
+            Target::Has(test) => {
+                self.work += MISTAKEN_COST * board.search_effort();
+                (is_within_cap || steps.is_none()) && test(board, *steps)
+            }
         }
+    }
+}
+
+/// The work of a mistaken program, which may or may not stop at the judge's cap on moves.
+pub(crate) fn work_within_cap<P: Listed>(
+    judge: Judge,
+    mistake: &CostMistake<P>,
+    Found { board, steps }: &Found<P>,
+) -> Work {
+    let work = (mistake.work)(board, *steps);
+    match judge.dialect.cap {
+        Some(cap) if steps.is_none_or(|steps| steps > cap) => {
+            Work { least: (mistake.work)(board, Some(cap)).least, ..work }
+        }
+        _ => work,
     }
 }

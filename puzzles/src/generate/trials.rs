@@ -1,8 +1,8 @@
 //! The boards of a stress test.
 
-use super::climb::{HillClimber, Target};
-use super::legal;
-use super::set::Seen;
+use super::climb::{HillClimber, legal};
+use super::seen::Seen;
+use super::target::Target;
 use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
@@ -12,6 +12,8 @@ use std::fmt;
 
 /// The most boards of the largest size in one test. A right program may take seconds on each.
 const MOST_LARGEST: usize = 12;
+/// The boards that are aimed at each mistake of cost.
+const COSTLY_ROUNDS: usize = 3;
 
 /// Distinct legal boards to try on a program.
 ///
@@ -42,14 +44,18 @@ impl Stage {
 }
 
 impl Trials {
-    /// Up to `count` boards: edge cases, then aimed boards from tiny to small, then the largest.
+    /// Up to `count` boards: edge cases, aimed boards from tiny to small, those with the longest
+    /// answers or the most costly searches, and then the largest.
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
         let largest = (count / 4).min(MOST_LARGEST);
         with_puzzle!(judge.kind, P => {
             let edges = P::edge_cases(judge.variant::<P>()).into_iter();
             let edges = edges.filter_map(move |board| legal(judge, board)).take(count / 3);
+            let costly: Vec<P> = costly_boards(judge, seed).take(count / 8).collect();
+            let small = count - largest - costly.len();
             Self::of_stages([
-                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - largest),
+                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), small),
+                Stage::new(costly.into_iter().chain(aimed::<P>(judge, !seed, count)), count - largest - small),
                 Stage::new(largest_boards::<P>(judge, seed), largest),
             ])
         })
@@ -94,6 +100,7 @@ impl Iterator for Trials {
 
 fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item = P> {
     let mut climber = HillClimber::<P>::new(judge);
+    let targets = Target::each_once(judge);
     let (least, most) = P::SMALL_SIDES.into_inner();
     // Small boards repeat, so more are drawn than are needed.
     (0..count.saturating_mul(20)).filter_map(move |turn| {
@@ -105,38 +112,55 @@ fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item
             _ => 2 * most..=4 * most,
         };
         let size = climber.size_within(rng, sides);
-        climber.climb(rng, size, &Target::in_turn(judge, turn)).map(|found| found.board)
+        climber.climb(rng, size, &targets[turn % targets.len()]).map(|found| found.board)
+    })
+}
+
+/// Boards aimed at each mistake of cost, and those with the longest answers.
+fn costly_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
+    let mut climber = HillClimber::<P>::new(judge);
+    let mut rng = Rng::new(seed, u64::MAX - 2);
+    (0..COSTLY_ROUNDS).flat_map(move |_| {
+        let mistakes = P::cost_mistakes(judge.variant::<P>());
+        let costly =
+            mistakes.iter().filter_map(|mistake| climber.costly(&mut rng, mistake, &|_| true));
+        let mut boards: Vec<P> = costly.map(|(found, _)| found.board).collect();
+        let longest = P::longest(&mut rng, judge.variant::<P>());
+        boards.extend(longest.into_iter().filter_map(|board| legal(judge, board)));
+        boards
     })
 }
 
 fn largest_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
-    let (mut climber, mut rng) = (HillClimber::<P>::new(judge), Rng::new(seed, u64::MAX));
+    let mut climber = HillClimber::<P>::new(judge);
+    let mut rng = Rng::new(seed, u64::MAX);
+    let targets = Target::each_once(judge);
     let hardest = P::hardest(&mut rng, judge.variant::<P>())
         .into_iter()
         .filter_map(move |board| legal(judge, board));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
-        // A length that no board has keeps the whole effort on making the route longer.
-        let target = if turn % 3 == 2 {
-            Target::Steps(u32::MAX..=u32::MAX)
-        } else {
-            Target::in_turn(judge, turn)
+        let target = match turn % 3 {
+            // A length that no board has keeps the whole effort on making the route longer.
+            2 => &Target::Steps(u32::MAX..=u32::MAX),
+            _ => &targets[rng.below(targets.len())],
         };
-        climber.climb(&mut rng, judge.largest_size(), &target).map(|found| found.board)
+        climber.climb(&mut rng, judge.largest_size(), target).map(|found| found.board)
     }))
 }
 
 fn smaller_than<P: Listed>(judge: Judge, seed: u64, board: P) -> impl Iterator<Item = P> {
     let mut climber = HillClimber::<P>::new(judge);
+    let targets = Target::each_once(judge);
     let (rows, columns) = board.size(judge.variant::<P>());
-    let steps = climber.solve(&board).flatten();
+    let steps = climber.solve(board).and_then(|found| found.steps);
     (0..4000).filter_map(move |turn| {
         let rng = &mut Rng::new(!seed, turn as u64);
         let size = climber.size_within(rng, *P::SMALL_SIDES.start()..=P::SMALL_SIDES.end() + 1);
-        let same_steps = steps.filter(|_| turn % 2 == 0);
-        let target = same_steps
-            .map_or_else(|| Target::in_turn(judge, turn / 2), |steps| Target::Steps(steps..=steps));
-        let found =
-            (size.0 * size.1 < rows * columns).then(|| climber.climb(rng, size, &target))??;
-        (same_steps.is_none() || found.steps == steps).then_some(found.board)
+        let found = match steps {
+            _ if size.0 * size.1 >= rows * columns => None,
+            Some(steps) if turn % 2 == 0 => climber.hit(rng, size, &Target::Steps(steps..=steps)),
+            _ => climber.climb(rng, size, &targets[turn / 2 % targets.len()]),
+        };
+        found.map(|found| found.board)
     })
 }

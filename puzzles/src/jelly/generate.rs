@@ -6,7 +6,7 @@ use crate::base::rng::Rng;
 use crate::spec::cells::{Cells, cuts};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::reference::fewest_moves;
+use crate::spec::positions::fewest_moves_using;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -21,7 +21,8 @@ impl Board {
     /// Whether the board could be won if `change` were applied to every jump.
     fn is_solvable_with(&self, change: fn(i64) -> i64) -> bool {
         let jumps: Vec<_> = self.cells().into_iter().map(change).collect();
-        Self::new(self.side(), &jumps).is_ok_and(|board| fewest_moves(&board).is_some())
+        Self::new(self.side(), &jumps)
+            .is_ok_and(|board| fewest_moves_using(&board, |_| true).is_some())
     }
 
     /// The board less some rows and as many columns, with the jumps across them shortened.
@@ -46,6 +47,19 @@ fn limits(judge: Variant<Layout>) -> (i64, i64) {
     (layout.least, layout.most)
 }
 
+/// The board of these cells, with each jump that would land on the goal changed so that it does not.
+pub(super) fn blocked_goal(mut cells: Cells<i64>) -> Option<Board> {
+    let last = cells.rows - 1;
+    for distance in 1..=last {
+        for (row, column) in [(last, last - distance), (last - distance, last)] {
+            if cells.at(row, column) == distance as i64 {
+                cells.set(row, column, if distance == 1 { 2 } else { 1 });
+            }
+        }
+    }
+    Board::from_cells(&cells)
+}
+
 /// Writes a random route to the goal over the cells, of jumps up to `longest`.
 fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
     let (last, mut at) = (cells.rows - 1, [0, 0]);
@@ -60,7 +74,6 @@ fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 2..=6;
     const PROPERTIES: &[Property<Self>] = &[
-        |_, steps| steps.is_some(),
         // A dead end, or a jump that is just too long, is all that stands in the way.
         |board, steps| steps.is_none() && board.is_solvable_with(|jump| jump.max(1)),
         |board, steps| steps.is_none() && board.is_solvable_with(|jump| (jump - 1).max(1)),
@@ -121,6 +134,40 @@ impl Generate for Board {
         let longest = rng.pick(&[2, self.len()]).min(most as usize);
         let at = rng.below(cells.values.len());
         cells.values[at] = rng.within(least as usize..=longest) as i64;
+        Self::from_cells(&cells)
+    }
+
+    fn grown(&self, rng: &mut Rng, _: Variant<Layout>) -> Option<Self> {
+        let mut copied = || Some(rng.below(self.len() - 1));
+        Self::from_cells(&self.to_cells().with_copies(copied(), copied()))
+    }
+
+    /// A route of that many jumps across cells that lead off the board or nowhere.
+    fn with_steps(rng: &mut Rng, judge: Variant<Layout>, size: Size, steps: u32) -> Option<Self> {
+        let most = limits(judge).1 as usize;
+        let distance = size.0 - 1;
+        let least_jumps = distance.div_ceil(most);
+        let steps = steps as usize;
+        let down = rng.within(
+            least_jumps.max(steps.saturating_sub(distance))..=distance.min(steps - least_jumps),
+        );
+        let mut jumps = Vec::new();
+        for (axis, count) in [down, steps - down].into_iter().enumerate() {
+            let mut left = distance;
+            for after in (0..count).rev() {
+                let longest = most.min(left - after).min(2 * left.div_ceil(after + 1));
+                let jump = rng.within(left.saturating_sub(after * most).max(1)..=longest);
+                jumps.push((axis, jump));
+                left -= jump;
+            }
+        }
+        rng.shuffle(&mut jumps);
+        let mut cells = Cells::from_fn(size, |_, _| rng.within(most / 2..=most) as i64);
+        let mut at = [0, 0];
+        for (axis, jump) in jumps {
+            cells.set(at[0], at[1], jump as i64);
+            at[axis] += jump;
+        }
         Self::from_cells(&cells)
     }
 

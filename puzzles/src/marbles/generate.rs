@@ -1,12 +1,10 @@
 //! Marbles boards to test programs with.
 
-use super::{Board, Cell};
+use super::Board;
 use crate::base::rng::Rng;
 use crate::spec::cells::Cells;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::reference::fewest_moves_under;
-use crate::spec::rules::Rules;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -16,27 +14,6 @@ impl Board {
 
     fn to_cells(&self) -> Cells<u8> {
         Cells { rows: self.sides().0, columns: self.sides().1, values: self.cells().into() }
-    }
-
-    /// The fewest tilts if red's drop won even with blue's.
-    pub(super) fn fewest_tilts_if_both_may_drop(&self) -> Option<u32> {
-        fewest_moves_under(self, |marbles, step, _| {
-            Some(self.tilt(marbles, step))
-                .filter(|&[red, blue]| blue != self.hole || red == self.hole)
-        })
-    }
-
-    /// The fewest tilts if the marbles passed through each other.
-    pub(super) fn fewest_tilts_without_collisions(&self) -> Option<u32> {
-        fewest_moves_under(self, |marbles: [Cell; 2], step, _| {
-            Some(marbles.map(|marble| self.tilt([marble, self.hole], step)[0]))
-                .filter(|&[_, blue]| blue != self.hole)
-        })
-    }
-
-    /// Whether one of the first tilts loses.
-    fn has_losing_start(&self) -> bool {
-        Self::MOVES.iter().any(|&(step, _)| self.play(self.start(), step).is_err())
     }
 }
 
@@ -56,11 +33,8 @@ fn walled((rows, columns): Size, mut inside: impl FnMut(usize, usize) -> u8) -> 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 3..=7;
     const PROPERTIES: &[Property<Self>] = &[
-        |board, steps| board.fewest_tilts_if_both_may_drop() != steps,
-        |board, steps| board.fewest_tilts_without_collisions() != steps,
-        // The marbles must meet to win; blue's drop ends only one line of play.
+        // The marbles must meet to win.
         |board, steps| steps.is_some() && board.fewest_tilts_without_collisions() != steps,
-        |board, steps| steps.is_some_and(|steps| steps > 1) && board.has_losing_start(),
     ];
 
     fn size(&self, _: Variant<()>) -> Size {

@@ -1,13 +1,13 @@
 //! Monkey boards to test programs with.
 
+use super::planted::{only_route, winding_corridor};
 use super::{Board, Move};
 use crate::base::rng::Rng;
 use crate::spec::cells::Cells;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::reference::{fewest_moves, fewest_moves_under};
 use crate::spec::rules::Rules;
-use std::collections::HashMap;
+use smallvec::SmallVec;
 use std::ops::RangeInclusive;
 
 /// The judge's largest K.
@@ -25,23 +25,20 @@ impl Board {
         Cells { rows: self.free.rows(), columns: self.free.columns(), values: self.cells() }
     }
 
-    fn with_jumps(&self, most_jumps: u32) -> Self {
+    pub(super) fn with_jumps(&self, most_jumps: u32) -> Self {
         Self { most_jumps, free: self.free.clone() }
-    }
-
-    /// The fewest moves for one who may only be on a cell at the earliest time that it can be reached.
-    pub(super) fn fewest_moves_in_haste(&self) -> Option<u32> {
-        let mut earliest = HashMap::new();
-        fewest_moves_under(self, |state, step, moves| {
-            self.play(state, step).ok().filter(|&(row, column, _)| {
-                *earliest.entry((row, column)).or_insert(moves) == moves
-            })
-        })
     }
 }
 
 pub(super) fn noise(rng: &mut Rng, size: Size, walls: usize) -> Cells<u8> {
-    Cells::from_fn(size, |_, _| rng.percent(walls).into())
+    // One random number serves eight cells.
+    let threshold = walls * 256 / 100;
+    let mut values = Vec::with_capacity(size.0 * size.1 + 8);
+    while values.len() < size.0 * size.1 {
+        values.extend(rng.next().to_le_bytes().map(|byte| u8::from(usize::from(byte) < threshold)));
+    }
+    values.truncate(size.0 * size.1);
+    Cells { rows: size.0, columns: size.1, values }
 }
 
 /// Corridors `gap` rows apart, between walls `thickness` rows thick that are open at alternate ends.
@@ -64,7 +61,7 @@ pub(super) fn maze(rng: &mut Rng, size: Size) -> Cells<u8> {
         let rooms = Move::STEPS.map(Move::offset).map(|(down, right)| {
             (row.wrapping_add_signed(2 * down), column.wrapping_add_signed(2 * right))
         });
-        let unvisited: Vec<_> = rooms
+        let unvisited: SmallVec<[_; 4]> = rooms
             .into_iter()
             .filter(|&(row, column)| row < size.0 && column < size.1 && cells.at(row, column) == 1)
             .collect();
@@ -104,17 +101,8 @@ fn hurdles(size: Size, count: usize) -> Cells<u8> {
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=6;
-    const PROPERTIES: &[Property<Self>] = &[
-        // A jump must be saved for later.
-        |board, steps| steps.is_some() && board.fewest_moves_in_haste() != steps,
-        // Every jump is needed; one more would help.
-        |board, steps| {
-            board.most_jumps > 0 && fewest_moves(&board.with_jumps(board.most_jumps - 1)) != steps
-        },
-        |board, steps| {
-            board.most_jumps < 8 && fewest_moves(&board.with_jumps(board.most_jumps + 1)) != steps
-        },
-    ];
+    const PROPERTIES: &[Property<Self>] = &[];
+    const QUICK_EFFORT: usize = 36_000;
 
     fn size(&self, _: Variant<()>) -> Size {
         (self.free.rows(), self.free.columns())
@@ -170,6 +158,23 @@ impl Generate for Board {
         Self::from_cells(self.most_jumps, cells)
     }
 
+    fn grown(&self, rng: &mut Rng, _: Variant<()>) -> Option<Self> {
+        let mut copied = |count: usize| rng.percent(70).then(|| rng.below(count));
+        let cells =
+            self.to_cells().with_copies(copied(self.free.rows()), copied(self.free.columns()));
+        Self::from_cells(self.most_jumps, cells)
+    }
+
+    fn with_steps(rng: &mut Rng, _: Variant<()>, size: Size, steps: u32) -> Option<Self> {
+        winding_corridor(rng, size, steps as usize)
+    }
+
+    fn needing_move(rng: &mut Rng, size: Size, needed: Move) -> Option<Self> {
+        // Mazes need every step, and expose more besides.
+        let attempts = if needed.is_jump() { 16 } else { 0 };
+        (0..attempts).find_map(|_| only_route(rng, size, needed))
+    }
+
     fn edge_cases(judge: Variant<()>) -> Vec<Option<Self>> {
         let (longest, most) = (judge.largest_size().0, MOST_JUMPS as usize);
         let plain = |size: Size, wall: u8| Cells::from_fn(size, |_, _| wall);
@@ -207,12 +212,12 @@ impl Generate for Board {
         let sealed =
             Cells::from_fn(size, |row, column| (row + 3 >= size.0 && column + 3 >= size.1).into());
         [
-            (0, noise(rng, size, 0)),
+            (MOST_JUMPS, sealed),
             (0, serpentine(size, 1, 1)),
+            (MOST_JUMPS, noise(rng, size, 0)),
+            (0, noise(rng, size, 0)),
             (3, maze(rng, size)),
             (MOST_JUMPS, serpentine(size, 1, 2).transposed()),
-            (MOST_JUMPS, noise(rng, size, 0)),
-            (MOST_JUMPS, sealed),
         ]
         .map(|(jumps, cells)| Self::from_cells(jumps, cells))
         .into()

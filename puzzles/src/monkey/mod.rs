@@ -5,6 +5,7 @@ mod generate;
 mod mistakes;
 mod pack;
 mod parse;
+mod planted;
 mod solve;
 
 use crate::base::bitgrid::BitGrid;

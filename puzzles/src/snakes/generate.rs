@@ -1,16 +1,26 @@
 //! Snakes boards to test programs with.
 
 use super::parse::Layout;
-use super::{Board, Move, USUAL_SQUARES};
+use super::{Board, USUAL_SQUARES};
 use crate::base::rng::Rng;
 use crate::spec::cells::cuts;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::reference::{fewest_moves, fewest_moves_under};
+use crate::spec::positions::fewest_moves_using;
 use crate::spec::rules::Rules;
+use smallvec::{SmallVec, smallvec};
 use std::ops::RangeInclusive;
 
-type Jump = (u32, u32);
+/// From and to.
+pub(super) type Jump = (u32, u32);
+
+pub(super) fn is_ladder((from, to): Jump) -> bool {
+    from < to
+}
+
+pub(super) fn is_snake((from, to): Jump) -> bool {
+    from > to
+}
 
 fn is_matrix(judge: Variant<Layout>) -> bool {
     judge.layout == Layout::Matrix
@@ -18,114 +28,98 @@ fn is_matrix(judge: Variant<Layout>) -> bool {
 
 impl Board {
     /// The board with its jumps in the order that its text has, so that equal texts are equal boards.
-    fn in_order(judge: Variant<Layout>, squares: u32, mut jumps: Vec<Jump>) -> Option<Self> {
+    pub(super) fn in_order(
+        judge: Variant<Layout>,
+        squares: u32,
+        mut jumps: Vec<Jump>,
+    ) -> Option<Self> {
         jumps.sort_by_key(|&(from, to)| if is_matrix(judge) { from } else { (from >= to).into() });
         Self::new(squares, jumps).ok()
     }
-
-    /// The fewest rolls if `landing` said where a roll leaves the player, given where it falls.
-    fn fewest_rolls_with(&self, landing: impl Fn(u32) -> Option<u32>) -> Option<u32> {
-        fewest_moves_under(self, |square, Move(pips), _| {
-            Some(square + u32::from(pips))
-                .filter(|&square| square <= self.squares)
-                .and_then(&landing)
-        })
-    }
-
-    pub(super) fn fewest_rolls_avoiding_snakes(&self) -> Option<u32> {
-        self.fewest_rolls_with(|square| Some(self.landing(square)).filter(|&to| to >= square))
-    }
-
-    fn fewest_rolls_without(&self, jump: Option<&Jump>) -> Option<u32> {
-        self.fewest_rolls_with(|square| {
-            Some(if jump.is_some_and(|jump| jump.0 == square) {
-                square
-            } else {
-                self.landing(square)
-            })
-        })
-    }
-
-    /// Whether the answer depends on the first or the last jump in the text.
-    fn needs_outer_jump(
-        &self,
-        steps: Option<u32>,
-        pick: fn(&[Jump]) -> Option<&Jump>,
-        kind: usize,
-    ) -> bool {
-        self.fewest_rolls_without(pick(&self.ladders_and_snakes()[kind])) != steps
-    }
 }
 
-/// A ladder or a snake on unused squares. It often starts beside another, which builds barriers.
-fn random_jump(
-    rng: &mut Rng,
+/// Places ladders and snakes at random on the squares that the judge leaves free.
+struct Placer {
     judge: Variant<Layout>,
     squares: u32,
-    others: &[Jump],
-    goes_up: bool,
-    cluster_percent: usize,
-) -> Option<Jump> {
-    let last = squares as usize;
-    let ends = if judge.layout == Layout::Boj { 2..=last - 1 } else { 1..=last };
-    let is_free = |square: u32, is_start: bool| {
-        others.iter().all(|&(from, to)| {
-            if is_matrix(judge) {
-                !is_start || from != square
+    jumps: Vec<Jump>,
+    /// For each square, whether a jump may no longer start there.
+    is_taken: SmallVec<[bool; 128]>,
+}
+
+impl Placer {
+    fn new(judge: Variant<Layout>, squares: u32, jumps: impl Iterator<Item = Jump>) -> Self {
+        let is_taken = smallvec![false; squares as usize + 1];
+        let mut placer = Self { judge, squares, jumps: Vec::with_capacity(32), is_taken };
+        jumps.for_each(|jump| placer.insert(placer.jumps.len(), jump));
+        placer
+    }
+
+    fn insert(&mut self, at: usize, (from, to): Jump) {
+        self.jumps.insert(at, (from, to));
+        self.is_taken[from as usize] = true;
+        self.is_taken[to as usize] |= !is_matrix(self.judge);
+    }
+
+    /// A new ladder or snake. It often starts beside another, which builds barriers, or where a run
+    /// of sixes falls.
+    fn random_jump(&self, rng: &mut Rng, goes_up: bool, cluster_percent: usize) -> Option<Jump> {
+        let last = self.squares as usize;
+        let (lowest, highest) =
+            if self.judge.layout == Layout::Boj { (2, last - 1) } else { (1, last) };
+        (0..100).find_map(|_| {
+            let from = if !self.jumps.is_empty() && rng.percent(cluster_percent) {
+                let (from, to) = rng.pick(&self.jumps);
+                // A matrix may have a jump where another ends.
+                let one_roll_on = to + rng.within(2..=5) as u32;
+                let at_end = if is_matrix(self.judge) { to } else { one_roll_on };
+                rng.pick(&[from - 1, from + 1, from + 1, to + 1, to + 6, one_roll_on, at_end])
+                    as usize
+            } else if rng.percent(15) {
+                7 + 6 * rng.below(3)
             } else {
-                from != square && to != square
+                // Ladders tend to start low and snakes high, where they have room to matter.
+                let [one, other] = [(); 2].map(|()| rng.within(2..=last - 1));
+                if goes_up { one.min(other) } else { one.max(other) }
+            };
+            if !(2..last).contains(&from) || self.is_taken[from] {
+                return None;
             }
+            let room = if goes_up { highest - from } else { from - lowest };
+            let length = match rng.below(8) {
+                0 => room,
+                // A snake that ends just before a ladder may be worth taking.
+                1 | 2 if !goes_up && !self.jumps.is_empty() => {
+                    let start = rng.pick(&self.jumps).0 as usize;
+                    (from + rng.within(1..=6))
+                        .checked_sub(start)
+                        .filter(|length| (1..=room).contains(length))?
+                }
+                3 | 4 => rng.within(1..=room.min(12)),
+                _ => rng.within(1..=room),
+            };
+            let to = if goes_up { from + length } else { from - length };
+            let is_placed = room > 0 && (is_matrix(self.judge) || !self.is_taken[to]);
+            is_placed.then_some((from as u32, to as u32))
         })
-    };
-    (0..100).find_map(|_| {
-        let from = match others {
-            [_, ..] if rng.percent(cluster_percent) => {
-                let (from, to) = rng.pick(others);
-                rng.pick(&[
-                    from.saturating_sub(1),
-                    from + 1,
-                    from + 1,
-                    to + 1,
-                    to + 6,
-                    to + 3 * u32::from(!is_matrix(judge)),
-                ])
-            }
-            _ => rng.within(2..=last - 1) as u32,
-        };
-        let near = rng.within(from.saturating_sub(12) as usize..=from as usize + 12);
-        let far = rng.within(ends.clone());
-        let to = rng.pick(&[near, far, far, far, *ends.start(), *ends.end()]) as u32;
-        let is_placed = (2..squares).contains(&from)
-            && ends.contains(&(to as usize))
-            && is_free(from, true)
-            && is_free(to, false);
-        (is_placed && from != to && (from < to) == goes_up).then_some((from, to))
-    })
+    }
+
+    fn finish(self) -> Option<Board> {
+        Board::in_order(self.judge, self.squares, self.jumps)
+    }
 }
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=5;
+    // The answer depends on a jump that a slip in reading the input would lose.
     const PROPERTIES: &[Property<Self>] = &[
-        // The best route needs a snake.
-        |board, steps| board.fewest_rolls_avoiding_snakes() != steps,
-        // A snake, or a ladder, is in the way.
         |board, steps| {
-            board.fewest_rolls_with(|square| Some(board.landing(square).max(square)))
-                < steps.or(Some(u32::MAX))
+            board.depends_on(steps, board.jumps().filter(|&jump| is_ladder(jump)).last())
         },
-        |board, steps| {
-            board.ladders_and_snakes()[0]
-                .iter()
-                .any(|ladder| board.fewest_rolls_without(Some(ladder)) < steps)
-        },
-        // A jump ends where another starts.
-        |board, steps| {
-            board.fewest_rolls_with(|square| Some(board.landing(board.landing(square)))) != steps
-        },
-        |board, steps| board.needs_outer_jump(steps, <[Jump]>::last, 0),
-        |board, steps| board.needs_outer_jump(steps, <[Jump]>::last, 1),
-        |board, steps| board.needs_outer_jump(steps, <[Jump]>::first, 1),
+        |board, steps| board.depends_on(steps, board.jumps().filter(|&jump| is_snake(jump)).last()),
+        |board, steps| board.depends_on(steps, board.jumps().find(|&jump| is_snake(jump))),
     ];
+    const QUICK_EFFORT: usize = 300_000;
 
     fn size(&self, judge: Variant<Layout>) -> Size {
         let (side, ladders) =
@@ -145,7 +139,8 @@ impl Generate for Board {
         Some(match judge.layout {
             Layout::Boj => 2..=USUAL_SQUARES - 1,
             Layout::HackerRank => 1..=USUAL_SQUARES - 1,
-            Layout::Matrix => 1..=(side * side - 1) as u32,
+            // A route visits no square twice, and only one of the six before the last.
+            Layout::Matrix => 1..=(side * side).saturating_sub(6).max(1) as u32,
         })
     }
 
@@ -167,7 +162,10 @@ impl Generate for Board {
                 "no jump may end on the first or the last square"
             }
             // It takes six starts in a row to bar the way.
-            Layout::Boj if squares.len() >= 12 && fewest_moves(self).is_none() => {
+            Layout::Boj
+                if squares.windows(6).any(|six| six[5] - six[0] == 5)
+                    && fewest_moves_using(self, |_| true).is_none() =>
+            {
                 "the last square must be reachable"
             }
             _ => return Ok(()),
@@ -180,26 +178,70 @@ impl Generate for Board {
         let most = rng.pick(&[size.0 / 2, size.0, size.0 * size.0 / 3]);
         let (ladders, snakes) =
             if is_matrix(judge) { (rng.within(0..=most), rng.within(0..=most)) } else { size };
-        let (cluster_percent, mut jumps) = (rng.pick(&[0, 50, 90]), Vec::new());
+        let cluster_percent = rng.pick(&[0, 50, 90]);
+        let mut placer = Placer::new(judge, squares, std::iter::empty());
         for index in 0..ladders + snakes {
-            jumps.extend(random_jump(
-                rng,
-                judge,
-                squares,
-                &jumps,
-                index >= snakes,
-                cluster_percent,
-            ));
+            if let Some(jump) = placer.random_jump(rng, index < ladders, cluster_percent) {
+                placer.insert(placer.jumps.len(), jump);
+            }
         }
-        Self::in_order(judge, squares, jumps).filter(|board| board.size(judge) == size)
+        placer.finish().filter(|board| board.size(judge) == size)
     }
 
     fn tweak(&self, rng: &mut Rng, judge: Variant<Layout>) -> Option<Self> {
-        let mut jumps: Vec<Jump> = self.jumps().collect();
-        let at = (!jumps.is_empty()).then(|| rng.below(jumps.len()))?;
-        let (from, to) = jumps.remove(at);
-        jumps.insert(at, random_jump(rng, judge, self.squares, &jumps, from < to, 50)?);
-        Self::in_order(judge, self.squares, jumps)
+        let at = rng.below(self.jumps().count());
+        let old = self.jumps().nth(at)?;
+        let mut placer = Placer::new(judge, self.squares, self.jumps().filter(|&jump| jump != old));
+        placer.insert(at, placer.random_jump(rng, is_ladder(old), 50)?);
+        placer.finish()
+    }
+
+    fn grown(&self, rng: &mut Rng, judge: Variant<Layout>) -> Option<Self> {
+        let mut placer = Placer::new(judge, self.squares, self.jumps());
+        let goes_up = rng.percent(25);
+        placer.insert(placer.jumps.len(), placer.random_jump(rng, goes_up, 70)?);
+        placer.finish()
+    }
+
+    /// Only a matrix may have enough snakes to hold the player back at will. Each roll is given the
+    /// furthest square that it may reach, and every square beyond that gets a snake.
+    fn with_steps(
+        rng: &mut Rng,
+        judge: Variant<Layout>,
+        (side, _): Size,
+        steps: u32,
+    ) -> Option<Self> {
+        if !is_matrix(judge) {
+            return None;
+        }
+        let squares = side * side;
+        // The square from which the last roll is made.
+        let last_stop = squares.checked_sub(6)?;
+        let (mut furthest, mut rolled) = (1, 1);
+        let mut jumps = Vec::new();
+        for rolls_after in (0..steps as usize - 1).rev() {
+            let left = last_stop.checked_sub(furthest).filter(|&left| left > rolls_after)?;
+            let mean = left.div_ceil(rolls_after + 1);
+            let least = left.saturating_sub(6 * rolls_after).max(1);
+            let next = furthest + rng.within(least..=(left - rolls_after).min(2 * mean - 1).min(6));
+            let newest = furthest + 6;
+            if next != newest {
+                jumps.push((newest, next));
+            }
+            for square in rolled.max(next) + 1..newest {
+                jumps.push((square, rng.within(next.saturating_sub(8).max(1)..=next)));
+            }
+            (furthest, rolled) = (next, newest);
+        }
+        let jumps = jumps.into_iter().map(|(from, to)| (from as u32, to as u32)).collect();
+        Self::in_order(judge, squares as u32, jumps)
+    }
+
+    fn longest(rng: &mut Rng, judge: Variant<Layout>) -> Vec<Option<Self>> {
+        let size = judge.largest_size();
+        let most = Self::possible_steps(judge, size).map_or(1, |steps| *steps.end());
+        let any = rng.within(most as usize / 4..=most as usize) as u32;
+        [most, any].map(|steps| Self::with_steps(rng, judge, size, steps)).into()
     }
 
     fn edge_cases(judge: Variant<Layout>) -> Vec<Option<Self>> {

@@ -12,11 +12,11 @@ pub(crate) struct Cells<T> {
 
 impl<T: Copy> Cells<T> {
     pub(crate) fn from_fn((rows, columns): Size, mut value: impl FnMut(usize, usize) -> T) -> Self {
-        Self {
-            rows,
-            columns,
-            values: (0..rows * columns).map(|at| value(at / columns, at % columns)).collect(),
+        let mut values = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            values.extend((0..columns).map(|column| value(row, column)));
         }
+        Self { rows, columns, values }
     }
 
     pub(crate) fn at(&self, row: usize, column: usize) -> T {
@@ -35,6 +35,18 @@ impl<T: Copy> Cells<T> {
         let past = |at: usize, cut: &Range<usize>| if at < cut.start { at } else { at + cut.len() };
         Self::from_fn((self.rows - rows.len(), self.columns - columns.len()), |row, column| {
             self.at(past(row, &rows), past(column, &columns))
+        })
+    }
+
+    /// The grid with a copy of one row after it, of one column, or of both.
+    pub(crate) fn with_copies(&self, row: Option<usize>, column: Option<usize>) -> Self {
+        let source = |at: usize, copied: Option<usize>| {
+            at - usize::from(copied.is_some_and(|copied| at > copied))
+        };
+        let size =
+            (self.rows + usize::from(row.is_some()), self.columns + usize::from(column.is_some()));
+        Self::from_fn(size, |to_row, to_column| {
+            self.at(source(to_row, row), source(to_column, column))
         })
     }
 

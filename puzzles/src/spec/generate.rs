@@ -17,8 +17,10 @@ pub(crate) type Property<P> = fn(&P, Option<u32>) -> bool;
 pub(crate) trait Generate: Rules + Parse {
     /// The sides of a board that a person can take in at a glance.
     const SMALL_SIDES: RangeInclusive<usize>;
-    /// What is worth aiming at, beyond each kind of move and each length of route.
+    /// What is worth aiming at, beyond the known mistakes and each length of route.
     const PROPERTIES: &'static [Property<Self>];
+    /// The work that a large set spends on aiming one board, in the units of [`Self::search_effort`].
+    const QUICK_EFFORT: usize = 400_000;
 
     fn size(&self, judge: Variant<Self::Layout>) -> Size;
     /// What one search of this board counts for in the generator's effort, in cells. Generated
@@ -40,9 +42,30 @@ pub(crate) trait Generate: Rules + Parse {
     fn random(rng: &mut Rng, judge: Variant<Self::Layout>, size: Size) -> Option<Self>;
     /// The board with one small change, at the same size.
     fn tweak(&self, rng: &mut Rng, judge: Variant<Self::Layout>) -> Option<Self>;
+    /// The board with a little more in it.
+    fn grown(&self, _rng: &mut Rng, _judge: Variant<Self::Layout>) -> Option<Self> {
+        None
+    }
+    /// A board built to take this many moves, where chance and tweaking would not find one.
+    fn with_steps(
+        _rng: &mut Rng,
+        _judge: Variant<Self::Layout>,
+        _size: Size,
+        _steps: u32,
+    ) -> Option<Self> {
+        None
+    }
+    /// A board built to need this move, likewise.
+    fn needing_move(_rng: &mut Rng, _size: Size, _needed: Self::Move) -> Option<Self> {
+        None
+    }
+    /// Boards with the longest answers known, unless they are among the hardest.
+    fn longest(_rng: &mut Rng, _judge: Variant<Self::Layout>) -> Vec<Option<Self>> {
+        Vec::new()
+    }
     /// Boards at the ends of the judge's limits, smallest first.
     fn edge_cases(judge: Variant<Self::Layout>) -> Vec<Option<Self>>;
-    /// Boards of the largest size that strain a program's time or memory.
+    /// Boards of the largest size that strain a program's time or memory, the hardest first.
     fn hardest(_rng: &mut Rng, _judge: Variant<Self::Layout>) -> Vec<Option<Self>> {
         Vec::new()
     }

@@ -1,1 +1,252 @@
-//! What a puzzle brings to diagnosis.
+//! What a puzzle brings to diagnosis: the mistakes that programs make, each with a small solver
+//! that makes it too, and the features by which failures can be described.
+
+use super::dialect::{Dialect, Variant};
+use super::generate::Property;
+use super::parse::Parse;
+use super::positions::{Positions, fewest_moves_using};
+use super::rules::Rules;
+use crate::base::rng::Rng;
+use foldhash::HashMap;
+
+pub(crate) trait Mistakes: Positions + Parse {
+    /// What may be true of a board, worded to follow "only when".
+    const FEATURES: &'static [(&'static str, Property<Self>)];
+
+    /// A move as a noun, such as "a roll of 6".
+    fn move_name(step: Self::Move) -> String;
+    fn rule_mistakes(judge: Variant<Self::Layout>) -> Vec<RuleMistake<Self>>;
+    fn cost_mistakes(judge: Variant<Self::Layout>) -> Vec<CostMistake<Self>>;
+}
+
+/// What a mistaken program does on a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prediction {
+    /// It finds these fewest moves, before any cap.
+    Finds(Option<u32>),
+    /// It crashes or never ends.
+    NoAnswer,
+}
+
+type Solve<P> = dyn Fn(&P, usize) -> Prediction + Send + Sync;
+
+/// One form of a mistake of rule. A program has the same form on every board.
+pub(crate) struct RuleMistake<P: Rules> {
+    pub(crate) name: &'static str,
+    /// What the program does, worded to follow "it".
+    pub(crate) summary: &'static str,
+    /// What sets this form apart from the others of its name, if there are any.
+    pub(crate) form: String,
+    /// The output may also depend on details that are no part of the mistake, such as the order of
+    /// the moves. The solver takes a number below this one, which settles them.
+    pub(crate) tie_breaks: usize,
+    solve: Box<Solve<P>>,
+    /// The cap on moves that the program uses in place of the judge's.
+    pub(crate) cap: Option<u32>,
+    pub(crate) missing_move: Option<P::Move>,
+    /// How many of the generator's turns aim at it. It needs none if ordinary boards expose it.
+    pub(crate) turns: usize,
+}
+
+pub(crate) const ALWAYS_UNSOLVABLE: &str = "always-unsolvable";
+
+impl<P: Mistakes> RuleMistake<P> {
+    pub(crate) fn new(
+        name: &'static str,
+        summary: &'static str,
+        solve: impl Fn(&P) -> Option<u32> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_tie_breaks(name, summary, 1, move |board, _| Prediction::Finds(solve(board)))
+    }
+
+    pub(crate) fn with_tie_breaks(
+        name: &'static str,
+        summary: &'static str,
+        tie_breaks: usize,
+        solve: impl Fn(&P, usize) -> Prediction + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            form: String::new(),
+            tie_breaks,
+            solve: Box::new(solve),
+            cap: None,
+            missing_move: None,
+            turns: 0,
+        }
+    }
+
+    pub(crate) fn form(self, form: impl Into<String>) -> Self {
+        Self { form: form.into(), ..self }
+    }
+
+    pub(crate) fn cap(self, cap: u32) -> Self {
+        Self { cap: Some(cap), ..self }
+    }
+
+    pub(crate) fn turns(self, turns: usize) -> Self {
+        Self { turns, ..self }
+    }
+
+    pub(crate) fn always_unsolvable() -> Self {
+        Self::new(ALWAYS_UNSOLVABLE, "never finds a route", |_| None)
+    }
+
+    /// One form for each move, with the generator's turns for it.
+    pub(crate) fn missing_moves(turns: fn(P::Move) -> usize) -> impl Iterator<Item = Self> {
+        P::MOVES.iter().map(move |&(missing, _)| Self {
+            missing_move: Some(missing),
+            ..Self::new("missing-move", "lacks one of the moves", move |board| {
+                fewest_moves_using(board, |step| step != missing)
+            })
+            .form(P::move_name(missing))
+            .turns(turns(missing))
+        })
+    }
+
+    /// The name, and the form if it has one.
+    pub(crate) fn label(&self) -> String {
+        if self.form.is_empty() {
+            self.name.into()
+        } else {
+            format!("{} ({})", self.name, self.form)
+        }
+    }
+
+    /// What the program does under each tie-break, in the form that [`as_answered`] gives.
+    pub(crate) fn predictions<'a>(
+        &'a self,
+        dialect: &'a Dialect,
+        board: &'a P,
+    ) -> impl Iterator<Item = Prediction> + 'a {
+        (0..self.tie_breaks).map(move |tie_break| match (self.solve)(board, tie_break) {
+            Prediction::Finds(steps) => answered(dialect, self.cap.or(dialect.cap), steps),
+            Prediction::NoAnswer => Prediction::NoAnswer,
+        })
+    }
+
+    /// Whether the program fails under each of the first `tie_breaks`, on a board with these fewest
+    /// moves.
+    pub(crate) fn is_exposed(
+        &self,
+        dialect: &Dialect,
+        board: &P,
+        steps: Option<u32>,
+        tie_breaks: usize,
+    ) -> bool {
+        let right = as_answered(dialect, steps);
+        let is_beyond_help = self.missing_move.is_some() && right == Prediction::Finds(None);
+        !is_beyond_help
+            && self.predictions(dialect, board).take(tie_breaks).all(|found| found != right)
+    }
+}
+
+/// As much of the fewest moves as the judge's answer tells: none past its cap, and 0 for a yes.
+pub(crate) fn as_answered(dialect: &Dialect, steps: Option<u32>) -> Prediction {
+    answered(dialect, dialect.cap, steps)
+}
+
+fn answered(dialect: &Dialect, cap: Option<u32>, steps: Option<u32>) -> Prediction {
+    let steps = steps.filter(|&steps| cap.is_none_or(|cap| steps <= cap));
+    Prediction::Finds(steps.map(|steps| if dialect.words.is_some() { 0 } else { steps }))
+}
+
+/// Bounds on the number of states that a program visits, over all orders of its moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Work {
+    pub(crate) least: u64,
+    pub(crate) most: u64,
+}
+
+impl Work {
+    /// Counting stops here, since no program gets so far.
+    pub(crate) const ENDLESS: u64 = 1_000_000_000_000;
+    /// From here on a program takes seconds, or gigabytes for its queue.
+    pub(crate) const HEAVY: u64 = 100_000_000;
+}
+
+/// Builds a board that is likely to make one mistake costly.
+pub(crate) type CostlyBoard<P> = fn(&mut Rng, Variant<<P as Parse>::Layout>) -> Option<P>;
+
+/// A mistake that leaves the answers right, but makes the work explode on some boards.
+pub(crate) struct CostMistake<P: Parse> {
+    pub(crate) name: &'static str,
+    /// What the program does, worded to follow "it".
+    pub(crate) summary: &'static str,
+    /// The work on a board, given its fewest moves.
+    pub(crate) work: fn(&P, Option<u32>) -> Work,
+    pub(crate) costly_board: CostlyBoard<P>,
+    /// Whether the program does far better than one that marks no state as visited.
+    pub(crate) marks_some_states: bool,
+}
+
+impl<P: Mistakes> CostMistake<P> {
+    pub(crate) fn marks_on_dequeue(costly_board: CostlyBoard<P>) -> Self {
+        Self {
+            name: "marks-on-dequeue",
+            summary: "marks a state as visited when it leaves the queue, not when it enters",
+            // A state is queued again from the level before it, and in some orders from its own.
+            work: |board, steps| Work {
+                least: queue_entries(board, steps.map(|steps| steps.max(1) - 1), |_, _, age| {
+                    age == 0
+                }),
+                most: queue_entries(board, steps.map(|steps| steps + 1), |_, _, age| age <= 1),
+            },
+            costly_board,
+            marks_some_states: true,
+        }
+    }
+}
+
+/// How many entries a breadth-first search makes in its queue, up to `last_level`, if it marks too
+/// little. `is_unmarked` tells whether a move from a state gets past the marks, given how many
+/// levels ago its end was first queued. Equal entries are counted together, so this is quick.
+pub(crate) fn queue_entries<P: Rules>(
+    board: &P,
+    last_level: Option<u32>,
+    is_unmarked: impl Fn(P::State, P::Move, u32) -> bool,
+) -> u64 {
+    struct Queued {
+        first_level: u32,
+        last_level: u32,
+        /// Its place in the list of `last_level`.
+        place: usize,
+    }
+    let mut queued = HashMap::default();
+    queued.insert(board.start(), Queued { first_level: 0, last_level: 0, place: 0 });
+    let mut copies = vec![(board.start(), 1)];
+    let mut total = 1;
+    for level in 1..=last_level.unwrap_or(u32::MAX) {
+        let mut next_copies: Vec<(P::State, u64)> = Vec::new();
+        for &(state, count) in &copies {
+            for &(step, _) in P::MOVES {
+                let Ok(next) = board.play(state, step) else { continue };
+                let mut added = 0;
+                let known = queued.entry(next).or_insert_with(|| {
+                    added = 1;
+                    Queued { first_level: level, last_level: 0, place: 0 }
+                });
+                if is_unmarked(state, step, level - known.first_level) {
+                    added = count;
+                }
+                if added > 0 && known.last_level == level {
+                    next_copies[known.place].1 += added;
+                } else if added > 0 {
+                    (known.last_level, known.place) = (level, next_copies.len());
+                    next_copies.push((next, added));
+                }
+                total += added;
+            }
+        }
+        if next_copies.is_empty() {
+            break;
+        }
+        let is_in_a_cycle = last_level.is_none() && level as usize > 2 * queued.len();
+        if total >= Work::ENDLESS || is_in_a_cycle {
+            return Work::ENDLESS;
+        }
+        copies = next_copies;
+    }
+    total
+}

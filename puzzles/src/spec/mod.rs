@@ -7,7 +7,9 @@ pub(crate) mod generate;
 pub(crate) mod mistakes;
 pub(crate) mod pack;
 pub(crate) mod parse;
+pub(crate) mod positions;
 pub(crate) mod puzzle;
+#[cfg(test)]
 pub(crate) mod reference;
 pub(crate) mod route;
 pub(crate) mod rules;

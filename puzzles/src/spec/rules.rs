@@ -6,7 +6,7 @@ use std::hash::Hash;
 pub(crate) trait Rules: Clone + Eq + Send + 'static {
     type State: Copy + Eq + Hash;
     /// If it is an enum, its discriminants are its numbers in the schema.
-    type Move: Copy + Eq + Send + 'static;
+    type Move: Copy + Eq + Send + Sync + 'static;
 
     /// Every move, with its notation.
     const MOVES: &'static [(Self::Move, &'static str)];

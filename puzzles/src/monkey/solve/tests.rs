@@ -81,12 +81,8 @@ fn small_boards_match_the_reference() {
         })
         .collect();
     // These tell a search that marks cells without regard to the jumps left.
-    assert!(
-        boards
-            .iter()
-            .any(|board| board.fewest_moves_in_haste()
-                != crate::spec::reference::fewest_moves(board))
-    );
+    assert!(boards.iter().any(|board| board.fewest_moves_if_visited_ignores_jumps()
+        != crate::spec::reference::fewest_moves(board)));
     check_boards(boards.into_iter());
 }
 

@@ -1,0 +1,45 @@
+//! Which boards of a suite expose which known mistake.
+
+use crate::exit::Outcome;
+use puzzled_puzzles::{Instance, Judge};
+
+/// The most boards that are listed for one mistake.
+const MOST_LISTED: usize = 8;
+
+pub struct Coverage {
+    judge: Judge,
+    /// Each known mistake, and the indices of the boards that expose it.
+    mistakes: Vec<(String, Vec<u64>)>,
+}
+
+impl Coverage {
+    pub fn new(judge: Judge) -> Self {
+        let mistakes = judge.known_mistakes().into_iter().map(|name| (name, Vec::new())).collect();
+        Self { judge, mistakes }
+    }
+
+    pub fn add(&mut self, index: u64, board: &Instance) -> Outcome {
+        let exposed = self.judge.mistakes_exposed_by(board)?;
+        for (_, boards) in self.mistakes.iter_mut().filter(|(name, _)| exposed.contains(name)) {
+            boards.push(index);
+        }
+        Ok(())
+    }
+
+    /// A line for each mistake, with those that no board exposes last.
+    pub fn lines(&self) -> Vec<String> {
+        let (missed, exposed): (Vec<_>, Vec<_>) =
+            self.mistakes.iter().partition(|(_, boards)| boards.is_empty());
+        let exposed = exposed.into_iter().map(|(name, boards)| {
+            let listed: Vec<_> = boards.iter().take(MOST_LISTED).map(u64::to_string).collect();
+            let noun = if boards.len() == 1 { "board" } else { "boards" };
+            let rest = match boards.len() - listed.len() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
+            };
+            format!("{name}: exposed by {noun} {}{rest}", listed.join(", "))
+        });
+        let missed = missed.into_iter().map(|(name, _)| format!("{name}: exposed by no board"));
+        exposed.chain(missed).collect()
+    }
+}

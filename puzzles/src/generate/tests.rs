@@ -1,0 +1,104 @@
+use super::climb::legal;
+use crate::base::rng::Rng;
+use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
+use crate::spec::generate::Generate;
+use crate::spec::mistakes::queue_entries;
+use crate::spec::positions::canonical_route;
+use crate::spec::reference::{fewest_moves, fewest_moves_under};
+use crate::spec::rules::Rules;
+use crate::testing::cases;
+use crate::{monkey, snakes};
+
+fn small_board<P: Listed>(judge: Judge, rng: &mut Rng) -> Option<P> {
+    let size = super::climb::HillClimber::<P>::new(judge).size_within(rng, 2..=7);
+    legal(judge, P::random(rng, judge.variant::<P>(), size))
+}
+
+/// Builds the first shortest route one move at a time, asking the reference search about each.
+fn first_shortest_route<P: Rules>(board: &P) -> Option<Vec<P::Move>> {
+    let steps = fewest_moves(board)?;
+    let mut route = Vec::new();
+    while route.len() < steps as usize {
+        let keeps_shortest = |next: &P::Move| {
+            let forced: Vec<_> = route.iter().chain([next]).copied().collect();
+            let fewest = fewest_moves_under(board, |state, step, moves| {
+                let is_allowed = forced.get(moves as usize).is_none_or(|&only| only == step);
+                board.play(state, step).ok().filter(|_| is_allowed)
+            });
+            fewest == Some(steps)
+        };
+        let next = P::MOVES.iter().map(|&(step, _)| step).find(keeps_shortest).unwrap();
+        route.push(next);
+    }
+    Some(route)
+}
+
+#[test]
+fn the_canonical_route_is_the_first_shortest_one() {
+    for judge in Judge::all() {
+        let mut solvable = 0;
+        for mut rng in cases(1, 60) {
+            with_puzzle!(judge.kind, P => if let Some(board) = small_board::<P>(judge, &mut rng) {
+                let route = canonical_route(&board);
+                assert_eq!(route, first_shortest_route(&board), "{board:?}");
+                solvable += usize::from(route.is_some());
+            });
+        }
+        assert!(solvable >= 5, "{judge}: {solvable}");
+    }
+}
+
+#[test]
+fn queue_entries_are_those_of_a_search_that_marks_on_dequeue() {
+    let judge: Judge = "monkey".parse().unwrap();
+    for board in cases(2, 200).filter_map(|mut rng| small_board::<monkey::Board>(judge, &mut rng)) {
+        let (mut level, mut marked, mut entries) = (vec![board.start()], Vec::new(), 1);
+        for _ in 0..5 {
+            marked.extend(level.iter().copied());
+            let moves = |&state| monkey::Board::MOVES.iter().map(move |&(step, _)| (state, step));
+            let next = level
+                .iter()
+                .flat_map(moves)
+                .filter_map(|(state, step)| board.play(state, step).ok());
+            level = next.filter(|state| !marked.contains(state)).collect();
+            entries += level.len() as u64;
+        }
+        assert_eq!(queue_entries(&board, Some(5), |_, _, age| age == 0), entries, "{board:?}");
+    }
+}
+
+#[test]
+fn a_matrix_can_be_built_for_any_number_of_rolls() {
+    let judge: Judge = "leetcode-909".parse().unwrap();
+    for mut rng in cases(3, 200) {
+        let side = rng.within(4..=20);
+        let steps = rng.within(side * side / 6 + 2..=side * side - 6) as u32;
+        let board = snakes::Board::with_steps(
+            &mut rng,
+            judge.variant::<snakes::Board>(),
+            (side, side),
+            steps,
+        );
+        assert_eq!(fewest_moves(&legal(judge, board).unwrap()), Some(steps));
+    }
+}
+
+#[test]
+fn planted_monkey_routes_are_needed_and_as_long_as_asked() {
+    let (mut needing, mut winding) = (0, 0);
+    for mut rng in cases(4, 1000) {
+        let size = (rng.within(1..=14), rng.within(1..=14));
+        let (needed, _) = rng.pick(monkey::Board::MOVES);
+        if let Some(board) = monkey::Board::needing_move(&mut rng, size, needed) {
+            needing += usize::from(canonical_route(&board).unwrap().contains(&needed));
+        }
+        let steps = rng.below(100) as u32;
+        let variant = crate::testing::variant::<monkey::Board>("monkey");
+        if let Some(board) = monkey::Board::with_steps(&mut rng, variant, size, steps) {
+            assert_eq!(fewest_moves(&board), Some(steps), "{size:?}");
+            winding += 1;
+        }
+    }
+    assert!(needing >= 20 && winding >= 20, "{needing} and {winding}");
+}

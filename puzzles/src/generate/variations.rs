@@ -1,0 +1,74 @@
+//! What the generator can say about one board, and the boards that are near it.
+
+use super::climb::legal;
+use crate::base::failure::Failure;
+use crate::base::rng::Rng;
+use crate::registry::instance::{Instance, Listed};
+use crate::registry::judge::Judge;
+use crate::solve::solver::Solution;
+use crate::spec::generate::{Generate, check_limits};
+use crate::spec::positions::canonical_route;
+
+impl Judge {
+    /// The two numbers that measure a board, as in `--size`. They are 0 for another puzzle's board.
+    pub fn size_of(self, instance: &Instance) -> (usize, usize) {
+        with_puzzle!(self.kind, P => P::of(instance).map_or((0, 0), |board| board.size(self.variant::<P>())))
+    }
+
+    /// The size of the judge's largest board.
+    pub fn largest_size(self) -> (usize, usize) {
+        (*self.dialect.sides.end(), *self.dialect.sides.end())
+    }
+
+    /// Legal boards that are each one step smaller or plainer than `instance`, boldest first.
+    /// Taking any of them again and again comes to an end. Another puzzle's board has none.
+    pub fn simpler(self, instance: &Instance) -> Vec<Instance> {
+        with_puzzle!(self.kind, P => {
+            let boards = P::of(instance).map(|board| board.simpler(self.variant::<P>()));
+            boards.into_iter().flatten().filter_map(|board| legal(self, board)).map(Into::into).collect()
+        })
+    }
+
+    /// A legal board that differs from `instance` by a few random changes, or is a little larger.
+    /// There may be none, as for a board that is not legal itself.
+    pub fn mutated(self, instance: &Instance, seed: u64) -> Option<Instance> {
+        with_puzzle!(self.kind, P => {
+            let board = self.legal_board::<P>(instance).ok()?;
+            let rng = &mut Rng::new(seed, 0);
+            let changed = (0..100).find_map(|_| {
+                let mut changed = board.clone();
+                if rng.percent(30) {
+                    changed = changed.grown(rng, self.variant::<P>())?;
+                } else {
+                    for _ in 0..rng.pick(&[1, 1, 2, 4]) {
+                        changed = changed.tweak(rng, self.variant::<P>())?;
+                    }
+                }
+                legal(self, Some(changed)).filter(|changed| changed != board)
+            });
+            changed.map(Into::into)
+        })
+    }
+
+    /// The solution that generated sets record: of the shortest routes, the first in the order in
+    /// which the puzzle lists its moves. Unlike a [`Solver`](crate::Solver)'s route, it is the same
+    /// in every release.
+    ///
+    /// # Errors
+    ///
+    /// If the board is another puzzle's, or outside the judge's limits.
+    pub fn canonical_solution(self, instance: &Instance) -> Result<Solution, Failure> {
+        with_puzzle!(self.kind, P => {
+            let route = canonical_route(self.legal_board::<P>(instance)?);
+            let route = route.filter(|route| route.len() as u32 <= self.cap());
+            let steps = route.as_ref().map(|route| route.len() as u32);
+            Ok(Solution { steps, route: route.map(P::into_route) })
+        })
+    }
+
+    pub(crate) fn legal_board<P: Listed>(self, instance: &Instance) -> Result<&P, Failure> {
+        let board = self.board::<P>(instance)?;
+        check_limits(self.variant::<P>(), board).map_err(Failure::invalid)?;
+        Ok(board)
+    }
+}

@@ -1,0 +1,121 @@
+//! Breadth-first search over numbered positions, under the true rules or altered ones. It is
+//! several times faster than the reference search, and its results depend on the rules alone.
+
+use super::rules::Rules;
+
+/// Numbers the positions of a board that is within its judge's limits.
+pub(crate) trait Positions: Rules {
+    fn position_count(&self) -> usize;
+    fn position(&self, state: Self::State) -> usize;
+    /// How much of a limited resource the state has used. A search returns to a position only
+    /// with less used than before (dominance).
+    fn resource_used(_state: Self::State) -> u32 {
+        0
+    }
+}
+
+/// The queue of a search, which admits only states that are not dominated.
+pub(crate) struct Queue<'a, P: Positions> {
+    board: &'a P,
+    least_used: Vec<u32>,
+    states: Vec<P::State>,
+    /// The moves that led to the state being expanded.
+    pub(crate) moves: u32,
+}
+
+impl<P: Positions> Queue<'_, P> {
+    /// Returns whether the state was admitted.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, state: P::State) -> bool {
+        let least = &mut self.least_used[self.board.position(state)];
+        let is_admitted = P::resource_used(state) < *least;
+        if is_admitted {
+            *least = P::resource_used(state);
+            self.states.push(state);
+        }
+        is_admitted
+    }
+}
+
+/// The fewest moves to a goal, where `expand` pushes the successors of a state. States are expanded
+/// in the order in which they were admitted.
+#[inline(always)]
+pub(crate) fn search<P: Positions>(
+    board: &P,
+    is_goal: impl Fn(P::State) -> bool,
+    mut expand: impl FnMut(P::State, &mut Queue<P>),
+) -> Option<u32> {
+    let count = board.position_count();
+    let states = Vec::with_capacity(count.min(256));
+    let mut queue = Queue { board, least_used: vec![u32::MAX; count], states, moves: 0 };
+    queue.push(board.start());
+    let (mut next, mut level_end) = (0, 1);
+    loop {
+        let state = *queue.states.get(next)?;
+        if next == level_end {
+            level_end = queue.states.len();
+            queue.moves += 1;
+        }
+        if is_goal(state) {
+            return Some(queue.moves);
+        }
+        expand(state, &mut queue);
+        next += 1;
+    }
+}
+
+/// The fewest moves if `play` gave the state after each move.
+#[inline(always)]
+pub(crate) fn fewest_moves_if<P: Positions>(
+    board: &P,
+    mut play: impl FnMut(P::State, P::Move) -> Option<P::State>,
+) -> Option<u32> {
+    search(
+        board,
+        |state| board.is_goal(state),
+        |state, queue| {
+            for &(step, _) in P::MOVES {
+                if let Some(next) = play(state, step) {
+                    queue.push(next);
+                }
+            }
+        },
+    )
+}
+
+/// The fewest moves if only the moves that `is_allowed` could be made.
+pub(crate) fn fewest_moves_using<P: Positions>(
+    board: &P,
+    is_allowed: impl Fn(P::Move) -> bool,
+) -> Option<u32> {
+    fewest_moves_if(board, |state, step| board.play(state, step).ok().filter(|_| is_allowed(step)))
+}
+
+/// Of the shortest routes, the first in the order of [`Rules::MOVES`]. Dominance cannot lose it:
+/// whatever follows a dropped state can follow the one that was admitted before it.
+pub(crate) fn canonical_route<P: Positions>(board: &P) -> Option<Vec<P::Move>> {
+    // For each admitted state but the start, the place in the queue of the one before it.
+    let mut arrivals: Vec<(u32, P::Move)> = Vec::new();
+    let mut expanded = 0;
+    search(
+        board,
+        |state| board.is_goal(state),
+        |state, queue| {
+            for &(step, _) in P::MOVES {
+                if board.play(state, step).is_ok_and(|next| queue.push(next)) {
+                    arrivals.push((expanded, step));
+                }
+            }
+            expanded += 1;
+        },
+    )?;
+    let mut route = Vec::new();
+    let mut place = expanded;
+    while place > 0 {
+        let (before, step) = arrivals[place as usize - 1];
+        route.push(step);
+        place = before;
+    }
+    route.reverse();
+    Some(route)
+}
