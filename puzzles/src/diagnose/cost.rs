@@ -1,0 +1,155 @@
+//! Names a mistake of cost, if the program is out of time or memory just where that mistake makes
+//! the work explode.
+
+use super::evidence::Evidence;
+use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
+use super::pattern;
+use crate::generate::climb::{Found, legal, work_within_cap};
+use crate::registry::instance::Listed;
+use crate::spec::mistakes::{CostMistake, Work, queue_entries};
+
+/// Any program visits this many states in time.
+const LIGHT: u64 = 50_000;
+/// No program visits this many.
+const CRUSHING: u64 = 10_000_000_000;
+/// The boards built for a mistake, on all of which the program must fail.
+const COSTLY_BOARDS: usize = 2;
+/// The light boards that the program must pass, and the turns spent on finding them.
+const LIGHT_BOARDS: usize = 20;
+const LIGHT_TURNS: usize = 200;
+
+pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Diagnosis {
+    if let Some(mistake) = identify(evidence, failing) {
+        let message = format!(
+            "The program {}. It fails on boards where that makes the work explode, and passes those where it does not ({} tried).",
+            mistake.summary,
+            evidence.runs.len()
+        );
+        return Diagnosis { kind: DiagnosisKind::Cost, name: Some(mistake.name), message };
+    }
+    // If only the largest boards are too slow, small ones have nothing to add.
+    if evidence.size_of(&failing.board) != evidence.judge.largest_size() {
+        pattern::gather(evidence);
+    }
+    let message = format!(
+        "The program runs out of time or memory, and no known mistake fits. {}",
+        pattern::describe(evidence).unwrap_or_else(|| pattern::count(evidence))
+    );
+    Diagnosis { kind: DiagnosisKind::Cost, name: None, message }
+}
+
+fn identify<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Option<CostMistake<P>> {
+    let judge = evidence.judge;
+    let mut mistakes = P::cost_mistakes(judge.variant::<P>());
+    let work = |mistake: &CostMistake<P>, found: &Found<P>| work_within_cap(judge, mistake, found);
+    let suspects: Vec<usize> =
+        (0..mistakes.len()).filter(|&at| work(&mistakes[at], failing).most > LIGHT).collect();
+    if suspects.is_empty() || !passes_light_boards(evidence, &mistakes) {
+        return None;
+    }
+    // A small board that hangs may show one mistake among several, so only the suspects are held
+    // against each other.
+    let mut supported = Vec::new();
+    for &at in &suspects {
+        let rivals: Vec<_> =
+            suspects.iter().filter(|&&other| other != at).map(|&other| &mistakes[other]).collect();
+        if fails_costly_boards(evidence, &mistakes[at], &rivals)
+            && (!mistakes[at].marks_some_states || passes_a_control(evidence, &mistakes, at))
+        {
+            supported.push(at);
+        }
+    }
+    supported.retain(|&at| {
+        evidence.runs.iter().all(|run| {
+            let work = work(&mistakes[at], &run.found);
+            if run.behaviour == Behaviour::Exhausted {
+                work.most > LIGHT
+            } else {
+                work.least < CRUSHING
+            }
+        })
+    });
+    match supported[..] {
+        [only] if !evidence.is_stopped => Some(mistakes.swap_remove(only)),
+        _ => None,
+    }
+}
+
+/// Whether the program ends on varied boards that no known mistake makes costly.
+fn passes_light_boards<P: Listed>(evidence: &mut Evidence<P>, mistakes: &[CostMistake<P>]) -> bool {
+    let judge = evidence.judge;
+    let mut passed = 0;
+    for _ in 0..LIGHT_TURNS {
+        let light = evidence.varied_board().filter(|found| {
+            mistakes.iter().all(|mistake| work_within_cap(judge, mistake, found).most <= LIGHT)
+        });
+        match light.and_then(|found| evidence.try_board(found)) {
+            Some(run) if run.behaviour == Behaviour::Exhausted => return false,
+            Some(_) => passed += 1,
+            None => {}
+        }
+        if passed == LIGHT_BOARDS {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the program fails on boards built for the mistake: if possible, light for its rivals.
+fn fails_costly_boards<P: Listed>(
+    evidence: &mut Evidence<P>,
+    mistake: &CostMistake<P>,
+    rivals: &[&CostMistake<P>],
+) -> bool {
+    let judge = evidence.judge;
+    let spares_rivals = |found: &Found<P>| {
+        rivals.iter().all(|rival| work_within_cap(judge, rival, found).most <= LIGHT)
+    };
+    let mut failed = 0;
+    for _ in 0..4 * COSTLY_BOARDS {
+        let Evidence { climber, rng, .. } = evidence;
+        let mut heavy = |is_allowed: &dyn Fn(&Found<P>) -> bool| {
+            climber.costly(rng, mistake, is_allowed).filter(|(_, work)| work.least >= Work::HEAVY)
+        };
+        let costly = heavy(&spares_rivals).or_else(|| heavy(&|_| true));
+        match costly.and_then(|(found, _)| evidence.try_board(found)) {
+            Some(run) if run.behaviour == Behaviour::Exhausted => failed += 1,
+            Some(_) => return false,
+            None => {}
+        }
+        if failed == COSTLY_BOARDS {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the program ends on a board that would crush one which marks no state at all.
+fn passes_a_control<P: Listed>(
+    evidence: &mut Evidence<P>,
+    mistakes: &[CostMistake<P>],
+    at: usize,
+) -> bool {
+    let judge = evidence.judge;
+    let needs_marks = |Found { board, steps }: &Found<P>| {
+        let last_level =
+            steps.map(|steps| steps.max(1) - 1).into_iter().chain(judge.dialect.cap).min();
+        queue_entries(board, last_level, |_, _, _| true) >= CRUSHING
+    };
+    if evidence.runs.iter().any(|run| !run.has_failed() && needs_marks(&run.found)) {
+        return true;
+    }
+    let mut boards: Vec<Found<P>> = Vec::new();
+    for turn in 0..LIGHT_TURNS {
+        let built =
+            (mistakes[turn % mistakes.len()].costly_board)(&mut evidence.rng, judge.variant::<P>());
+        boards.extend(legal(judge, built).and_then(|board| evidence.climber.solve(board)));
+        boards.extend(evidence.varied_board());
+    }
+    let lightest = boards
+        .into_iter()
+        .filter(needs_marks)
+        .min_by_key(|found| work_within_cap(judge, &mistakes[at], found).most);
+    let run = lightest.and_then(|found| evidence.try_board(found));
+    run.is_some_and(|run| run.behaviour != Behaviour::Exhausted)
+}

@@ -1,0 +1,151 @@
+//! The runs of a program so far, and the boards to run it on next.
+
+use super::finding::Behaviour;
+use crate::base::rng::Rng;
+use crate::generate::climb::{Found, HillClimber, legal};
+use crate::generate::seen::Seen;
+use crate::generate::target::Target;
+use crate::registry::instance::{Instance, Listed};
+use crate::registry::judge::Judge;
+use crate::spec::generate::Size;
+
+/// Each run that is out of time is a long wait, so the inquiry ends after this many.
+const MOST_EXHAUSTED: usize = 10;
+
+pub(super) type RunProgram<'a> = dyn FnMut(&Instance) -> Option<Behaviour> + 'a;
+
+#[derive(Clone)]
+pub(super) struct Run<P> {
+    pub(super) found: Found<P>,
+    pub(super) behaviour: Behaviour,
+    /// False for a board that was made from a failing one, with which it shares much by chance.
+    pub(super) is_independent: bool,
+}
+
+impl<P> Run<P> {
+    pub(super) fn has_failed(&self) -> bool {
+        self.behaviour != Behaviour::Right
+    }
+}
+
+pub(super) struct Evidence<'a, 'b, P: Listed> {
+    pub(super) judge: Judge,
+    pub(super) rng: Rng,
+    pub(super) climber: HillClimber<P>,
+    pub(super) runs: Vec<Run<P>>,
+    pub(super) is_stopped: bool,
+    run_program: &'a mut RunProgram<'b>,
+    seen: Seen,
+    /// What varied boards are aimed at in turn, and the next turn.
+    targets: Vec<Target<P>>,
+    turn: usize,
+    edge_cases: std::vec::IntoIter<Option<P>>,
+}
+
+impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
+    pub(super) fn new(
+        judge: Judge,
+        seed: u64,
+        recorded: Vec<(Instance, Behaviour)>,
+        run_program: &'a mut RunProgram<'b>,
+    ) -> Self {
+        let mut climber = HillClimber::new(judge);
+        let mut seen = Seen::default();
+        let mut runs: Vec<Run<P>> = Vec::new();
+        for (instance, behaviour) in recorded {
+            seen.is_new(&instance);
+            let board = judge.legal_board::<P>(&instance).ok();
+            // A second failure is as a rule the first one, shrunk.
+            let is_independent = behaviour == Behaviour::Right || !runs.iter().any(Run::has_failed);
+            let found = board.and_then(|board| climber.solve(board.clone()));
+            runs.extend(found.map(|found| Run { found, behaviour, is_independent }));
+        }
+        let mut targets = Target::each_once(judge);
+        // These tell each wrong cap from the next, and from none.
+        for cap in P::rule_mistakes(judge.variant::<P>()).iter().filter_map(|mistake| mistake.cap) {
+            targets.extend([cap, cap + 1].map(|steps| Target::Steps(steps..=steps)));
+        }
+        Self {
+            judge,
+            rng: Rng::new(seed, u64::MAX - 3),
+            climber,
+            runs,
+            is_stopped: false,
+            run_program,
+            seen,
+            targets,
+            turn: 0,
+            edge_cases: P::edge_cases(judge.variant::<P>()).into_iter(),
+        }
+    }
+
+    pub(super) fn failures(&self) -> impl Iterator<Item = &Run<P>> {
+        self.runs.iter().filter(|run| run.has_failed())
+    }
+
+    pub(super) fn size_of(&self, board: &P) -> Size {
+        board.size(self.judge.variant::<P>())
+    }
+
+    /// Runs the program on a board, unless it has been already or the inquiry is over.
+    pub(super) fn try_board(&mut self, found: Found<P>) -> Option<&mut Run<P>> {
+        let instance = found.board.clone().into();
+        if self.is_stopped || !self.seen.is_new(&instance) {
+            return None;
+        }
+        let behaviour = (self.run_program)(&instance);
+        let exhausted = self.failures().filter(|run| run.behaviour == Behaviour::Exhausted).count();
+        self.is_stopped = behaviour.is_none() || exhausted >= MOST_EXHAUSTED;
+        self.runs.push(Run { found, behaviour: behaviour?, is_independent: true });
+        self.runs.last_mut()
+    }
+
+    /// The next of a series of small boards that goes round all that a program can get wrong.
+    pub(super) fn varied_board(&mut self) -> Option<Found<P>> {
+        if self.rng.percent(25)
+            && let Some(edge_case) = self.edge_cases.next()
+        {
+            return self.climber.solve(legal(self.judge, edge_case)?);
+        }
+        let size = self.small_size();
+        self.turn += 1;
+        self.climber.climb(&mut self.rng, size, &self.targets[self.turn % self.targets.len()])
+    }
+
+    /// How many varied boards go once round their targets.
+    pub(super) fn round_length(&self) -> usize {
+        self.targets.len() * 4 / 3
+    }
+
+    /// A board that meets the target, of a small size or of one at which the program has failed.
+    pub(super) fn aimed_board(&mut self, target: &Target<P>) -> Option<Found<P>> {
+        let failed_size = self.any_failing_board().map(|board| self.size_of(&board));
+        let small_size = self.small_size();
+        let size = failed_size.filter(|_| self.rng.percent(40)).unwrap_or(small_size);
+        self.climber.hit(&mut self.rng, size, target)
+    }
+
+    /// Runs the program on a board that is near one on which it has failed.
+    pub(super) fn try_near_a_failure(&mut self) -> Option<()> {
+        let board = self.any_failing_board()?;
+        let mutated = self.judge.mutated(&board.into(), self.rng.next())?;
+        let found = self.climber.solve(P::of(&mutated)?.clone())?;
+        self.try_board(found)?.is_independent = false;
+        Some(())
+    }
+
+    /// A failing board that is not so large that runs on others like it would be slow.
+    fn any_failing_board(&mut self) -> Option<P> {
+        const LARGEST_EFFORT: usize = 2500;
+        let failing = self.runs.iter().filter(|run| run.has_failed()).map(|run| &run.found.board);
+        let boards: Vec<&P> =
+            failing.filter(|board| board.search_effort() <= LARGEST_EFFORT).collect();
+        boards.get(self.rng.below(boards.len())).copied().cloned()
+    }
+
+    fn small_size(&mut self) -> Size {
+        let small = *P::SMALL_SIDES.end();
+        let least = if self.rng.percent(25) { *P::SMALL_SIDES.start() } else { small - 1 };
+        self.climber.size_within(&mut self.rng, least..=2 * small)
+    }
+}

@@ -1,0 +1,96 @@
+//! Names a mistake of rule, if its solver predicts all that the program does.
+
+use super::evidence::{Evidence, Run};
+use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
+use crate::generate::target::Target;
+use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
+use crate::spec::mistakes::{ALWAYS_UNSOLVABLE, Prediction, RuleMistake, as_answered};
+use std::sync::Arc;
+
+/// The turns of the inquiry, each of which runs at most one board.
+const TURNS: usize = 240;
+/// The failures that a mistake must have predicted.
+const LEAST_FAILURES: usize = 6;
+
+type Suspect<P> = Arc<RuleMistake<P>>;
+
+pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosis> {
+    let judge = evidence.judge;
+    let mut suspects: Vec<Suspect<P>> =
+        P::rule_mistakes(judge.variant::<P>()).into_iter().map(Arc::new).collect();
+    // The failures rule out the most, and so go first.
+    suspects.retain(|suspect| {
+        let passes = evidence.runs.iter().filter(|run| !run.has_failed());
+        evidence.failures().chain(passes).all(|run| predicts(judge, suspect, run))
+    });
+    let mut varied_boards = 0;
+    for turn in 0..TURNS {
+        if suspects.is_empty() || evidence.is_stopped {
+            break;
+        }
+        let suspect = suspects[turn / 4 % suspects.len()].clone();
+        let rivals: Vec<_> =
+            suspects.iter().filter(|other| is_rival(other, &suspect)).cloned().collect();
+        let board = match turn % 4 {
+            0 => evidence.aimed_board(&Target::Exposes(suspect)),
+            1 if !rivals.is_empty() => evidence.aimed_board(&tells_apart(judge, suspect, rivals)),
+            _ => {
+                varied_boards += 1;
+                evidence.varied_board()
+            }
+        };
+        if let Some(run) = board.and_then(|board| evidence.try_board(board)) {
+            suspects.retain(|suspect| predicts(judge, suspect, run));
+        }
+    }
+    let failures = evidence.failures().count();
+    if failures < LEAST_FAILURES || varied_boards < 2 * evidence.round_length() {
+        return None;
+    }
+    // Where a narrower mistake never finds a route either, this is all that the runs show.
+    if suspects.iter().any(|suspect| suspect.name == ALWAYS_UNSOLVABLE) {
+        suspects.retain(|suspect| suspect.name == ALWAYS_UNSOLVABLE);
+    }
+    let (first, others) = suspects.split_first()?;
+    if others.iter().any(|other| other.name != first.name) {
+        return None;
+    }
+    let is_form_known = others.is_empty() && !first.form.is_empty();
+    let form = if is_form_known { format!(" ({})", first.form) } else { String::new() };
+    let message = format!(
+        "The program {}{form}. A solver with just that mistake does the same on all {} boards tried, and fails the same {failures}.",
+        first.summary,
+        evidence.runs.len(),
+    );
+    Some(Diagnosis { kind: DiagnosisKind::Rule, name: Some(first.name), message })
+}
+
+fn predicts<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, run: &Run<P>) -> bool {
+    mistake.predictions(judge.dialect, &run.found.board).any(|prediction| {
+        match (prediction, &run.behaviour) {
+            (_, Behaviour::Right) => prediction == as_answered(judge.dialect, run.found.steps),
+            (Prediction::Finds(steps), Behaviour::Printed(text)) => judge.answer(steps) == *text,
+            (Prediction::NoAnswer, Behaviour::Crashed | Behaviour::Exhausted) => true,
+            _ => false,
+        }
+    })
+}
+
+fn is_rival<P: Listed>(one: &Suspect<P>, other: &Suspect<P>) -> bool {
+    !Arc::ptr_eq(one, other)
+}
+
+/// A board on which the suspect and one of its rivals can share no prediction.
+fn tells_apart<P: Listed>(judge: Judge, suspect: Suspect<P>, rivals: Vec<Suspect<P>>) -> Target<P> {
+    const TIE_BREAKS: usize = 3;
+    Target::Has(Arc::new(move |board: &P, _| {
+        let own: Vec<_> = suspect.predictions(judge.dialect, board).take(TIE_BREAKS).collect();
+        rivals.iter().any(|rival| {
+            rival
+                .predictions(judge.dialect, board)
+                .take(TIE_BREAKS)
+                .all(|other| !own.contains(&other))
+        })
+    }))
+}
