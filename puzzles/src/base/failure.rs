@@ -10,7 +10,7 @@ pub enum FailureCode {
     Invalid,
     /// The instance is past a size limit.
     TooLarge,
-    /// The search needed more memory than its budget.
+    /// The search needed more memory than its budget, or than the system could give.
     OutOfMemory,
     /// The search was told to stop.
     OutOfTime,
@@ -37,6 +37,14 @@ impl FailureCode {
 }
 
 /// A refused instance or a stopped search. It never means "unsolvable".
+///
+/// ```
+/// use puzzled_puzzles::{FailureCode, monkey};
+///
+/// let failure = monkey::Board::new(0, 2, 1, &[1, 0]).unwrap_err();
+/// assert_eq!(failure.code, FailureCode::Invalid);
+/// assert_eq!(failure.to_string(), "row 1, column 1: the start is blocked");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Failure {
@@ -66,7 +74,7 @@ impl fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
-/// Holds a size from a header to `least..=most`, before any memory is taken for it.
+/// Checks that a size from a header is within `least..=most`, before any memory is taken for it.
 pub(crate) fn check_size(
     name: &str,
     value: i64,

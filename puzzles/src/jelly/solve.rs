@@ -130,9 +130,9 @@ fn is_solvable<T: Copy + Into<u32>>(
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let (stride, last) = (side + 1, side - 1);
-    let seen = budget.filled(&mut scratch.seen, side * stride, 0)?;
+    let seen = budget.filled_buffer(&mut scratch.seen, side * stride, 0)?;
     // A path has fewer than 2 * side cells, and each leaves at most one choice waiting.
-    let stack = budget.room(&mut scratch.cells, 2 * side + 1)?;
+    let stack = budget.filled_buffer(&mut scratch.cells, 2 * side + 1, Cell::default())?;
     seen[0] = 1;
     let (mut row, mut column, mut depth, mut dead_ends) = (0, 0, 0, 0);
     while (row, column) != (last, last) {
@@ -200,8 +200,8 @@ fn fewest_moves<T: Copy + Into<u32>>(
     let Query { detail, budget, route, .. } = query;
     let (stride, goal) = (side + 1, side * (side + 1) - 2);
     // The length of the jump that first reached each cell, negated for a jump down.
-    let arrivals = budget.filled(&mut scratch.arrivals, side * stride, 0)?;
-    let queue = budget.room(&mut scratch.cells, side * side + 1)?;
+    let arrivals = budget.filled_buffer(&mut scratch.arrivals, side * stride, 0)?;
+    let queue = budget.filled_buffer(&mut scratch.cells, side * side + 1, Cell::default())?;
     (queue[0], arrivals[0]) = (Cell::default(), 1);
     let (mut head, mut tail, mut moves) = (0, 1, 0);
     while arrivals[goal] == 0 {

@@ -65,7 +65,7 @@ fn search_large<const CELLS: usize>(
     let mut stops = [[0; CELLS]; 4];
     stops::large(board, &mut stops);
     // The pages of this set that no state falls in are never touched.
-    let seen = query.budget.room(&mut scratch.seen, CELLS * CELLS / 64)?;
+    let seen = query.budget.buffer(&mut scratch.seen, CELLS * CELLS / 64)?;
     let mut states = 0;
     let found = search(board, &stops, seen, &mut scratch.queue, &mut states, &mut query);
     for state in &scratch.queue[..states] {

@@ -78,11 +78,11 @@ fn search_large(
     query: Query<Move>,
 ) -> Found {
     let Query { detail, budget, route, .. } = query;
-    let landing = budget.room(&mut scratch.landing, squares + 1)?;
+    let landing = budget.buffer(&mut scratch.landing, squares + 1)?;
     landing.iter_mut().zip(0..).for_each(|(to, square)| *to = square);
     jumps.iter().for_each(|&(from, to)| landing[from as usize] = to);
-    let arrivals = budget.filled(&mut scratch.arrivals, squares + 1, 0)?;
-    let queue = budget.room(&mut scratch.queue, squares)?;
+    let arrivals = budget.filled_buffer(&mut scratch.arrivals, squares + 1, 0)?;
+    let queue = budget.buffer(&mut scratch.queue, squares)?;
     (queue[0], arrivals[1]) = (1, 1);
     let (mut head, mut tail, mut rolls) = (0, 1, 0);
     while arrivals[squares] == 0 {

@@ -96,15 +96,16 @@ fn flood(
     let (rows, per_row) = (board.free.rows(), board.free.words_per_row());
     let stride = per_row + 1;
     let start = 2 * stride + 1;
-    let words = budget.filled(&mut scratch.words, rows * stride + 2 * start, Word::default())?;
+    let words =
+        budget.filled_buffer(&mut scratch.words, rows * stride + 2 * start, Word::default())?;
     for (row, free) in
         words[start..].chunks_exact_mut(stride).zip(board.free.words().chunks_exact(per_row))
     {
         row.iter_mut().zip(free).for_each(|(word, &free)| word.dry = free);
     }
     let (goal, goal_bit) = (start + rows * stride - 2, 1 << ((board.free.columns() - 1) % 64));
-    let queue = budget.room(&mut scratch.queue, (rows * per_row + 1).next_power_of_two())?;
-    let flooded = budget.room(&mut scratch.flooded, rows * per_row + 1)?;
+    let queue = budget.buffer(&mut scratch.queue, (rows * per_row + 1).next_power_of_two())?;
+    let flooded = budget.buffer(&mut scratch.flooded, rows * per_row + 1)?;
     let most_visits = (rows * per_row).saturating_mul(visits_per_word);
 
     let (mut flood, mut head) = (Flood { words, queue, tail: 0 }, 0);

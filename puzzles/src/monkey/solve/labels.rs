@@ -59,7 +59,7 @@ pub(super) trait Guide {
 /// Puts the first search of a board at its start, and pays for the memory of all.
 #[inline(always)]
 pub(super) fn begin(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Result<(), Stop> {
-    budget.room(&mut scratch.best, Flat::of(board).len)?;
+    budget.buffer(&mut scratch.best, Flat::of(board).len)?;
     scratch.paid = 0;
     budget.grow(&mut scratch.queue, &mut scratch.paid, 1)?;
     begin_again(scratch);

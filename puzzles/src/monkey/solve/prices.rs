@@ -33,8 +33,8 @@ pub(super) fn search(
 ) -> Found {
     let super::Scratch { prices: scratch, labels, flood, .. } = scratch;
     let flat = Flat::of(board);
-    let keys = query.budget.room(&mut scratch.keys, flat.len)?;
-    let order = query.budget.room(&mut scratch.order, board.weight() + 1)?;
+    let keys = query.budget.buffer(&mut scratch.keys, flat.len)?;
+    let order = query.budget.buffer(&mut scratch.order, board.weight() + 1)?;
     let (jumps, distance) = (board.useful_jumps() as i64, board.distance() as i64);
     // Every move changes the colour of the cell, so all routes have the parity of the distance.
     let with_parity = |moves: i64| moves + ((moves ^ distance) & 1);

@@ -94,7 +94,7 @@ pub(super) fn search<V: Vector>(
         return Ok(Attempt::GaveUp);
     }
     let per_diagonal = rows.div_ceil(LANES);
-    let open = query.budget.room(&mut scratch.open, (distance + 128) * per_diagonal)?;
+    let open = query.budget.buffer(&mut scratch.open, (distance + 128) * per_diagonal)?;
     slant(board, open);
 
     // As many levels as cost about what the other searches would.
@@ -153,7 +153,7 @@ pub(super) fn search<V: Vector>(
     }
     query.route.clear();
     if levels.len() > KEPT_BYTES {
-        query.budget.give_back(std::mem::take(levels).len());
+        query.budget.give_back::<u8>(std::mem::take(levels).len());
     }
     Ok(Attempt::GaveUp)
 }

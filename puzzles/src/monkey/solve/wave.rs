@@ -43,7 +43,7 @@ pub(super) fn search<V: Vector>(
     let goal = flat.goal - flat.start;
     let blocks = goal / LANES + 1;
     let open =
-        &query.budget.room(open, blocks + 3).map(|open| flatten(board, flat, open))?[..blocks];
+        &query.budget.buffer(open, blocks + 3).map(|open| flatten(board, flat, open))?[..blocks];
 
     // The blank cells between levels are the border of both.
     let border = flat.start.next_multiple_of(LANES);
