@@ -19,15 +19,26 @@ use parse::Layout;
 const LONGEST_SIDE: usize = 4096;
 
 /// A square of jump lengths.
+///
+/// ```
+/// use puzzled_puzzles::{Detail, Limits, Solver, jelly};
+///
+/// // Two cells right, and then two down.
+/// let board = jelly::Board::new(3, &[2, 0, 2, 0, 0, 0, 0, 0, -1])?.into();
+/// let solution = Solver::new().solve("jelly".parse()?, &board, Detail::Steps, Limits::default())?;
+/// assert_eq!(solution.steps, Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board(Cells);
 
-/// A board always takes the first form that fits it.
+/// A board always takes the first form that fits it, so equal boards compare equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Cells {
     /// A byte for each cell but the goal, the first lowest, so that a board is two registers.
     Two(u64),
     Three(u64),
+    /// Every jump fits a token.
     Narrow(Box<Square<u8>>),
     Wide(Box<Square<u32>>),
 }
@@ -65,6 +76,11 @@ pub enum Move {
 impl Board {
     /// A board of `side` by `side` cells, given row by row. The last cell is the goal, and its
     /// value is ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the side is not within 1..=4096, the cells do not fill the board exactly, or a cell other
+    /// than the goal is negative or does not fit 32 bits.
     pub fn new(side: u32, cells: &[i64]) -> Result<Self, Failure> {
         let side = check_side(side.into())?;
         check_cell_count(cells.len(), side, side)?;

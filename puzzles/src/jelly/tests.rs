@@ -1,6 +1,13 @@
 use super::Board;
+use crate::base::budget::Limits;
+use crate::base::rng::Rng;
+use crate::registry::batch::Batch;
+use crate::registry::instance::Instance;
+use crate::solve::solver::Solver;
 use crate::spec::generate::Generate;
-use crate::testing::{AWKWARD_SIDES, Checker, cases, variant};
+use crate::spec::reference::fewest_moves;
+use crate::spec::search::Detail;
+use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases, variant};
 
 #[test]
 fn every_tiny_board_matches_the_reference() {
@@ -29,6 +36,44 @@ fn random_boards_match_the_reference() {
         checker.check(&Board::new(side as u32, &cells).unwrap());
     }
     checker.expect_both_outcomes();
+}
+
+#[test]
+fn short_jumps_on_large_boards_match_the_reference() {
+    let mut checker = Checker::new("jelly");
+    for mut rng in cases(3, 300) {
+        let side = rng.pick(&[23, 24, 25, 32, 33, 63, 64, 65, 71, 100, 127, 128, 129]);
+        let longest = rng.pick(&[1, 2, 3, 7, 8, 9, 16, 17, 23, 24, 25]);
+        let dead_ends = rng.pick(&[0, 10, 25, 35]);
+        let cell = |_| {
+            let dead_end = rng.pick(&[0, 0, side, 199]);
+            (if rng.percent(dead_ends) { dead_end } else { rng.within(1..=longest) }) as i64
+        };
+        let cells: Vec<i64> = (0..side * side).map(cell).collect();
+        checker.check(&Board::new(side as u32, &cells).unwrap());
+    }
+    checker.expect_both_outcomes();
+}
+
+#[test]
+fn a_batch_of_mixed_sides_matches_the_reference() {
+    let mut rng = Rng::new(4, 0);
+    let mut board = |_| {
+        let side = if rng.percent(2) { rng.pick(&[1, 4]) } else { rng.within(2..=3) };
+        let cells: Vec<i64> =
+            (0..side * side).map(|_| rng.pick(&[0, 1, 1, 1, 2, 3, 129])).collect();
+        Board::new(side as u32, &cells).unwrap()
+    };
+    let boards: Vec<Board> = (0..3000).map(&mut board).collect();
+    let expected: Vec<i32> =
+        boards.iter().map(|board| fewest_moves(board).map_or(-1, |moves| moves as i32)).collect();
+    let instances: Vec<Instance> = boards.into_iter().map(Instance::from).collect();
+    let batch = Batch::new("jelly".parse().unwrap(), &instances).unwrap();
+    for kernels in all_kernels() {
+        let mut solver = Solver::with_kernels(kernels);
+        let answers = solver.solve_batch(&batch, 0..3000, Detail::Steps, Limits::default());
+        assert_eq!(answers.steps, expected);
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! One plain breadth-first search over any puzzle's rules: slow, and easy to believe.
+//! A plain breadth-first search over any puzzle's rules. It is slow but simple, so the tuned
+//! searches are tested against it.
 
 use super::rules::Rules;
 use foldhash::HashSet;

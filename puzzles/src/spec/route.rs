@@ -2,6 +2,9 @@
 
 use super::rules::Rules;
 
+/// The longest notation of any puzzle's move, with its separator.
+pub(crate) const MOST_BYTES_PER_MOVE: usize = 4;
+
 /// A move that the rules refuse.
 pub(crate) struct Illegal {
     /// Counted from 0.

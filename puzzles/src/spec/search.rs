@@ -1,4 +1,4 @@
-//! What a puzzle brings to the solver: its tuned search.
+//! The tuned search that each puzzle implements.
 
 use super::rules::Rules;
 use crate::base::budget::{Budget, Stop};
@@ -8,6 +8,18 @@ use crate::base::vector::Vector;
 pub(crate) const UNSOLVABLE: i32 = -1;
 
 /// How much a caller wants to know. Less can be faster.
+///
+/// ```
+/// use puzzled_puzzles::{Detail, Limits, Solver, jelly};
+///
+/// let board = jelly::Board::new(2, &[1, 1, 0, -1])?.into();
+/// let mut solver = Solver::new();
+/// let mut solve = |detail| solver.solve("jelly".parse().unwrap(), &board, detail, Limits::default());
+/// assert!(solve(Detail::Answer)?.steps.is_some());
+/// assert_eq!(solve(Detail::Steps)?.steps, Some(2));
+/// assert_eq!(solve(Detail::Route)?.route.unwrap().to_string(), "RD");
+/// # Ok::<(), puzzled_puzzles::Failure>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Detail {
@@ -38,13 +50,15 @@ pub(crate) trait Search: Rules {
     /// Memory that one thread reuses from board to board.
     type Scratch: Default + Send;
 
-    /// A rough measure of the work that this board may take, in cells.
+    /// A hint for scheduling: roughly the work that this board may take, in cells. It may change
+    /// whenever a search is tuned, so no output may depend on it.
     fn weight(&self) -> usize;
 
-    /// Fills in [`Answers::steps`](crate::Answers::steps), at [`Detail::Answer`], for the leading
-    /// boards that are so small that even starting a search would cost more. Returns their number.
+    /// Fills in [`Answers::steps`](crate::Answers::steps) for the leading boards that are so small
+    /// that even starting a search would cost more, and returns their number. It writes no routes,
+    /// so at [`Detail::Route`] it must return 0.
     #[inline(always)]
-    fn answer_at_once(_boards: &[Self], _steps: &mut [i32]) -> usize {
+    fn solve_tiny_boards(_boards: &[Self], _detail: Detail, _steps: &mut [i32]) -> usize {
         0
     }
 
