@@ -17,6 +17,16 @@ use crate::spec::rules::Rules;
 const LONGEST_SIDE: usize = 4096;
 
 /// A grid of free and blocked cells, and a number of jumps.
+///
+/// ```
+/// use puzzled_puzzles::{Detail, Limits, Solver, monkey};
+///
+/// // K = 1, three columns and two rows. Only a jump gets over the walls.
+/// let board = monkey::Board::new(1, 3, 2, &[0, 1, 1, 1, 1, 0])?.into();
+/// let solution = Solver::new().solve("monkey".parse()?, &board, Detail::Steps, Limits::default())?;
+/// assert_eq!(solution.steps, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     most_jumps: u32,
@@ -84,6 +94,11 @@ impl Move {
 
 impl Board {
     /// A board from its cells row by row, 0 for free and 1 for blocked.
+    ///
+    /// # Errors
+    ///
+    /// If a side is not within 1..=4096, the cells do not fill the board exactly, a cell is neither
+    /// 0 nor 1, or the start is blocked. A blocked goal only makes the board unsolvable.
     pub fn new(most_jumps: u32, width: u32, height: u32, cells: &[u8]) -> Result<Self, Failure> {
         let (width, height) = check_sides(width.into(), height.into())?;
         check_cell_count(cells.len(), height, width)?;

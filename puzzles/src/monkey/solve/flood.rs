@@ -1,52 +1,278 @@
-//! Proves that a board has no route, without counting moves.
+//! Flood fill: finds the fewest jumps that reach each cell, without counting moves.
 //!
-//! Flood everything that steps can reach, spread by one jump, flood again, and so on K times. The
-//! unit of work is a word of 64 cells, since one addition fills a whole run of free cells.
+//! Fill everything that steps can reach, spread by one jump, fill again, and so on K times. Each
+//! round is a layer. The unit of work is a word of 64 cells, since one addition fills a whole run.
+//!
+//! ```text
+//! 0 0 # 1 1 # # #
+//! 0 0 # 1 # # 2 2      the layer of each free cell
+//! # 0 # 1 1 # 2 2
+//! ```
+//!
+//! This proves that a board has no route. A second fill, from the goal, also finds the cells that
+//! no route can use: those whose two layers add up to more than K.
 
-use super::{Attempt, Tried};
+use crate::base::bitgrid::{BitGrid, Words};
 use crate::base::budget::{Budget, Stop};
 use crate::monkey::Board;
 
-/// The visits allowed for each word of the board, and those added for each jump. Corridors need
-/// far more, and are left to the searches that follow them anyway.
-const VISITS: usize = 3;
-const VISITS_PER_JUMP: usize = 2;
+/// The words that are visited between two checks of the limits.
+const CHUNK: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Scratch {
     words: Vec<Word>,
     queue: Vec<u32>,
-    flooded: Vec<u32>,
+    layer: Vec<u32>,
+}
+
+/// Whether a route with at most K jumps exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// The fill met the goal after this many visits to each word, on average.
+    Goal {
+        visits: usize,
+    },
+    NoRoute,
+    /// The fill used up its visits.
+    Unknown,
+}
+
+/// What is left of a board without the cells that no route can use.
+pub(super) enum Reduction {
+    Smaller(Board),
+    /// No cell that the start reaches was removed, or the fill used up its visits.
+    Unchanged,
+    NoRoute,
+}
+
+/// How many words a fill may visit before it gives up.
+#[derive(Clone, Copy)]
+pub(super) struct Visits {
+    /// For each word of the board.
+    pub(super) per_word: usize,
+    /// One more for each so many cells that it has filled.
+    pub(super) cells_per_visit: usize,
+}
+
+impl Visits {
+    pub(super) const UNLIMITED: Self = Self::per_word(1 << 30);
+
+    pub(super) const fn per_word(per_word: usize) -> Self {
+        Self { per_word, cells_per_visit: 64 }
+    }
+}
+
+/// Fills from the start until it meets the goal.
+#[inline(always)]
+pub(super) fn reach(
+    board: &Board,
+    visits: Visits,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<Reach, Stop> {
+    let mut fill = Fill::new(board, visits, scratch, budget)?;
+    let (goal, goal_bit) = fill.goal(board);
+    fill.offer(fill.start, 1);
+    for jumps_left in (0..=board.useful_jumps()).rev() {
+        let is_whole = fill.walk(|at, cells| at == goal && cells & goal_bit != 0, budget)?;
+        if fill.words[goal].unreached & goal_bit == 0 {
+            return Ok(Reach::Goal { visits: fill.head.div_ceil(board.free.words().len()) });
+        } else if !is_whole {
+            return Ok(Reach::Unknown);
+        } else if fill.layer_len == 0 || jumps_left == 0 {
+            break;
+        }
+        fill.jump();
+    }
+    Ok(Reach::NoRoute)
+}
+
+/// Blocks the cells that no route with at most K jumps passes through. A shortcut that needs too
+/// many jumps disappears, and with it the relaxed routes that would make the lower bound weak.
+#[inline(never)]
+pub(super) fn reduce(
+    board: &Board,
+    visits: Visits,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<Reduction, Stop> {
+    let mut fill = Fill::new(board, visits, scratch, budget)?;
+    let mut reached = Vec::new();
+    let mut counted = 0;
+    let reduction = fill_both_ways(board, &mut fill, &mut reached, &mut counted, budget)?;
+    budget.give_back::<LayerPart>(counted);
+    Ok(reduction)
+}
+
+/// The cells of one word that are in one layer.
+#[derive(Clone, Copy, Default)]
+struct LayerPart {
+    layer: u32,
+    at: u32,
+    cells: u64,
+}
+
+fn fill_both_ways(
+    board: &Board,
+    fill: &mut Fill,
+    parts: &mut Vec<LayerPart>,
+    counted: &mut usize,
+    budget: &mut Budget,
+) -> Result<Reduction, Stop> {
+    let jumps = board.useful_jumps() as u32;
+    let (goal, goal_bit) = fill.goal(board);
+    fill.offer(fill.start, 1);
+    for layer in 0..=jumps {
+        if !fill.walk(|_, _| false, budget)? {
+            return Ok(Reduction::Unchanged);
+        } else if fill.layer_len == 0 {
+            break;
+        }
+        let first = *counted;
+        budget.grow(parts, counted, first + fill.layer_len)?;
+        for (part, &at) in parts[first..].iter_mut().zip(&*fill.layer) {
+            *part = LayerPart { layer, at, cells: fill.words[at as usize].newest };
+        }
+        fill.jump();
+    }
+    if fill.words[goal].unreached & goal_bit != 0 {
+        return Ok(Reduction::NoRoute);
+    }
+    // Any cell can go back to the start and then to the goal, in three times the deepest layer.
+    if parts.last().is_none_or(|deepest| 3 * deepest.layer <= jumps) {
+        return Ok(Reduction::Unchanged);
+    }
+
+    fill.clear();
+    for part in parts.iter() {
+        fill.words[part.at as usize].unreached |= part.cells;
+    }
+    fill.offer(goal, goal_bit);
+    // The parts from `usable` on need more jumps from the start than this layer has left. Each
+    // becomes the cells of it that the second fill reached in time.
+    let mut usable = parts.len();
+    let mut has_removed = false;
+    while usable > 0 {
+        if !fill.walk(|_, _| false, budget)? {
+            return Ok(Reduction::Unchanged);
+        }
+        let is_last = fill.layer_len == 0;
+        let jumps_left = jumps - fill.jumps_made;
+        while usable > 0 && (is_last || parts[usable - 1].layer >= jumps_left) {
+            usable -= 1;
+            let part = &mut parts[usable];
+            let unreached = &mut fill.words[part.at as usize].unreached;
+            let missed = part.cells & *unreached;
+            has_removed |= missed != 0;
+            part.cells &= !missed;
+            *unreached &= !missed;
+        }
+        fill.jump();
+    }
+    if !has_removed {
+        return Ok(Reduction::Unchanged);
+    }
+
+    let per_row = board.free.words_per_row();
+    let mut words = Words::new();
+    budget.take::<u64>(board.free.words().len())?;
+    words.try_reserve_exact(board.free.words().len()).map_err(|_| Stop::SystemMemory)?;
+    words.resize(board.free.words().len(), 0);
+    for part in parts.iter() {
+        let offset = part.at as usize - fill.start;
+        words[offset / fill.stride * per_row + offset % fill.stride] |= part.cells;
+    }
+    let free = BitGrid::from_words(board.free.rows(), board.free.columns(), words);
+    Ok(Reduction::Smaller(Board { most_jumps: board.most_jumps, free }))
 }
 
 #[derive(Clone, Copy, Default)]
 struct Word {
-    /// Free cells that have not been reached.
-    dry: u64,
-    /// Cells that have been reached, and not yet flooded from. Nonzero if the word is queued.
+    /// Free cells that have not been filled.
+    unreached: u64,
+    /// Cells that have been reached, and not yet filled from. Nonzero if the word is queued.
     seeds: u64,
-    /// Cells that have been flooded, and not yet jumped from.
-    fresh: u64,
+    /// The cells of the current layer.
+    newest: u64,
 }
 
-struct Flood<'a> {
+/// The words of the board, with a blank word between rows and two blank rows at either end.
+struct Fill<'a> {
     words: &'a mut [Word],
+    stride: usize,
+    start: usize,
     /// A ring, whose length is a power of two.
     queue: &'a mut [u32],
+    head: usize,
     tail: usize,
+    /// The work left, in cells: each visit costs `visit_cost`, less the cells that it fills.
+    allowance: i64,
+    visit_cost: i64,
+    /// The words that hold cells of the current layer.
+    layer: &'a mut [u32],
+    layer_len: usize,
+    jumps_made: u32,
 }
 
-impl Flood<'_> {
+impl<'a> Fill<'a> {
+    #[inline(always)]
+    fn new(
+        board: &Board,
+        visits: Visits,
+        scratch: &'a mut Scratch,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let free = board.free.words();
+        let per_row = board.free.words_per_row();
+        let stride = per_row + 1;
+        let start = 2 * stride + 1;
+        let len = board.free.rows() * stride + 2 * start;
+        let words = budget.filled_buffer(&mut scratch.words, len, Word::default())?;
+        for (row, free) in words[start..].chunks_exact_mut(stride).zip(free.chunks_exact(per_row)) {
+            row.iter_mut().zip(free).for_each(|(word, &free)| word.unreached = free);
+        }
+        Ok(Self {
+            words,
+            stride,
+            start,
+            queue: budget.buffer(&mut scratch.queue, (free.len() + 1).next_power_of_two())?,
+            head: 0,
+            tail: 0,
+            allowance: (free.len() * visits.cells_per_visit) as i64 * visits.per_word as i64,
+            visit_cost: visits.cells_per_visit as i64,
+            layer: budget.buffer(&mut scratch.layer, free.len() + 1)?,
+            layer_len: 0,
+            jumps_made: 0,
+        })
+    }
+
+    /// Starts again, with every cell blocked.
+    fn clear(&mut self) {
+        self.words.fill(Word::default());
+        self.head = 0;
+        self.tail = 0;
+        self.layer_len = 0;
+        self.jumps_made = 0;
+    }
+
+    /// The goal's word, and its bit there.
+    #[inline(always)]
+    fn goal(&self, board: &Board) -> (usize, u64) {
+        (self.start + board.free.rows() * self.stride - 2, 1 << ((board.free.columns() - 1) % 64))
+    }
+
+    /// Queues those of `cells` that are free and not yet filled.
     #[inline(always)]
     fn offer(&mut self, at: usize, cells: u64) {
         let word = &mut self.words[at];
-        let reached = cells & word.dry;
+        let reached = cells & word.unreached;
         self.queue[self.tail & (self.queue.len() - 1)] = at as u32;
         self.tail += usize::from((reached != 0) & (word.seeds == 0));
         word.seeds |= reached;
     }
 
-    /// Offers cells `shift` columns to either side of `cells`, in the word at `at` and beyond.
+    /// Offers the cells `shift` columns to either side of `cells`.
     #[inline(always)]
     fn offer_beside(&mut self, at: usize, cells: u64, shift: u32) {
         self.offer(at, cells << shift | cells >> shift);
@@ -55,6 +281,52 @@ impl Flood<'_> {
             self.offer(at - 1, left);
             self.offer(at + 1, right);
         }
+    }
+
+    /// Fills all that steps reach from the queued cells. Returns false if it ran out of visits, or
+    /// if `stops_at` was true of a word and the cells just filled in it.
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        stops_at: impl Fn(usize, u64) -> bool,
+        budget: &mut Budget,
+    ) -> Result<bool, Stop> {
+        while self.head != self.tail {
+            let at = self.queue[self.head & (self.queue.len() - 1)] as usize;
+            self.head += 1;
+            let word = &mut self.words[at];
+            let filled = fill_runs(std::mem::take(&mut word.seeds), word.unreached);
+            self.layer[self.layer_len] = at as u32;
+            self.layer_len += usize::from(word.newest == 0);
+            word.unreached &= !filled;
+            word.newest |= filled;
+            self.allowance += i64::from(filled.count_ones()) - self.visit_cost;
+            if stops_at(at, filled) || self.allowance < 0 {
+                return Ok(false);
+            }
+            if self.head.is_multiple_of(CHUNK) {
+                budget.spend(CHUNK)?;
+            }
+            self.offer(at + 1, filled >> 63);
+            self.offer(at - 1, filled << 63);
+            self.offer(at + self.stride, filled);
+            self.offer(at - self.stride, filled);
+        }
+        Ok(true)
+    }
+
+    /// Ends the current layer, and queues the cells that are one jump from it.
+    #[inline(always)]
+    fn jump(&mut self) {
+        for index in 0..std::mem::take(&mut self.layer_len) {
+            let at = self.layer[index] as usize;
+            let cells = std::mem::take(&mut self.words[at].newest);
+            self.offer_beside(at + self.stride, cells, 2);
+            self.offer_beside(at - self.stride, cells, 2);
+            self.offer_beside(at + 2 * self.stride, cells, 1);
+            self.offer_beside(at - 2 * self.stride, cells, 1);
+        }
+        self.jumps_made += 1;
     }
 }
 
@@ -69,77 +341,4 @@ fn fill_runs(seeds: u64, open: u64) -> u64 {
         through &= through >> shift;
     }
     filled
-}
-
-/// Settles only a board whose goal cannot be reached, and only if that is quick to see.
-#[inline(always)]
-pub(super) fn search(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Tried {
-    flood(board, VISITS + VISITS_PER_JUMP * board.useful_jumps().min(32), scratch, budget)
-}
-
-/// Whether the goal can be reached, however long that takes to see.
-pub(super) fn has_route(
-    board: &Board,
-    scratch: &mut Scratch,
-    budget: &mut Budget,
-) -> Result<bool, Stop> {
-    Ok(flood(board, usize::MAX, scratch, budget)? != Attempt::Settled(None))
-}
-
-#[inline(always)]
-fn flood(
-    board: &Board,
-    visits_per_word: usize,
-    scratch: &mut Scratch,
-    budget: &mut Budget,
-) -> Tried {
-    let (rows, per_row) = (board.free.rows(), board.free.words_per_row());
-    let stride = per_row + 1;
-    let start = 2 * stride + 1;
-    let words =
-        budget.filled_buffer(&mut scratch.words, rows * stride + 2 * start, Word::default())?;
-    for (row, free) in
-        words[start..].chunks_exact_mut(stride).zip(board.free.words().chunks_exact(per_row))
-    {
-        row.iter_mut().zip(free).for_each(|(word, &free)| word.dry = free);
-    }
-    let (goal, goal_bit) = (start + rows * stride - 2, 1 << ((board.free.columns() - 1) % 64));
-    let queue = budget.buffer(&mut scratch.queue, (rows * per_row + 1).next_power_of_two())?;
-    let flooded = budget.buffer(&mut scratch.flooded, rows * per_row + 1)?;
-    let most_visits = (rows * per_row).saturating_mul(visits_per_word);
-
-    let (mut flood, mut head) = (Flood { words, queue, tail: 0 }, 0);
-    flood.offer(start, 1);
-    for jumps_left in (0..=board.useful_jumps()).rev() {
-        let mut count = 0;
-        while head != flood.tail {
-            let at = flood.queue[head & (flood.queue.len() - 1)] as usize;
-            head += 1;
-            let word = &mut flood.words[at];
-            let filled = fill_runs(std::mem::take(&mut word.seeds), word.dry);
-            flooded[count] = at as u32;
-            count += usize::from(word.fresh == 0);
-            word.dry &= !filled;
-            word.fresh |= filled;
-            if (at == goal && filled & goal_bit != 0) || head > most_visits {
-                return Ok(Attempt::GaveUp);
-            }
-            budget.spend(1)?;
-            flood.offer(at + 1, filled >> 63);
-            flood.offer(at - 1, filled << 63);
-            flood.offer(at + stride, filled);
-            flood.offer(at - stride, filled);
-        }
-        if count == 0 || jumps_left == 0 {
-            break;
-        }
-        for &at in &flooded[..count] {
-            let (at, fresh) = (at as usize, std::mem::take(&mut flood.words[at as usize].fresh));
-            flood.offer_beside(at + stride, fresh, 2);
-            flood.offer_beside(at - stride, fresh, 2);
-            flood.offer_beside(at + 2 * stride, fresh, 1);
-            flood.offer_beside(at - 2 * stride, fresh, 1);
-        }
-    }
-    Ok(Attempt::Settled(None))
 }

@@ -1,178 +1,346 @@
-//! The breadth-first search over cells and jumps used, which can settle any board.
+//! Label-setting search with dominance: a breadth-first search over cells and jumps used.
 //!
-//! A later arrival at a cell matters only if it has used fewer jumps, so each cell keeps its best.
-//! The search can be put aside for a quicker way, and taken up again where it was.
+//! A label is one arrival at a cell. It is dominated, and dropped, if an earlier label there used
+//! no more jumps. So each cell needs to remember only the fewest jumps of its labels.
+//!
+//! ```text
+//! arrivals at one cell     moves   4      6      6         8
+//!                          jumps   2      1      2         0
+//!                                  kept   kept   dominated kept
+//! ```
+//!
+//! This method can answer any board, but a cell may get K + 1 labels. A [`Pruner`] can drop more
+//! of them, or pause the search so that a quicker method is tried first.
 
-use super::flat::Flat;
-use super::{Attempt, Tried};
+use super::attempt::Attempt;
+use super::checkpoints::Checkpoints;
+use super::padded::{Grid, Padded};
 use crate::base::budget::{Budget, Stop};
 use crate::monkey::{Board, Move};
 use crate::spec::search::{Detail, Query};
 
-/// The labels that are handled between two checks of the limits.
-const STRETCH: usize = 512;
+/// The labels that are expanded between two checks of the limits.
+const CHUNK: usize = 512;
+/// The rows that are written before the first move. A search that ends early needs no more.
 const FIRST_ROWS: usize = 24;
 const UNREACHED: u32 = u32::MAX;
 
-#[derive(Default)]
-pub(super) struct Scratch {
-    /// For each cell, the fewest jumps that a label there has spent. A wall's is 0, so nothing improves on it.
-    best: Vec<u32>,
-    queue: Vec<Label>,
-    /// How much of the queue the current board has accounted for.
-    paid: usize,
-    progress: Progress,
-}
-
-/// An arrival: the jumps spent so far in the high half, and the cell less [`Flat::start`] below.
+/// The jumps used in the high half, and the cell's offset from the start in the low half.
 type Label = u64;
 const ONE_JUMP: Label = 1 << 32;
 
-#[derive(Clone, Copy, Default)]
-struct Progress {
-    head: usize,
-    tail: usize,
-    level_end: usize,
-    moves: u32,
-    /// The rows that are laid out. A search that ends early needs few.
-    rows: usize,
+#[inline(always)]
+fn jumps_of(label: Label) -> u32 {
+    (label >> 32) as u32
+}
+
+#[inline(always)]
+fn cell_of(label: Label, padded: Padded) -> usize {
+    padded.start + label as u32 as usize
 }
 
 /// Decides which labels are worth keeping, and for how long to go on.
-pub(super) trait Guide {
-    /// `is_first` tells whether the cell has had no label yet.
+pub(super) trait Pruner {
+    /// Whether to keep a label that is not dominated. If it is kept, a label at the same cell
+    /// with fewer moves or more jumps left must be kept too.
     #[inline(always)]
-    fn admits(&mut self, _cell: usize, _moves: u32, _jumps_left: u32, _is_first: bool) -> bool {
+    fn keeps(&mut self, _cell: usize, _moves: u32, _jumps_left: u32) -> bool {
         true
     }
 
-    /// The most labels at one number of moves.
+    /// The search gives up when more labels than this have the same number of moves.
     #[inline(always)]
     fn widest_front(&self) -> usize {
         usize::MAX
     }
 
-    /// Told of each stretch of labels that was handled.
-    fn gives_up(&mut self, labels: usize) -> bool;
+    /// Whether to give up, now that `labels` more labels have been expanded.
+    #[inline(always)]
+    fn gives_up(&mut self, _labels: usize) -> bool {
+        false
+    }
 }
 
-/// Puts the first search of a board at its start, and pays for the memory of all.
-#[inline(always)]
-pub(super) fn begin(board: &Board, scratch: &mut Scratch, budget: &mut Budget) -> Result<(), Stop> {
-    budget.buffer(&mut scratch.best, Flat::of(board).len)?;
-    scratch.paid = 0;
-    budget.grow(&mut scratch.queue, &mut scratch.paid, 1)?;
-    begin_again(scratch);
-    Ok(())
+/// The state of the search. Its memory is reused from board to board.
+#[derive(Default)]
+pub(super) struct LabelSearch {
+    /// For each cell, the fewest jumps of a label there. A wall has 0, so it dominates all labels.
+    fewest_jumps: Vec<u32>,
+    queue: Vec<Label>,
+    /// The length of the queue that the current board has taken from its budget.
+    counted: usize,
+    progress: Progress,
+    checkpoints: Checkpoints,
+    /// The most labels to keep for tracing a route: in the queue, and again in checkpoints.
+    kept_labels: usize,
 }
 
-#[inline(always)]
-pub(super) fn begin_again(scratch: &mut Scratch) {
-    (scratch.queue[0], scratch.progress) = (0, Progress { tail: 1, ..Progress::default() });
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    head: usize,
+    tail: usize,
+    /// Where the labels with `moves` moves begin in the queue.
+    level_end: usize,
+    moves: u32,
+    /// The rows of `fewest_jumps` that have been written.
+    rows: usize,
 }
 
-/// Goes on to the shortest route among those that `guide` admits. The route is written only then.
-#[inline(always)]
-pub(super) fn search(
-    board: &Board,
-    scratch: &mut Scratch,
-    guide: &mut impl Guide,
-    query: &mut Query<Move>,
-) -> Tried {
-    let flat = Flat::of(board);
-    let Scratch { best, queue, paid, progress } = scratch;
-    let (best, jumps) = (&mut best[..flat.len], board.useful_jumps() as u32);
-    loop {
-        if query.detail != Detail::Route && progress.head > progress.tail / 2 {
-            queue.copy_within(progress.head..progress.tail, 0);
-            let dropped = std::mem::take(&mut progress.head);
-            progress.tail -= dropped;
-            progress.level_end -= dropped;
+impl Progress {
+    const START: Self = Self { head: 0, tail: 1, level_end: 0, moves: 0, rows: 0 };
+}
+
+impl LabelSearch {
+    /// Takes the memory for a new board, and puts the search at its start.
+    #[inline(always)]
+    pub(super) fn begin(
+        &mut self,
+        board: &Board,
+        kept_labels: usize,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        budget.buffer(&mut self.fewest_jumps, Padded::of(board).len)?;
+        self.counted = 0;
+        budget.grow(&mut self.queue, &mut self.counted, 1)?;
+        self.checkpoints.reset();
+        self.kept_labels = kept_labels;
+        self.queue[0] = 0;
+        self.progress = Progress::START;
+        Ok(())
+    }
+
+    /// Puts the search back at the start, of the same board or another of the same size.
+    pub(super) fn restart(&mut self, budget: &mut Budget) {
+        while self.checkpoints.pop(budget).is_some() {}
+        self.queue[0] = 0;
+        self.progress = Progress::START;
+    }
+
+    /// Goes on to the shortest route whose labels `pruner` keeps. It writes `query.route` only if
+    /// it finds one.
+    #[inline(always)]
+    pub(super) fn resume(
+        &mut self,
+        board: &Board,
+        pruner: &mut impl Pruner,
+        query: &mut Query<Move>,
+    ) -> Result<Attempt, Stop> {
+        let wants_route = query.detail == Detail::Route;
+        let attempt = self.run(board, Padded::of(board), wants_route, pruner, query.budget)?;
+        if wants_route && let Attempt::Answered(Some(moves)) = attempt {
+            query.route.clear();
+            query.route.try_reserve(moves as usize)?;
+            self.write_route(board, pruner, query)?;
         }
-        query.budget.grow(queue, paid, progress.tail + 12 * STRETCH)?;
-        let (most_moves, first) = (lay_out_ahead(board, flat, best, progress), progress.head);
-        match run_stretch(flat, jumps, most_moves, best, queue, progress, guide) {
-            Some(Attempt::Settled(Some(moves))) if query.detail == Detail::Route => {
-                trace(&queue[..progress.tail], flat, query.route);
-                return Ok(Attempt::Settled(Some(moves)));
+        Ok(attempt)
+    }
+
+    /// Searches until it reaches `padded.goal`.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        board: &Board,
+        padded: Padded,
+        wants_route: bool,
+        pruner: &mut impl Pruner,
+        budget: &mut Budget,
+    ) -> Result<Attempt, Stop> {
+        let jumps = board.useful_jumps() as u32;
+        loop {
+            let mut last_level = self.write_rows_ahead(board, padded);
+            let Progress { head, tail, level_end, moves, .. } = self.progress;
+            if !wants_route && head > tail / 2 {
+                self.drop_expanded_labels();
+            } else if wants_route && head > self.kept_labels {
+                let has_arrived = self.fewest_jumps[padded.goal] != UNREACHED;
+                if head == level_end && !has_arrived {
+                    self.save_checkpoint(padded, budget)?;
+                } else {
+                    last_level = moves;
+                }
             }
-            Some(attempt) => return Ok(attempt),
-            None => query.budget.spend(progress.head - first)?,
+            budget.grow(&mut self.queue, &mut self.counted, self.progress.tail + 12 * CHUNK)?;
+            let first = self.progress.head;
+            let cells = &mut self.fewest_jumps[..padded.len];
+            let (queue, progress) = (&mut self.queue, &mut self.progress);
+            if let Some(attempt) = expand(padded, jumps, last_level, cells, queue, progress, pruner)
+            {
+                return Ok(attempt);
+            }
+            let expanded = self.progress.head - first;
+            budget.spend(expanded)?;
+            if pruner.gives_up(expanded) {
+                return Ok(Attempt::GaveUp);
+            }
         }
-        if guide.gives_up(progress.head - first) {
-            return Ok(Attempt::GaveUp);
+    }
+
+    /// Writes the rows that the next moves can reach. Returns the most moves that stay within them.
+    #[inline(always)]
+    fn write_rows_ahead(&mut self, board: &Board, padded: Padded) -> u32 {
+        let written = self.progress.rows;
+        let height = board.free.rows();
+        // A move goes at most two rows down.
+        let moves_within =
+            |rows: usize| if rows < height { rows.saturating_sub(1) as u32 / 2 } else { u32::MAX };
+        if self.progress.moves >= moves_within(written) {
+            self.progress.rows = height.min(FIRST_ROWS + 2 * written);
+            let cells = &mut self.fewest_jumps[..padded.len];
+            padded.write_rows(board, written..self.progress.rows, cells, unreached_or_wall);
+            cells[padded.goal] = UNREACHED;
+            cells[padded.start] = 0;
         }
+        moves_within(self.progress.rows)
+    }
+
+    #[inline(always)]
+    fn drop_expanded_labels(&mut self) {
+        let progress = &mut self.progress;
+        self.queue.copy_within(progress.head..progress.tail, 0);
+        let dropped = std::mem::take(&mut progress.head);
+        progress.tail -= dropped;
+        progress.level_end -= dropped;
+    }
+
+    /// Between two levels, saves the front and drops the labels before it.
+    #[cold]
+    fn save_checkpoint(&mut self, padded: Padded, budget: &mut Budget) -> Result<(), Stop> {
+        let mut kept = 0;
+        for index in self.progress.head..self.progress.tail {
+            // Of a cell's labels in one level, the last dominates the others.
+            let label = self.queue[index];
+            self.queue[kept] = label;
+            kept += usize::from(jumps_of(label) == self.fewest_jumps[cell_of(label, padded)]);
+        }
+        self.progress = Progress { head: 0, tail: kept, level_end: 0, ..self.progress };
+        self.checkpoints.push(self.progress.moves, &self.queue[..kept], self.kept_labels, budget)
+    }
+
+    /// Traces the route back from the goal, searching again wherever labels were dropped.
+    #[inline(never)]
+    fn write_route(
+        &mut self,
+        board: &Board,
+        pruner: &mut dyn Pruner,
+        query: &mut Query<Move>,
+    ) -> Result<(), Stop> {
+        let mut padded = Padded::of(board);
+        loop {
+            let label = trace_back(&self.queue[..self.progress.tail], padded, query.route)?;
+            let Some(moves) = self.checkpoints.pop(query.budget) else { break };
+            padded.goal = cell_of(label, padded);
+            let jumps_left = board.useful_jumps() as u32 - jumps_of(label);
+            let mut towards = TowardsWaypoint { pruner, padded, moves, jumps_left };
+            self.restore_checkpoint(board, padded);
+            let attempt = self.run(board, padded, true, &mut towards, query.budget)?;
+            if attempt != Attempt::Answered(Some(moves)) {
+                return Err(Stop::Fault);
+            }
+        }
+        query.route.reverse();
+        Ok(())
+    }
+
+    /// Puts the search back at its last checkpoint, or at the start if it has none.
+    fn restore_checkpoint(&mut self, board: &Board, padded: Padded) {
+        let (moves, front) = match self.checkpoints.last() {
+            Some(checkpoint) => (checkpoint.moves, &checkpoint.front[..]),
+            None => (0, &[0][..]),
+        };
+        let rows = board.free.rows();
+        let cells = &mut self.fewest_jumps[..padded.len];
+        padded.write_rows(board, 0..rows, cells, unreached_or_wall);
+        for &label in front {
+            cells[cell_of(label, padded)] = jumps_of(label);
+        }
+        // The waypoint may have an earlier label, with too many jumps to be the one sought.
+        cells[padded.goal] = UNREACHED;
+        self.queue[..front.len()].copy_from_slice(front);
+        self.progress = Progress { head: 0, tail: front.len(), level_end: 0, moves, rows };
     }
 }
 
-/// Lays out the rows that the next moves can reach, and returns how many moves in all that is for.
 #[inline(always)]
-fn lay_out_ahead(board: &Board, flat: Flat, best: &mut [u32], progress: &mut Progress) -> u32 {
-    let (laid, height) = (progress.rows, board.free.rows());
-    // A move goes at most two rows down.
-    let moves_within =
-        |rows: usize| if rows < height { rows.saturating_sub(1) as u32 / 2 } else { u32::MAX };
-    if progress.moves >= moves_within(laid) {
-        progress.rows = height.min(FIRST_ROWS + 2 * laid);
-        flat.lay_out(board, laid..progress.rows, best, [UNREACHED, 0]);
-        (best[flat.goal], best[flat.start]) = (UNREACHED, 0);
-    }
-    moves_within(progress.rows)
+fn unreached_or_wall(free: u32) -> [u32; 8] {
+    std::array::from_fn(|bit| if free & 1 << bit == 0 { 0 } else { UNREACHED })
 }
 
-/// Handles up to [`STRETCH`] labels. It stands alone so that its variables stay in registers.
+/// Keeps only the labels that can still reach `padded.goal` in `moves` moves with `jumps_left`.
+struct TowardsWaypoint<'a> {
+    pruner: &'a mut dyn Pruner,
+    padded: Padded,
+    moves: u32,
+    jumps_left: u32,
+}
+
+impl Pruner for TowardsWaypoint<'_> {
+    fn keeps(&mut self, cell: usize, moves: u32, jumps_left: u32) -> bool {
+        if moves > self.moves || jumps_left < self.jumps_left {
+            return false;
+        }
+        let spare_moves = self.moves - moves;
+        let reach = spare_moves + 2 * spare_moves.min(jumps_left - self.jumps_left);
+        self.padded.distance(cell, self.padded.goal) <= reach as usize
+            && self.pruner.keeps(cell, moves, jumps_left)
+    }
+}
+
+/// Expands up to [`CHUNK`] labels, and makes none with more moves than `last_level`. It is a
+/// function of its own so that its variables stay in registers.
 #[inline(never)]
-fn run_stretch(
-    flat: Flat,
+fn expand(
+    padded: Padded,
     jumps: u32,
-    most_moves: u32,
-    best: &mut [u32],
+    last_level: u32,
+    fewest_jumps: &mut [u32],
     queue: &mut [Label],
     progress: &mut Progress,
-    guide: &mut impl Guide,
+    pruner: &mut impl Pruner,
 ) -> Option<Attempt> {
     let Progress { mut head, mut tail, mut level_end, mut moves, rows } = *progress;
-    // That the stride fits 16 bits lets the compiler drop bounds checks.
-    let (pause_at, stride) = (head + STRETCH, usize::from(flat.stride as u16));
+    let pause_at = head + CHUNK;
+    let grid = Grid::new(padded, fewest_jumps);
+    let goal = grid.at(padded.goal - padded.start);
     let outcome = loop {
         if head == level_end {
-            if best[flat.goal] != UNREACHED {
-                break Some(Attempt::Settled(Some(moves)));
+            if goal.get() != UNREACHED {
+                break Some(Attempt::Answered(Some(moves)));
             } else if head == tail {
-                break Some(Attempt::Settled(None));
-            } else if tail - head > guide.widest_front() {
+                break Some(Attempt::Answered(None));
+            } else if tail - head > pruner.widest_front() {
                 break Some(Attempt::GaveUp);
-            } else if moves == most_moves {
+            } else if moves == last_level {
                 break None;
             }
-            (level_end, moves) = (tail, moves + 1);
+            level_end = tail;
+            moves += 1;
         }
         if head == pause_at {
             break None;
         }
         let label = queue[head];
-        // The five rows around the cell, so that one check of the bounds serves all its moves.
-        let near = &mut best[label as u32 as usize..][..4 * stride + 5];
         // An attribute needs the closure to be an argument.
         let mut visit = std::convert::identity(
             #[inline(always)]
             |step: Move, from: Label| {
-                let ((down, right), spent) = (step.offset(), (from >> 32) as u32);
-                let known = &mut near[(2 + down) as usize * stride + (2 + right) as usize];
-                if spent < *known {
-                    let next = from.wrapping_add_signed((down * stride as isize + right) as i64);
-                    let cell = flat.start + next as u32 as usize;
-                    if guide.admits(cell, moves, jumps - spent, *known == UNREACHED) {
-                        (*known, queue[tail]) = (spent, next);
+                let used = jumps_of(from);
+                let fewest = grid.after(label as u32 as usize, step);
+                if used < fewest.get() {
+                    let next = from.wrapping_add(padded.offset(step) as isize as Label);
+                    if pruner.keeps(cell_of(next, padded), moves, jumps - used) {
+                        fewest.set(used);
+                        queue[tail] = next;
                         tail += 1;
                     }
                 }
             },
         );
+        // Written out, because a loop over the moves is not unrolled.
         let [a, b, c, d] = Move::STEPS;
         _ = [visit(a, label), visit(b, label), visit(c, label), visit(d, label)];
-        if ((label >> 32) as u32) < jumps {
-            let ([a, b, c, d, e, f, g, h], label) = (Move::JUMPS, label + ONE_JUMP);
+        if jumps_of(label) < jumps {
+            let [a, b, c, d, e, f, g, h] = Move::JUMPS;
+            let label = label + ONE_JUMP;
             _ = [visit(a, label), visit(b, label), visit(c, label), visit(d, label)];
             _ = [visit(e, label), visit(f, label), visit(g, label), visit(h, label)];
         }
@@ -182,29 +350,31 @@ fn run_stretch(
     outcome
 }
 
-/// Walks back from the goal. Every move changes the colour of the cell, so the last label that
-/// leads to another is not from the same level, and so is from the one before.
-fn trace(queue: &[Label], flat: Flat, route: &mut Vec<Move>) {
-    let (steps, jumps) = (Move::STEPS, Move::JUMPS);
-    let change = |step: Move| {
-        (flat.offset(step) as Label).wrapping_add(ONE_JUMP * Label::from(step.is_jump()))
+/// Appends the moves from the first level of `queue` to `padded.goal`, last move first, and
+/// returns the label that they start from.
+///
+/// Every move changes the colour of the cell on a chessboard. So no label leads to another in its
+/// own level, and the last one that leads to it is in the level before.
+fn trace_back(queue: &[Label], padded: Padded, route: &mut Vec<Move>) -> Result<Label, Stop> {
+    let with_change = |step: Move| {
+        let offset = padded.offset(step) as isize as Label;
+        (step, offset.wrapping_add(ONE_JUMP * Label::from(step.is_jump())))
     };
-    let (step_changes, jump_changes) = (steps.map(change), jumps.map(change));
-    let goal = (flat.goal - flat.start) as u32;
-    let mut labels = queue.iter().copied().rev().skip_while(|&label| label as u32 != goal);
-    route.clear();
-    let Some(mut later) = labels.next() else { return };
+    let steps = Move::STEPS.map(with_change);
+    let jumps = Move::JUMPS.map(with_change);
+    let mut labels = queue.iter().copied().rev();
+    let mut later =
+        labels.find(|&label| cell_of(label, padded) == padded.goal).ok_or(Stop::Fault)?;
     for label in labels {
         let difference = later.wrapping_sub(label);
         // Most labels are too far away for any move.
-        if (difference as i32).unsigned_abs() as usize > flat.start {
+        if (difference as i32).unsigned_abs() as usize > padded.start {
             continue;
         }
-        let mut moves = steps.iter().zip(&step_changes).chain(jumps.iter().zip(&jump_changes));
-        if let Some((&step, _)) = moves.find(|&(_, &change)| change == difference) {
+        if let Some(&(step, _)) = steps.iter().chain(&jumps).find(|way| way.1 == difference) {
             route.push(step);
             later = label;
         }
     }
-    route.reverse();
+    Ok(later)
 }

@@ -1,18 +1,27 @@
-//! Searches by waste: how far a route falls short of always heading for the goal.
+//! Hadlock's minimum-detour algorithm: searches by how far a route moves away from the goal.
 //!
-//! A step right or down wastes 0 and a step back 1; a jump wastes 0 to 3. A route with `j` jumps
-//! and waste `w` has `D - 2j + 2w` moves, where `D` is the distance by steps on an empty board. So
-//! if `w` is the least waste of any route, one that has that waste and uses all K jumps is shortest.
+//! A move's detour is the distance that it goes up or left: 0 or 1 for a step, and 0 to 3 for a
+//! jump. A route with `j` jumps and detour `d` has `D - 2j + 2d` moves, where `D` is the Manhattan
+//! distance. So a route that has the least detour of any, and uses all K jumps, is shortest.
 //!
-//! For each waste in turn, a byte a cell holds one more than the most jumps left on arrival. Moves
-//! that waste nothing lead to later antidiagonals, so one pass over those fills a level, a vector
-//! at a time. The way back from the goal then jumps whenever it can afford to.
+//! For each detour in turn, a level holds a byte a cell: one more than the most jumps left on
+//! arrival, or 0 if unreached. Moves with no detour lead to later antidiagonals, so one sweep over
+//! those fills a level, a vector at a time. The way back from the goal jumps whenever it can.
+//!
+//! ```text
+//! 0 1 2 3      the order of the sweep; a cell reads earlier antidiagonals of its
+//! 1 2 3 4      own level, and later ones of the three levels before
+//! 2 3 4 5
+//! ```
 
-use super::{Attempt, JUMPS_IN_A_BYTE, Tried};
+use super::attempt::Attempt;
 use crate::base::budget::Stop;
 use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
 use crate::spec::search::Query;
+
+/// The most jumps left that a byte can count, beside 0 for an unreached cell.
+const JUMPS_IN_A_BYTE: usize = 254;
 
 /// The most memory for levels. It is fixed, so that the route does not depend on the budget.
 const MOST_BYTES: usize = 384 << 20;
@@ -29,9 +38,11 @@ pub(super) struct Scratch {
 /// Where a cell is in a level: antidiagonal by antidiagonal, and by row within each.
 #[derive(Clone, Copy)]
 struct Layout {
+    /// The distance from one antidiagonal to the next.
     pitch: usize,
     /// The blank cells before the first antidiagonal, and after the last.
     border: usize,
+    /// The distance from one level to the next.
     level: usize,
 }
 
@@ -52,102 +63,118 @@ impl Layout {
     #[inline(always)]
     fn back(self, step: Move) -> usize {
         let (down, right) = step.offset();
-        (waste(step) * self.level).wrapping_add_signed((down + right) * self.pitch as isize + down)
+        (detour_of(step) * self.level)
+            .wrapping_add_signed((down + right) * self.pitch as isize + down)
     }
 
-    /// The sources of a cell in the level for `most_waste`. One that does not exist yet repeats another.
+    /// The sources of a cell in the level for `most_detour`. One that does not exist yet repeats another.
     #[inline(always)]
-    fn stencil(self, most_waste: usize) -> Stencil {
+    fn stencil(self, most_detour: usize) -> Stencil {
         let back = |step: Move, first: Move| {
-            self.back(if waste(step) <= most_waste { step } else { first })
+            self.back(if detour_of(step) <= most_detour { step } else { first })
         };
         let [a, b, c, d] = Move::STEPS.map(|step| back(step, Move::STEPS[0]));
         Stencil::new(
-            [self.level * most_waste.min(1), a, b, c, d],
+            [self.level * most_detour.min(1), a, b, c, d],
             Move::JUMPS.map(|step| back(step, Move::JUMPS[0])),
         )
     }
 }
 
 #[inline(always)]
-fn waste(step: Move) -> usize {
+fn detour_of(step: Move) -> usize {
     let (down, right) = step.offset();
     (down.abs() + right.abs() - down - right) as usize / 2
 }
 
-/// Whether a route that wastes nothing has room for all K jumps.
+/// Whether a route with no detour is long enough to use all K jumps.
 #[inline(always)]
-pub(super) fn suits(board: &Board) -> bool {
+pub(super) fn can_use_all_jumps(board: &Board) -> bool {
     3 * board.useful_jumps() <= board.distance()
 }
 
+/// The most levels that fit the search's memory.
+#[inline(always)]
+pub(super) fn level_limit(board: &Board) -> usize {
+    MOST_BYTES / Layout::of(board).level
+}
+
+/// How far the search has come, after a level that did not reach the goal.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    pub(super) detour: usize,
+    /// The farthest antidiagonal that has been reached.
+    pub(super) reach: usize,
+    /// The level in which `reach` last grew.
+    pub(super) last_gain: usize,
+}
+
+/// Fills at most `most_levels` levels, which must be within [`level_limit`], and asks `gives_up`
+/// after each. It never answers "unsolvable".
 #[inline(always)]
 pub(super) fn search<V: Vector>(
     vector: V,
     board: &Board,
     scratch: &mut Scratch,
+    most_levels: usize,
+    gives_up: impl Fn(Progress) -> bool,
     query: &mut Query<Move>,
-) -> Tried {
-    let (rows, columns, distance) = (board.free.rows(), board.free.columns(), board.distance());
-    let (jumps, layout) = (board.useful_jumps(), Layout::of(board));
-    if !suits(board) {
-        return Ok(Attempt::GaveUp);
-    }
+) -> Result<Attempt, Stop> {
+    let (rows, columns) = (board.free.rows(), board.free.columns());
+    let distance = board.distance();
+    let jumps = board.useful_jumps();
+    let layout = Layout::of(board);
     let per_diagonal = rows.div_ceil(LANES);
     let open = query.budget.buffer(&mut scratch.open, (distance + 128) * per_diagonal)?;
-    slant(board, open);
+    write_diagonals(board, open);
 
-    // As many levels as cost about what the other searches would.
-    let affordable = board.free.count_ones() * (jumps + 1).min(4) * 3
-        / ((distance + 1) * (rows.min(columns) / LANES + 4));
-    let most_levels = affordable.clamp(1, MOST_BYTES / layout.level);
     let levels = &mut scratch.levels;
     let most_bytes = most_levels * layout.level + layout.border;
     if levels.capacity() < most_bytes {
-        // Growing would copy the levels, while room that is never touched costs nothing.
+        // Growing would copy the levels, while memory that is never touched costs nothing. If the
+        // system refuses this much, the levels are allocated one by one.
         *levels = Vec::new();
         _ = levels.try_reserve_exact(most_bytes.next_power_of_two());
     }
     levels.clear();
     query.budget.take::<u8>(layout.border)?;
-    let (mut reach, mut last_gain) = (0, 0);
-    for waste in 0..most_levels {
+    let mut reach = 0;
+    let mut last_gain = 0;
+    for detour in 0..most_levels {
         query.budget.take::<u8>(layout.level)?;
-        let base = waste * layout.level + layout.border;
+        let base = detour * layout.level + layout.border;
+        levels.try_reserve_exact(base + layout.level - levels.len())?;
         levels.resize(base + layout.level, 0);
         levels[base] = jumps.min(JUMPS_IN_A_BYTE) as u8 + 1;
-        let stencil = layout.stencil(waste);
+        let stencil = layout.stencil(detour);
         for diagonal in 1..=distance {
-            let (first, last) =
-                ((diagonal + 1).saturating_sub(columns) / LANES, diagonal.min(rows - 1) / LANES);
+            let first = (diagonal + 1).saturating_sub(columns) / LANES;
+            let last = diagonal.min(rows - 1) / LANES;
             let open = &open[diagonal * per_diagonal..][first..=last];
-            let changed = vector.advance(
-                levels,
-                base + diagonal * layout.pitch + first * LANES,
-                open,
-                &stencil,
-            );
+            let at = base + diagonal * layout.pitch + first * LANES;
+            let changed = vector.advance(levels, at, open, &stencil);
             query.budget.spend(open.len())?;
             if diagonal > reach {
                 if changed > 0 {
-                    (reach, last_gain) = (diagonal, waste);
+                    reach = diagonal;
+                    last_gain = detour;
                 } else if diagonal > reach + 3 {
+                    // No move crosses three empty antidiagonals.
                     break;
                 }
             }
         }
         if reach == distance {
-            // A count that ran out in an earlier level may have hidden a route with less waste.
+            // A count that ran out in an earlier level may have hidden a route with less detour.
             let is_least = jumps <= JUMPS_IN_A_BYTE || !levels[..base].contains(&1);
             let goal = base + distance * layout.pitch + rows - 1;
-            trace(levels, layout, goal, jumps, query.route)?;
-            if is_least && query.route.len() + 2 * jumps == distance + 2 * waste {
-                return Ok(Attempt::Settled(Some(query.route.len() as u32)));
+            trace_back(levels, layout, goal, jumps, query.route)?;
+            if is_least && query.route.len() + 2 * jumps == distance + 2 * detour {
+                return Ok(Attempt::Answered(Some(query.route.len() as u32)));
             }
             break;
         }
-        let is_too_slow = waste.saturating_sub(4) * distance > most_levels * reach;
-        if is_too_slow || waste - last_gain > 4 + most_levels / 8 {
+        if gives_up(Progress { detour, reach, last_gain }) {
             break;
         }
     }
@@ -160,9 +187,9 @@ pub(super) fn search<V: Vector>(
 
 /// Fills `open` with a row of bits for each antidiagonal: bit `r` is the cell in row `r`.
 #[inline(always)]
-fn slant(board: &Board, open: &mut [u32]) {
-    let (rows, columns, per_row) =
-        (board.free.rows(), board.free.columns(), board.free.words_per_row());
+fn write_diagonals(board: &Board, open: &mut [u32]) {
+    let (rows, columns) = (board.free.rows(), board.free.columns());
+    let per_row = board.free.words_per_row();
     let per_diagonal = rows.div_ceil(LANES);
     for (block, free) in board.free.words().chunks(LANES * per_row).enumerate() {
         let mut carried = [0; LANES];
@@ -209,7 +236,7 @@ fn transpose_halves(tile: &mut [u64; 32]) {
 }
 
 /// Walks back from the goal, at `at`, with as many of the `jumps` as it can.
-fn trace(
+fn trace_back(
     levels: &[u8],
     layout: Layout,
     mut at: usize,
@@ -219,16 +246,19 @@ fn trace(
     let start_value = jumps.min(JUMPS_IN_A_BYTE) + 1;
     let [jump_backs, step_backs] = [&Move::JUMPS[..], &Move::STEPS]
         .map(|moves| moves.iter().map(|&step| (step, layout.back(step))));
-    let (mut spare, mut level) = (jumps, at / layout.level);
+    let mut spare = jumps;
+    let mut level = at / layout.level;
     while at != level * layout.level + layout.border {
         let is_enough = |&(step, back): &(Move, usize)| {
-            let value = if waste(step) <= level { usize::from(levels[at - back]) } else { 0 };
+            let value = if detour_of(step) <= level { usize::from(levels[at - back]) } else { 0 };
             value > 0 && start_value - value + usize::from(step.is_jump()) <= spare
         };
         let jump = if spare > 0 { jump_backs.clone().find(is_enough) } else { None };
         let (step, back) =
             jump.or_else(|| step_backs.clone().find(is_enough)).ok_or(Stop::Fault)?;
-        (at, spare, level) = (at - back, spare - usize::from(step.is_jump()), level - waste(step));
+        at -= back;
+        spare -= usize::from(step.is_jump());
+        level -= detour_of(step);
         route.push(step);
     }
     route.reverse();

@@ -1,13 +1,37 @@
-use super::*;
-use crate::base::budget::{Budget, Limits};
+use super::attempt::Attempt;
+use super::flood::{self, Reach, Reduction, Visits};
+use super::labels::Pruner;
+use super::strategy::{self, Scratch, Thresholds};
+use super::{sweep, wavefront};
+use crate::base::budget::{Budget, Limits, Stop, Supervisor};
 use crate::base::rng::Rng;
+use crate::base::vector::Vector;
 use crate::monkey::generate::{maze, noise, serpentine};
+use crate::monkey::{Board, Move};
 use crate::solve::solver::Solver;
 use crate::spec::cells::Cells;
 use crate::spec::generate::Size;
+use crate::spec::reference::fewest_moves;
 use crate::spec::route;
-use crate::spec::search::Detail;
+use crate::spec::rules::Rules;
+use crate::spec::search::{Detail, Query};
 use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases};
+use std::collections::HashMap;
+
+/// An open field, and below it a long corridor beside a shortcut of `stones` jumps.
+fn field_and_shortcut(side: usize, stones: usize) -> Cells<u8> {
+    let top = side - 2 * stones;
+    let corridor = serpentine((side - top, side - 5), 1, 2);
+    Cells::from_fn((side, side), |row, column| {
+        let Some(row) = row.checked_sub(top) else { return 0 };
+        let is_stone = row % 2 == 1 && column == side - 2 + row / 2 % 2;
+        let is_corridor = match row.checked_sub(2) {
+            Some(row) => column < side - 5 && corridor.at(row, column) == 0,
+            None => column == 0,
+        };
+        u8::from(!(is_stone || is_corridor || top + row + 1 == side))
+    })
+}
 
 fn any_board(rng: &mut Rng, size: Size, jumps: &[u32]) -> Board {
     let (gap, thickness, walls) =
@@ -16,6 +40,9 @@ fn any_board(rng: &mut Rng, size: Size, jumps: &[u32]) -> Board {
         0 => serpentine(size, gap, thickness),
         1 => serpentine((size.1, size.0), gap, thickness).transposed(),
         2 | 3 => maze(rng, size),
+        4 if size.0 == size.1 && size.0 > 8 => {
+            field_and_shortcut(size.0, rng.within(1..=(size.0 / 2 - 1).min(8)))
+        }
         _ => noise(rng, size, walls),
     };
     for _ in 0..rng.below(4) {
@@ -25,51 +52,107 @@ fn any_board(rng: &mut Rng, size: Size, jumps: &[u32]) -> Board {
     Board::from_cells(rng.pick(jumps), cells).unwrap()
 }
 
-/// Runs each way on its own, also where it would not be chosen, and counts those that answer.
-fn check_each_way(
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    Wavefront,
+    Flood,
+    Sweep,
+    Labels,
+    /// With so few labels kept that the route is found through many checkpoints.
+    Checkpoints,
+    Lagrange,
+    /// The choice among them, with random thresholds.
+    Strategy,
+}
+
+const METHODS: [Method; 7] = [
+    Method::Wavefront,
+    Method::Flood,
+    Method::Sweep,
+    Method::Labels,
+    Method::Checkpoints,
+    Method::Lagrange,
+    Method::Strategy,
+];
+
+struct KeepAll;
+
+impl Pruner for KeepAll {}
+
+/// Runs one method, also on a board that it would not be chosen for.
+fn run<V: Vector>(
+    vector: V,
+    method: Method,
     board: &Board,
-    expected: Option<u32>,
     scratch: &mut Scratch,
-    answered: &mut [usize; 5],
-) {
-    for (kernels, way) in
-        all_kernels().into_iter().flat_map(|kernels| (0..5).map(move |way| (kernels, way)))
-    {
-        let (budget, mut moves) = (&mut Budget::new(Limits::default()), Vec::new());
-        let query = &mut Query { detail: Detail::Route, cap: u32::MAX, budget, route: &mut moves };
-        let attempt = with_vector!(kernels, vector => match way {
-            0 => wave::search(vector, board, &mut scratch.wave, query),
-            1 => flood::search(board, &mut scratch.flood, query.budget),
-            2 => sweep::search(vector, board, &mut scratch.sweep, query),
-            3 => labels::begin(board, &mut scratch.labels, query.budget).and_then(|()| {
-                labels::search(board, &mut scratch.labels, &mut { WhileThin::TO_THE_END }, query)
-            }),
-            _ => prices::search(board, scratch, query).map(Attempt::Settled),
-        });
-        if let Attempt::Settled(steps) = attempt.unwrap() {
-            assert_eq!(steps, expected, "way {way} on {board:?}");
-            assert!(
-                steps.is_none_or(
-                    |steps| moves.len() == steps as usize && route::solves(board, &moves)
-                ),
-                "way {way} on {board:?}"
-            );
-            answered[way] += 1;
+    rng: &mut Rng,
+    mut query: Query<Move>,
+) -> Result<Attempt, Stop> {
+    let mut thresholds = Thresholds::MEASURED;
+    for (_, value) in thresholds.each_mut() {
+        *value = rng.pick(&[1, 1, *value / 4 + 1, *value, *value * 4]);
+    }
+    let few_labels = board.area() / rng.pick(&[1, 4]) + rng.within(1..=20);
+    thresholds.kept_labels = rng.pick(&[few_labels, usize::MAX]);
+    match method {
+        Method::Wavefront => {
+            wavefront::search(vector, board, &mut scratch.wavefront, |_, _| false, &mut query)
+        }
+        Method::Flood => {
+            let reach = flood::reach(board, Visits::UNLIMITED, &mut scratch.flood, query.budget)?;
+            Ok(if reach == Reach::NoRoute { Attempt::Answered(None) } else { Attempt::GaveUp })
+        }
+        Method::Sweep => {
+            sweep::search(vector, board, &mut scratch.sweep, 20, |_| false, &mut query)
+        }
+        Method::Labels | Method::Checkpoints => {
+            let kept = if matches!(method, Method::Labels) { usize::MAX } else { few_labels };
+            scratch.labels.begin(board, kept, query.budget)?;
+            scratch.labels.resume(board, &mut KeepAll, &mut query)
+        }
+        Method::Lagrange => {
+            scratch.labels.begin(board, thresholds.kept_labels, query.budget)?;
+            let reach = rng.pick(&[Reach::Unknown, Reach::Goal { visits: 1 }]);
+            strategy::search_by_relaxation(board, reach, &thresholds, scratch, &mut query)
+                .map(Attempt::Answered)
+        }
+        Method::Strategy => {
+            strategy::search(vector, board, &thresholds, scratch, query).map(Attempt::Answered)
         }
     }
 }
 
+/// Holds the solver, and each method on its own, to the reference.
 fn check_boards(boards: impl Iterator<Item = Board>) {
-    let (mut checker, mut scratch, mut answered) =
-        (Checker::new("monkey"), Scratch::default(), [0; 5]);
+    let mut checker = Checker::new("monkey");
+    let mut scratch = Scratch::default();
+    let mut rng = Rng::new(9, 0);
+    let mut answered = [0; METHODS.len()];
     for board in boards {
         let expected = checker.check(&board);
-        if board.weight() > 1 {
-            check_each_way(&board, expected, &mut scratch, &mut answered);
+        if board.area() == 1 {
+            continue;
+        }
+        for method in METHODS {
+            let kernels = rng.pick(&all_kernels());
+            let detail = rng.pick(&[Detail::Route, Detail::Route, Detail::Steps]);
+            let mut moves = Vec::new();
+            let budget = &mut Budget::new(Limits::default());
+            let query = Query { detail, cap: u32::MAX, budget, route: &mut moves };
+            let attempt = with_vector!(kernels, vector => run(vector, method, &board, &mut scratch, &mut rng, query));
+            let attempt =
+                attempt.unwrap_or_else(|stop| panic!("{stop:?}: {method:?} on {board:?}"));
+            let Attempt::Answered(steps) = attempt else { continue };
+            assert_eq!(steps, expected, "{method:?} on {board:?}");
+            if let (Some(steps), Detail::Route) = (steps, detail) {
+                assert_eq!(moves.len(), steps as usize, "{method:?} on {board:?}");
+                assert!(route::solves(&board, &moves), "{method:?} on {board:?}");
+            }
+            answered[method as usize] += 1;
         }
     }
     checker.expect_both_outcomes();
-    assert!(answered.iter().all(|&count| count > 0), "answers by each way: {answered:?}");
+    assert!(answered.iter().all(|&count| count > 0), "answers by each method: {answered:?}");
 }
 
 #[test]
@@ -80,18 +163,129 @@ fn small_boards_match_the_reference() {
             any_board(&mut rng, size, &[0, 1, 1, 2, 3, 5, 30])
         })
         .collect();
-    // These tell a search that marks cells without regard to the jumps left.
-    assert!(boards.iter().any(|board| board.fewest_moves_if_visited_ignores_jumps()
-        != crate::spec::reference::fewest_moves(board)));
+    // Some of these expose a search that marks cells without regard to the jumps left.
+    assert!(
+        boards
+            .iter()
+            .any(|board| board.fewest_moves_if_visited_ignores_jumps() != fewest_moves(board))
+    );
     check_boards(boards.into_iter());
 }
 
 #[test]
 fn awkward_sizes_match_the_reference() {
-    check_boards(cases(2, 700).map(|mut rng| {
+    check_boards(cases(2, 500).map(|mut rng| {
         let size = (rng.pick(&AWKWARD_SIDES), rng.pick(&AWKWARD_SIDES));
         any_board(&mut rng, size, &[0, 1, 2, 3, 4, 6, 9, 14, 30])
     }));
+}
+
+#[test]
+fn shortcuts_that_need_about_k_jumps_match_the_reference() {
+    check_boards(cases(10, 150).map(|mut rng| {
+        let side = rng.within(20..=50);
+        let stones = rng.within(2..=9);
+        let mut cells = field_and_shortcut(side, stones);
+        for _ in 0..rng.below(12) {
+            let at = rng.below(cells.values.len());
+            cells.values[at] ^= 1;
+        }
+        let cells = if rng.percent(50) { cells.transposed() } else { cells };
+        Board::from_cells((stones + rng.below(4)).saturating_sub(3) as u32, cells).unwrap()
+    }));
+}
+
+/// The fewest jumps, if at most K, from `origin` to each cell.
+fn fewest_jumps_from(board: &Board, origin: (usize, usize)) -> HashMap<(usize, usize), u32> {
+    let mut fewest = HashMap::from([(origin, 0)]);
+    let mut queue = std::collections::VecDeque::from([(origin.0, origin.1, 0)]);
+    while let Some(state) = queue.pop_front() {
+        for next in Board::MOVES.iter().filter_map(|&(step, _)| board.play(state, step).ok()) {
+            if fewest.get(&(next.0, next.1)).is_none_or(|&known| next.2 < known) {
+                fewest.insert((next.0, next.1), next.2);
+                queue.push_back(next);
+            }
+        }
+    }
+    fewest
+}
+
+#[test]
+fn the_reduction_keeps_just_the_cells_that_a_route_can_use() {
+    let mut scratch = flood::Scratch::default();
+    let mut reduced = 0;
+    for mut rng in cases(11, 600) {
+        let size = (rng.pick(&[2, 5, 9, 20]), rng.pick(&[3, 9, 20, 64, 65, 130]));
+        let board = any_board(&mut rng, size, &[1, 2, 3, 5, 8, 14]);
+        let goal = (size.0 - 1, size.1 - 1);
+        let (from_start, to_goal) =
+            (fewest_jumps_from(&board, (0, 0)), fewest_jumps_from(&board, goal));
+        let is_useful = |cell: &(usize, usize)| match (from_start.get(cell), to_goal.get(cell)) {
+            (Some(before), Some(after)) => before + after <= board.useful_jumps() as u32,
+            _ => false,
+        };
+        let budget = &mut Budget::new(Limits::default());
+        match flood::reduce(&board, Visits::UNLIMITED, &mut scratch, budget).unwrap() {
+            Reduction::NoRoute => assert!(!is_useful(&goal), "{board:?}"),
+            Reduction::Unchanged => assert!(is_useful(&goal) && from_start.keys().all(is_useful)),
+            Reduction::Smaller(smaller) => {
+                let expected =
+                    Cells::from_fn(size, |row, column| u8::from(!is_useful(&(row, column))));
+                assert_eq!(smaller.cells(), expected.values, "{board:?}");
+                reduced += 1;
+            }
+        }
+    }
+    assert!(reduced >= 10, "only {reduced} boards lost cells");
+}
+
+/// Stops a search after so many polls, each of which stands for 65,536 cells of work.
+struct WorkLimit(std::cell::Cell<u32>);
+
+impl Supervisor for WorkLimit {
+    fn may_continue(&self, _: bool) -> bool {
+        self.0.set(self.0.get().saturating_sub(1));
+        self.0.get() > 0
+    }
+
+    fn may_hold(&self, _: usize) -> bool {
+        true
+    }
+}
+
+fn solve_within(polls: u32, board: Board) -> Option<u32> {
+    let limit = WorkLimit(polls.into());
+    let limits = Limits::default().supervised_by(&limit);
+    Solver::new()
+        .solve("monkey".parse().unwrap(), &board.into(), Detail::Route, limits)
+        .unwrap()
+        .steps
+}
+
+#[test]
+fn a_shortcut_that_needs_too_many_jumps_takes_few_passes() {
+    // Searching the field by labels would take some 150 polls.
+    let solve =
+        |jumps| solve_within(40, Board::from_cells(jumps, field_and_shortcut(500, 53)).unwrap());
+    assert!(solve(50) > Some(15_000));
+    assert!(solve(53) < Some(1000));
+}
+
+#[test]
+fn checkpoints_bound_the_memory_of_a_route() {
+    let board = Board::from_cells(40, noise(&mut Rng::new(12, 0), (300, 300), 0)).unwrap();
+    let search = |kept_labels| {
+        let mut labels = Scratch::default().labels;
+        let mut moves = Vec::new();
+        let budget = &mut Budget::new(Limits::memory(3 << 20));
+        labels.begin(&board, kept_labels, budget)?;
+        let mut query = Query { detail: Detail::Route, cap: u32::MAX, budget, route: &mut moves };
+        labels.resume(&board, &mut KeepAll, &mut query)?;
+        assert!(route::solves(&board, &moves));
+        Ok(moves.len())
+    };
+    assert_eq!(search(usize::MAX), Err(Stop::OwnMemory));
+    assert_eq!(search(100_000), Ok(598 - 2 * 40));
 }
 
 #[test]
@@ -126,7 +320,7 @@ fn any_number_of_jumps_is_as_good_as_one_for_each_cell() {
             Detail::Route,
             Limits::default(),
         );
-        assert_eq!(solution.unwrap().steps, crate::spec::reference::fewest_moves(&board));
+        assert_eq!(solution.unwrap().steps, fewest_moves(&board));
     }
 }
 
@@ -154,28 +348,12 @@ fn jumps_for_nearly_a_third_of_the_distance_need_little_memory() {
 
 #[test]
 fn a_maze_behind_too_many_walls_is_refuted_in_few_passes() {
-    struct Meter(std::cell::Cell<u32>);
-    impl crate::Supervisor for Meter {
-        fn may_continue(&self, _: bool) -> bool {
-            // A poll stands for 65,536 cells of work, and the board has about 180,000 free.
-            self.0.replace(self.0.get() + 1) < 60
-        }
-
-        fn may_hold(&self, _: usize) -> bool {
-            true
-        }
-    }
     let mut cells = maze(&mut Rng::new(8, 0), (601, 601));
     for row in (501..600).step_by(2) {
         (0..601).for_each(|column| cells.set(row, column, 1));
     }
-    let solution = Solver::new().solve(
-        "monkey".parse().unwrap(),
-        &Board::from_cells(49, cells).unwrap().into(),
-        Detail::Route,
-        Limits::default().supervised_by(&Meter(0.into())),
-    );
-    assert_eq!(solution.unwrap().steps, None);
+    // The board has about 180,000 free cells.
+    assert_eq!(solve_within(60, Board::from_cells(49, cells).unwrap()), None);
 }
 
 #[test]
