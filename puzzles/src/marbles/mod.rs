@@ -23,6 +23,16 @@ const LONGEST_SIDE: usize = 128;
 const SMALL_SIDE: usize = 8;
 
 /// A walled board with a hole, a red marble and a blue one.
+///
+/// ```
+/// use puzzled_puzzles::{Detail, Limits, Solver, marbles};
+///
+/// let cells = ["####", "#OR#", "#.B#", "####"].concat();
+/// let board = marbles::Board::new(4, 4, cells.as_bytes())?.into();
+/// let solution = Solver::new().solve("marbles".parse()?, &board, Detail::Steps, Limits::default())?;
+/// assert_eq!(solution.steps, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     rows: u8,
@@ -60,6 +70,11 @@ pub enum Move {
 
 impl Board {
     /// A board from its cells row by row, each one of `. # O R B`.
+    ///
+    /// # Errors
+    ///
+    /// If a side is not within 3..=128, the cells do not fill the board exactly, a cell is another
+    /// character, the border is not all `#`, or there is not exactly one each of `O`, `R` and `B`.
     pub fn new(rows: u32, columns: u32, cells: &[u8]) -> Result<Self, Failure> {
         let (rows, columns) = check_sides(rows.into(), columns.into())?;
         check_cell_count(cells.len(), rows, columns)?;
@@ -140,7 +155,8 @@ impl Board {
     ) -> Option<Self> {
         let board = Self { rows: rows as u8, columns: columns as u8, floor, red, blue, hole };
         let is_placed = board.is_floor(red) && board.is_floor(blue) && board.is_floor(hole);
-        (is_placed && red != blue && red != hole && blue != hole).then_some(board)
+        let are_apart = red != blue && red != hole && blue != hole;
+        if is_placed && are_apart { Some(board) } else { None }
     }
 
     #[inline(always)]

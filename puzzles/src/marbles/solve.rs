@@ -1,8 +1,14 @@
-//! A breadth-first search over pairs of cells, with two tilts a state instead of four.
+//! Breadth-first search over the pairs of cells that the marbles can be on.
 //!
-//! Two tilts in a row along one axis end where the second alone would, so a shortest route turns
-//! at every tilt. A tilt is two lookups in a table of where a lone marble stops. Marbles that would
-//! stop on one cell were in one line, and the one behind stays a cell back.
+//! Two tilts in a row along one axis end where the second alone would, so a shortest route changes
+//! axis at every tilt, and a state has two moves instead of four. A tilt is two lookups in a table
+//! of where a lone marble stops. If both would stop on one cell, the one behind stays a cell back:
+//!
+//! ```text
+//! before          # . R . B . #
+//! each alone      # . . . . * #      a tilt right
+//! both            # . . . R B #
+//! ```
 
 use super::stops::{self, Stops};
 use super::{Board, Floor, LONGEST_SIDE, Move, SMALL_SIDE};
@@ -10,10 +16,10 @@ use crate::base::vector::Vector;
 use crate::spec::search::{Detail, Found, Query, Search};
 
 const TILTS: [Move; 4] = [Move::Left, Move::Right, Move::Up, Move::Down];
-/// Up to this inside, the set of states takes 128 KiB instead of 32 MiB.
+/// With up to this many cells a side inside the border, the set of states takes 128 KiB instead of 32 MiB.
 const MEDIUM_SIDE: usize = 32;
 /// The states that are handled between two checks of the limits.
-const STRETCH: usize = 512;
+const CHUNK: usize = 512;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -64,7 +70,7 @@ fn search_large<const CELLS: usize>(
 ) -> Found {
     let mut stops = [[0; CELLS]; 4];
     stops::large(board, &mut stops);
-    // The pages of this set that no state falls in are never touched.
+    // Only the words that were used are cleared, so most pages of this set are never touched.
     let seen = query.budget.buffer(&mut scratch.seen, CELLS * CELLS / 64)?;
     let mut states = 0;
     let found = search(board, &stops, seen, &mut scratch.queue, &mut states, &mut query);
@@ -84,19 +90,21 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
     tail: &mut usize,
     query: &mut Query<Move>,
 ) -> Found {
-    let (side, mut paid) = (CELLS.isqrt(), 0);
+    let side = CELLS.isqrt();
+    let mut counted = 0;
     let (red, blue) = (stops::number(board.red, side), stops::number(board.blue, side));
-    query.budget.grow(store, &mut paid, 2 + 2 * STRETCH)?;
-    // The start stands twice, as if it had been reached along each axis.
+    query.budget.grow(store, &mut counted, 2 + 2 * CHUNK)?;
+    // The start is queued twice, as if it had been reached along each axis.
     for (state, link) in store.iter_mut().zip([2, 0]) {
         *state = State { red: red as u16, blue: blue as u16, link };
     }
     seen[(red * CELLS + blue) / 64] |= 1 << (blue % 64);
     *tail = 2;
-    let (mut tilts, mut level_end) = (0, 0);
-    for first in (0..).step_by(STRETCH) {
+    let mut tilts = 0;
+    let mut level_end = 0;
+    for first in (0..).step_by(CHUNK) {
         let queue = &mut store[..];
-        for index in first..first + STRETCH {
+        for index in first..first + CHUNK {
             let is_new_level = index == level_end;
             tilts += u32::from(is_new_level);
             level_end = std::hint::select_unpredictable(is_new_level, *tail, level_end);
@@ -105,27 +113,31 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
             }
             let State { red, blue, link } = queue[index];
             let (red, blue) = (usize::from(red) % CELLS, usize::from(blue) % CELLS);
+            // 0 for left and right, or 2 for up and down: the axis that the last tilt did not use.
             let axis = !link as usize & 2;
             let cell_apart = if axis == 0 { 1 } else { side };
+            // What each marble adds to its cell if the two collide in a tilt left or up.
             let (red_back, blue_back) =
                 std::hint::select_unpredictable(red < blue, (0, cell_apart), (cell_apart, 0));
-            for (way, red_back, blue_back) in
+            for (direction, red_back, blue_back) in
                 [(0, red_back, blue_back), (1, blue_back.wrapping_neg(), red_back.wrapping_neg())]
             {
-                let tilt = axis + way;
+                let tilt = axis + direction;
                 let (red, blue): (usize, usize) =
                     (stops[tilt][red].into(), stops[tilt][blue].into());
-                if (red | blue) >= CELLS {
+                let one_drops = (red | blue) >= CELLS;
+                if one_drops {
                     if blue >= CELLS {
                         continue;
                     } else if query.detail == Detail::Route {
-                        trace(queue, index, tilt, query.route);
+                        trace_back(queue, index, tilt, query.route);
                     }
                     return Ok(Some(tilts));
                 }
-                let collides = usize::from(red == blue).wrapping_neg();
-                let red = red.wrapping_add(red_back & collides) % CELLS;
-                let blue = blue.wrapping_add(blue_back & collides) % CELLS;
+                let collision_mask = usize::from(red == blue).wrapping_neg();
+                let red = red.wrapping_add(red_back & collision_mask) % CELLS;
+                let blue = blue.wrapping_add(blue_back & collision_mask) % CELLS;
+                // The state is always written, and kept only if it is new, which saves a branch.
                 queue[*tail] =
                     State { red: red as u16, blue: blue as u16, link: (4 * index + tilt) as u32 };
                 let word = &mut seen[red * (CELLS / 64) + blue / 64];
@@ -133,14 +145,14 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
                 *word |= 1 << (blue % 64);
             }
         }
-        query.budget.spend(STRETCH)?;
-        query.budget.grow(store, &mut paid, *tail + 2 * STRETCH)?;
+        query.budget.spend(CHUNK)?;
+        query.budget.grow(store, &mut counted, *tail + 2 * CHUNK)?;
     }
     Ok(None)
 }
 
 /// Writes the route that ends with a tilt from the state at `index`.
-fn trace(queue: &[State], mut index: usize, last_tilt: usize, route: &mut Vec<Move>) {
+fn trace_back(queue: &[State], mut index: usize, last_tilt: usize, route: &mut Vec<Move>) {
     route.push(TILTS[last_tilt]);
     while index >= 2 {
         let link = queue[index].link as usize;

@@ -1,4 +1,7 @@
 //! Where a lone marble stops, for every cell and tilt.
+//!
+//! A marble stops where one on the next cell would, or on its own cell if the next is a wall. On a
+//! small board a row is one word with a byte for each cell, so that rule fills eight cells at once.
 
 use super::{Board, Cell, SMALL_SIDE};
 
@@ -14,7 +17,7 @@ pub(super) type Stops<T, const CELLS: usize> = [[T; CELLS]; 4];
 
 const EACH_BYTE: u64 = u64::MAX / 0xFF;
 
-/// What a row of a small board looks like, with a byte for each cell.
+/// A row of a small board, with a byte for each cell.
 #[derive(Clone, Copy)]
 struct Row {
     /// All ones on the floor.
@@ -24,12 +27,13 @@ struct Row {
     right: u64,
 }
 
-/// Each row, by its floor bits.
+/// Every possible row, indexed by its floor bits.
 static ROWS: [Row; 256] = {
     let mut rows = [Row { floor: 0, left: 0, right: 0 }; 256];
     let mut at = 0;
     while at < 256 * SMALL_SIDE {
-        let (floor, column) = ((at / SMALL_SIDE) as u8, (at % SMALL_SIDE) as u32);
+        let floor = (at / SMALL_SIDE) as u8;
+        let column = (at % SMALL_SIDE) as u32;
         let room_left = (floor << (7 - column) << 1).leading_ones();
         let room_right = (floor >> column >> 1).trailing_ones();
         let row = &mut rows[floor as usize];
@@ -41,25 +45,30 @@ static ROWS: [Row; 256] = {
     rows
 };
 
+/// Fills the table of a board whose inside is the 8x8 bits of `floor`.
 #[inline(always)]
 pub(super) fn small(floor: u64, hole: Cell, stops: &mut Stops<u8, { SMALL_SIDE * SMALL_SIDE }>) {
     let (hole_row, hole_column) = (usize::from(hole.0) - 1, u32::from(hole.1) - 1);
     let bits = |row: usize| floor.to_le_bytes()[row];
-    let hole = 0xFF << (8 * hole_column);
+    let hole_byte = 0xFF << (8 * hole_column);
     let [left, right, up, down] =
         stops.each_mut().map(|table| table.as_chunks_mut::<SMALL_SIDE>().0);
-    // A marble stops where one on the next cell would, if that cell is floor.
+    // `next` holds the stops and the floor of the row that the marbles roll towards.
     let roll = |row: usize, next: &mut (u64, u64)| {
-        let own = 0x0706_0504_0302_0100 + (row * SMALL_SIDE) as u64 * EACH_BYTE;
-        let stops = next.0 & next.1 | own & !next.1 | if row == hole_row { hole } else { 0 };
+        let (next_stops, next_floor) = *next;
+        let own_cells = 0x0706_0504_0302_0100 + (row * SMALL_SIDE) as u64 * EACH_BYTE;
+        let drops = if row == hole_row { hole_byte } else { 0 };
+        let stops = next_stops & next_floor | own_cells & !next_floor | drops;
         *next = (stops, ROWS[usize::from(bits(row))].floor);
         stops.to_le_bytes()
     };
-    let (mut above, mut below) = ((0, 0), (0, 0));
+    let mut above = (0, 0);
+    let mut below = (0, 0);
     for row in 0..SMALL_SIDE {
-        let (stops, first) = (ROWS[usize::from(bits(row))], (row * SMALL_SIDE) as u64 * EACH_BYTE);
-        (left[row], right[row]) =
-            ((stops.left + first).to_le_bytes(), (stops.right + first).to_le_bytes());
+        let columns = ROWS[usize::from(bits(row))];
+        let first_cell = (row * SMALL_SIDE) as u64 * EACH_BYTE;
+        left[row] = (columns.left + first_cell).to_le_bytes();
+        right[row] = (columns.right + first_cell).to_le_bytes();
         up[row] = roll(row, &mut above);
         down[SMALL_SIDE - 1 - row] = roll(SMALL_SIDE - 1 - row, &mut below);
     }
@@ -73,6 +82,7 @@ pub(super) fn small(floor: u64, hole: Cell, stops: &mut Stops<u8, { SMALL_SIDE *
     }
 }
 
+/// Fills the table of any board, a cell at a time.
 pub(super) fn large<const CELLS: usize>(board: &Board, stops: &mut Stops<u16, CELLS>) {
     let side = CELLS.isqrt();
     let (rows, columns) = (board.rows, board.columns);

@@ -9,7 +9,7 @@ use crate::testing::{AWKWARD_SIDES, Checker, cases, variant};
 #[test]
 fn small_boards_match_the_reference_on_each_known_mistake() {
     let (mut capped, mut uncapped) = (Checker::new("13460"), Checker::new("15653"));
-    let mut telling = [0; 4];
+    let mut exposing = [0; 4];
     for mut rng in cases(1, 6000) {
         let size = (rng.within(3..=10), rng.within(3..=10));
         let Some(board) = Board::random(&mut rng, variant::<Board>("marbles"), size) else {
@@ -17,15 +17,21 @@ fn small_boards_match_the_reference_on_each_known_mistake() {
         };
         capped.check(&board);
         let steps = uncapped.check(&board);
-        let tells = [
+        let exposes = [
             board.fewest_tilts_if_both_may_drop() != steps,
             board.fewest_tilts_without_collisions() != steps,
             steps == Some(10),
             steps == Some(11),
         ];
-        telling.iter_mut().zip(tells).for_each(|(count, tells)| *count += usize::from(tells));
+        exposing
+            .iter_mut()
+            .zip(exposes)
+            .for_each(|(count, exposes)| *count += usize::from(exposes));
     }
-    assert!(telling.iter().all(|&count| count > 0), "boards that tell each mistake: {telling:?}");
+    assert!(
+        exposing.iter().all(|&count| count > 0),
+        "boards that expose each mistake: {exposing:?}"
+    );
 }
 
 #[test]

@@ -25,6 +25,16 @@ const SMALL_SQUARES: u32 = 127;
 const FEW_JUMPS: usize = 32;
 
 /// A track of squares numbered from 1, with ladders and snakes.
+///
+/// ```
+/// use puzzled_puzzles::{Detail, Limits, Solver, snakes};
+///
+/// // The best route takes a ladder, the snake, and the other ladder.
+/// let board = snakes::Board::new(100, [(2, 60), (51, 98), (61, 50)])?.into();
+/// let solution = Solver::new().solve("snakes".parse()?, &board, Detail::Steps, Limits::default())?;
+/// assert_eq!(solution.steps, Some(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     squares: u32,
@@ -59,12 +69,14 @@ impl Table {
         table
     };
 
-    /// Fills an empty table with jumps that each start with their from and to. Tells whether all are
-    /// on the board, go somewhere, and start where no other does. A [`Builder`] deals with any other.
+    /// Fills an empty table from `jumps`, whose first two bytes are from and to. Returns false if a
+    /// jump leaves the board, ends where it starts, or starts where another does; a [`Builder`] must
+    /// then take the board.
     #[inline(always)]
     fn fill<const N: usize>(&mut self, squares: u8, jumps: &[[u8; N]]) -> bool {
         for (start, jump) in self.starts.iter_mut().zip(jumps) {
-            (*start, self.landing[usize::from(jump[0] % 128)]) = (jump[0], jump[1]);
+            *start = jump[0];
+            self.landing[usize::from(jump[0] % 128)] = jump[1];
         }
         // Any of those faults leaves fewer squares that lead elsewhere, and vectors count them.
         let is_square = |square: u8| square.wrapping_sub(1) < squares;
@@ -95,6 +107,11 @@ impl Move {
 
 impl Board {
     /// A board with these ladders and snakes, each as from and to.
+    ///
+    /// # Errors
+    ///
+    /// If the number of squares is not within 1..=1,000,000, a jump leaves the board, or two jumps
+    /// start on one square and end on different ones.
     pub fn new(squares: u32, jumps: impl IntoIterator<Item = (u32, u32)>) -> Result<Self, Failure> {
         let mut builder = Builder::new(squares.into())?;
         jumps.into_iter().try_for_each(|(from, to)| builder.push(from.into(), to.into()))?;
@@ -133,7 +150,8 @@ impl Board {
 
     /// The ladders, and then the snakes.
     fn ladders_and_snakes(&self) -> [Vec<(u32, u32)>; 2] {
-        <(_, _)>::into(self.jumps().partition(|(from, to)| from < to))
+        let (ladders, snakes) = self.jumps().partition(|(from, to)| from < to);
+        [ladders, snakes]
     }
 
     /// Where a roll that lands on `square` leaves the player.
@@ -151,7 +169,7 @@ impl Board {
 struct Builder {
     squares: u32,
     jumps: Vec<(u32, u32)>,
-    /// Where the jumps after the first few lead. Those few are quicker to search.
+    /// The end of each jump after the first [`FEW_JUMPS`], by its start. A scan finds those faster.
     leads_to: HashMap<u32, u32>,
 }
 
@@ -200,7 +218,8 @@ impl Builder {
         }
         let mut table = Table::EMPTY;
         for (start, (from, to)) in table.starts.iter_mut().zip(self.jumps) {
-            (*start, table.landing[from as usize]) = (from as u8, to as u8);
+            *start = from as u8;
+            table.landing[from as usize] = to as u8;
         }
         Board { squares: self.squares, jumps: Jumps::Few(table) }
     }

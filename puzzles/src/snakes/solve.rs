@@ -1,8 +1,18 @@
-//! A small board is searched back from the goal, with a set of squares in one 128-bit word.
+//! Breadth-first search over the squares. On a small board it runs back from the goal on bit sets,
+//! with all squares in one 128-bit word.
 //!
-//! The squares that win within `n + 1` rolls are those from which some roll lands on a square that
-//! leads into the set for `n`. "Leads into" is one table lookup for all squares at once, and "some
-//! roll" is three shifts, so a round has no branch. A larger board takes a breadth-first search.
+//! A square wins within `n + 1` rolls if some roll from it lands on a square that leads to one
+//! that wins within `n`. "Leads to" is one table lookup for all squares at once, and "some roll" is
+//! three shifts, so a round has no branch. With a ladder from 9 to the goal, 20:
+//!
+//! ```text
+//! square             1 2 3 4 5 6 7 8 9 . . . . 14 15 16 17 18 19 20
+//! wins within 0                                                   x
+//! good to land on                    x                            x
+//! wins within 1          x x x x x x            x  x  x  x  x  x  x
+//! ```
+//!
+//! A larger board takes the usual search from the start, with a queue.
 
 use super::{Board, Jumps, Move};
 use crate::base::budget::Stop;
@@ -11,7 +21,9 @@ use crate::spec::search::{Detail, Found, Query, Search};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
+    /// The squares that were good to land on in each round, if a route is wanted.
     rounds: Vec<u128>,
+    /// Where a roll that lands on each square leaves the player.
     landing: Vec<u32>,
     /// For each square, eight times the square it was reached from, plus the roll.
     arrivals: Vec<u32>,
@@ -29,16 +41,20 @@ impl Search for Board {
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         match &self.jumps {
-            Jumps::Few(table) => {
-                search_small(vector, self.squares, &table.landing, &mut scratch.rounds, query)
-            }
-            Jumps::Many(jumps) => search_large(self.squares as usize, jumps, scratch, query),
+            Jumps::Few(table) => search_bit_parallel(
+                vector,
+                self.squares,
+                &table.landing,
+                &mut scratch.rounds,
+                query,
+            ),
+            Jumps::Many(jumps) => search_with_queue(self.squares as usize, jumps, scratch, query),
         }
     }
 }
 
 #[inline(always)]
-fn search_small<V: Vector>(
+fn search_bit_parallel<V: Vector>(
     vector: V,
     squares: u32,
     landing: &[u8; 128],
@@ -46,7 +62,8 @@ fn search_small<V: Vector>(
     query: Query<Move>,
 ) -> Found {
     const START: u128 = 1 << 1;
-    let (mut winning, mut rolls) = (1 << squares, 0);
+    let mut winning = 1 << squares;
+    let mut rolls = 0;
     rounds.clear();
     while winning & START == 0 {
         // Squares past the last lead to themselves, so they are never good to land on.
@@ -54,15 +71,17 @@ fn search_small<V: Vector>(
         if query.detail == Detail::Route {
             rounds.push(good);
         }
-        let by_two = good >> 1 | good >> 2;
-        let wider = winning | by_two | by_two >> 2 | by_two >> 4;
+        let one_or_two_before = good >> 1 | good >> 2;
+        let wider = winning | one_or_two_before | one_or_two_before >> 2 | one_or_two_before >> 4;
         if wider == winning {
             return Ok(None);
         }
-        (winning, rolls) = (wider, rolls + 1);
+        winning = wider;
+        rolls += 1;
     }
     let mut square = 1;
     for good in rounds.iter().rev() {
+        // The largest roll that lands on a good square.
         let pips = (good >> square & 0b111_1110).checked_ilog2().ok_or(Stop::Fault)?;
         query.route.push(Move(pips as u8));
         square = landing[usize::from(square) + pips as usize];
@@ -71,7 +90,7 @@ fn search_small<V: Vector>(
 }
 
 #[inline(never)]
-fn search_large(
+fn search_with_queue(
     squares: usize,
     jumps: &[(u32, u32)],
     scratch: &mut Scratch,
@@ -83,19 +102,24 @@ fn search_large(
     jumps.iter().for_each(|&(from, to)| landing[from as usize] = to);
     let arrivals = budget.filled_buffer(&mut scratch.arrivals, squares + 1, 0)?;
     let queue = budget.buffer(&mut scratch.queue, squares)?;
-    (queue[0], arrivals[1]) = (1, 1);
-    let (mut head, mut tail, mut rolls) = (0, 1, 0);
+    queue[0] = 1;
+    arrivals[1] = 1;
+    let mut head = 0;
+    let mut tail = 1;
+    let mut rolls = 0;
     while arrivals[squares] == 0 {
         if head == tail {
             return Ok(None);
         }
         budget.spend(tail - head)?;
-        let level = std::mem::replace(&mut head, tail)..tail;
+        let level = head..tail;
+        head = tail;
         for at in level {
             let from = queue[at];
             for (&to, pips) in landing[from as usize + 1..].iter().zip(1..=6) {
                 if arrivals[to as usize] == 0 {
-                    (arrivals[to as usize], queue[tail]) = (from * 8 + pips, to);
+                    arrivals[to as usize] = from * 8 + pips;
+                    queue[tail] = to;
                     tail += 1;
                 }
             }
@@ -103,6 +127,7 @@ fn search_large(
         rolls += 1;
     }
     if detail == Detail::Route {
+        route.try_reserve(rolls as usize)?;
         let mut square = squares;
         while square != 1 {
             route.push(Move((arrivals[square] % 8) as u8));

@@ -3,7 +3,7 @@ use crate::testing::{AWKWARD_SIDES, Checker, cases};
 use std::collections::BTreeMap;
 
 #[test]
-fn lawless_boards_match_the_reference() {
+fn boards_beyond_the_judges_rules_match_the_reference() {
     let mut checkers = [Checker::new("snakes"), Checker::new("leetcode-909")];
     for mut rng in cases(1, 4000) {
         let awkward = rng.pick(&AWKWARD_SIDES);
