@@ -80,3 +80,35 @@ impl Draw for Board {
         Some((0..fewest_jumps.len()).filter(|&at| fewest_jumps[at] < u32::MAX).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Board;
+    use crate::base::budget::{Budget, Limits};
+    use crate::base::rng::Rng;
+    use crate::spec::draw::{Draw, each_legal_move};
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_reachable_cells_are_those_of_a_search_over_all_states() {
+        let mut rng = Rng::new(1, 0);
+        let mut budget = Budget::new(Limits::default());
+        for round in 0..300 {
+            let width = 1 + round % 13;
+            let height = 1 + round % 11;
+            let mut cells: Vec<u8> =
+                (0..width * height).map(|_| u8::from(rng.percent(60))).collect();
+            cells[0] = 0;
+            let board = Board::new(round % 5, width, height, &cells).unwrap();
+            let mut expected = BTreeSet::from([0]);
+            each_legal_move(&board, u32::MAX, &mut budget, |_, (row, column, _)| {
+                expected.insert(row * width as usize + column);
+            });
+            assert_eq!(
+                board.reachable(u32::MAX, &mut budget),
+                Some(Vec::from_iter(expected)),
+                "{board:?}"
+            );
+        }
+    }
+}
