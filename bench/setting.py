@@ -74,7 +74,8 @@ class Bench:
 
 
 def puzzle_of(workload: Path) -> str:
-    return workload.stem.split("-")[0]
+    """The name up to its first hyphen. A judge's own hyphen is written as an underscore."""
+    return workload.stem.split("-")[0].replace("_", "-")
 
 
 def write_copies(workload: Path, copies: int, folder: Path) -> Path:
