@@ -6,6 +6,9 @@ use std::fs;
 /// Runs each `$ ` line of the page's `console` blocks, and compares the output under it. A line
 /// that ends in `...` matches by its start.
 fn run_examples(page: &str, address: &str) {
+    if !has_shell() {
+        return;
+    }
     let sandbox = Sandbox::new();
     std::os::unix::fs::symlink(root().join("examples"), sandbox.path("examples")).unwrap();
     let text = fs::read_to_string(root().join(page)).unwrap().replace("127.0.0.1:50051", address);
@@ -88,7 +91,7 @@ fn each_command_has_an_example_and_completes() {
         assert!(completions.contains(command));
     }
     assert_eq!(
-        sandbox.shell("puzzle --version; puzzled --version").out,
+        sandbox.run("--version").out + &Ran::of(sandbox.command("puzzled").arg("--version").spawn().unwrap()).out,
         format!("puzzle {0}\npuzzled {0}\n", env!("CARGO_PKG_VERSION"))
     );
 }

@@ -42,6 +42,46 @@ pub fn has(program: &str, arguments: &[&str]) -> bool {
     is_there
 }
 
+/// Whether there is a POSIX shell, for the few tests that are about one.
+pub fn has_shell() -> bool {
+    has("sh", &["-c", "true"])
+}
+
+/// Builds a program of `tests/programs`, and returns its path as a word for [`Sandbox::run`].
+pub fn build_program(name: &str, flags: &[&str]) -> String {
+    // Tests in other processes may be building or running the same program.
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let file_name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let mut rustc = Command::new("rustc");
+    rustc.arg("--edition=2024").args(flags).arg("--out-dir").arg(folder.path());
+    let source = root().join(format!("client/tests/programs/{name}.rs"));
+    assert!(rustc.arg(source).status().unwrap().success());
+    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&file_name);
+    // Windows cannot replace a program that is running, but then it is there.
+    _ = fs::rename(folder.path().join(file_name), &binary);
+    shlex::try_quote(binary.to_str().unwrap()).unwrap().into_owned()
+}
+
+/// A command line that does these actions, which `tests/programs/misbehave.rs` lists.
+pub fn misbehave(actions: &str) -> String {
+    static BINARY: std::sync::LazyLock<String> =
+        std::sync::LazyLock::new(|| build_program("misbehave", &[]));
+    format!("{} {actions}", *BINARY)
+}
+
+/// Children inherit an ignored signal, as when the tests run under `nohup` or `&`, but not a handler.
+#[cfg(unix)]
+fn stop_ignoring_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTSTP};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTSTP] {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
+    });
+}
+
 pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !is_done() {
@@ -65,6 +105,12 @@ impl Ran {
             out: String::from_utf8(output.stdout).unwrap(),
             err: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+
+    fn with_input(mut child: Child, input: impl AsRef<[u8]>) -> Self {
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        Self::of(child)
     }
 
     #[track_caller]
@@ -96,6 +142,8 @@ pub struct Sandbox(TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        stop_ignoring_signals();
         Self(TempDir::new().unwrap())
     }
 
@@ -115,7 +163,9 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", binaries().display(), std::env::var("PATH").unwrap());
+        let path = std::env::var_os("PATH").unwrap();
+        let folders = [binaries().into()].into_iter().chain(std::env::split_paths(&path));
+        let path = std::env::join_paths(folders).unwrap();
         command
             .current_dir(self.0.path())
             .env("PATH", path)
@@ -131,10 +181,7 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self.start(arguments);
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
-        std::thread::spawn(move || stdin.write_all(&input));
-        Ran::of(child)
+        Ran::with_input(self.start(arguments), input)
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -156,8 +203,37 @@ impl Sandbox {
         )
     }
 
+    /// Runs a command line. Our own commands, with variables before them and `|` or `&&` between
+    /// them, need no shell. For anything more, the test must first ask [`has_shell`].
     pub fn shell(&self, script: &str) -> Ran {
-        Ran::of(self.command("sh").args(["-c", script]).spawn().unwrap())
+        let words = shlex::split(script).unwrap_or_default();
+        let is_ours = |command: &[String]| {
+            let program = command.iter().find(|word| !word.contains('='));
+            program.and_then(|word| Path::new(word).file_stem()) == Some("puzzle".as_ref())
+        };
+        let is_simple = !script.contains(['$', ';', '<', '>', '(', '*', '`', '\n'])
+            && !words.iter().any(|word| word == "||" || word == "&")
+            && words.split(|word| word == "&&" || word == "|").all(is_ours);
+        if !is_simple {
+            return Ran::of(self.command("sh").args(["-c", script]).spawn().unwrap());
+        }
+        let mut all = Ran { code: 0, out: String::new(), err: String::new() };
+        for pipeline in words.split(|word| word == "&&") {
+            let mut text = String::new();
+            for command in pipeline.split(|word| word == "|") {
+                let variables: Vec<_> = command.iter().map_while(|word| word.split_once('=')).collect();
+                let (program, arguments) = command[variables.len()..].split_first().unwrap();
+                let child = self.command(program).args(arguments).envs(variables).spawn().unwrap();
+                let ran = Ran::with_input(child, text);
+                (all.code, text) = (ran.code, ran.out);
+                all.err += &ran.err;
+            }
+            all.out += &text;
+            if all.code != 0 {
+                break;
+            }
+        }
+        all
     }
 }
 

@@ -72,8 +72,8 @@ pub fn java(build: &mut Build) -> Result<Executable, BuildError> {
 pub fn kotlin(build: &mut Build) -> Result<Executable, BuildError> {
     let compiler = KOTLIN_COMPILER.find(&build.path)?;
     let java = java_command(build)?;
+    add_kotlin_harness(build);
     build.write("Main.kt", &build.text)?;
-    build.built.lacks_main = !build.code.has_name(&["main"]);
     let flags = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime", "-d", "main.jar"];
     build.compile(&compiler.args(flags).arg("Main.kt"))?;
     if build.built.lacks_main {
@@ -86,6 +86,28 @@ pub fn kotlin(build: &mut Build) -> Result<Executable, BuildError> {
         Err(_) => None,
     };
     Ok(Executable { fresh: java.arg("-jar").arg(jar), warm })
+}
+
+/// Gives a LeetCode solution its imports and a `main`, if it has none.
+fn add_kotlin_harness(build: &mut Build) {
+    if build.code.has_name(&["main"]) {
+        return;
+    }
+    let Some(function) = &build.leetcode_function else {
+        build.built.lacks_main = true;
+        return;
+    };
+    let scopes = build.code.scopes_of(&["fun", function]);
+    let owner = scopes.first().and_then(|scope| scope.last());
+    let call = owner.map_or(function.clone(), |class| format!("{class}().{function}"));
+    let after_package = match build.code.tokens().first() {
+        Some((keyword, "package")) => {
+            build.text[keyword.end..].find('\n').map_or(0, |length| keyword.end + length + 1)
+        }
+        _ => 0,
+    };
+    build.text.insert_str(after_package, "import java.util.*; import kotlin.math.*; ");
+    build.text += &include_str!("../support/leetcode.kt").replace("LEETCODE_CALL", &call);
 }
 
 /// Makes any Java source compile as `Main.java`, in any locale, with its line numbers unchanged.

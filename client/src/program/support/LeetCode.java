@@ -31,17 +31,20 @@ public final class LeetCode {
 
     private static Object call(Class<?> owner, Method method, Object argument) throws Throwable {
         try {
-            Object instance = null;
-            if (!Modifier.isStatic(method.getModifiers())) {
-                Constructor<?> constructor = owner.getDeclaredConstructor();
-                constructor.setAccessible(true);
-                instance = constructor.newInstance();
-            }
+            Object instance = Modifier.isStatic(method.getModifiers()) ? null : instanceOf(owner);
             method.setAccessible(true);
             return method.invoke(instance, argument);
         } catch (InvocationTargetException thrown) {
             throw thrown.getCause();
         }
+    }
+
+    /** An editor's plug-in nests the solution in another class, whose instance it then needs. */
+    private static Object instanceOf(Class<?> owner) throws ReflectiveOperationException {
+        Class<?> outer = Modifier.isStatic(owner.getModifiers()) ? null : owner.getDeclaringClass();
+        Constructor<?> constructor = outer == null ? owner.getDeclaredConstructor() : owner.getDeclaredConstructor(outer);
+        constructor.setAccessible(true);
+        return outer == null ? constructor.newInstance() : constructor.newInstance(instanceOf(outer));
     }
 
     private static int[][] readBoard() throws Exception {
