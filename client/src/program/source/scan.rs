@@ -83,8 +83,8 @@ impl Code {
 
     /// Whether it seems to read standard input, in any of the languages.
     pub fn reads_input(&self) -> bool {
-        self.has_name(&["cin", "scanf", "stdin", "input", "raw_input", "readFileSync", "Scanner"])
-            || self.text.contains("System.in")
+        self.has_name(&["cin", "scanf", "stdin", "readFileSync"])
+            || ["System.in", "input(", "open(0"].iter().any(|sign| self.text.contains(sign))
     }
 
     /// For each place where these tokens stand in a row, the names of the classes and namespaces

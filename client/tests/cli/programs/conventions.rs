@@ -81,7 +81,7 @@ fn leetcode_calls_javascript() {
         console.log(undeclared = new MinPriorityQueue().enqueue(9).enqueue(2));
         return new Queue([board[0][1], 5]).dequeue() + undeclared.dequeue();
     };";
-    let module = "export const snakesAndLadders = (board) => board[0][1] + 2;";
+    let module = "export const snakesAndLadders = (input) => input[0][1] + 2;";
     let class = "class Solution { snakesAndLadders(board) { return board[0][1] + 2; } }";
     if has_node() {
         accepts("909.js", &[function, module, class]);
