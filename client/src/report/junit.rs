@@ -142,7 +142,6 @@ impl Junit {
         Self { path: path.into(), name, start: Instant::now(), cases, totals: Totals::default() }
     }
 
-    #[allow(dead_code)]
     pub fn add(&mut self, case: &TestCase) {
         let mut cases = TestCases::default();
         cases.add(case);

@@ -1,5 +1,6 @@
 //! What `test` prints: a line for each run of one program, or a row for each of several programs.
 
+use super::junit::{Junit, TestCase, TestResult};
 use super::run::RunRecord;
 use super::{Record, Reporter, print, print_json};
 use crate::exit::{Exit, Outcome};
@@ -11,6 +12,7 @@ use crate::wording::printable;
 use puzzled_puzzles::Judge;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
@@ -78,20 +80,30 @@ pub struct TestReport<'a> {
     reporter: &'a Reporter,
     judge: Judge,
     format: Format,
+    junit: Option<Junit>,
 }
 
 impl<'a> TestReport<'a> {
-    pub fn new(reporter: &'a Reporter, judge: Judge, programs: &[Program], is_json: bool) -> Self {
+    pub fn new(
+        reporter: &'a Reporter,
+        judge: Judge,
+        programs: &[Program],
+        is_json: bool,
+        junit: Option<PathBuf>,
+    ) -> Self {
         let widths = programs.iter().map(|program| printable(&program.name()).width());
         let format = match programs {
             _ if is_json => Format::Json,
             [_] => Format::Lines,
             _ => Format::Table(widths.fold("program".len(), usize::max)),
         };
-        Self { reporter, judge, format }
+        Self { reporter, judge, format, junit: junit.map(|path| Junit::new(path, "puzzle test")) }
     }
 
     pub fn message(&mut self, message: Message) {
+        if let Some(junit) = &mut self.junit {
+            junit.add_message(&message);
+        }
         self.reporter.say(message);
     }
 
@@ -129,7 +141,20 @@ impl<'a> TestReport<'a> {
 
     pub fn refused(&mut self, input: &Input, case: &Case) -> Outcome {
         let name = input.name();
-        if let Err(error) = case.result(input) {
+        if let (Err(error), Err(refused)) = (case.result(input), &case.solved) {
+            if let Some(junit) = &mut self.junit {
+                junit.add(&TestCase {
+                    source: &name,
+                    line: case.line,
+                    index: case.index,
+                    program: None,
+                    seconds: None,
+                    result: TestResult::Error {
+                        kind: refused.failure.code.name(),
+                        message: &refused.failure.message,
+                    },
+                });
+            }
             self.reporter.say(error);
         }
         match self.format {
@@ -164,11 +189,30 @@ impl<'a> TestReport<'a> {
         }
         let name = program.name();
         for (case, (solved, &(line, index))) in trial.boards.iter().zip(&places.cases).enumerate() {
+            let (verdict, reason) = judged.of_case(case);
             if self.format == Format::Json {
                 let record = Record::new(self.judge, &places.name, line, index)
                     .answered(solved.steps, solved.route.as_deref());
                 let run = judged.record_of_case(case);
                 print_json(&Tested { record, run, program: Some(&name) })?;
+            }
+            if let Some(junit) = &mut self.junit {
+                let details = judged.case_comparison(self.judge, trial, case);
+                junit.add(&TestCase {
+                    source: &places.name,
+                    line,
+                    index,
+                    program: Some(&name),
+                    seconds: Some(judged.time.as_secs_f64() / trial.boards.len() as f64),
+                    result: match verdict {
+                        Verdict::Accepted => TestResult::Passed,
+                        _ => TestResult::Failure {
+                            kind: verdict.name(),
+                            message: reason,
+                            details: &details,
+                        },
+                    },
+                });
             }
         }
         if self.format == Format::Lines {
@@ -245,5 +289,9 @@ impl<'a> TestReport<'a> {
         let Format::Table(width) = self.format else { return Ok(()) };
         let name = printable(name);
         print(format!("{name}{}{cells}\n", " ".repeat(width - name.width())))
+    }
+
+    pub fn save(self) -> Outcome {
+        self.junit.map_or(Ok(()), |junit| junit.save())
     }
 }

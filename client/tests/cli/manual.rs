@@ -91,7 +91,8 @@ fn each_command_has_an_example_and_completes() {
         assert!(completions.contains(command));
     }
     assert_eq!(
-        sandbox.run("--version").out + &Ran::of(sandbox.command("puzzled").arg("--version").spawn().unwrap()).out,
+        sandbox.run("--version").out
+            + &Ran::of(sandbox.command("puzzled").arg("--version").spawn().unwrap()).out,
         format!("puzzle {0}\npuzzled {0}\n", env!("CARGO_PKG_VERSION"))
     );
 }

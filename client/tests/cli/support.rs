@@ -221,7 +221,8 @@ impl Sandbox {
         for pipeline in words.split(|word| word == "&&") {
             let mut text = String::new();
             for command in pipeline.split(|word| word == "|") {
-                let variables: Vec<_> = command.iter().map_while(|word| word.split_once('=')).collect();
+                let variables: Vec<_> =
+                    command.iter().map_while(|word| word.split_once('=')).collect();
                 let (program, arguments) = command[variables.len()..].split_first().unwrap();
                 let child = self.command(program).args(arguments).envs(variables).spawn().unwrap();
                 let ran = Ran::with_input(child, text);

@@ -28,6 +28,9 @@ pub struct Test {
     /// Stop testing a program at its first verdict other than AC
     #[arg(long)]
     pub fail_fast: bool,
+    /// Also write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub program: ProgramArgs,
 }
@@ -56,17 +59,19 @@ pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
     let (inputs, programs) = args.inputs_and_programs()?;
     let pipeline = Pipeline::new(common.backend()?, judge, detail(judge)).with_stored_answers();
-    let mut report = TestReport::new(reporter, judge, &programs, common.json);
+    let mut report = TestReport::new(reporter, judge, &programs, common.json, args.junit.clone());
     let options = session::Options {
         judge,
         backend: &pipeline.backend,
         jobs: common.jobs,
         stops_at_failure: args.fail_fast,
     };
-    match &programs[..] {
+    let outcome = match &programs[..] {
         [program] => test_one(&pipeline, inputs, program, options, &mut report),
         _ => test_several(&pipeline, inputs, &programs, options, &mut report),
-    }
+    };
+    let saved = report.save();
+    outcome.and(saved)
 }
 
 /// A route can cost much more than its length, so only a judge that prints one gets it.
