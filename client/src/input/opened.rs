@@ -2,7 +2,7 @@
 
 use super::compression::Compression;
 use super::slice::FileSlice;
-use crate::sys::files::Stream;
+use crate::sys::files::{Stream, regular_size};
 use puzzled_puzzles::{ReadAt, Source};
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -44,14 +44,14 @@ impl Opened {
         if let Some(size) = size.filter(|&size| size <= Self::SMALL_BYTES) {
             return Ok(Self::steady(file, Some(size), progress));
         }
-        let metadata = file.metadata()?;
-        if !metadata.is_file() {
-            Ok(Self::new(Bytes::Pipe(Stream::new(file)), progress))
-        } else if metadata.len() <= Self::SMALL_BYTES {
-            Ok(Self::steady(file, Some(metadata.len()), progress))
+        let Some(size) = regular_size(&file)? else {
+            return Ok(Self::new(Bytes::Pipe(Stream::new(file)), progress));
+        };
+        if size <= Self::SMALL_BYTES {
+            Ok(Self::steady(file, Some(size), progress))
         } else {
             // Standard input may have been read in part already.
-            let range = file.stream_position()?..metadata.len();
+            let range = file.stream_position()?..size;
             Ok(Self::slice(FileSlice::new(file, range), progress))
         }
     }

@@ -14,6 +14,16 @@ pub fn standard_input() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }
 
+/// The size of a regular file, or `None` for a pipe, console or device.
+pub fn regular_size(file: &File) -> io::Result<Option<u64>> {
+    // Only a file on disk is sure to have metadata.
+    if winapi_util::file::typ(file)?.is_disk() {
+        Ok(Some(file.metadata()?.len()))
+    } else {
+        Ok(None)
+    }
+}
+
 /// Reads from an offset, and moves the file's position. Threads may do so at once.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.seek_read(buffer, offset)
