@@ -10,6 +10,9 @@ use crate::spec::pack::Pack;
 impl Batch {
     /// Packs boards from `start` on until the next would pass `most_boards` or `most_bytes`, but
     /// at least one. Returns the bytes and the number of boards in them.
+    ///
+    /// # Panics
+    /// If `start` is past the end of the batch.
     pub fn pack(&self, start: usize, most_boards: usize, most_bytes: usize) -> (Vec<u8>, usize) {
         let (mut bytes, mut count) = (Vec::new(), 0);
         with_puzzle!(self.judge.kind, P => {
@@ -35,6 +38,9 @@ impl Batch {
     }
 
     /// Reads and validates a pack of exactly `count` boards.
+    ///
+    /// # Errors
+    /// If a board is invalid or too large, or the bytes end early or go on too long.
     pub fn unpack(judge: Judge, bytes: &[u8], count: usize) -> Result<Self, Failure> {
         let mut input = Unpacker(bytes);
         let batch = with_puzzle!(judge.kind, P => {
