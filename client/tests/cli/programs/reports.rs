@@ -35,9 +35,9 @@ fn fail_fast_stops_at_the_first_failure() {
 #[test]
 fn junit_has_a_test_case_for_each_instance() {
     let sandbox = Sandbox::new();
-    sandbox.write("test/a.in", TWO_CASES).write("test/b.in", "1\n3\n1 1 1\n1 -5 1\n1 1 0\n");
-    let program = misbehave(r"print 'YES\n<&\x01'");
-    sandbox.run(&format!("test jumpgame --junit out/report.xml -- {program}")).code(2);
+    sandbox.write("test/a.in", [SNAKES, "0 0\n"].concat()).write("test/b.in", "1 0\n2 999\n");
+    let program = misbehave(r"print 4 complain '<&\x01'");
+    sandbox.run(&format!("test snakes --junit out/report.xml -- {program}")).code(2);
     let xml = sandbox.read("out/report.xml");
     assert!(xml.contains(r#"tests="3" failures="1" errors="1""#), "{xml}");
     assert!(xml.contains(r#"<failure type="WA""#) && xml.contains(r"&lt;&amp;\u{1}"), "{xml}");
