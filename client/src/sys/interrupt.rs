@@ -9,17 +9,27 @@ use tempfile::TempDir;
 
 struct State {
     deferrals: usize,
+    has_handled_signal: bool,
+    /// Whether a signal arrived during a deferral that ended before the signal was handled.
+    has_deferred_signal: bool,
     scratch_folders: Vec<PathBuf>,
 }
 
 fn state() -> MutexGuard<'static, State> {
-    static STATE: Mutex<State> = Mutex::new(State { deferrals: 0, scratch_folders: Vec::new() });
+    static STATE: Mutex<State> = Mutex::new(State {
+        deferrals: 0,
+        has_handled_signal: false,
+        has_deferred_signal: false,
+        scratch_folders: Vec::new(),
+    });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn on_signal(signal: Signal) {
-    let state = state();
-    if state.deferrals == 0 {
+    let mut state = state();
+    state.has_handled_signal = true;
+    let was_deferred = std::mem::take(&mut state.has_deferred_signal);
+    if state.deferrals == 0 && !was_deferred {
         for folder in &state.scratch_folders {
             _ = std::fs::remove_dir_all(folder);
         }
@@ -72,7 +82,9 @@ pub fn defer() -> Deferral {
 
 impl Drop for Deferral {
     fn drop(&mut self) {
-        state().deferrals -= 1;
+        let mut state = state();
+        state.deferrals -= 1;
+        state.has_deferred_signal = is_pending() && !state.has_handled_signal;
     }
 }
 
