@@ -69,9 +69,11 @@ pub fn run(
     let _deferral = interrupt::defer();
     interrupt::check()?;
     let name = command.get_program().to_string_lossy().into_owned();
+    // A short program may have ended by the time that `spawn` returns.
+    let watch = Watch::start(limits);
     let (tree, pipes) =
         ProcessTree::spawn(command).map_err(|error| start::cannot_spawn(&name, &error))?;
-    let run = supervise(tree, pipes, limits, keep, output_file);
+    let run = supervise(tree, pipes, watch, keep, output_file);
     interrupt::check()?;
     run.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
 }
@@ -79,11 +81,11 @@ pub fn run(
 fn supervise(
     mut tree: ProcessTree,
     mut pipes: Pipes,
-    limits: RunLimits,
+    mut watch: Watch,
     keep: Keep,
     output_file: Option<&OutputFile>,
 ) -> io::Result<Run> {
-    let mut watch = Watch::start(limits);
+    let limits = watch.limits;
     let mut outputs = [Capture::new(Keep::Start), Capture::new(keep)];
     let has_written_too_much = |outputs: &[Capture]| {
         outputs.iter().any(Capture::is_past_limit)

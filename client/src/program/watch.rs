@@ -23,7 +23,7 @@ pub enum Exceeded {
 }
 
 pub struct Watch {
-    limits: RunLimits,
+    pub limits: RunLimits,
     /// Wall-clock time, less any that was spent stopped.
     elapsed: Duration,
     last_check: Instant,
