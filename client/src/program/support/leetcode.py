@@ -14,10 +14,7 @@ modules = {}
 for module_name in module_names.split():
     if sys.version_info[0] > 2 or module_name not in ("statistics", "builtins", "typing"):  # noqa: UP036
         modules[module_name] = __import__(module_name)
-        # In `typing`, these are only annotations, and not the containers.
-        hidden = {key: scope[key] for key in ("Counter", "OrderedDict", "ChainMap") if key in scope}
         exec("from " + module_name + " import *", scope)
-        scope.update(hidden)
 scope.update(modules)
 scope["__name__"] = "solution"
 sys.modules["solution"] = type(sys)("solution")
