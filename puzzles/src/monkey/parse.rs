@@ -42,17 +42,27 @@ impl Parse for Board {
     }
 
     fn header((): (), first: Line, rest: Lines) -> Result<Option<Promise>, NeedMore> {
-        let lines = if let Some([0..=i64::MAX]) = first.numbers() {
-            let sides = rest.peek()?.and_then(Line::numbers);
-            let sides = sides.filter(|&[width, height]| width > 0 && height > 0);
-            sides.map(|[_, height]| height.saturating_add(1))
-        } else if let Some(([jumps, width, height], mut cells)) = first.leading_numbers() {
-            let is_header = jumps >= 0 && width > 0 && height > 0 && !is_cells(first);
-            is_header.then(|| if cells.next().is_some() { 0 } else { height })
-        } else {
-            None
-        };
-        Ok(lines.map(|lines| Promise::of(Confidence::Likely, lines)))
+        if let Some([jumps @ 0..=i64::MAX]) = first.numbers() {
+            return Ok(match rest.peek()?.and_then(Line::numbers) {
+                // Both lines could be rows of a narrow board.
+                Some([1, 1]) if jumps <= 1 => Some(Promise::of(Confidence::Usual, 2)),
+                Some([1..=i64::MAX, height @ 1..=i64::MAX]) => {
+                    Some(Promise::of(Confidence::Likely, height.saturating_add(1)))
+                }
+                _ => None,
+            });
+        }
+        Ok(match first.leading_numbers() {
+            Some(([0..=i64::MAX, 1..=i64::MAX, height @ 1..=i64::MAX], mut cells))
+                if !is_cells(first) =>
+            {
+                Some(match cells.next() {
+                    Some(_) => Promise::of(Confidence::Usual, 0),
+                    None => Promise::of(Confidence::Likely, height),
+                })
+            }
+            _ => None,
+        })
     }
 
     fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, ParseStop> {

@@ -8,11 +8,13 @@
 //! - After an error, a line needs a second sign before it is believed: see [`starts_here`].
 
 use super::typos::{ends_with_two_numbers, is_likely_typo};
+use crate::base::failure::Failure;
+use crate::base::text::error::ReadError;
 use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
 use crate::spec::parse::{Class, Confidence, Parse};
 
 /// Where a line stands, relative to the instance above it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Position {
     /// A blank line or a note comes just before it.
     pub(super) is_after_gap: bool,
@@ -20,6 +22,8 @@ pub(super) struct Position {
     pub(super) is_inside: bool,
     /// It is the first line after those that the header above promised.
     pub(super) is_at_end: bool,
+    /// It is the promised line that the parser could not take for a row.
+    pub(super) is_misfit: bool,
 }
 
 /// The lines that a board took.
@@ -37,12 +41,14 @@ pub(super) fn starts_here<P: Parse>(
     rest: Lines,
     position: Position,
 ) -> Result<bool, NeedMore> {
-    let Position { is_after_gap, is_inside, is_at_end } = position;
-    let confidence = P::header(layout, line, rest)?.map(|promise| promise.confidence);
-    Ok(match confidence {
+    let Position { is_after_gap, is_inside, is_at_end, is_misfit } = position;
+    let promise = P::header(layout, line, rest)?;
+    let has_rows = promise.is_some_and(|promise| promise.lines != Some(0));
+    let is_well_placed = is_after_gap || is_at_end || (is_misfit && has_rows);
+    Ok(match promise.map(|promise| promise.confidence) {
         Some(Confidence::Certain) => true,
         Some(Confidence::Likely) => is_after_gap || !is_inside || parses::<P>(layout, line, rest)?,
-        _ if !is_after_gap && !is_at_end => false,
+        _ if !is_well_placed => false,
         // A header has its rows straight under it; a surplus row is the last of its block.
         Some(Confidence::Usual) if is_at_end && !is_last_of_block(line, rest)? => true,
         Some(_) if parses::<P>(layout, line, rest)? => true,
@@ -56,55 +62,75 @@ pub(super) fn parses<'a, P: Parse>(
     first: Line<'a>,
     mut rest: Lines<'a>,
 ) -> Result<bool, NeedMore> {
-    is_ok(read_rows::<P>(layout, first, &mut rest, first.follows_blank))
+    is_ok(read_rows::<P>(layout, first, &mut rest))
 }
 
-/// Reads the instance that starts with `first`. `is_parted` tells whether anything stands between
-/// it and the instance above. After an error, `rest` is past the lines known to belong to it.
+/// Reads the instance that starts with `first`. After an error, `rest` is where to look for the
+/// next instance.
 pub(super) fn read<'a, P: Parse>(
     layout: P::Layout,
     first: Line<'a>,
     rest: &mut Lines<'a>,
-    is_parted: bool,
-) -> Result<P, Broken> {
+) -> Result<Result<P, Broken>, ParseStop> {
     let start = *rest;
-    let board = match read_rows::<P>(layout, first, rest, is_parted) {
-        Ok(board) => board,
-        Err(stop @ ParseStop::Refused(_)) => return Err(Broken { stop, lines_left: Some(0) }),
-        Err(stop) => {
-            *rest = start;
-            let promise = P::header(layout, first, start)?;
-            // A first line that was pasted twice starts one instance, not two.
-            let is_whole = promise.is_some_and(|promise| promise.lines == Some(0));
-            if !is_whole && start.until_blank().peek()?.is_some_and(|next| next.text == first.text)
-            {
-                rest.look()?;
-            }
-            return Err(Broken { stop, lines_left: promise.and_then(|promise| promise.lines) });
-        }
-    };
-    let is_one_line = rest.offset == start.offset;
-    let extent =
-        Extent { first_line: first.number, is_one_line, follows_blank: first.follows_blank };
-    match surplus_row(&board, layout, extent, *rest)? {
-        None => Ok(board),
-        Some(stop) => {
+    let outcome = read_rows::<P>(layout, first, rest);
+    let parsed_until = rest.number;
+    let (error, lines_left) = match outcome {
+        Ok(board) => {
+            let is_one_line = rest.offset == start.offset;
+            let extent = Extent {
+                first_line: first.number,
+                is_one_line,
+                follows_blank: first.follows_blank,
+            };
+            let Some(error) = surplus_row(&board, layout, extent, *rest)? else {
+                return Ok(Ok(board));
+            };
             rest.look()?;
-            Err(Broken { stop, lines_left: None })
+            (error, None)
         }
-    }
+        Err(ParseStop::Refused(error)) => (*error, Some(0)),
+        Err(ParseStop::Malformed(error)) => {
+            *rest = start;
+            (*error, P::header(layout, first, start)?.and_then(|promise| promise.lines))
+        }
+        Err(stop) => return Err(stop),
+    };
+    let is_double_spaced =
+        start.peek()?.is_some_and(|second| second.follows_blank) && lines_left != Some(0);
+    Ok(Err(Broken { error, claim: Claim { lines_left, parsed_until, is_double_spaced } }))
 }
 
 /// An instance that gave no board.
 pub(super) struct Broken {
-    pub(super) stop: ParseStop,
-    /// How many more lines it should take, if that is known.
-    pub(super) lines_left: Option<usize>,
+    pub(super) error: ReadError,
+    pub(super) claim: Claim,
 }
 
-impl<Stop: Into<ParseStop>> From<Stop> for Broken {
-    fn from(stop: Stop) -> Self {
-        Self { stop: stop.into(), lines_left: None }
+/// What is known of the lines that belong to a broken instance.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Claim {
+    /// The lines that its header still promises. `None` if it made no promise, or that is past.
+    pub(super) lines_left: Option<usize>,
+    /// The first line that its parser did not look at.
+    pub(super) parsed_until: u64,
+    /// It has a blank line under its first, so that a blank line does not show its end.
+    pub(super) is_double_spaced: bool,
+}
+
+/// Whether `first` was pasted twice: a valid board starts with the same line, straight under it.
+pub(super) fn is_repeated<P: Parse>(
+    layout: P::Layout,
+    first: Line,
+    mut rest: Lines,
+) -> Result<bool, NeedMore> {
+    match rest.look()? {
+        Some(next) if next.text == first.text => {
+            let has_rows =
+                P::header(layout, next, rest)?.is_some_and(|promise| promise.lines != Some(0));
+            Ok(has_rows && parses::<P>(layout, next, rest)?)
+        }
+        _ => Ok(false),
     }
 }
 
@@ -115,7 +141,7 @@ pub(super) fn surplus_row<P: Parse>(
     layout: P::Layout,
     extent: Extent,
     after: Lines,
-) -> Result<Option<ParseStop>, NeedMore> {
+) -> Result<Option<ReadError>, NeedMore> {
     let find = || {
         let mut rest = after;
         let Some(next) = rest.look()?.filter(|next| !next.follows_blank) else { return Ok(None) };
@@ -131,23 +157,22 @@ pub(super) fn surplus_row<P: Parse>(
                 parses::<P>(layout, next, rest)?
             }
             Some(_) => {
-                let position = Position { is_after_gap: false, is_inside: false, is_at_end: true };
+                let position = Position { is_at_end: true, ..Position::default() };
                 starts_here::<P>(layout, next, rest, position)?
             }
         };
-        Ok((!is_header).then(|| next.malformed(cause)))
+        Ok((!is_header).then(|| next.error(Failure::invalid(cause))))
     };
     after.unless_stalled(find(), None)
 }
 
-/// Parses a board, unless it would swallow another that starts after a gap: more likely it
-/// lacks a line. It is taken as written, though, if it has a gap above and below it, and
-/// its numbers are in the judge's own order.
+/// Parses a board, unless it would swallow another that starts after a gap: more likely it lacks a
+/// line. It is taken as written, though, if it is just what the judge would write, blank lines aside,
+/// and so is whatever touches it below.
 fn read_rows<'a, P: Parse>(
     layout: P::Layout,
     first: Line<'a>,
     rest: &mut Lines<'a>,
-    is_parted: bool,
 ) -> Result<P, ParseStop> {
     let start = *rest;
     let outcome = P::read(layout, first, rest);
@@ -160,13 +185,21 @@ fn read_rows<'a, P: Parse>(
     if !may_span_gap {
         return outcome;
     }
-    let swallowed = first_board_after_gap::<P>(layout, start, rest.offset);
+    let swallowed = first_board_within::<P>(layout, start, rest.offset, outcome.is_ok());
     let Some(line) = rest.unless_stalled(swallowed, None)? else { return outcome };
-    if let Ok(board) = &outcome
-        && is_parted
-        && is_in_judges_order(board, layout, first, start)
-        && rest.unless_stalled(is_at_gap::<P>(layout, *rest), true)?
-    {
+    let is_as_written = || {
+        if !is_in_judges_order::<P>(layout, first, start)? {
+            return Ok(false);
+        }
+        let mut below = *rest;
+        match below.look()? {
+            Some(next) if !next.follows_blank && !is_note::<P>(layout, next) => {
+                is_in_judges_order::<P>(layout, next, below)
+            }
+            _ => Ok(true),
+        }
+    };
+    if rest.unless_stalled(is_as_written(), true)? {
         return outcome;
     }
     Err(first.malformed(format!(
@@ -176,22 +209,26 @@ fn read_rows<'a, P: Parse>(
     )))
 }
 
-/// The first line before the offset `end` that follows a gap and starts a board which has
-/// no blank line in it and a gap after it.
-fn first_board_after_gap<P: Parse>(
+/// The first line before the offset `end` that starts a board with no blank line in it, and that
+/// follows a gap or is unlike a row.
+fn first_board_within<P: Parse>(
     layout: P::Layout,
     mut lines: Lines,
     end: usize,
+    are_valid_rows: bool,
 ) -> Result<Option<u64>, NeedMore> {
     let mut follows_note = false;
     while lines.offset < end
         && let Some(line) = lines.look()?
     {
         let mut block = lines.until_blank();
-        if (line.follows_blank || follows_note)
-            && P::header(layout, line, block)?.is_some()
-            && is_ok(P::read(layout, line, &mut block))?
-        {
+        let is_candidate = P::header(layout, line, block)?.is_some_and(|promise| {
+            // One line that is both a valid row and a whole board is taken for the row.
+            let is_row = are_valid_rows && promise.lines == Some(0);
+            !is_row
+                && (line.follows_blank || follows_note || promise.confidence >= Confidence::Likely)
+        });
+        if is_candidate && is_ok(P::read(layout, line, &mut block))? {
             let ends_here = match block.look()? {
                 Some(next) if P::classify(layout, next) == Class::Data => {
                     is_ok(P::read(layout, next, &mut block))?
@@ -207,24 +244,21 @@ fn first_board_after_gap<P: Parse>(
     Ok(None)
 }
 
-/// Whether the judge would write the board with the same words, whatever the spacing.
-fn is_in_judges_order<P: Parse>(
-    board: &P,
+/// Whether a board starts with `first` that the judge would write with the same words.
+fn is_in_judges_order<'a, P: Parse>(
     layout: P::Layout,
-    first: Line,
-    mut rest: Lines,
-) -> bool {
+    first: Line<'a>,
+    mut rest: Lines<'a>,
+) -> Result<bool, NeedMore> {
+    let board = match P::read(layout, first, &mut { rest }) {
+        Ok(board) => board,
+        stop => return is_ok(stop),
+    };
     let mut exact = String::new();
     let lines = std::iter::once(first).chain(std::iter::from_fn(|| rest.look().ok().flatten()));
     let mut typed = lines.flat_map(Line::fields);
-    board.write(layout, &mut exact).is_ok()
-        && exact.split_ascii_whitespace().all(|word| typed.next() == Some(word.as_bytes()))
-}
-
-/// Whether a blank line, a note or the end of the text comes next.
-fn is_at_gap<P: Parse>(layout: P::Layout, lines: Lines) -> Result<bool, NeedMore> {
-    let next = lines.until_blank().peek()?;
-    Ok(next.is_none_or(|next| is_note::<P>(layout, next)))
+    Ok(board.write(layout, &mut exact).is_ok()
+        && exact.split_ascii_whitespace().all(|word| typed.next() == Some(word.as_bytes())))
 }
 
 /// Whether `line` could be a row, and has a blank line under it and more text after that.

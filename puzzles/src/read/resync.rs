@@ -11,7 +11,7 @@
 //! If a line is passed that may belong to a further instance, a second error says so. No board is
 //! ever lost in silence.
 
-use super::boundary::{self, Position};
+use super::boundary::{self, Claim, Position};
 use crate::base::failure::FailureCode;
 use crate::base::text::error::ReadError;
 use crate::base::text::lines::{Lines, ParseStop, fatal};
@@ -24,8 +24,7 @@ const LINE_COST: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Resync {
-    /// The lines that the header still promises. `None` if it made no promise, or that is past.
-    lines_left: Option<usize>,
+    claim: Claim,
     /// The first line that was passed although it may not belong to the broken instance.
     unread_from: Option<u64>,
     is_after_note: bool,
@@ -39,8 +38,8 @@ pub(super) enum Progress {
 }
 
 impl Resync {
-    pub(super) fn new(lines_left: Option<usize>) -> Self {
-        Self { lines_left, unread_from: None, is_after_note: false, bytes: 0 }
+    pub(super) fn new(claim: Claim) -> Self {
+        Self { claim, unread_from: None, is_after_note: false, bytes: 0 }
     }
 
     /// Passes one line, or ends the search.
@@ -53,12 +52,18 @@ impl Resync {
         let Some(line) = lines.next()? else { return Ok(self.done("on")) };
         let position = Position {
             is_after_gap: self.is_after_note || line.follows_blank,
-            is_inside: self.lines_left.is_some_and(|left| left > 0),
-            is_at_end: self.lines_left == Some(0),
+            is_inside: self
+                .claim
+                .lines_left
+                .map_or(line.number < self.claim.parsed_until, |left| left > 0),
+            is_at_end: self.claim.lines_left == Some(0),
+            is_misfit: self.claim.lines_left.is_some()
+                && line.number + 1 == self.claim.parsed_until,
         };
         // A mistyped row is no note, and still counts as a row.
         let is_row = !boundary::is_note::<P>(layout, line);
-        let is_over = position.is_at_end && (position.is_after_gap || !is_row);
+        let is_parted = self.is_after_note || (line.follows_blank && !self.claim.is_double_spaced);
+        let is_over = position.is_at_end && (is_parted || !is_row);
         if is_over || boundary::starts_here::<P>(layout, line, *lines, position)? {
             *lines = start;
             return Ok(self.done(&format!("until line {}", line.number)));
@@ -70,12 +75,10 @@ impl Resync {
         }
         self.is_after_note = !is_row;
         if is_row {
-            if !position.is_inside
-                && (position.is_after_gap || P::header(layout, line, *lines)?.is_some())
-            {
+            if !position.is_inside && (is_parted || P::header(layout, line, *lines)?.is_some()) {
                 self.unread_from.get_or_insert(line.number);
             }
-            self.lines_left = self.lines_left.and_then(|left| left.checked_sub(1));
+            self.claim.lines_left = self.claim.lines_left.and_then(|left| left.checked_sub(1));
         }
         Ok(Progress::Passed)
     }

@@ -58,7 +58,7 @@ pub(super) fn what_is_below<P: Parse>(
         true
     } else if looks_like_row && count == CountIs::Impossible && next.numbers::<2>().is_some() {
         false
-    } else if !parses::<P>(layout, Line { follows_blank: true, ..line }, rest)? {
+    } else if !parses::<P>(layout, line, rest)? {
         true
     } else {
         // The number starts a valid board, so it takes a good reason to read it otherwise.

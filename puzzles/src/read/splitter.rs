@@ -1,6 +1,6 @@
 //! The careful path: splits a text into instances and the counts, notes and answers between them.
 
-use super::boundary::{self, Broken};
+use super::boundary::{self, Broken, Claim};
 use super::item::Item;
 use super::notes::{self, Note};
 use super::resync::{Progress, Resync};
@@ -130,43 +130,51 @@ impl Splitter {
         let layout = self.judge.layout::<P>();
         let start = lines.offset;
         let Some(line) = lines.next()? else { return Ok(Step::End(None)) };
-        let outcome = match P::classify(layout, line) {
-            Class::Data => {
-                if let Some([number]) = line.numbers()
-                    && let Some(step) = self.single_number(number, line, *lines)?
-                {
-                    return Ok(step);
-                }
-                let is_first = self.instances == self.count.map_or(0, |count| count.before);
-                let is_parted = is_first || line.follows_blank || self.gap.bytes > 0;
-                boundary::read(layout, line, lines, is_parted)
-            }
+        match P::classify(layout, line) {
+            Class::Data => self.read_instance(line, lines),
             Class::Drawing if !self.gap.has_note => {
-                Err(line.malformed("these rows have no line with their size above them").into())
+                let failure =
+                    Failure::invalid("these rows have no line with their size above them");
+                let is_double_spaced = lines.peek()?.is_some_and(|next| next.follows_blank);
+                self.resync = Some(Resync::new(Claim { is_double_spaced, ..Claim::default() }));
+                Ok(Step::Emit(self.invalid(line, line.error(failure))))
             }
             class => {
                 let step = self.pass_note(class, line, lines)?;
                 self.gap.bytes += lines.offset - start;
-                let is_too_long = self.gap.bytes > LONGEST_GAP;
-                return if is_too_long { Err(gap_too_long(line.number)) } else { Ok(step) };
+                if self.gap.bytes > LONGEST_GAP { Err(gap_too_long(line.number)) } else { Ok(step) }
             }
-        };
-        match outcome {
-            Ok(board) => {
+        }
+    }
+
+    fn read_instance<'a, P: Puzzle>(
+        &mut self,
+        first: Line<'a>,
+        rest: &mut Lines<'a>,
+    ) -> Result<Step<P>, ParseStop> {
+        let layout = self.judge.layout::<P>();
+        let after_first = *rest;
+        if let Some([number]) = first.numbers()
+            && let Some(step) = self.single_number(number, first, after_first)?
+        {
+            return Ok(step);
+        }
+        match boundary::read(layout, first, rest) {
+            Ok(Ok(board)) => {
                 self.add_instances(1);
-                Ok(Step::Board(board, line.number))
+                Ok(Step::Board(board, first.number))
             }
-            Err(Broken { stop: ParseStop::NeedMore, .. }) => Err(ParseStop::NeedMore),
-            Err(Broken { stop: ParseStop::Fatal(error), .. }) => {
-                Ok(Step::End(Some(self.invalid(line, *error))))
+            Ok(Err(_)) if boundary::is_repeated::<P>(layout, first, after_first)? => {
+                *rest = after_first;
+                let failure = Failure::invalid("this line stands twice, so it is read once");
+                Ok(Step::Emit(Item::Fault(first.error(failure))))
             }
-            Err(Broken {
-                stop: ParseStop::Malformed(error) | ParseStop::Refused(error),
-                lines_left,
-            }) => {
-                self.resync = Some(Resync::new(lines_left));
-                Ok(Step::Emit(self.invalid(line, *error)))
+            Ok(Err(Broken { error, claim })) => {
+                self.resync = Some(Resync::new(claim));
+                Ok(Step::Emit(self.invalid(first, error)))
             }
+            Err(ParseStop::Fatal(error)) => Ok(Step::End(Some(self.invalid(first, *error)))),
+            Err(stop) => Err(stop),
         }
     }
 

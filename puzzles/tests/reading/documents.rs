@@ -36,6 +36,8 @@ fn wrappings(text: &str) -> Vec<String> {
         format!("String s = {}  \"\";\n", each_line(text, "  \"", "\\n\" +")),
         format!("lines = [\n{}]\n", each_line(text, "  '", "',")),
         format!("let s = \"\\\n{}\";\n", each_line(text, "", "\\n\\")),
+        format!("Input: {text}"),
+        format!("```\nInput: 1\n{text}"),
         format!("```text\n{text}```\n"),
         format!("<pre class=\"sample\">{bare}</pre>\n"),
         format!("<p>\n{}</p>\n", each_line(text, "", "<br>")),

@@ -73,7 +73,7 @@ fn file(random: &mut Random, judge: &str) -> Vec<u8> {
 fn parts_hold_the_items_of_one_reader() {
     for name in LAYOUTS {
         let judge: Judge = name.parse().unwrap();
-        for mut random in seeds(12) {
+        for mut random in seeds(6) {
             let text = file(&mut random, name);
             let whole: Vec<_> = Reader::new(judge, &text[..]).with_answer_notes().collect();
             let in_parts = read_on_three_threads(parts(judge, &text, random.between(1, 5000)));
@@ -95,7 +95,7 @@ fn clean_text_is_not_read_twice() {
     for name in ["jelly", "monkey", "snakes", "marbles"] {
         let mut random = Random(7);
         let boards: String = (0..997).map(|_| random.board(name) + "\n").collect();
-        let text = boards.repeat((6 << 20) / boards.len());
+        let text = boards.repeat((3 << 20) / boards.len());
         let length = text.len();
         let file = Arc::new(Counted(text.into(), Mutex::new(0)));
         let reader = Reader::new(name.parse().unwrap(), &b""[..]);

@@ -185,6 +185,17 @@ fn a_short_or_long_list_of_jumps_never_swallows_the_next_board() {
 }
 
 #[test]
+fn a_header_that_stands_twice_shifts_no_answer() {
+    expect("marbles", format!("4 6\n{MARBLES}{MARBLES}"), &["fault 1*stands twice", "2", "2"]);
+}
+
+#[test]
+fn a_tiny_board_is_told_from_the_rows_of_a_narrow_one() {
+    expect("monkey", "1\n4 3\n0 0 0 0\n0\n1 1\n0\n", &["error 4*row 2 has 1 cell", "0"]);
+    expect("monkey", "2\n1 4\n0\n1 1\n0\n", &["error 4*row 2 has 2 cells"]);
+}
+
+#[test]
 fn a_repeated_jump_does_not_pass_for_a_blank_line() {
     expect("snakes", "2 0\n2 50\n2 50\n1 1\n3 40\n0 5\n", &["10", "error 6*leaves the board"]);
 }
@@ -228,6 +239,9 @@ fn a_row_with_a_typo_gets_a_notice_of_its_own() {
 fn blank_lines_do_not_split_a_list_that_fits_its_header() {
     let jumps = "2 3\n10 40\n20 60\n50 5\n70 30\n90 80\n";
     assert_eq!(read("snakes", format!("3 3\n\n{jumps}")), ["11"]);
+    let case = "1\n7 100\n\n1\n99 1\n";
+    expect("hackerrank-snakes", format!("3\n{}", case.repeat(3)), &["1"; 3]);
+    expect("jumpgame", format!("1\n5\n\n{}2 1 1 1 0\n", "1 1 1 1 1\n\n".repeat(4)), &["YES"]);
 }
 
 #[test]

@@ -1,33 +1,38 @@
 //! Tells a passage that holds a board from the stray numbers of a comment or a string.
 
-use crate::base::text::lines::{End, Lines};
+use crate::base::text::lines::{End, Line, Lines};
 use crate::spec::parse::{Class, Confidence, Parse};
 
-/// Whether some line is a header with a row under it. The board may be broken: it must then get
-/// its error, and not be skipped as a note. `text` ends in a newline.
+/// Whether a board starts on some line of `text`, which ends in a line end.
 pub(super) fn holds_board<P: Parse>(layout: P::Layout, text: &[u8]) -> bool {
     let mut lines = Lines::new(text, 1, End::Closed);
     while let Ok(Some(line)) = lines.look() {
-        let Ok(Some(promise)) = P::header(layout, line, lines) else { continue };
-        let is_row = |next| P::classify(layout, next) != Class::Note;
-        let has_row = matches!(lines.peek(), Ok(Some(next)) if is_row(next));
-        // Two lines of numbers are too common in comments to mean a board.
-        let is_tiny = promise.lines.is_some_and(|lines| lines < 2);
-        let is_header = || {
-            promise.confidence >= Confidence::Usual || P::read(layout, line, &mut { lines }).is_ok()
-        };
-        if has_row && !is_tiny && is_header() {
-            return true;
-        }
-        if is_tiny
-            && has_row
-            && line.fields().nth(1).is_some()
-            && P::read(layout, line, &mut { lines }).is_ok()
-        {
+        if starts_board::<P>(layout, line, lines) {
             return true;
         }
     }
     false
+}
+
+/// Whether a board starts on the first line of `text`.
+pub(super) fn starts_with_board<P: Parse>(layout: P::Layout, text: &[u8]) -> bool {
+    let mut lines = Lines::new(text, 1, End::Closed);
+    matches!(lines.look(), Ok(Some(line)) if starts_board::<P>(layout, line, lines))
+}
+
+/// Whether `line` is a header with a row under it. The board may be broken: it must then get its
+/// error, and not be skipped as a note.
+fn starts_board<'a, P: Parse>(layout: P::Layout, line: Line<'a>, mut rest: Lines<'a>) -> bool {
+    let Ok(Some(promise)) = P::header(layout, line, rest) else { return false };
+    let Ok(Some(row)) = rest.peek() else { return false };
+    // Two single numbers are too common in comments to mean a board.
+    let is_two_numbers = line.numbers::<1>().is_some() && row.numbers::<1>().is_some();
+    if P::classify(layout, row) == Class::Note || (is_two_numbers && promise.lines.is_some()) {
+        return false;
+    }
+    let is_convincing =
+        promise.confidence >= Confidence::Usual && promise.lines.is_none_or(|lines| lines > 1);
+    is_convincing || P::read(layout, line, &mut rest).is_ok()
 }
 
 /// The length of the first line of `text`, with its end.

@@ -10,7 +10,7 @@
 //!                           ");
 //! ```
 
-use super::passage::{holds_board, line_length};
+use super::passage::{holds_board, line_length, starts_with_board};
 use crate::base::text::fields::skip_separators;
 use crate::base::text::lines::{Line, UNNUMBERED_BREAK};
 use crate::read::typos::is_likely_typo;
@@ -41,8 +41,14 @@ pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
         let mut length = line_length(text);
         if let Some(start) = data_start::<P>(layout, &text[..length]) {
             let (rows, used) = unquote::<P>(layout, &text[start..]);
-            // Data at the start of a line needs no proof: it would be read in any case.
-            if start == 0 || holds_board::<P>(layout, &rows) {
+            let is_board = match text[..start].last() {
+                // Data at the start of a line needs no proof: it would be read in any case.
+                None => true,
+                // `Input: 1` may be only the title of the board under it.
+                Some(b':') => starts_with_board::<P>(layout, &rows),
+                Some(_) => holds_board::<P>(layout, &rows),
+            };
+            if is_board {
                 out.extend(&text[..start]);
                 if start > 0 {
                     out.extend(UNNUMBERED_BREAK);
@@ -51,7 +57,9 @@ pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
                 text = &text[start + used..];
                 continue;
             }
-            length = start + used;
+            if text[start - 1] != b':' {
+                length = start + used;
+            }
         }
         out.extend(&text[..length]);
         text = &text[length..];
