@@ -48,4 +48,5 @@ fuzz_target!(|data: &[u8]| {
         careful
     );
     Reader::new(judge, text).strict().for_each(drop);
+    Judge::detect(text, size % 2 == 0);
 });
