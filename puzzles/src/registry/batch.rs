@@ -82,6 +82,11 @@ impl Batch {
         self.lines.get(position).map(|line| line + self.line_offset)
     }
 
+    /// The sum of the boards' weights; see [`Instance::weight`].
+    pub fn weight(&self) -> usize {
+        with_puzzle!(self.judge.kind, P => P::all_of(&self.boards).iter().map(Search::weight).sum())
+    }
+
     /// How many of the boards at `positions` make up `weight` (see [`Instance::weight`]); at least one.
     ///
     /// # Panics
