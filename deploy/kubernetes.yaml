@@ -1,4 +1,4 @@
-# Needs the image from deploy/Dockerfile, and a token:
+# Needs Kubernetes 1.30 or later for the `sleep` hook, the image from deploy/Dockerfile, and a token:
 #   kubectl create secret generic puzzled --from-file=token
 apiVersion: apps/v1
 kind: Deployment
@@ -32,7 +32,7 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
           lifecycle:
-            # An idle daemon exits at once, so let the Service stop sending to it first.
+            # A daemon stops accepting connections at SIGTERM, so let the Service stop sending to it first.
             preStop:
               sleep: { seconds: 5 }
           resources:
