@@ -5,9 +5,6 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-/// The requests that the daemon decodes piece by piece, since a small one can be large in memory.
-const RAW_REQUESTS: [&str; 4] = ["Solve", "SolveBatch", "SolveStream", "Verify"];
-
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto/puzzle");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -20,14 +17,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         .type_attribute(".", "#[non_exhaustive]")
         .compile_fds(schema.clone())?;
 
+    // The daemon's handlers take and return encoded messages; `proto/daemon/mod.rs` says why.
     fs::create_dir_all(out.join("server"))?;
     let mut server = tonic_prost_build::configure()
         .build_client(false)
         .out_dir(out.join("server"))
+        .codec_path("crate::daemon::codec::BytesCodec")
         .extern_path(".puzzle.v1", "crate::v1");
-    for name in RAW_REQUESTS {
-        server =
-            server.extern_path(format!(".puzzle.v1.{name}Request"), "crate::daemon::RawRequest");
+    let services = schema.file.iter().flat_map(|file| &file.service);
+    for method in services.flat_map(|service| &service.method) {
+        for message in [method.input_type(), method.output_type()] {
+            server = server.extern_path(message, "::prost::bytes::Bytes");
+        }
     }
     Ok(server.compile_fds(schema)?)
 }

@@ -1,10 +1,11 @@
-//! No request or pack makes the conversion panic, and a board that it accepts survives the way
-//! back and can be solved. The first byte picks the judge for reading the rest as a pack.
+//! The fast codec agrees with prost on any request, no pack makes the conversion panic, and a board
+//! that is accepted survives the way back and can be solved.
+//! The first byte picks the judge for reading the rest as a pack.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
 use puzzled_puzzles::{Batch, Detail, FailureCode, Instance, Judge, Limits, Solver, Verdict};
-use puzzled_wire::daemon::RawRequest;
+use puzzled_wire::daemon::{Claim, check_against_prost, decode_moves};
 use puzzled_wire::v1;
 
 fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
@@ -41,11 +42,8 @@ fuzz_target!(|data: &[u8]| {
     if let Ok(batch) = Batch::unpack(judge, bytes, 1) {
         batch.instances().for_each(|board| exercise(judge, &board, None));
     }
-    let request = RawRequest(bytes.to_vec().into());
-    let claim = request.claim().ok().and_then(|claim| claim.route().ok()).flatten();
-    for raw in request.split(16).map(|parts| parts.instances).unwrap_or_default() {
-        if let Ok((judge, board)) = raw.decode().1.and_then(|instance| instance.validate()) {
-            exercise(judge, &board, claim.as_ref());
-        }
+    let moves = Claim::parse(bytes).ok().and_then(|claim| decode_moves(&claim.moves?).ok());
+    for (judge, board) in check_against_prost(bytes) {
+        exercise(judge, &board, moves.as_ref());
     }
 });

@@ -1,4 +1,4 @@
 //! Between messages and validated types.
 
-mod puzzles;
+pub(crate) mod puzzles;
 mod results;

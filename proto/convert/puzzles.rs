@@ -1,10 +1,12 @@
-//! Boards and routes. This is the one place on the wire's side that names each puzzle.
+//! Boards and routes. Only this file and the daemon's fast decoder name each puzzle.
 
 use crate::v1::{self, instance, moves};
 use puzzled_puzzles::{Failure, Instance, Judge, Route, jelly, marbles, monkey, snakes};
 
-/// What `Snakes.squares` means when it is zero.
-const USUAL_SQUARES: u32 = 100;
+/// What `Snakes.squares` means: 100 when it is zero.
+pub(crate) fn squares_or_usual(squares: u32) -> u32 {
+    if squares == 0 { 100 } else { squares }
+}
 
 impl v1::Instance {
     /// An instance given as a file would hold it.
@@ -17,6 +19,10 @@ impl v1::Instance {
     }
 
     /// The judge that `judge` names or, if that is empty, the one that the board's type implies.
+    ///
+    /// # Errors
+    ///
+    /// If there is no board, the judge is unknown, or a text instance names none.
     pub fn named_judge(&self) -> Result<Judge, Failure> {
         match self.board()? {
             _ if !self.judge.is_empty() => &self.judge,
@@ -32,6 +38,10 @@ impl v1::Instance {
     }
 
     /// The judge and the validated board.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::named_judge`], and if the board is invalid or too large.
     pub fn validate(&self) -> Result<(Judge, Instance), Failure> {
         let judge = self.named_judge()?;
         let board: Instance = match self.board()? {
@@ -41,7 +51,7 @@ impl v1::Instance {
                 monkey::Board::new(board.max_jumps, board.width, board.height, &board.cells)?.into()
             }
             instance::Puzzle::Snakes(board) => {
-                let squares = if board.squares == 0 { USUAL_SQUARES } else { board.squares };
+                let squares = squares_or_usual(board.squares);
                 snakes::Board::new(squares, board.jumps.iter().map(|jump| (jump.from, jump.to)))?
                     .into()
             }
@@ -107,41 +117,76 @@ impl From<&Route> for v1::Moves {
     }
 }
 
+/// The notation of each puzzle's moves, in the order of their numbers in the schema, from 1.
+const JELLY_MOVES: &[&str] = &["R", "D"];
+const MONKEY_MOVES: &[&str] =
+    &["U", "D", "L", "R", "UUL", "UUR", "DDL", "DDR", "LLU", "LLD", "RRU", "RRD"];
+const MARBLES_MOVES: &[&str] = &["L", "R", "U", "D"];
+
 impl v1::Moves {
     /// The route in the notation of the board's puzzle. What is no move of it becomes a `?`.
     pub fn notation(&self, board: &Instance) -> String {
-        match (&self.puzzle, board) {
+        self.notation_of(match board {
+            Instance::Jelly(_) => "jelly",
+            Instance::Monkey(_) => "monkey",
+            Instance::Snakes(_) => "snakes",
+            Instance::Marbles(_) => "marbles",
+            _ => "",
+        })
+    }
+
+    /// The same as [`Self::notation`], for any board of a judge.
+    pub fn notation_for(&self, judge: Judge) -> String {
+        self.notation_of(judge.puzzle())
+    }
+
+    fn notation_of(&self, puzzle: &str) -> String {
+        match (&self.puzzle, puzzle) {
             (None, _) => self.text.clone(),
-            (Some(moves::Puzzle::Jelly(route)), Instance::Jelly(_)) => {
-                initials(&route.moves, v1::JellyMove::as_str_name)
-            }
-            (Some(moves::Puzzle::Monkey(route)), Instance::Monkey(_)) => {
-                initials(&route.moves, v1::MonkeyMove::as_str_name)
-            }
-            (Some(moves::Puzzle::Snakes(route)), Instance::Snakes(_)) => route
+            (Some(moves::Puzzle::Jelly(route)), "jelly") => spell(&route.moves, JELLY_MOVES),
+            (Some(moves::Puzzle::Monkey(route)), "monkey") => spell(&route.moves, MONKEY_MOVES),
+            (Some(moves::Puzzle::Snakes(route)), "snakes") => route
                 .rolls
                 .iter()
                 .flat_map(|&roll| [char::from_digit(roll, 10).unwrap_or('?'), ' '])
                 .collect(),
-            (Some(moves::Puzzle::Marbles(route)), Instance::Marbles(_)) => {
-                initials(&route.moves, v1::MarblesMove::as_str_name)
-            }
+            (Some(moves::Puzzle::Marbles(route)), "marbles") => spell(&route.moves, MARBLES_MOVES),
             _ => "?".into(),
         }
     }
 }
 
-/// Spells each move by its initials: `MONKEY_MOVE_UP_UP_LEFT` is `UUL`.
-fn initials<M: TryFrom<i32>>(moves: &[i32], name: fn(&M) -> &'static str) -> String {
-    let mut text = String::new();
-    for &number in moves {
-        match M::try_from(number) {
-            Ok(step) if number != 0 => {
-                text.extend(name(&step).split('_').skip(2).map(|word| &word[..1]))
-            }
-            _ => text.push('?'),
+fn spell(numbers: &[i32], names: &[&str]) -> String {
+    let name = |number: i32| names.get((number as usize).wrapping_sub(1)).copied().unwrap_or("?");
+    numbers.iter().flat_map(|&number| [name(number), " "]).collect()
+}
+
+/// Sets `numbers` to the schema's numbers for a route that a solver wrote, and returns the field of
+/// `Moves` that holds them.
+pub(crate) fn typed_moves(judge: Judge, route: &str, numbers: &mut Vec<u8>) -> Option<u8> {
+    let number = |names: &[&str], word: &[u8]| {
+        names.iter().position(|name| name.as_bytes().iter().eq(word)).map_or(0, |at| at as u8 + 1)
+    };
+    let letters = route.as_bytes().chunks(1).filter(|letter| letter != b" ");
+    let words = route.split_ascii_whitespace().map(str::as_bytes);
+    numbers.clear();
+    match judge.puzzle() {
+        "jelly" => {
+            numbers.extend(letters.map(|letter| number(JELLY_MOVES, letter)));
+            Some(4)
         }
-        text.push(' ');
+        "monkey" => {
+            numbers.extend(words.map(|word| number(MONKEY_MOVES, word)));
+            Some(5)
+        }
+        "snakes" => {
+            numbers.extend(letters.map(|digit| digit[0].wrapping_sub(b'0')));
+            Some(6)
+        }
+        "marbles" => {
+            numbers.extend(letters.map(|letter| number(MARBLES_MOVES, letter)));
+            Some(7)
+        }
+        _ => None,
     }
-    text
 }

@@ -79,19 +79,26 @@ impl From<v1::SolvePackResponse> for Answers {
     }
 }
 
+impl From<Verdict> for v1::Verdict {
+    #[inline]
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Optimal => Self::Optimal,
+            Verdict::Longer => Self::Longer,
+            Verdict::Illegal => Self::Illegal,
+            Verdict::StopsShort => Self::StopsShort,
+            Verdict::Wrong => Self::Wrong,
+            Verdict::Unreadable => Self::Unreadable,
+            _ => Self::Unspecified,
+        }
+    }
+}
+
 impl From<Grade> for v1::VerifyResponse {
     /// With no `result`.
     fn from(grade: Grade) -> Self {
-        let verdict = match grade.verdict {
-            Verdict::Optimal => v1::Verdict::Optimal,
-            Verdict::Longer => v1::Verdict::Longer,
-            Verdict::Illegal => v1::Verdict::Illegal,
-            Verdict::StopsShort => v1::Verdict::StopsShort,
-            Verdict::Wrong => v1::Verdict::Wrong,
-            Verdict::Unreadable => v1::Verdict::Unreadable,
-            _ => v1::Verdict::Unspecified,
-        };
+        let verdict = v1::Verdict::from(grade.verdict).into();
         let illegal_move = grade.illegal_move.unwrap_or(0) as u64;
-        Self { verdict: verdict.into(), reason: grade.reason, illegal_move, result: None }
+        Self { verdict, reason: grade.reason, illegal_move, result: None }
     }
 }

@@ -1,69 +1,178 @@
-//! Prometheus metrics, and the HTTP endpoint that serves them.
+//! Prometheus metrics. The engine's are read from its state at each scrape; every series exists
+//! from the start.
 
-use axum::http::header::CONTENT_TYPE;
-use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
+use crate::engine::handle::Engine;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, NoLabelSet, text};
+use prometheus_client::metrics::MetricType;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use puzzled_puzzles::{Failure, Judge};
+use std::fmt;
 use std::sync::Arc;
-use tokio::net::TcpListener;
+use std::time::Duration;
+use tonic::Code;
+
+/// The values of the `method` label: the solver's RPCs, and then the other services.
+const METHODS: [&str; 12] = [
+    "Solve",
+    "SolveBatch",
+    "SolveStream",
+    "SolvePack",
+    "Verify",
+    "VerifyStream",
+    "Generate",
+    "Draw",
+    "GetInfo",
+    "Health",
+    "Reflection",
+    "Unknown",
+];
+
+/// The values of the `code` label, in the order of their numbers.
+const CODES: [&str; 17] = [
+    "OK",
+    "CANCELLED",
+    "UNKNOWN",
+    "INVALID_ARGUMENT",
+    "DEADLINE_EXCEEDED",
+    "NOT_FOUND",
+    "ALREADY_EXISTS",
+    "PERMISSION_DENIED",
+    "RESOURCE_EXHAUSTED",
+    "FAILED_PRECONDITION",
+    "ABORTED",
+    "OUT_OF_RANGE",
+    "UNIMPLEMENTED",
+    "INTERNAL",
+    "UNAVAILABLE",
+    "DATA_LOSS",
+    "UNAUTHENTICATED",
+];
+
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+pub type Count = Arc<dyn Fn() -> u64 + Send + Sync>;
 
 pub struct Metrics {
     registry: Registry,
-    instances: Family<[(&'static str, &'static str); 2], Counter>,
-    pub solve_seconds: Histogram,
-    pub queued_bytes: Gauge,
-    pub open_streams: Gauge,
-    pub busy_workers: Gauge,
+    methods: [Arc<CallMetrics>; METHODS.len()],
+    pub open_connections: Gauge,
+    pub refused_connections: Counter,
+}
+
+/// The metrics of one method.
+pub struct CallMetrics {
+    by_code: [Counter; CODES.len()],
+    seconds: Histogram,
+}
+
+impl CallMetrics {
+    pub fn record(&self, code: Code, time: Duration) {
+        self.by_code[code as usize].inc();
+        self.seconds.observe(time.as_secs_f64());
+    }
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(engine: Arc<Engine>, dropped_log_lines: Count) -> Self {
+        let calls = Family::<Labels<2>, Counter>::default();
+        let seconds = Family::<Labels<1>, Histogram>::new_with_constructor(|| {
+            Histogram::new(exponential_buckets(1e-4, 4.0, 11))
+        });
+        let methods = METHODS.map(|method| {
+            let counter = |code| calls.get_or_create(&[("method", method), ("code", code)]).clone();
+            let seconds = seconds.get_or_create(&[("method", method)]).clone();
+            Arc::new(CallMetrics { by_code: CODES.map(counter), seconds })
+        });
+        let open_connections = Gauge::default();
+        let refused_connections = Counter::default();
+
         let mut registry = Registry::with_prefix("puzzled");
-        let instances = Family::default();
-        let solve_seconds = Histogram::new(exponential_buckets(1e-5, 4.0, 12));
-        let [queued_bytes, open_streams, busy_workers] = std::array::from_fn(|_| Gauge::default());
+        registry.register("calls", "Calls that have ended, by method and status", calls);
+        registry.register("call_seconds", "Time from a call's start to its last byte", seconds);
         registry.register(
-            "instances",
-            "Instances answered, by puzzle and outcome",
-            instances.clone(),
+            "open_connections",
+            "Connections that are open",
+            open_connections.clone(),
         );
         registry.register(
-            "solve_seconds",
-            "Time to solve one instance, or one group of small ones",
-            solve_seconds.clone(),
+            "refused_connections",
+            "Connections closed because of the limit on them",
+            refused_connections.clone(),
         );
-        registry.register("queued_bytes", "Bytes of requests that are held", queued_bytes.clone());
-        registry.register("open_streams", "Streaming calls in progress", open_streams.clone());
-        registry.register("busy_workers", "Threads that are solving", busy_workers.clone());
-        Self { registry, instances, solve_seconds, queued_bytes, open_streams, busy_workers }
+        registry.register_collector(Box::new(State { engine, dropped_log_lines }));
+        Self { registry, methods, open_connections, refused_connections }
     }
 
-    /// Counts instances that were solved (`Ok(true)`), unsolvable, or failed.
-    pub fn count(&self, judge: Option<Judge>, outcome: Result<bool, &Failure>, instances: usize) {
-        let outcome = match outcome {
-            Ok(true) => "solved",
-            Ok(false) => "unsolvable",
-            Err(failure) => failure.code.name(),
+    /// The metrics of the method at a request's path.
+    pub fn for_path(&self, path: &str) -> Arc<CallMetrics> {
+        let name = match path.strip_prefix("/puzzle.v1.SolverService/") {
+            Some(method) => method,
+            None if path.starts_with("/grpc.health.") => "Health",
+            None if path.starts_with("/grpc.reflection.") => "Reflection",
+            None => "Unknown",
         };
-        let labels = [("puzzle", judge.map_or("unknown", Judge::puzzle)), ("outcome", outcome)];
-        self.instances.get_or_create(&labels).inc_by(instances as u64);
+        let known = METHODS.iter().position(|&method| method == name);
+        self.methods[known.unwrap_or(METHODS.len() - 1)].clone()
     }
 
-    pub async fn serve(self: Arc<Self>, listener: TcpListener) {
-        let page = async move || {
-            let mut text = String::new();
-            _ = encode(&mut text, &self.registry);
-            ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
-        };
-        if let Err(error) =
-            axum::serve(listener, axum::Router::new().route("/metrics", axum::routing::get(page)))
-                .await
-        {
-            tracing::error!("the metrics endpoint failed: {error}");
+    /// All metrics, in the OpenMetrics text format.
+    pub fn page(&self) -> String {
+        let mut page = String::new();
+        _ = text::encode(&mut page, &self.registry);
+        page
+    }
+}
+
+struct State {
+    engine: Arc<Engine>,
+    dropped_log_lines: Count,
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").finish_non_exhaustive()
+    }
+}
+
+impl Collector for State {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let engine = &self.engine;
+        let gauges = [
+            ("queued_bytes", "Bytes of requests and results held.", engine.quota().held_bytes()),
+            ("open_streams", "Streaming calls in progress.", engine.quota().open_streams()),
+            ("busy_workers", "Threads that are solving.", engine.running_jobs()),
+            ("waiting_jobs", "Jobs that wait for a worker.", engine.waiting_jobs()),
+            ("search_memory_bytes", "Memory granted to searches.", engine.search_memory_in_use()),
+        ];
+        for (name, help, value) in gauges {
+            let gauge = encoder.encode_descriptor(name, help, None, MetricType::Gauge)?;
+            ConstGauge::new(value as i64).encode(gauge)?;
         }
+
+        let help = "Log lines dropped because standard error was not read.";
+        let counter =
+            encoder.encode_descriptor("dropped_log_lines", help, None, MetricType::Counter)?;
+        ConstCounter::new((self.dropped_log_lines)()).encode(counter)?;
+
+        let statistics = engine.statistics();
+        let help = "Instances answered, by puzzle and outcome.";
+        let mut family = encoder.encode_descriptor("instances", help, None, MetricType::Counter)?;
+        for (puzzle, outcome, count) in statistics.instances() {
+            let labels = [("puzzle", puzzle), ("outcome", outcome)];
+            ConstCounter::new(count).encode(family.encode_family(&labels)?)?;
+        }
+
+        let in_seconds = |end: Option<Duration>| end.map_or(f64::INFINITY, |end| end.as_secs_f64());
+        let buckets: Vec<_> =
+            statistics.solve_times().map(|(end, count)| (in_seconds(end), count)).collect();
+        let count = buckets.iter().map(|&(_, count)| count).sum();
+        let sum = statistics.total_solve_time().as_secs_f64();
+        let help = "Time to solve one instance, or one group of small ones.";
+        encoder
+            .encode_descriptor("solve_seconds", help, None, MetricType::Histogram)?
+            .encode_histogram::<NoLabelSet>(sum, count, &buckets, None)
     }
 }

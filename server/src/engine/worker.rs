@@ -1,134 +1,169 @@
-//! One turn of one thread: solves, within the daemon's limits on time and memory.
+//! What a job solves with: a solver, under the daemon's limits on time and memory.
 
-use super::Shared;
-use puzzled_puzzles::{
-    Answers, Batch, Detail, Failure, Instance, Judge, Limits, Solution, Solver, Supervisor,
-};
+use super::limits::ServerLimits;
+use super::memory::SearchMemory;
+use super::scheduler::Execution;
+use super::statistics::{Outcome, Statistics};
+use puzzled_puzzles::{Answers, Batch, Detail, FailureCode, Judge, Limits, Solver, Supervisor};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// After a turn that used more search memory than this, the thread gives it back.
-const KEPT_MEMORY: usize = 16 << 20;
+/// A job may use this much without asking, so that short work never waits for memory. It is also
+/// the most that a thread keeps for its next job.
+const UNCOUNTED_MEMORY: usize = 8 << 20;
+/// Memory is granted in steps of this size, to take the lock less often.
+const MEMORY_STEP: usize = 1 << 20;
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
 }
 
+/// What all workers share.
+pub(super) struct Shared {
+    pub limits: ServerLimits,
+    pub memory: SearchMemory,
+    pub statistics: Statistics,
+}
+
 pub struct Worker<'a> {
     shared: &'a Shared,
-    is_cancelled: &'a dyn Fn() -> bool,
-    turn_started: Instant,
-    search_started: Cell<Instant>,
-    /// This turn's share of the memory for all searches.
-    granted: Cell<usize>,
+    /// `None` for work that is done on the caller's thread.
+    execution: Option<&'a Execution>,
+    started: Instant,
+    /// The run time at which the current search started.
+    search_started: Cell<Duration>,
+    granted_memory: Cell<usize>,
+    /// These are added to the statistics only if the job's result is used.
+    counts: RefCell<Vec<(&'a AtomicU64, usize)>>,
     has_solved: Cell<bool>,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(shared: &'a Shared, is_cancelled: &'a dyn Fn() -> bool) -> Self {
-        let now = Instant::now();
+    pub(super) fn new(shared: &'a Shared, execution: Option<&'a Execution>) -> Self {
         Self {
             shared,
-            is_cancelled,
-            turn_started: now,
-            search_started: now.into(),
-            granted: 0.into(),
-            has_solved: false.into(),
+            execution,
+            started: Instant::now(),
+            search_started: Cell::default(),
+            granted_memory: Cell::new(0),
+            counts: RefCell::default(),
+            has_solved: Cell::new(false),
         }
     }
 
-    pub fn turn_started(&self) -> Instant {
-        self.turn_started
+    pub fn limits(&self) -> &ServerLimits {
+        &self.shared.limits
     }
 
-    /// `memory` is the caller's own budget for the search, or 0 for the daemon's.
+    /// The time that the job has run, without its pauses.
+    pub fn run_time(&self) -> Duration {
+        self.execution.map_or_else(|| self.started.elapsed(), Execution::run_time)
+    }
+
+    /// Lets other jobs run if it is their turn. On false the job should return at once; what it
+    /// returns is not used.
+    pub fn checkpoint(&self) -> bool {
+        self.execution.is_none_or(Execution::checkpoint)
+    }
+
+    /// Prepares for work that takes this much memory and has no checkpoints. If it is much, the job
+    /// stops being short and waits for the memory. False means the same as for a checkpoint.
+    pub fn reserve(&self, bytes: usize) -> bool {
+        bytes <= UNCOUNTED_MEMORY
+            || self.execution.is_none_or(|execution| execution.pause_for(|| {}))
+                && self.may_hold(bytes)
+    }
+
+    /// The limits for a search. `memory` is the caller's own budget, or 0 for the daemon's.
+    pub fn search_limits(&self, memory: u64) -> Limits<'_> {
+        let most = self.shared.memory.limit();
+        let memory = if memory == 0 { most } else { memory.min(most as u64) as usize };
+        Limits::memory(memory).supervised_by(self)
+    }
+
     pub fn solve(
-        &self,
-        judge: Judge,
-        board: &Instance,
-        detail: Detail,
-        memory: u64,
-    ) -> Result<Solution, Failure> {
-        let outcome =
-            SOLVER.with_borrow_mut(|solver| solver.solve(judge, board, detail, self.begin(memory)));
-        if !(self.is_cancelled)() {
-            self.shared.metrics.count(
-                Some(judge),
-                outcome.as_ref().map(|solution| solution.steps.is_some()),
-                1,
-            );
-        }
-        outcome
-    }
-
-    pub fn solve_batch(
         &self,
         batch: &Batch,
         positions: Range<usize>,
         detail: Detail,
         memory: u64,
     ) -> Answers {
-        let answers = SOLVER.with_borrow_mut(|solver| {
-            solver.solve_batch(batch, positions, detail, self.begin(memory))
-        });
-        if !(self.is_cancelled)() {
-            let count = |outcome, instances| {
-                self.shared.metrics.count(Some(batch.judge()), outcome, instances)
-            };
-            let solved = answers.steps.iter().filter(|&&steps| steps >= 0).count();
-            count(Ok(true), solved);
-            count(Ok(false), answers.steps.len() - solved - answers.failures.len());
-            answers.failures.iter().for_each(|failure| count(Err(failure), 1));
-        }
+        let limits = self.search_limits(memory);
+        let answers =
+            SOLVER.with_borrow_mut(|solver| solver.solve_batch(batch, positions, detail, limits));
+        let judge = Some(batch.judge());
+        let solved = answers.steps.iter().filter(|&&steps| steps >= 0).count();
+        self.count(judge, Outcome::Solved, solved);
+        self.count(
+            judge,
+            Outcome::Unsolvable,
+            answers.steps.len() - solved - answers.failures.len(),
+        );
+        answers.failures.iter().for_each(|failure| self.count_failure(judge, failure.code));
+        self.has_solved.set(true);
         answers
     }
 
-    /// Counts an instance that never reached a search.
-    pub fn count_refused(&self, judge: Option<Judge>, failure: &Failure) {
-        self.shared.metrics.count(judge, Err(failure), 1);
+    pub fn count_failure(&self, judge: Option<Judge>, code: FailureCode) {
+        self.count(judge, Outcome::Failed(code), 1);
     }
 
-    fn begin(&self, memory: u64) -> Limits<'_> {
-        self.has_solved.set(true);
-        let most = self.shared.limits.search_memory;
-        Limits::memory(if memory == 0 { most } else { memory.min(most as u64) as usize })
-            .supervised_by(self)
+    pub fn count(&self, judge: Option<Judge>, outcome: Outcome, instances: usize) {
+        if instances > 0 {
+            let counter = self.shared.statistics.counter(judge, outcome);
+            self.counts.borrow_mut().push((counter, instances));
+        }
     }
 }
 
 impl Supervisor for Worker<'_> {
     fn may_continue(&self, is_first: bool) -> bool {
         if is_first {
-            self.search_started.set(Instant::now());
+            self.search_started.set(self.run_time());
         }
-        !(self.is_cancelled)()
-            && self.search_started.get().elapsed() < self.shared.limits.instance_time
+        self.checkpoint()
+            && self.run_time() - self.search_started.get() < self.shared.limits.instance_time
     }
 
     fn may_hold(&self, total: usize) -> bool {
-        let more = total.saturating_sub(self.granted.get());
-        let add = |in_use: usize| {
-            Some(in_use + more).filter(|&sum| sum <= self.shared.limits.total_search_memory)
-        };
-        let is_granted = more == 0
-            || self.shared.search_memory_in_use.fetch_update(Relaxed, Relaxed, add).is_ok();
-        if is_granted {
-            self.granted.update(|granted| granted + more);
+        let memory = &self.shared.memory;
+        let wanted = total.next_multiple_of(MEMORY_STEP).min(memory.limit());
+        if total <= UNCOUNTED_MEMORY || wanted <= self.granted_memory.get() {
+            return true;
         }
-        is_granted
+        let Some(execution) = self.execution else { return false };
+        let grant = |is_granted: bool| {
+            if is_granted {
+                self.granted_memory.set(wanted);
+            }
+            is_granted
+        };
+        let job = execution.number();
+        grant(memory.try_grow(job, wanted))
+            || execution
+                .pause_for(|| _ = grant(memory.grow(job, wanted, || execution.is_cancelled())))
     }
 }
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        if self.granted.get() > KEPT_MEMORY {
+        if let Some(execution) = self.execution
+            && self.granted_memory.get() > 0
+        {
             SOLVER.take();
+            self.shared.memory.release(execution.number());
         }
-        self.shared.search_memory_in_use.fetch_sub(self.granted.get(), Relaxed);
+        if self.execution.is_some_and(Execution::is_stopped) {
+            return;
+        }
+        for (counter, instances) in self.counts.take() {
+            counter.fetch_add(instances as u64, Relaxed);
+        }
         if self.has_solved.get() {
-            self.shared.metrics.solve_seconds.observe(self.turn_started.elapsed().as_secs_f64());
+            self.shared.statistics.record_solve_time(self.run_time());
         }
     }
 }

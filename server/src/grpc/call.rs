@@ -1,115 +1,98 @@
-//! What one call's handler needs to know: who calls, until when, and at what cost in bytes.
+//! What one call's handler works with: who calls, until when, and what is held for it.
 
-use super::queue::{Share, Ticket};
-use crate::engine::{Caller, Crashed};
+use super::status::{busy, shutting_down};
+use crate::engine::handle::Engine;
+use crate::engine::pipeline::{Pipeline, Sender, Task};
+use crate::engine::quota::{BytePermit, CallQuota, Output};
+use crate::engine::refusal::Refusal;
+use crate::engine::run_queue::{Caller, Class};
+use crate::engine::worker::Worker;
+use crate::shutdown::Shutdown;
+use bytes::Bytes;
+use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, Stream, StreamExt, TryStreamExt};
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_stream::wrappers::ReceiverStream;
-use tokio_util::sync::CancellationToken;
-use tonic::{Code, Request, Response, Status};
+use tonic::{Request, Response, Status};
 use tracing::Instrument;
 
-/// How far the daemon is in shutting down.
-#[derive(Clone, Default)]
-pub struct Phase {
-    draining: CancellationToken,
-    stopped: CancellationToken,
-}
+/// tonic keeps the buffer of a stream's largest request, and that of its largest response. Above
+/// this size, such a buffer stays counted until the stream ends.
+pub const UNCOUNTED_BUFFER: usize = 512 << 10;
+/// While the daemon drains, a stream with nothing to do is ended after this long.
+const IDLE_WHILE_DRAINING: Duration = Duration::from_secs(1);
 
-impl Phase {
-    pub fn drain(&self) {
-        self.draining.cancel();
-    }
-
-    pub fn stop(&self) {
-        self.stopped.cancel();
-    }
-
-    pub fn is_draining(&self) -> bool {
-        self.draining.is_cancelled()
-    }
-
-    pub async fn draining(&self) {
-        self.draining.cancelled().await;
-    }
-
-    pub async fn stopped(&self) {
-        self.stopped.cancelled().await;
-    }
-}
-
-pub fn shutting_down() -> Status {
-    Status::unavailable("the daemon is shutting down")
-}
-
-impl From<Crashed> for Status {
-    fn from(_: Crashed) -> Self {
-        Self::internal("a worker failed")
-    }
-}
-
-/// tonic calls an oversized message OUT_OF_RANGE, where gRPC prescribes RESOURCE_EXHAUSTED.
-pub fn standard_code(code: Code) -> Code {
-    if code == Code::OutOfRange { Code::ResourceExhausted } else { code }
-}
-
-pub type Sender<T> = mpsc::Sender<Result<T, Status>>;
-pub type Responses<T> = ReceiverStream<Result<T, Status>>;
-
-/// Waits until a response can be sent. A caller that stops reading must not hold its share of the
-/// queue for ever.
-pub async fn room_in<T>(
-    sender: &mpsc::Sender<T>,
-    patience: Duration,
-) -> Result<mpsc::Permit<'_, T>, Status> {
-    let permit = tokio::time::timeout(patience, sender.reserve()).await;
-    let permit =
-        permit.map_err(|_| Status::resource_exhausted("the results were not read in time"))?;
-    permit.map_err(|_| Status::cancelled("the caller has gone"))
-}
+pub type Responses = BoxStream<'static, Result<Bytes, Status>>;
 
 pub struct Call {
+    pub engine: Arc<Engine>,
     pub caller: Caller,
-    pub phase: Phase,
-    pub share: Arc<Share>,
+    pub quota: Arc<CallQuota>,
+    shutdown: Shutdown,
     deadline: Option<Instant>,
-    /// The bytes of the message that is still arriving.
-    arriving: Mutex<Ticket>,
+    permits: Mutex<Permits>,
+}
+
+#[derive(Default)]
+struct Permits {
+    /// For the request that is arriving, or that the handler has yet to take.
+    arriving: Option<BytePermit>,
+    /// For the largest request that the handler has taken, if it is above [`UNCOUNTED_BUFFER`].
+    largest: Option<Arc<BytePermit>>,
 }
 
 impl Call {
     /// `timeout` is the call's `grpc-timeout` header.
     pub fn new(
+        engine: Arc<Engine>,
         caller: Caller,
-        share: Arc<Share>,
-        phase: Phase,
+        quota: Arc<CallQuota>,
+        shutdown: Shutdown,
         timeout: Option<&str>,
     ) -> Arc<Self> {
         let deadline =
             timeout.and_then(parse_timeout).and_then(|timeout| Instant::now().checked_add(timeout));
-        Arc::new(Self { caller, phase, arriving: share.ticket().into(), share, deadline })
+        Arc::new(Self { engine, caller, quota, shutdown, deadline, permits: Mutex::default() })
     }
 
-    pub fn of<T>(request: &Request<T>) -> Result<Arc<Self>, Status> {
-        request
-            .extensions()
-            .get()
-            .cloned()
-            .ok_or_else(|| Status::internal("the call did not pass the gate"))
+    /// The call that a request belongs to, and the request's contents.
+    pub fn of<T>(request: Request<T>) -> Result<(Arc<Self>, T), Status> {
+        let call = request.extensions().get().cloned();
+        let call = call.ok_or_else(|| Status::internal("the call bypassed the middleware"))?;
+        Ok((call, request.into_inner()))
     }
 
-    pub fn arriving(&self) -> MutexGuard<'_, Ticket> {
-        self.arriving.lock().unwrap_or_else(PoisonError::into_inner)
+    fn permits(&self) -> MutexGuard<'_, Permits> {
+        self.permits.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts a message that has arrived, now at its real size.
-    pub fn admit(&self, bytes: usize) -> Result<Ticket, Status> {
-        self.arriving().clear();
-        let mut ticket = self.share.ticket();
-        ticket.grow(bytes)?;
-        Ok(ticket)
+    /// Keeps a request counted until the handler takes it. Where the handler takes none, or only
+    /// the first, the largest stays counted.
+    pub fn set_request_permit(&self, permit: BytePermit) {
+        let arriving = &mut self.permits().arriving;
+        if arriving.as_ref().is_none_or(|earlier| earlier.bytes() < permit.bytes()) {
+            *arriving = Some(permit);
+        }
+    }
+
+    /// The permit of the request that the handler has just received.
+    pub fn take_request_permit(&self) -> Arc<BytePermit> {
+        let permit = self.permits().arriving.take();
+        Arc::new(permit.unwrap_or_else(|| self.quota.count(0)))
+    }
+
+    /// The same for one of a stream of requests.
+    pub fn take_stream_permit(&self) -> Arc<BytePermit> {
+        let permit = self.take_request_permit();
+        let largest = &mut self.permits().largest;
+        if permit.bytes() > largest.as_ref().map_or(UNCOUNTED_BUFFER, |largest| largest.bytes()) {
+            *largest = Some(permit.clone());
+        }
+        permit
     }
 
     /// Runs `work` until the deadline or the daemon's end. Dropping it is what stops the workers.
@@ -120,40 +103,91 @@ impl Call {
             Some(()) = async { sleep_until(self.deadline?).await; Some(()) } => {
                 Err(Status::deadline_exceeded("the deadline has passed"))
             }
-            () = self.phase.stopped() => Err(shutting_down()),
+            () = self.shutdown.stopped() => Err(shutting_down()),
         }
+    }
+
+    /// Runs one job for this call. See [`Engine::run`].
+    pub async fn run<R: Send + 'static>(
+        &self,
+        class: Class,
+        work: impl FnMut(&Worker) -> Result<R, Status> + Send + 'static,
+    ) -> Result<R, Status> {
+        self.engine.run(self.caller, class, work).await?
+    }
+
+    /// The response of a call that has only one.
+    pub fn reply(&self, message: Vec<u8>) -> Result<Response<Bytes>, Status> {
+        let is_large = message.len() > 4 << 20;
+        let mut response = Response::new(Bytes::from_owner(Output::new(message, &self.quota)?));
+        // tonic would compress it on a thread that serves connections.
+        if is_large {
+            response.disable_compression();
+        }
+        Ok(response)
     }
 
     /// Streams what `produce` sends. It runs as a task of its own, so that the deadline also
     /// holds for a caller that does not read.
-    pub fn respond<T, F>(
+    pub fn reply_with_stream<F>(
         self: Arc<Self>,
-        produce: impl FnOnce(Sender<T>) -> F,
-    ) -> Result<Response<Responses<T>>, Status>
+        produce: impl FnOnce(Arc<Self>, Sender<Status>) -> F,
+    ) -> Result<Response<Responses>, Status>
     where
-        T: Send + 'static,
         F: Future<Output = Result<(), Status>> + Send + 'static,
     {
-        let (stream, (sender, receiver)) = (self.share.open_stream()?, mpsc::channel(1));
-        let work = produce(sender.clone());
+        let stream = self.engine.quota().open_stream()?;
+        let (sender, receiver) = mpsc::channel(1);
+        // A panic must become an error, since a silent end would read as OK.
+        let work = AssertUnwindSafe(produce(self.clone(), sender.clone())).catch_unwind();
         let task = async move {
-            // A task of its own turns a panic into an error, where a silent end would read as OK.
-            let work =
-                tokio_util::task::AbortOnDropHandle::new(tokio::spawn(work.in_current_span()));
             let outcome = tokio::select! {
-                outcome = self.in_time(work) => outcome.and_then(|joined| joined.map_err(|_| Crashed)?),
+                outcome = self.in_time(work) => outcome,
                 () = sender.closed() => return,
             };
-            // A caller that does not read its status must not keep another from opening a stream.
+            // A caller that does not read its status must not keep others out.
+            *self.permits() = Permits::default();
             drop(stream);
-            if let Err(status) = outcome {
-                _ = sender
-                    .send(Err(Status::new(standard_code(status.code()), status.message())))
-                    .await;
+            if let Err(status) = outcome.and_then(|caught| caught.or(Err(Refusal::JobFailed))?) {
+                _ = sender.send(Err(status)).await;
             }
         };
         tokio::spawn(task.in_current_span());
-        Ok(Response::new(ReceiverStream::new(receiver)))
+        Ok(Response::new(ReceiverStream::new(receiver).map_ok(Bytes::from_owner).boxed()))
+    }
+
+    /// Sends the responses of all tasks.
+    pub async fn answer<T: Task<Error = Status>>(
+        &self,
+        tasks: impl Stream<Item = Result<Vec<T>, Status>>,
+        sender: &Sender<Status>,
+    ) -> Result<(), Status> {
+        let Self { engine, caller, quota, .. } = self;
+        Pipeline { engine, caller: *caller, quota, sender }.run(tasks, || self.while_idle()).await
+    }
+
+    /// Completes when a stream that has nothing to do should be ended.
+    async fn while_idle(&self) -> Status {
+        let is_receiving = || self.permits().arriving.is_some();
+        let drain = async {
+            self.shutdown.draining().await;
+            sleep(IDLE_WHILE_DRAINING).await;
+            (!is_receiving()).then(shutting_down)
+        };
+        let reclaim_buffer = async {
+            self.permits().largest.as_ref()?;
+            loop {
+                sleep(self.engine.limits().stall_time).await;
+                if !is_receiving() && !self.quota.may_read_ahead() {
+                    return Some(busy("this idle stream's buffer is needed; try again"));
+                }
+            }
+        };
+        tokio::select! {
+            Some(status) = drain => status,
+            Some(status) = reclaim_buffer => status,
+            else => std::future::pending().await,
+        }
     }
 }
 

@@ -1,95 +1,122 @@
 //! `SolvePack`: unpacks boards, solves them in groups, and answers in order.
 
-use super::call::{Call, Sender, room_in};
-use super::instance::too_many_instances;
-use crate::engine::Engine;
-use futures_util::{StreamExt, stream};
-use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Judge};
+use super::answer::reserve_for_decoding;
+use super::call::Call;
+use super::status::{from_failure, stopped, too_many_instances};
+use crate::engine::pipeline::{Progress, Sender, Task};
+use crate::engine::quota::{BytePermit, Output};
+use crate::engine::run_queue::Class;
+use crate::engine::worker::Worker;
+use futures_util::stream;
+use prost::Message;
+use puzzled_puzzles::{Batch, Detail};
 use puzzled_wire::v1::{SolvePackRequest, SolvePackResponse};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 use tonic::Status;
 
-/// Unpacked boards can be ten times their packed size, so a pack of several is held to this.
-pub const MOST_BYTES: usize = 4 << 20;
+/// Unpacked boards can be many times their packed size, so a pack of several is held to this.
+pub const MAX_PACK_BYTES: usize = 4 << 20;
 /// A pack up to this size is unpacked without a handover.
 const SMALL_PACK: usize = 64 << 10;
-/// A group takes a few milliseconds at most, and its response stays below 4 MiB.
-const GROUP_WEIGHT: usize = 1 << 18;
-const GROUP_BOARDS: usize = 1 << 14;
+/// Boards of this weight together take a few milliseconds, and their routes stay below 4 MiB.
+pub const JOB_WEIGHT: usize = 1 << 18;
+const JOB_BOARDS: usize = 1 << 14;
 /// A call gets an empty response this often, so that a caller or a proxy
 /// can tell a long search from a daemon that hangs.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub async fn solve(
-    engine: Engine,
-    call: Arc<Call>,
+    call: &Call,
     request: SolvePackRequest,
-    sender: Sender<SolvePackResponse>,
+    sender: &Sender<Status>,
 ) -> Result<(), Status> {
-    let mut work = std::pin::pin!(answer(engine, call, request, &sender));
+    let mut work = std::pin::pin!(async {
+        let parts = unpack(call, request).await?;
+        call.answer(stream::iter([Ok(parts)]), sender).await
+    });
     loop {
-        match tokio::time::timeout(HEARTBEAT, &mut work).await {
-            Ok(outcome) => return outcome,
-            Err(_) => _ = sender.try_send(Ok(SolvePackResponse::default())),
+        if let Ok(outcome) = tokio::time::timeout(HEARTBEAT, &mut work).await {
+            return outcome;
+        } else if let Ok(empty) = Output::new(Vec::new(), &call.quota) {
+            _ = sender.try_send(Ok(empty));
         }
     }
 }
 
-async fn answer(
-    engine: Engine,
-    call: Arc<Call>,
-    request: SolvePackRequest,
-    sender: &Sender<SolvePackResponse>,
-) -> Result<(), Status> {
+async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<Part>, Status> {
+    let packed_permit = call.take_request_permit();
     let SolvePackRequest { judge, count, boards, options, answers_only, .. } = request;
-    if count as usize > engine.limits().max_instances {
-        return Err(too_many_instances(engine.limits()));
-    } else if count > 1 && boards.len() > MOST_BYTES {
+    let max_instances = call.engine.limits().max_instances;
+    if count as usize > max_instances {
+        return Err(too_many_instances(max_instances));
+    } else if count > 1 && boards.len() > MAX_PACK_BYTES {
         return Err(Status::resource_exhausted(format!(
-            "a pack of several boards may take at most {MOST_BYTES} bytes"
+            "a pack of several boards may take at most {MAX_PACK_BYTES} bytes"
         )));
     }
-    let _ticket = call.admit(boards.len())?;
-    let is_small = boards.len() <= SMALL_PACK;
-    let unpack = move || unpack(&judge, &boards, count as usize);
-    let unpacked =
-        if is_small { unpack() } else { engine.run(call.caller, move |_| unpack()).await? };
-    let (batch, groups) = unpacked.map_err(|failure| match failure.code {
-        FailureCode::TooLarge => Status::resource_exhausted(failure.message),
-        _ => Status::invalid_argument(failure.message),
-    })?;
-
+    let judge = judge.parse().map_err(from_failure)?;
     let options = options.unwrap_or_default();
     let detail = match (options.moves, answers_only) {
         (true, _) => Detail::Route,
         (false, true) => Detail::Answer,
         (false, false) => Detail::Steps,
     };
-    let turns = stream::iter(groups).map(|group| {
-        let batch = batch.clone();
-        engine.run(call.caller, move |worker| {
-            worker.solve_batch(&batch, group, detail, options.search_memory_bytes)
-        })
-    });
-    let mut turns = turns.buffered(engine.workers() + 1);
-    while let Some(answers) = turns.next().await {
-        room_in(sender, engine.limits().stall_time).await?.send(Ok(answers?.into()));
-    }
-    Ok(())
+    let is_small = boards.len() <= SMALL_PACK;
+    let quota = call.quota.clone();
+    let unpack = move |worker: &Worker| {
+        if !reserve_for_decoding(worker, &boards) {
+            return Err(stopped());
+        }
+        let batch = Batch::unpack(judge, &boards, count as usize).map_err(from_failure)?;
+        let _permit = quota.hold(batch.memory_bytes())?;
+        let ranges = ranges_by_weight(&batch);
+        let pack = Arc::new(Pack { batch, detail, memory: options.search_memory_bytes, _permit });
+        Ok(ranges.into_iter().map(|positions| Part { pack: pack.clone(), positions }).collect())
+    };
+    let parts =
+        if is_small { call.engine.run_here(unpack) } else { call.run(Class::Short, unpack).await };
+    drop(packed_permit);
+    parts
 }
 
-fn unpack(
-    judge: &str,
-    boards: &[u8],
-    count: usize,
-) -> Result<(Arc<Batch>, Vec<Range<usize>>), Failure> {
-    let batch = Batch::unpack(judge.parse::<Judge>()?, boards, count)?;
-    let (mut groups, mut start) = (Vec::new(), 0);
-    while start < count {
-        let end = start + batch.count_within(start..count.min(start + GROUP_BOARDS), GROUP_WEIGHT);
-        groups.push(std::mem::replace(&mut start, end)..end);
+/// Cuts a batch into ranges that are each at most [`JOB_WEIGHT`], or a single board.
+pub fn ranges_by_weight(batch: &Batch) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    while start < batch.len() {
+        let end =
+            start + batch.count_within(start..batch.len().min(start + JOB_BOARDS), JOB_WEIGHT);
+        ranges.push(start..end);
+        start = end;
     }
-    Ok((batch.into(), groups))
+    ranges
+}
+
+struct Pack {
+    batch: Batch,
+    detail: Detail,
+    memory: u64,
+    _permit: BytePermit,
+}
+
+struct Part {
+    pack: Arc<Pack>,
+    positions: Range<usize>,
+}
+
+impl Task for Part {
+    type Error = Status;
+
+    fn first_index(&self) -> u64 {
+        self.positions.start as u64
+    }
+
+    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
+        let Pack { batch, detail, memory, .. } = &*self.pack;
+        let answers = worker.solve(batch, self.positions.clone(), *detail, *memory);
+        let response = SolvePackResponse::from(answers).encode_to_vec();
+        Ok(Progress { answered: self.positions.len() as u64, response, rest: Vec::new() })
+    }
 }

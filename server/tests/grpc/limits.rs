@@ -1,130 +1,92 @@
+//! The limits on sizes, time and memory.
+
+use crate::raw::{self, Connection};
 use crate::support::*;
 use puzzled_wire::v1::{self, FailureCode, Instance};
-use std::time::Duration;
 use tokio_stream::wrappers::ReceiverStream;
 use tokio_stream::{StreamExt, iter};
-use tonic::codec::CompressionEncoding;
-use tonic::{Code, Request};
-
-/// A `SolveBatchRequest` whose empty instances take no memory on our side.
-#[derive(prost::Message)]
-struct EmptyInstances {
-    #[prost(message, repeated, tag = "1")]
-    instances: Vec<()>,
-}
+use tonic::Code;
+use tonic_types::StatusExt;
 
 #[tokio::test]
 async fn bombs_are_refused_in_little_memory() {
-    let daemon = Daemon::start(&[]).await;
-    let mut raw = tonic::client::Grpc::new(daemon.channel().await);
-    raw.ready().await.unwrap();
-    let request = Request::new(EmptyInstances { instances: vec![(); 32 << 20] });
-    let path = "/puzzle.v1.SolverService/SolveBatch".parse().unwrap();
-    let refusal =
-        raw.unary::<_, (), _>(request, path, tonic_prost::ProstCodec::default()).await.unwrap_err();
-    assert_eq!(
-        (refusal.code(), refusal.message().contains("65536 instances")),
-        (Code::ResourceExhausted, true),
-        "{refusal}"
-    );
-
-    let bomb = unary(Instance::from_text("jelly", "0".repeat(300 << 20)));
-    assert_eq!(
-        daemon
-            .client()
-            .await
-            .send_compressed(CompressionEncoding::Zstd)
-            .solve(bomb)
-            .await
-            .unwrap_err()
-            .code(),
-        Code::ResourceExhausted
-    );
-
-    let huge = with(|board: &mut v1::Monkey| (board.width, board.height) = (u32::MAX, u32::MAX));
-    let typed =
-        with(|instance: &mut Instance| instance.puzzle = Some(v1::instance::Puzzle::Monkey(huge)));
-    for instance in [typed, Instance::from_text("jelly", "2000000000\n")] {
-        assert_eq!(
-            failure_code(&solve(&mut daemon.client().await, instance).await),
-            Some(FailureCode::TooLarge)
-        );
-    }
-    assert!(daemon.peak_memory() < 256, "{} MiB", daemon.peak_memory());
+    let daemon = Daemon::start(&["--max-message", "32"]).await;
+    let mut connection = Connection::open(&daemon, 1 << 16).await;
+    let empty_instances = raw::framed(false, &b"\x0A\x00".repeat(15 << 20));
+    let gibibyte = zstd::encode_all(&vec![0; 1 << 20][..], 1).unwrap().repeat(1 << 10);
+    let send_bombs = async {
+        for (encoding, request, cause) in [
+            ("identity", empty_instances, "65536 instances"),
+            ("zstd", raw::framed(true, &gibibyte), "too large"),
+        ] {
+            let response =
+                connection.call("SolveBatch", &[("grpc-encoding", encoding)], request).await;
+            let refusal = raw::read::<()>(response.await.unwrap()).await.unwrap_err();
+            assert!(
+                refusal.code() == Code::ResourceExhausted && refusal.message().contains(cause),
+                "{refusal}"
+            );
+        }
+        for huge in [
+            Instance::monkey(0, u32::MAX, u32::MAX, []),
+            Instance::from_text("jelly", "2000000000\n"),
+        ] {
+            let result = solve(&mut daemon.client().await, huge).await;
+            assert_eq!(failure_code(&result), Some(FailureCode::TooLarge));
+        }
+    };
+    let peak = daemon.peak_memory_during(send_bombs).await;
+    assert!(peak < 200, "{peak} MiB");
 }
 
 #[tokio::test]
-async fn each_size_limit_has_its_status() {
-    let daemon = Daemon::start(&[
-        "--max-message",
-        "2",
-        "--max-queued",
-        "1",
-        "--max-instances",
-        "2",
-        "--max-id-bytes",
-        "3",
-        "--max-streams",
-        "1",
-    ])
-    .await;
+async fn each_size_limit_has_its_status_and_advice() {
+    let flags = "--max-message 2 --max-queued 1 --max-instances 2 --max-id-bytes 3 --max-streams 1";
+    let daemon = Daemon::start(&flags.split(' ').collect::<Vec<_>>()).await;
     let mut client = daemon.client().await;
-    for (size, cause) in [(3 << 20, "too large"), (3 << 19, "queued")] {
-        let large = Instance::from_text("jelly", " ".repeat(size));
-        let refusal = client.solve(unary(large.clone())).await.unwrap_err();
+    let is_final = |refusal: tonic::Status, cause: &str| {
+        assert_eq!((refusal.code(), pushback(&refusal)), (Code::ResourceExhausted, -1));
         assert!(
-            refusal.code() == Code::ResourceExhausted && refusal.message().contains(cause),
+            refusal.message().contains(cause) && refusal.get_details_retry_info().is_none(),
             "{refusal}"
         );
-        assert_eq!(
-            solve_stream(&mut client, iter([chunk(vec![large])])).await.unwrap_err().code(),
-            Code::ResourceExhausted
-        );
-        until("the stream is closed", || daemon.metric("open_streams") == 0.0).await;
+    };
+    for (size, cause) in [(3 << 20, "too large"), (3 << 19, "queued")] {
+        let large = Instance::from_text("jelly", " ".repeat(size));
+        is_final(client.solve(unary(large.clone())).await.unwrap_err(), cause);
+        is_final(solve_stream(&mut client, iter([chunk(vec![large])])).await.unwrap_err(), cause);
     }
-    assert!(
-        solve_batch(&mut client, batch(vec![track(1); 3]))
-            .await
-            .unwrap_err()
-            .message()
-            .contains("2 instances")
-    );
-    let mut named = track(1);
-    named.id = "long".into();
-    assert_eq!(failure_code(&solve(&mut client, named).await), Some(FailureCode::TooLarge));
+    is_final(solve_batch(&mut client, batch(vec![track(1); 3])).await.unwrap_err(), "2 instances");
+    let long_id = solve(&mut client, track(1).with_id("long")).await;
+    assert_eq!(failure_code(&long_id), Some(FailureCode::TooLarge));
 
-    until("the stream is closed", || daemon.metric("open_streams") == 0.0).await;
     let (open, requests) = tokio::sync::mpsc::channel(1);
-    let _responses = client.solve_stream(ReceiverStream::new(requests)).await.unwrap();
-    assert!(
-        solve_batch(&mut client, batch(vec![]))
-            .await
-            .unwrap_err()
-            .message()
-            .contains("open streams")
-    );
+    let _responses = client.verify_stream(ReceiverStream::new(requests)).await.unwrap();
+    for refusal in [
+        solve_batch(&mut client, batch(vec![])).await.unwrap_err(),
+        client.generate(v1::GenerateRequest::new("jelly", 1)).await.unwrap_err(),
+    ] {
+        assert!(refusal.message().contains("open streams"), "{refusal}");
+        let advised = refusal.get_details_retry_info().unwrap().retry_delay.unwrap();
+        assert!(pushback(&refusal) > 0 && pushback(&refusal) == advised.as_millis() as i64);
+    }
     assert_eq!(solve(&mut client, track(2)).await.answer, "2");
     drop(open);
-    until("nothing is held", || {
-        daemon.metric("open_streams") + daemon.metric("queued_bytes") == 0.0
-    })
-    .await;
+    daemon.wait_until_nothing_is_held().await;
 }
 
 #[tokio::test]
 async fn time_and_memory_limits_fail_one_instance() {
-    let limits = [
+    let board = stepping_stones();
+    for (flag, value, code) in [
         ("--instance-time", "0.001", FailureCode::OutOfTime),
         ("--search-memory", "2", FailureCode::OutOfMemory),
         ("--total-search-memory", "2", FailureCode::OutOfMemory),
-    ];
-    for (flag, value, code) in limits {
+    ] {
         let daemon = Daemon::start(&[flag, value]).await;
-        let mut results =
-            solve_batch(&mut daemon.client().await, batch(vec![winding(1001), track(1)]))
-                .await
-                .unwrap();
-        results.sort_by_key(|result| result.index);
+        let request =
+            batch(vec![board.clone(), track(1)]).with_options(v1::Options::new().in_order());
+        let results = solve_batch(&mut daemon.client().await, request).await.unwrap();
         assert_eq!(
             results.iter().map(failure_code).collect::<Vec<_>>(),
             [Some(code), None],
@@ -134,92 +96,118 @@ async fn time_and_memory_limits_fail_one_instance() {
 }
 
 #[tokio::test]
-async fn a_caller_that_never_reads_is_held_back_and_others_are_served() {
+async fn a_default_daemon_takes_the_largest_board() {
     let daemon = Daemon::start(&[]).await;
-    let mut request = chunk(vec![track(300); 1000]);
-    request.options.get_or_insert_default().moves = true;
-    let _never_read =
-        daemon.client().await.solve_stream(iter(std::iter::repeat(request))).await.unwrap();
-    let solved = || daemon.metric(r#"instances_total{puzzle="snakes",outcome="solved"}"#);
-    let mut history = vec![0.0];
-    while history.len() < 5 || history[history.len() - 5] != history[history.len() - 1] {
-        assert!(history.len() < 200, "the work never levels off");
-        tokio::time::sleep(Duration::from_millis(150)).await;
-        history.push(solved());
-    }
-    assert!(solved() > 0.0 && daemon.peak_memory() < 100, "{} MiB", daemon.peak_memory());
-    assert_eq!(
-        solve_batch(&mut daemon.client().await, batch(vec![track(9000); 10])).await.unwrap().len(),
-        10
-    );
+    let mut client = daemon.client().await;
+    let mut request = pack(&Instance::jelly(1, [-1]));
+    let header = [0x00, 0x10, 4];
+    request.boards = [&header[..], &4095_u32.to_le_bytes().repeat(4096 * 4096)].concat().into();
+    assert_eq!(solve_pack(&mut client, request).await.unwrap(), [2]);
+    let limits = client.get_info(v1::GetInfoRequest::default()).await.unwrap().into_inner().limits;
+    let longest_text = 4096 * 4096 * "4294967295 ".len() + 4096 * "\r".len() + 1000;
+    assert!(limits.unwrap().max_message_bytes > longest_text as u64);
 }
 
 #[tokio::test]
-async fn a_stalled_stream_gives_its_share_of_the_queue_back() {
+async fn unread_results_count_and_memory_stays_bounded_over_many_connections() {
+    let daemon = Daemon::start(&["-j", "2", "--max-queued", "16", "--max-id-bytes", "65536"]).await;
+    // The ids come back, so each call has 420 KB of results, and all calls together 240 MiB.
+    let request = raw::encoded(&batch(vec![track(1).with_id("x".repeat(60_000)); 7]));
+    let mut unread = Vec::new();
+    let never_read = async {
+        for _ in 0..60 {
+            let mut connection = Connection::open(&daemon, 1 << 10).await;
+            for _ in 0..10 {
+                let response = connection.call("SolveBatch", &[], request.clone()).await;
+                unread.push(response.await.unwrap());
+            }
+        }
+        let jobs = || daemon.metric("busy_workers") + daemon.metric("waiting_jobs");
+        until("the work stops", || jobs() == 0.0).await;
+    };
+    let peak = daemon.peak_memory_during(never_read).await;
+    let queued = daemon.metric("queued_bytes") / f64::from(1 << 20);
+    assert!((8.0..=17.0).contains(&queued), "{queued} MiB");
+    // The manual's term for the queue, and its term for the program.
+    assert!(peak < 2 * 16 + 128, "{peak} MiB");
+    assert!(daemon.calls("SolveBatch", "RESOURCE_EXHAUSTED") > 0.0);
+    let others = solve_batch(&mut daemon.client().await, batch(vec![track(9000); 10])).await;
+    assert_eq!(others.unwrap().len(), 10);
+    drop(unread);
+    daemon.wait_until_nothing_is_held().await;
+}
+
+#[tokio::test]
+async fn a_large_result_of_a_small_request_is_refused_when_the_queue_is_full() {
+    let daemon = Daemon::start(&["--max-queued", "1"]).await;
+    let mut connection = Connection::open(&daemon, 1 << 10).await;
+    // A request of a few bytes, with a result of 300 KB.
+    let request = raw::encoded(&unary(track(150_000)).with_options(moves()));
+    let mut responses = Vec::new();
+    for _ in 0..5 {
+        responses.push(connection.call("Solve", &[], request.clone()).await.await.unwrap());
+    }
+    let refusal = raw::read::<()>(responses.pop().unwrap()).await.unwrap_err();
+    assert!(refusal.code() == Code::ResourceExhausted && pushback(&refusal) > 0, "{refusal}");
+    assert!(raw::read::<()>(responses.swap_remove(0)).await.is_ok());
+}
+
+#[tokio::test]
+async fn a_stream_that_is_not_read_is_held_back_and_not_refused() {
+    let daemon = Daemon::start(&[]).await;
+    let mut connection = Connection::open(&daemon, 1 << 16).await;
+    let request = raw::encoded(&batch(vec![track(3000); 1000]).with_options(moves()));
+    let response = connection.call("SolveBatch", &[], request).await.await.unwrap();
+    let solved = || daemon.metric(r#"instances_total{puzzle="snakes",outcome="solved"}"#);
+    until("the work stops", || solved() > 0.0 && daemon.metric("busy_workers") == 0.0).await;
+    assert!(solved() < 1000.0);
+    let responses = raw::read::<v1::SolveBatchResponse>(response).await.unwrap();
+    assert_eq!(responses.iter().map(|response| response.results.len()).sum::<usize>(), 1000);
+}
+
+#[tokio::test]
+async fn a_stalled_call_gives_its_share_of_the_queue_back() {
     let daemon = Daemon::start(&["--stall-time", "0.2"]).await;
-    let mut request = chunk(vec![track(300); 60_000]);
-    request.options.get_or_insert_default().moves = true;
-    let mut responses =
-        daemon.client().await.solve_stream(iter([request])).await.unwrap().into_inner();
-    until("the request is queued", || daemon.metric("queued_bytes") > 1e6).await;
-    until("nothing is held", || {
-        daemon.metric("queued_bytes") + daemon.metric("open_streams") == 0.0
-    })
-    .await;
-    assert_eq!(
-        (&mut responses).filter_map(Result::err).next().await.unwrap().code(),
-        Code::ResourceExhausted
-    );
+    let many = raw::encoded(&batch(vec![track(3000); 5000]).with_options(moves()));
+    let single = raw::encoded(&unary(track(100_000)).with_options(moves()));
+    // With no window at all, hyper holds a chunk and never asks the body again.
+    for (window, method, request, code) in [
+        (1 << 10, "SolveBatch", &many, Code::ResourceExhausted),
+        (1 << 10, "Solve", &single, Code::ResourceExhausted),
+        (0, "Solve", &single, Code::Cancelled),
+    ] {
+        let mut connection = Connection::open(&daemon, window).await;
+        let before = daemon.calls(method, "RESOURCE_EXHAUSTED");
+        let response = connection.call(method, &[], request.clone()).await.await.unwrap();
+        until("the call is ended", || daemon.calls(method, "RESOURCE_EXHAUSTED") > before).await;
+        daemon.wait_until_nothing_is_held().await;
+        assert_eq!(raw::read::<()>(response).await.unwrap_err().code(), code, "{method}");
+    }
+
+    let mut connection = Connection::open(&daemon, 1 << 16).await;
+    let (response, mut half_sent) = connection.start("SolveBatch", &[]).await;
+    half_sent.send_data(many.slice(..100), false).unwrap();
+    let refusal = raw::read::<()>(response.await.unwrap()).await.unwrap_err();
+    assert!(refusal.message().contains("did not come in time"), "{refusal}");
+    daemon.wait_until_nothing_is_held().await;
 }
 
 #[tokio::test]
 async fn an_idle_stream_gives_up_a_large_buffer_when_the_queue_is_short() {
-    let daemon = Daemon::start(&["--stall-time", "0.2", "--max-queued", "4"]).await;
-    let large = chunk(vec![Instance::from_text("jelly", " ".repeat(2 << 20))]);
+    let daemon = Daemon::start(&["--stall-time", "2", "--max-queued", "2"]).await;
+    let large = chunk(vec![Instance::from_text("jelly", " ".repeat(600 << 10))]);
     let requests = iter([large]).chain(tokio_stream::pending());
     let refusal = solve_stream(&mut daemon.client().await, requests).await.unwrap_err();
-    assert!(refusal.message().contains("idle"), "{refusal}");
-    until("the cause is logged", || daemon.log().contains("idle stream")).await;
+    assert!(refusal.message().contains("idle") && pushback(&refusal) > 0, "{refusal}");
+    daemon.wait_for_log("idle stream").await;
 }
 
 #[tokio::test]
-async fn large_typed_boards_are_decoded_one_at_a_time() {
-    let daemon = Daemon::start(&["-j", "3"]).await;
-    let board = with(|board: &mut v1::Jelly| (board.side, board.cells) = (2, vec![0; 4 << 20]));
-    let instance =
-        with(|instance: &mut Instance| instance.puzzle = Some(v1::instance::Puzzle::Jelly(board)));
-    let results = solve_batch(&mut daemon.client().await, batch(vec![instance; 3])).await.unwrap();
-    assert_eq!(
-        results.iter().map(failure_code).collect::<Vec<_>>(),
-        [Some(FailureCode::Invalid); 3]
-    );
-    // Each takes 32 MiB when decoded.
-    assert!(daemon.peak_memory() < 96, "{} MiB", daemon.peak_memory());
-}
-
-#[tokio::test]
-async fn a_deadline_and_a_cancel_both_stop_endless_work() {
-    let daemon = Daemon::start(&[]).await;
-    let endless = || iter(std::iter::repeat(chunk(vec![track(160_000); 100])));
-    let mut request = Request::new(endless());
-    request.set_timeout(Duration::from_millis(500));
-    assert_eq!(
-        solve_stream(&mut daemon.client().await, request).await.unwrap_err().code(),
-        Code::DeadlineExceeded
-    );
-    until("the workers are idle", || {
-        daemon.metric("busy_workers") + daemon.metric("queued_bytes") == 0.0
-    })
-    .await;
-
-    // This client cancels by dropping the responses only once it has sent all its requests.
-    let minutes_of_work = iter([chunk(vec![track(160_000); 20_000])]);
-    let mut responses =
-        daemon.client().await.solve_stream(minutes_of_work).await.unwrap().into_inner();
-    responses.next().await.unwrap().unwrap();
-    drop(responses);
-    until("the workers are idle", || {
-        daemon.metric("busy_workers") + daemon.metric("queued_bytes") == 0.0
-    })
-    .await;
+async fn large_boards_take_turns_for_the_memory_to_decode_them() {
+    let daemon = Daemon::start(&["-j", "3", "--total-search-memory", "16"]).await;
+    // Each is granted eight times its size, which leaves no room for a second.
+    let board = Instance::monkey(0, 4096, 400, vec![0; 4096 * 400]);
+    let results = solve_batch(&mut daemon.client().await, batch(vec![board; 3])).await.unwrap();
+    assert_eq!(results.iter().map(|result| result.steps()).collect::<Vec<_>>(), [Some(4494); 3]);
+    daemon.wait_until_nothing_is_held().await;
 }

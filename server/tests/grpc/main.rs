@@ -1,6 +1,15 @@
 //! The daemon as a real process, on real sockets.
 
-mod lifecycle;
+mod connections;
+#[cfg(unix)]
+mod draining;
+mod fairness;
+mod generating;
 mod limits;
+mod operating;
+mod protocol;
+mod raw;
+#[cfg(unix)]
+mod restarting;
 mod solving;
 mod support;

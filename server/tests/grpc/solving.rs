@@ -1,8 +1,7 @@
 use crate::support::*;
 use puzzled_puzzles::{Detail, Generator, Judge, Limits, Request, Solver};
-use puzzled_wire::v1::{self, FailureCode, Instance, Verdict, solve_result::Outcome};
+use puzzled_wire::v1::{self, Instance, Verdict, solve_result::Outcome};
 use tokio_stream::iter;
-use tonic::codec::CompressionEncoding;
 
 #[tokio::test]
 async fn typed_and_text_boards_match_the_solver_and_their_typed_routes_verify() {
@@ -58,20 +57,57 @@ async fn verify_names_the_illegal_move() {
 }
 
 #[tokio::test]
-async fn a_bad_instance_fails_alone_and_results_leave_as_they_finish() {
-    let daemon = Daemon::start(&["-j", "2"]).await;
-    let mut instances =
-        vec![winding(1501), Instance::default(), Instance::from_text("", "1"), track(3), track(4)];
-    (instances[3].id, instances[4].judge) = ("mine".into(), "jelly".into());
-    let mut results = solve_batch(&mut daemon.client().await, batch(instances)).await.unwrap();
-    assert_eq!(results.pop().map(|result| (result.index, failure_code(&result))), Some((0, None)));
+async fn verify_stream_grades_each_claim_as_verify_does() {
+    let daemon = Daemon::start(&[]).await;
+    let mut client = daemon.client().await;
+    let marbles = Instance::marbles(["#####", "#R..#", "#B#O#", "#####"]).with_judge("15644");
+    let about = |board: &Instance| v1::VerifyRequest::new(board.clone());
+    let cases = [
+        (about(&track(2)).with_answer("2"), Verdict::Optimal),
+        (about(&track(2).with_id("a")).with_answer("3"), Verdict::Wrong),
+        (about(&track(2)).with_moves("6 3 3").with_options(moves()), Verdict::Longer),
+        (about(&track(2)).with_moves("6 5 2"), Verdict::Illegal),
+        (about(&track(2)), Verdict::Unreadable),
+        (about(&Instance::default()).with_answer("2"), Verdict::Unspecified),
+        (about(&marbles).with_answer("2"), Verdict::Optimal),
+        (about(&marbles).with_program_output("2\n"), Verdict::Unreadable),
+        (about(&marbles).with_program_output("2\nRD\n"), Verdict::Optimal),
+    ];
+    let claims = cases.iter().map(|(claim, _)| claim.clone());
+    let request = v1::VerifyStreamRequest::new(claims).with_options(v1::Options::new().in_order());
+    let reply = client.verify_stream(iter(vec![request; 200])).await.unwrap();
+    let streamed = gather(reply, |response| response.results).await.unwrap();
+    assert_eq!(streamed.len(), 200 * cases.len());
+    for (first, (claim, verdict)) in cases.iter().enumerate() {
+        let mut expected = client.verify(claim.clone()).await.unwrap().into_inner();
+        assert_eq!(expected.verdict(), *verdict, "{claim:?}");
+        for index in (first..streamed.len()).step_by(cases.len()) {
+            expected.result.as_mut().unwrap().index = index as u64;
+            assert_eq!(streamed[index], expected);
+        }
+    }
+}
+
+#[tokio::test]
+async fn messages_of_one_board_each_get_every_result_once() {
+    let daemon = Daemon::start(&[]).await;
+    let board = |index: u32| match index % 100 {
+        0 => track(50_000 + index),
+        1 => Instance::default(),
+        _ => track(index),
+    };
+    let requests = (0..3000).map(move |index| chunk(vec![board(index).with_id(index.to_string())]));
+    let mut results = solve_stream(&mut daemon.client().await, iter(requests)).await.unwrap();
     results.sort_by_key(|result| result.index);
-    let invalid = Some(FailureCode::Invalid);
-    assert_eq!(
-        results.iter().map(failure_code).collect::<Vec<_>>(),
-        [invalid, invalid, None, invalid]
-    );
-    assert_eq!((&*results[2].id, &*results[2].answer), ("mine", "3"));
+    assert_eq!(results.len(), 3000);
+    for (index, result) in (0..).zip(results) {
+        let steps =
+            [Some(50_000 + index), None].get(index as usize % 100).copied().unwrap_or(Some(index));
+        assert_eq!(
+            (result.index, result.steps(), result.id),
+            (index.into(), steps, index.to_string())
+        );
+    }
 }
 
 #[tokio::test]
@@ -110,24 +146,5 @@ async fn two_hundred_streams_at_once_all_get_right_answers() {
     }
     for (rolls, results) in streams.join_all().await {
         assert_eq!(results.iter().filter(|result| result.answer == rolls.to_string()).count(), 100);
-    }
-}
-
-#[tokio::test]
-async fn gzip_and_zstd_work_both_ways() {
-    let daemon = Daemon::start(&[]).await;
-    for (encoding, name) in
-        [(CompressionEncoding::Gzip, "gzip"), (CompressionEncoding::Zstd, "zstd")]
-    {
-        let response = daemon
-            .client()
-            .await
-            .send_compressed(encoding)
-            .accept_compressed(encoding)
-            .solve(unary(track(5)))
-            .await
-            .unwrap();
-        assert_eq!(response.metadata().get("grpc-encoding").unwrap(), name);
-        assert_eq!(response.into_inner().result.unwrap().answer, "5");
     }
 }

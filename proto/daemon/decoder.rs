@@ -1,0 +1,272 @@
+//! Decodes and validates instances into batches.
+
+use super::fields::{Fields, Value};
+use super::typed::{self, Scratch};
+use crate::v1::{self, Options, instance::Puzzle};
+use prost::Message;
+use puzzled_puzzles::{Batch, BatchBuilder, Failure, FailureCode, Judge};
+
+/// The most numbers in one typed message: the cells of the largest board, and room for the rest.
+const MAX_VALUES: usize = 4096 * 4096 + 4096;
+const ID_FIELD: u32 = 1;
+const JUDGE_FIELD: u32 = 2;
+const TEXT_FIELD: u32 = 3;
+
+/// Consecutive instances that are treated alike.
+#[derive(Debug)]
+pub enum Run {
+    /// Valid boards of one judge, and how to solve them.
+    Boards(Batch, Options),
+    /// One instance that cannot be solved.
+    Refused(Refused),
+}
+
+#[derive(Debug)]
+pub struct Refused {
+    /// The judge, as far as it could be read.
+    pub judge: Option<Judge>,
+    pub failure: v1::Failure,
+}
+
+/// The instances that a [`Decoder`] was given, in order.
+#[derive(Debug, Default)]
+pub struct Decoded {
+    pub runs: Vec<Run>,
+    ids: Vec<u8>,
+    /// Where each id ends in `ids`. Instances after the last one with an id have no entry.
+    id_ends: Vec<usize>,
+}
+
+impl Decoded {
+    /// The id of the instance at `position`. It is valid UTF-8.
+    #[inline]
+    pub fn id(&self, position: usize) -> &[u8] {
+        let Some(&end) = self.id_ends.get(position) else { return &[] };
+        let start = position.checked_sub(1).map_or(0, |before| self.id_ends[before]);
+        &self.ids[start..end]
+    }
+}
+
+#[derive(Debug)]
+pub struct Decoder<'a> {
+    max_id_bytes: usize,
+    count: usize,
+    decoded: Decoded,
+    open_run: Option<OpenRun<'a>>,
+    scratch: Scratch,
+}
+
+/// The run that boards are being added to.
+#[derive(Debug)]
+struct OpenRun<'a> {
+    /// What the last instance on the fast path had as its judge and its board's field. Another
+    /// with the same needs no look-up.
+    key: (&'a [u8], u32),
+    judge: Judge,
+    options: Options,
+    builder: BatchBuilder,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(max_id_bytes: usize) -> Self {
+        Self {
+            max_id_bytes,
+            count: 0,
+            decoded: Decoded::default(),
+            open_run: None,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Adds an encoded `Instance`.
+    #[inline]
+    pub fn push(&mut self, instance: &'a [u8], options: &Options) {
+        match self.push_fast(instance, options) {
+            Some(id) => self.end_instance(id),
+            None => self.push_with_prost(instance, options),
+        }
+    }
+
+    /// Adds an instance that has no encoding.
+    pub fn push_failure(&mut self, failure: Failure) {
+        self.refuse(None, failure.into());
+        self.end_instance(&[]);
+    }
+
+    /// Returns the instances that were added since the last call.
+    pub fn take(&mut self) -> Decoded {
+        self.close_run();
+        self.count = 0;
+        std::mem::take(&mut self.decoded)
+    }
+
+    /// Returns the id. On `None`, nothing was added.
+    #[inline(always)]
+    fn push_fast(&mut self, instance: &'a [u8], options: &Options) -> Option<&'a [u8]> {
+        let mut id = None;
+        let mut judge = None;
+        let mut board = None;
+        let mut fields = Fields(instance);
+        while let Some(field) = fields.next().ok()? {
+            match field {
+                (ID_FIELD, Value::Delimited(bytes)) if id.is_none() => id = Some(bytes),
+                (JUDGE_FIELD, Value::Delimited(bytes)) if judge.is_none() => judge = Some(bytes),
+                (field, Value::Delimited(bytes)) if is_board(field) && board.is_none() => {
+                    board = Some((field, bytes));
+                }
+                (ID_FIELD | JUDGE_FIELD, _) | (_, Value::Group) => return None,
+                (field, _) if is_board(field) => return None,
+                _ => {}
+            }
+        }
+        let id = id.unwrap_or_default();
+        if id.len() > self.max_id_bytes || !is_utf8(id) {
+            return None;
+        }
+        let (field, board) = board?;
+        let key = (judge.unwrap_or_default(), field);
+        // A loop is quicker than a call of `memcmp` for a name of a few bytes.
+        let is_open = self.open_run.as_ref().is_some_and(|run| {
+            run.key.1 == field && run.key.0.iter().eq(key.0) && run.options == *options
+        });
+        if !is_open {
+            self.open_run_for(key, options)?;
+        }
+        let run = self.open_run.as_mut()?;
+        if field != TEXT_FIELD {
+            run.builder.push(typed::board(field, board, &mut self.scratch)?).ok()?;
+        } else if !is_utf8(board) {
+            return None;
+        } else if let Err(error) = run.builder.push_text(board) {
+            let judge = run.judge;
+            self.refuse(Some(judge), error.into());
+        }
+        Some(id)
+    }
+
+    fn open_run_for(&mut self, key: (&'a [u8], u32), options: &Options) -> Option<()> {
+        let name = match key {
+            ([], field) => typed::puzzle_in(field)?,
+            (name, _) => str::from_utf8(name).ok()?,
+        };
+        self.run_for(name.parse().ok()?, options).key = key;
+        Some(())
+    }
+
+    /// Adds an encoded `Instance` by way of its message object.
+    #[cold]
+    pub fn push_with_prost(&mut self, instance: &[u8], options: &Options) {
+        let message = decode_bounded::<v1::Instance>(instance);
+        let judge = message.as_ref().ok().and_then(|message| message.named_judge().ok());
+        let mut id = readable_id(instance);
+        let outcome = if id.len() > self.max_id_bytes {
+            id = &[];
+            let cause = format!("the id is longer than {} bytes", self.max_id_bytes);
+            Err(Failure::new(FailureCode::TooLarge, cause).into())
+        } else {
+            message.map_err(Into::into).and_then(|message| self.push_message(&message, options))
+        };
+        if let Err(failure) = outcome {
+            self.refuse(judge, failure);
+        }
+        self.end_instance(id);
+    }
+
+    fn push_message(
+        &mut self,
+        message: &v1::Instance,
+        options: &Options,
+    ) -> Result<(), v1::Failure> {
+        let builder = &mut self.run_for(message.named_judge()?, options).builder;
+        match &message.puzzle {
+            Some(Puzzle::Text(text)) => builder.push_text(text.as_bytes())?,
+            _ => builder.push(message.validate()?.1)?,
+        }
+        Ok(())
+    }
+
+    fn run_for(&mut self, judge: Judge, options: &Options) -> &mut OpenRun<'a> {
+        if self.open_run.as_ref().is_some_and(|run| run.judge != judge || run.options != *options) {
+            self.close_run();
+        }
+        self.open_run.get_or_insert_with(|| OpenRun {
+            key: (&[], 0),
+            judge,
+            options: *options,
+            builder: BatchBuilder::new(judge),
+        })
+    }
+
+    fn close_run(&mut self) {
+        if let Some(run) = self.open_run.take().filter(|run| !run.builder.is_empty()) {
+            self.decoded.runs.push(Run::Boards(run.builder.finish(), run.options));
+        }
+    }
+
+    fn refuse(&mut self, judge: Option<Judge>, failure: v1::Failure) {
+        self.close_run();
+        self.decoded.runs.push(Run::Refused(Refused { judge, failure }));
+    }
+
+    #[inline(always)]
+    fn end_instance(&mut self, id: &[u8]) {
+        if !id.is_empty() {
+            let Decoded { ids, id_ends, .. } = &mut self.decoded;
+            id_ends.resize(self.count, ids.len());
+            ids.extend_from_slice(id);
+            id_ends.push(ids.len());
+        }
+        self.count += 1;
+    }
+}
+
+#[inline(always)]
+fn is_board(field: u32) -> bool {
+    field == TEXT_FIELD || typed::puzzle_in(field).is_some()
+}
+
+#[inline(always)]
+fn is_utf8(bytes: &[u8]) -> bool {
+    bytes.is_ascii() || str::from_utf8(bytes).is_ok()
+}
+
+/// The id of an instance whose other fields may be malformed.
+fn readable_id(instance: &[u8]) -> &[u8] {
+    let mut id: &[u8] = &[];
+    let mut fields = Fields(instance);
+    while let Ok(Some(field)) = fields.next() {
+        if let (ID_FIELD, Value::Delimited(bytes)) = field {
+            id = bytes;
+        }
+    }
+    if is_utf8(id) { id } else { &[] }
+}
+
+/// Decodes an encoded `Moves`.
+pub fn decode_moves(moves: &[u8]) -> Result<v1::Moves, Failure> {
+    decode_bounded(moves)
+}
+
+/// Decodes an `Instance` or `Moves`, in at most eight times the memory of the largest board's cells.
+fn decode_bounded<M: Message + Default>(message: &[u8]) -> Result<M, Failure> {
+    if message.len() > MAX_VALUES && typed_values(message) > MAX_VALUES {
+        let cause = "the message holds more values than the largest board";
+        return Err(Failure::new(FailureCode::TooLarge, cause));
+    }
+    M::decode(message).map_err(|error| Failure::invalid(error.to_string()))
+}
+
+/// An upper bound on the numbers in the typed boards or routes of a message.
+fn typed_values(message: &[u8]) -> usize {
+    let mut values = 0;
+    let mut fields = Fields(message);
+    while let Ok(Some(field)) = fields.next() {
+        if let (field, Value::Delimited(bytes)) = field
+            && typed::puzzle_in(field).is_some()
+        {
+            // Every number ends in exactly one byte below 128.
+            values += bytes.iter().filter(|&&byte| byte < 0x80).count();
+        }
+    }
+    values
+}

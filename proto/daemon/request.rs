@@ -1,0 +1,225 @@
+//! The outer layer of each request, with its instances left encoded.
+
+use super::fields::{Fields, Malformed, Value};
+use crate::v1::Options;
+use prost::Message;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A span ends with the entry that takes it to this size.
+const SPAN_BYTES: usize = 512 << 10;
+/// An entry above this size gets a span of its own.
+const LARGE_ENTRY: usize = 256 << 10;
+
+/// A request of `SolveBatch`, `SolveStream` or `VerifyStream`. Its entries are instances or claims.
+#[derive(Debug, Default)]
+pub struct List {
+    pub spans: Vec<Span>,
+    pub options: Options,
+}
+
+/// Some consecutive entries of a request.
+#[derive(Debug)]
+pub struct Span {
+    pub bytes: Range<usize>,
+    pub entries: usize,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ListError {
+    TooManyEntries,
+    Malformed,
+}
+
+impl From<Malformed> for ListError {
+    fn from(_: Malformed) -> Self {
+        Self::Malformed
+    }
+}
+
+/// Checks the outer layer of a request, and cuts its entries into spans.
+pub fn scan_list(request: &[u8], max_entries: usize) -> Result<List, ListError> {
+    let mut list = List::default();
+    let mut fields = Fields(request);
+    let mut span = Span { bytes: 0..0, entries: 0 };
+    let mut total = 0;
+    let mut is_full = false;
+    while let Some(field) = fields.next()? {
+        match field {
+            (1, Value::Delimited(_)) if total == max_entries => {
+                return Err(ListError::TooManyEntries);
+            }
+            (1, Value::Delimited(entry)) => {
+                let is_large = entry.len() > LARGE_ENTRY;
+                if span.entries > 0 && (is_full || is_large) {
+                    let end = span.bytes.end;
+                    list.spans.push(span);
+                    span = Span { bytes: end..end, entries: 0 };
+                }
+                span.bytes.end = request.len() - fields.0.len();
+                span.entries += 1;
+                total += 1;
+                is_full = is_large || span.bytes.len() >= SPAN_BYTES;
+            }
+            (2, Value::Delimited(options)) => merge_options(&mut list.options, options)?,
+            (1 | 2, _) => return Err(ListError::Malformed),
+            _ => {}
+        }
+    }
+    if span.entries > 0 {
+        list.spans.push(span);
+    }
+    Ok(list)
+}
+
+/// The entries of one or more spans.
+#[derive(Clone, Debug)]
+pub struct Entries<'a>(Fields<'a>);
+
+impl<'a> Entries<'a> {
+    pub fn new(span: &'a [u8]) -> Self {
+        Self(Fields(span))
+    }
+
+    /// The number of bytes after the last entry that was returned.
+    #[inline]
+    pub fn bytes_left(&self) -> usize {
+        self.0.0.len()
+    }
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        loop {
+            if let (1, Value::Delimited(entry)) = self.0.next().ok()?? {
+                return Some(entry);
+            }
+        }
+    }
+}
+
+/// The encoding of a singular message field, if it is set.
+type Encoded<'a> = Option<Cow<'a, [u8]>>;
+
+/// A `SolveRequest`.
+#[derive(Debug, Default)]
+pub struct SolveRequest<'a> {
+    pub instance: Encoded<'a>,
+    pub options: Option<Options>,
+}
+
+impl<'a> SolveRequest<'a> {
+    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
+        Self::parse_with(request, |_| Ok(()))
+    }
+
+    /// Reads the two fields that every request about one board has, and passes on the others.
+    #[inline(always)]
+    fn parse_with(
+        request: &'a [u8],
+        mut other_field: impl FnMut((u32, Value<'a>)) -> Result<(), Malformed>,
+    ) -> Result<Self, Malformed> {
+        let mut parsed = Self::default();
+        let mut fields = Fields(request);
+        while let Some(field) = fields.next()? {
+            match field {
+                (1, Value::Delimited(part)) => merge(&mut parsed.instance, part)?,
+                (2, Value::Delimited(part)) => {
+                    merge_options(parsed.options.get_or_insert_default(), part)?;
+                }
+                (1 | 2, _) => return Err(Malformed),
+                _ => other_field(field)?,
+            }
+        }
+        Ok(parsed)
+    }
+}
+
+/// A `VerifyRequest`.
+#[derive(Debug, Default)]
+pub struct Claim<'a> {
+    pub board: SolveRequest<'a>,
+    pub answer: Option<&'a str>,
+    pub moves: Encoded<'a>,
+    pub as_judge: bool,
+}
+
+impl<'a> Claim<'a> {
+    #[inline(always)]
+    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
+        let mut answer = None;
+        let mut moves = None;
+        let mut as_judge = false;
+        let board = SolveRequest::parse_with(request, |field| {
+            match field {
+                (3, Value::Delimited(text)) => {
+                    answer = Some(str::from_utf8(text).map_err(|_| Malformed)?);
+                }
+                (4, Value::Delimited(part)) => merge(&mut moves, part)?,
+                (5, Value::Varint(flag)) => as_judge = flag != 0,
+                (3..=5, _) => return Err(Malformed),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(Self { board, answer, moves, as_judge })
+    }
+}
+
+/// A `DrawRequest`.
+#[derive(Debug)]
+pub struct DrawRequest<'a> {
+    pub board: SolveRequest<'a>,
+    pub moves: Encoded<'a>,
+    pub shortest_route: bool,
+}
+
+impl<'a> DrawRequest<'a> {
+    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
+        let mut moves = None;
+        let mut shortest_route = false;
+        let board = SolveRequest::parse_with(request, |field| {
+            match field {
+                (3, Value::Delimited(part)) => merge(&mut moves, part)?,
+                (4, Value::Varint(flag)) => shortest_route = flag != 0,
+                (3 | 4, _) => return Err(Malformed),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(Self { board, moves, shortest_route })
+    }
+}
+
+fn merge_options(options: &mut Options, part: &[u8]) -> Result<(), Malformed> {
+    options.merge(part).map_err(|_| Malformed)
+}
+
+/// A message field that is sent in several parts means the same as their concatenation.
+#[inline(always)]
+fn merge<'a>(message: &mut Encoded<'a>, part: &'a [u8]) -> Result<(), Malformed> {
+    match message {
+        None => *message = Some(Cow::Borrowed(part)),
+        Some(earlier) => append(earlier, part)?,
+    }
+    Ok(())
+}
+
+#[cold]
+fn append(earlier: &mut Cow<[u8]>, part: &[u8]) -> Result<(), Malformed> {
+    // A field that is cut off at the end of one part must not be completed by the next.
+    let check = |part| {
+        let mut fields = Fields(part);
+        while fields.next()?.is_some() {}
+        Ok(())
+    };
+    if let Cow::Borrowed(first) = *earlier {
+        check(first)?;
+    }
+    check(part)?;
+    earlier.to_mut().extend_from_slice(part);
+    Ok(())
+}

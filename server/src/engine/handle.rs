@@ -1,0 +1,97 @@
+//! The engine as the rest of the daemon sees it.
+
+use super::limits::ServerLimits;
+use super::memory::SearchMemory;
+use super::quota::Quota;
+use super::refusal::Refusal;
+use super::run_queue::{Caller, Class};
+use super::scheduler::{Execution, Scheduler};
+use super::statistics::Statistics;
+use super::worker::{Shared, Worker};
+use std::sync::Arc;
+use tokio::sync::oneshot;
+
+pub struct Engine {
+    scheduler: Arc<Scheduler>,
+    shared: Arc<Shared>,
+    quota: Arc<Quota>,
+}
+
+impl Engine {
+    pub fn new(workers: usize, limits: ServerLimits) -> Arc<Self> {
+        let memory = SearchMemory::new(limits.search_memory, limits.total_search_memory);
+        Arc::new(Self {
+            scheduler: Scheduler::new(workers),
+            shared: Arc::new(Shared { limits, memory, statistics: Statistics::new() }),
+            quota: Quota::new(&limits),
+        })
+    }
+
+    pub fn workers(&self) -> usize {
+        self.scheduler.workers()
+    }
+
+    pub fn limits(&self) -> &ServerLimits {
+        &self.shared.limits
+    }
+
+    pub fn quota(&self) -> &Arc<Quota> {
+        &self.quota
+    }
+
+    pub fn statistics(&self) -> &Statistics {
+        &self.shared.statistics
+    }
+
+    pub fn running_jobs(&self) -> usize {
+        self.scheduler.running_jobs()
+    }
+
+    pub fn waiting_jobs(&self) -> usize {
+        self.scheduler.waiting_jobs()
+    }
+
+    pub fn search_memory_in_use(&self) -> usize {
+        self.shared.memory.in_use()
+    }
+
+    /// Queues `work` at once. Dropping the future cancels it, even in the middle of a search.
+    ///
+    /// Work that starts as [`Class::Short`] may be stopped and then called a second time.
+    pub fn run<R, F>(
+        &self,
+        caller: Caller,
+        class: Class,
+        mut work: F,
+    ) -> impl Future<Output = Result<R, Refusal>> + use<R, F>
+    where
+        R: Send + 'static,
+        F: FnMut(&Worker) -> R + Send + 'static,
+    {
+        let (reply, result) = oneshot::channel();
+        let mut reply = Some(reply);
+        let shared = self.shared.clone();
+        let work = move |execution: &Execution| {
+            let result = work(&Worker::new(&shared, Some(execution)));
+            if let Some(reply) = reply.take_if(|_| !execution.is_stopped()) {
+                _ = reply.send(result);
+            }
+        };
+        let job = self.scheduler.submit(caller, class, Box::new(work));
+        async move {
+            let _cancel_on_drop = job;
+            result.await.map_err(|_| Refusal::JobFailed)
+        }
+    }
+
+    /// Runs `work` on this thread, for work that takes less time than a handover would.
+    pub fn run_here<R>(&self, work: impl FnOnce(&Worker) -> R) -> R {
+        work(&Worker::new(&self.shared, None))
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.scheduler.close();
+    }
+}

@@ -1,0 +1,147 @@
+//! `Generate`: the boards of `puzzle generate`, a few to a response.
+
+use super::call::Call;
+use super::status::{from_failure, stopped};
+use crate::engine::pipeline::{Progress, Sender, Task};
+use crate::engine::quota::BytePermit;
+use crate::engine::run_queue::Class;
+use crate::engine::worker::Worker;
+use futures_util::stream;
+use prost::Message;
+use puzzled_puzzles::{Failure, Generator, Instance, Judge, Request};
+use puzzled_wire::v1::{self, GenerateRequest, GenerateResponse, GeneratedBoard, SolveResult};
+use sha2::{Digest, Sha256};
+use std::time::Duration;
+use tonic::Status;
+
+/// A response is sent at this size, or after this much work.
+const RESPONSE_BYTES: usize = 256 << 10;
+const RESPONSE_TIME: Duration = Duration::from_millis(20);
+/// What the generator keeps for each board, to make no duplicates.
+const MEMORY_PER_BOARD: usize = 40;
+
+pub async fn generate(
+    call: &Call,
+    message: GenerateRequest,
+    sender: &Sender<Status>,
+) -> Result<(), Status> {
+    let judge: Judge = message.judge.parse().map_err(from_failure)?;
+    let request = request_of(judge, &message).map_err(from_failure)?;
+    let count = request.count;
+    let most = call.engine.limits().max_instances;
+    if count > most as u64 {
+        return Err(Status::resource_exhausted(format!(
+            "a call may generate at most {most} boards"
+        )));
+    }
+    let _permit = call.quota.hold(count as usize * MEMORY_PER_BOARD)?;
+    let start = move |_: &Worker| Generator::new(judge, request.clone()).map_err(from_failure);
+    let generator = call.run(Class::Short, start).await?;
+    let has_moves = message.options.is_some_and(|options| options.moves);
+    let set = Set { generator, judge, count, has_moves, _permit };
+    call.answer(stream::iter([Ok(vec![Remainder { made: 0, set: Some(set) }])]), sender).await
+}
+
+fn request_of(judge: Judge, message: &GenerateRequest) -> Result<Request, Failure> {
+    let count = match message.count {
+        0 if message.suite => Request::SUITE_COUNT,
+        count => count.max(1),
+    };
+    let mut request = Request::new(count, message.seed);
+    request.size = match message.size {
+        _ if message.largest_size => Some(judge.largest_size()),
+        size => size.map(|size| (size.rows as usize, size.columns as usize)),
+    };
+    request.steps = message.steps.map(|steps| steps.min..=steps.max.unwrap_or(u32::MAX));
+    if request.steps.as_ref().is_some_and(|steps| steps.is_empty()) {
+        return Err(Failure::invalid("`steps.min` is greater than `steps.max`"));
+    }
+    if message.unsolvable.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+        return Err(Failure::invalid("`unsolvable` must be a share from 0 to 1"));
+    }
+    request.unsolvable = message.unsolvable.map(|share| (share * count as f64).round() as u64);
+    request.even = message.even;
+    request.suite = message.suite;
+    Ok(request)
+}
+
+struct Set {
+    generator: Generator,
+    judge: Judge,
+    count: u64,
+    has_moves: bool,
+    _permit: BytePermit,
+}
+
+impl Set {
+    fn describe(&self, index: u64, board: &Instance) -> Result<GeneratedBoard, Failure> {
+        let judge = self.judge;
+        let mut solution = judge.canonical_solution(board)?;
+        solution.route.take_if(|_| !self.has_moves);
+        let mut described = GeneratedBoard::default();
+        described.text = judge.input(std::slice::from_ref(board))?;
+        described.id = board_id(judge, &described.text);
+        described.instance =
+            Some(v1::Instance::from(board).with_id(&described.id).with_judge(judge.name()));
+        let mut result = SolveResult::from((judge, &solution));
+        result.index = index;
+        result.id.clone_from(&described.id);
+        described.result = Some(result);
+        Ok(described)
+    }
+}
+
+/// The same id as `puzzle generate` gives.
+fn board_id(judge: Judge, text: &str) -> String {
+    let digest = Sha256::new().chain_update(judge.puzzle()).chain_update("\n").chain_update(text);
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The boards of a set that are still to be made.
+struct Remainder {
+    made: u64,
+    /// A job passes it on to the next.
+    set: Option<Set>,
+}
+
+impl Task for Remainder {
+    type Error = Status;
+
+    fn first_index(&self) -> u64 {
+        self.made
+    }
+
+    /// A short job might be started twice, and a generator cannot go back.
+    fn class(&self) -> Class {
+        Class::Medium
+    }
+
+    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
+        let mut set = self.set.take().ok_or_else(stopped)?;
+        let mut response = GenerateResponse::default();
+        response.generator_version = Generator::VERSION;
+        let mut made = self.made;
+        let mut bytes = 0;
+        // Boards that have been found are not held back by a long hunt for the next.
+        let is_due = |made| made > self.made && worker.run_time() > RESPONSE_TIME;
+        while bytes < RESPONSE_BYTES
+            && !is_due(made)
+            && worker.checkpoint()
+            && let Some(board) =
+                set.generator.next_while(&mut || worker.checkpoint() && !is_due(made))
+        {
+            let board = set.describe(made, &board).map_err(from_failure)?;
+            bytes += board.encoded_len();
+            response.boards.push(board);
+            made += 1;
+        }
+        if made == self.made {
+            return Err(Status::failed_precondition(format!(
+                "fell short: found only {made} of the {} distinct boards asked for",
+                set.count
+            )));
+        }
+        let rest = Vec::from_iter((made < set.count).then_some(Self { made, set: Some(set) }));
+        Ok(Progress { answered: made - self.made, response: response.encode_to_vec(), rest })
+    }
+}

@@ -1,0 +1,76 @@
+//! Statuses, and the advice on whether to try again that each failed call carries.
+
+use crate::engine::refusal::Refusal;
+use hyper::HeaderMap;
+use hyper::header::HeaderValue;
+use puzzled_puzzles::{Failure, FailureCode};
+use puzzled_wire::daemon::Malformed;
+use std::time::Duration;
+use tonic::metadata::MetadataMap;
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+const PUSHBACK: &str = "grpc-retry-pushback-ms";
+/// The advised pause when the daemon is full.
+const BUSY_PAUSE: Duration = Duration::from_millis(100);
+
+/// A refusal that may pass when the call is made again after `pause`.
+pub fn retryable(code: Code, message: impl Into<String>, pause: Duration) -> Status {
+    let mut metadata = MetadataMap::new();
+    metadata.insert(PUSHBACK, (pause.as_millis() as u64).into());
+    let details = ErrorDetails::with_retry_info(Some(pause));
+    Status::with_error_details_and_metadata(code, message, details, metadata)
+}
+
+pub fn busy(message: impl Into<String>) -> Status {
+    retryable(Code::ResourceExhausted, message, BUSY_PAUSE)
+}
+
+/// Another daemon may take the call at once.
+pub fn shutting_down() -> Status {
+    retryable(Code::Unavailable, "the daemon is shutting down", Duration::ZERO)
+}
+
+/// Marks the status of a failed call as final, unless it is [`retryable`].
+pub fn advise_against_retry(headers: &mut HeaderMap) {
+    headers.entry(PUSHBACK).or_insert(HeaderValue::from_static("-1"));
+}
+
+pub fn malformed(error: Malformed) -> Status {
+    Status::invalid_argument(error.to_string())
+}
+
+pub fn too_many_instances(most: usize) -> Status {
+    Status::resource_exhausted(format!("a request may hold at most {most} instances"))
+}
+
+/// For a failure that ends the whole call.
+pub fn from_failure(failure: Failure) -> Status {
+    match failure.code {
+        FailureCode::Invalid => Status::invalid_argument(failure.message),
+        FailureCode::Internal => Status::internal(failure.message),
+        _ => Status::resource_exhausted(failure.message),
+    }
+}
+
+/// What a job returns after a checkpoint has told it to stop. No caller sees it.
+pub fn stopped() -> Status {
+    Status::cancelled("the job was stopped")
+}
+
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::QueueFull => busy("too many bytes are queued; try again later"),
+            Refusal::LargerThanQueue => Self::resource_exhausted(
+                "too many bytes are queued; this request alone is past the limit",
+            ),
+            Refusal::TooManyStreams(most) => {
+                busy(format!("the limit of {most} open streams is reached; try again later"))
+            }
+            Refusal::ResultsUnread => busy("the results were not read in time"),
+            Refusal::CallerGone => Self::cancelled("the caller has gone"),
+            Refusal::JobFailed => Self::internal("a worker failed"),
+        }
+    }
+}

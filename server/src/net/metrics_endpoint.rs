@@ -1,0 +1,44 @@
+//! Serves the metrics over HTTP/1.
+
+use crate::metrics::Metrics;
+use hyper::header::CONTENT_TYPE;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
+use tower::ServiceExt;
+
+/// Beyond this many connections the oldest is closed, so that silent ones keep nobody out.
+const MAX_CONNECTIONS: usize = 16;
+const SCRAPE_TIME: Duration = Duration::from_secs(10);
+
+/// Runs until it is dropped.
+pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
+    let page = async move || {
+        let content_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+        ([(CONTENT_TYPE, content_type)], metrics.page())
+    };
+    let router = axum::Router::new().route("/metrics", axum::routing::get(page));
+    let mut connections = VecDeque::<AbortOnDropHandle<_>>::new();
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        connections.retain(|connection| !connection.is_finished());
+        if connections.len() == MAX_CONNECTIONS {
+            connections.pop_front();
+        }
+        let router = router.clone();
+        let service = service_fn(move |request| router.clone().oneshot(request));
+        let connection =
+            http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(stream), service);
+        connections
+            .push_back(AbortOnDropHandle::new(tokio::spawn(timeout(SCRAPE_TIME, connection))));
+    }
+}

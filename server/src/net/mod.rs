@@ -1,0 +1,7 @@
+//! Sockets and connections.
+
+pub(crate) mod accept;
+pub(crate) mod connection;
+pub(crate) mod listener;
+pub(crate) mod metrics_endpoint;
+pub(crate) mod tls;

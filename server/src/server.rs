@@ -1,0 +1,174 @@
+//! The daemon's life: accept connections, drain, and stop.
+
+use crate::engine::handle::Engine;
+use crate::engine::limits::ServerLimits;
+use crate::grpc::middleware::Middleware;
+use crate::grpc::token::Token;
+use crate::metrics::{Count, Metrics};
+use crate::net::accept::Acceptor;
+use crate::net::connection::Connections;
+use crate::net::listener::Listener;
+use crate::net::metrics_endpoint;
+use crate::net::tls::Tls;
+use crate::shutdown::Shutdown;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::time::timeout;
+use tokio_util::task::{AbortOnDropHandle, TaskTracker};
+use tracing::{info, warn};
+
+/// Serves with the default settings until `shutdown` completes, and then drains.
+pub async fn serve(listener: Listener, shutdown: impl Future) {
+    Server::new().serve(listener, shutdown).await;
+}
+
+/// A daemon's settings. It logs through `tracing`.
+///
+/// ```no_run
+/// # async fn host() -> std::io::Result<()> {
+/// use puzzled::{Listener, Server, ServerLimits, Token};
+///
+/// let mut limits = ServerLimits::default();
+/// limits.max_streams = 16;
+/// let server = Server::new().with_limits(limits).with_token(Token::read("token".as_ref())?);
+/// server.serve(Listener::bind("127.0.0.1:50051").await?, tokio::signal::ctrl_c()).await;
+/// # Ok(())
+/// # }
+/// ```
+#[must_use]
+pub struct Server {
+    workers: NonZeroUsize,
+    limits: ServerLimits,
+    drain_time: Duration,
+    token: Option<Token>,
+    tls: Option<Tls>,
+    metrics_listener: Option<TcpListener>,
+    dropped_log_lines: Count,
+}
+
+impl Server {
+    /// How long open calls may take to finish at shutdown, unless another time is set.
+    pub const DEFAULT_DRAIN_TIME: Duration = Duration::from_secs(10);
+
+    /// A worker for each core, the default limits, and no token, TLS or metrics endpoint.
+    pub fn new() -> Self {
+        Self {
+            workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            limits: ServerLimits::default(),
+            drain_time: Self::DEFAULT_DRAIN_TIME,
+            token: None,
+            tls: None,
+            metrics_listener: None,
+            dropped_log_lines: Arc::new(|| 0),
+        }
+    }
+
+    /// Sets the number of threads that solve at once.
+    pub fn with_workers(self, workers: NonZeroUsize) -> Self {
+        Self { workers, ..self }
+    }
+
+    /// Sets the limits.
+    pub fn with_limits(self, limits: ServerLimits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Sets how long open calls may take to finish at shutdown.
+    pub fn with_drain_time(self, drain_time: Duration) -> Self {
+        Self { drain_time, ..self }
+    }
+
+    /// Requires a token on every call but health checks.
+    pub fn with_token(self, token: Token) -> Self {
+        Self { token: Some(token), ..self }
+    }
+
+    /// Serves TLS.
+    pub fn with_tls(self, tls: Tls) -> Self {
+        Self { tls: Some(tls), ..self }
+    }
+
+    /// Serves Prometheus metrics at `/metrics` on another socket.
+    pub fn with_metrics(self, listener: TcpListener) -> Self {
+        Self { metrics_listener: Some(listener), ..self }
+    }
+
+    /// Says where the metrics get the number of log lines that the host has dropped.
+    pub fn with_dropped_log_lines(self, count: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
+        Self { dropped_log_lines: Arc::new(count), ..self }
+    }
+
+    /// Serves until `shutdown` completes. It then closes the listener, sends GOAWAY, and returns
+    /// when the open calls have finished or the drain time is over.
+    ///
+    /// On Unix it raises the process's limit on open files to fit the limit on connections.
+    pub async fn serve(self, listener: Listener, shutdown: impl Future) {
+        info!("listening on {}", listener.address());
+        let engine = Engine::new(self.workers.get(), self.limits);
+        let metrics = Arc::new(Metrics::new(engine.clone(), self.dropped_log_lines));
+        let _metrics_endpoint = self.metrics_listener.map(|listener| {
+            _ = listener.local_addr().inspect(|address| info!("serving metrics on {address}"));
+            AbortOnDropHandle::new(tokio::spawn(metrics_endpoint::serve(listener, metrics.clone())))
+        });
+        if listener.is_public() && self.token.is_none() {
+            warn!(
+                "listening beyond loopback with no token: anyone who can connect can use this daemon"
+            );
+        }
+
+        let state = StopOnDrop(Shutdown::default());
+        let tasks = TaskTracker::new();
+        let connections = Connections {
+            middleware: Middleware::new(engine, self.token, metrics.clone(), state.0.clone()),
+            tls: self.tls,
+            metrics,
+            shutdown: state.0.clone(),
+            tasks: tasks.clone(),
+            stall_time: self.limits.stall_time,
+        };
+        Acceptor::new(Arc::new(connections), self.limits.max_connections)
+            .run(listener, shutdown)
+            .await;
+
+        // The listener is closed by now, so a client that gets GOAWAY cannot come back here.
+        state.0.drain();
+        info!("draining");
+        tasks.close();
+        if timeout(self.drain_time, tasks.wait()).await.is_err() {
+            warn!("the drain time is over; ending the calls that are left");
+            state.0.stop();
+            tasks.wait().await;
+        }
+        info!("stopped");
+    }
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("workers", &self.workers)
+            .field("limits", &self.limits)
+            .field("drain_time", &self.drain_time)
+            .field("token", &self.token)
+            .field("tls", &self.tls)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Ends every connection if the future of [`Server::serve`] is dropped.
+struct StopOnDrop(Shutdown);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
