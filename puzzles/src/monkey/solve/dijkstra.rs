@@ -220,11 +220,25 @@ impl<const GROUP: usize> FourMoves<GROUP> {
     /// and returns their number.
     #[inline(always)]
     fn enqueue(&self, grid: &Grid<bool>, from: Entry, slots: &mut [Entry]) -> usize {
-        let cells = Self::MOVES.map(|step| grid.after(from as u32 as usize, step));
-        let [a, b, c, d] = cells.map(|is_open| usize::from(is_open.get()));
-        cells.into_iter().for_each(|is_open| is_open.set(false));
+        // Written out, because `array::map` is not always inlined.
+        let cell = from as u32 as usize;
+        let cells = [
+            grid.after(cell, Self::MOVES[0]),
+            grid.after(cell, Self::MOVES[1]),
+            grid.after(cell, Self::MOVES[2]),
+            grid.after(cell, Self::MOVES[3]),
+        ];
+        let a = usize::from(cells[0].get());
+        let b = usize::from(cells[1].get());
+        let c = usize::from(cells[2].get());
+        let d = usize::from(cells[3].get());
+        for is_open in cells {
+            is_open.set(false);
+        }
         let offsets = self.offsets[a + 2 * b + 4 * (c + 2 * d)];
-        slots[..4].copy_from_slice(&offsets.map(|offset| from.wrapping_add(offset)));
+        for (slot, offset) in slots[..4].iter_mut().zip(offsets) {
+            *slot = from.wrapping_add(offset);
+        }
         a + b + c + d
     }
 }
