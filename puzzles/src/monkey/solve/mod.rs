@@ -6,9 +6,9 @@
 //! ```text
 //! labels, while the front is thin
 //!    |
-//!    +-- small board --> wavefront ------------+
-//!    |                                         +--> labels, resumed --> lagrange
-//!    +-- large board --> flood --> sweep ------+
+//!    +-- small board --> wavefront --------+--> labels, resumed  (small board, or few jumps)
+//!    |                                     |
+//!    +-- large board --> flood --> sweep --+--> lagrange         (any other)
 //! ```
 //!
 //! | Module | Method | Suits |
@@ -20,7 +20,6 @@
 //! | [`lagrange`] | Lagrangian relaxation | mazes, and whatever is left |
 
 mod attempt;
-mod checkpoints;
 mod dijkstra;
 mod flood;
 mod labels;

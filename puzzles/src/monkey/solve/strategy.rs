@@ -7,15 +7,16 @@
 //!    board skips this turn, because its front is wide at once.
 //! 2. **A vector method**, which handles many cells at a time. A small board takes the wavefront.
 //!    A large one takes the flood fill, which may prove that there is no route, and then the sweep.
-//! 3. **Label search again**, from where it paused, while cells get few labels each. A small board
-//!    ends here.
-//! 4. **Lagrangian relaxation**, whose cost hardly depends on K. If its bounds stay far apart, the
-//!    cells that no route can use are removed, and it runs to the end.
+//! 3. **Label search again**, from where it paused to the end, if the board is small or has only a
+//!    few jumps. A cell then gets few labels, since it gets at most K + 1.
+//! 4. **Lagrangian relaxation** for any other board, since its cost hardly depends on K. If its
+//!    bounds stay far apart, the cells that no route can use are removed, and it runs to the end.
 //!
-//! The turns count work, never time, so a board always takes the same way and gets the same route.
+//! The turns count work, never time, so a board always takes the same turns and gets the same route.
 
 use super::attempt::Attempt;
-use super::flood::{self, Reach, Reduction, Visits};
+use super::flood::reduction::{Reduction, reduce};
+use super::flood::{self, Reach, Visits};
 use super::labels::{LabelSearch, Pruner};
 use super::lagrange::{self, LabelAllowance, Relaxation};
 use super::{sweep, wavefront};
@@ -278,7 +279,7 @@ pub(super) fn search_by_relaxation(
             && reduced.is_none()
             && board.useful_jumps() > 0
         {
-            match flood::reduce(board, visits, flood, query.budget)? {
+            match reduce(board, visits, flood, query.budget)? {
                 Reduction::NoRoute => return Ok(None),
                 Reduction::Unchanged => {}
                 Reduction::Smaller(smaller) => {

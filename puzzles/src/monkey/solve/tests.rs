@@ -1,5 +1,6 @@
 use super::attempt::Attempt;
-use super::flood::{self, Reach, Reduction, Visits};
+use super::flood::reduction::{Reduction, reduce};
+use super::flood::{self, Reach, Visits};
 use super::labels::Pruner;
 use super::strategy::{self, Scratch, Thresholds};
 use super::{sweep, wavefront};
@@ -225,7 +226,7 @@ fn the_reduction_keeps_just_the_cells_that_a_route_can_use() {
             _ => false,
         };
         let budget = &mut Budget::new(Limits::default());
-        match flood::reduce(&board, Visits::UNLIMITED, &mut scratch, budget).unwrap() {
+        match reduce(&board, Visits::UNLIMITED, &mut scratch, budget).unwrap() {
             Reduction::NoRoute => assert!(!is_useful(&goal), "{board:?}"),
             Reduction::Unchanged => assert!(is_useful(&goal) && from_start.keys().all(is_useful)),
             Reduction::Smaller(smaller) => {
