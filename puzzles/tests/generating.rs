@@ -157,12 +157,12 @@ fn an_even_set_fills_each_part_of_the_range() {
 }
 
 #[test]
-fn trials_reach_the_longest_legal_answer() {
-    let judge = "leetcode-909".parse().unwrap();
-    assert_eq!(
-        Trials::new(judge, 1, 100).filter_map(|board| steps(judge, &board)).max(),
-        Some(394)
-    );
+fn trials_reach_the_longest_known_answers() {
+    for (name, longest) in [("leetcode-909", 394), ("15653", 93)] {
+        let judge = name.parse().unwrap();
+        let answers = Trials::new(judge, 1, 40).filter_map(|board| steps(judge, &board));
+        assert_eq!(answers.max(), Some(longest));
+    }
 }
 
 #[test]
@@ -173,8 +173,10 @@ fn a_suite_has_both_ends_and_exposes_every_mistake_that_a_legal_board_can() {
         suite.iter().for_each(|board| assert_strictly_legal(judge, board));
         assert!(suite.iter().any(|board| judge.size_of(board) == judge.largest_size()), "{judge}");
         assert!(suite.contains(&Trials::new(judge, 0, 10).next().unwrap()), "{judge}");
+        // The small boards must be enough, and the others would take long.
+        let small = suite.iter().filter(|board| judge.cell_count(board) <= 40 * 40);
         let exposed: HashSet<_> =
-            suite.iter().flat_map(|board| judge.mistakes_exposed_by(board).unwrap()).collect();
+            small.flat_map(|board| judge.mistakes_exposed_by(board).unwrap()).collect();
         let is_harmless = |mistake: &str| match judge.name() {
             // These boards are too small for any search to be costly.
             "16173" => ["no-memo", "marks-on-dequeue"].contains(&mistake),

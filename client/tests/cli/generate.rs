@@ -29,9 +29,9 @@ const PINNED: [(&str, &str); 11] = [
     ("16173", "8c2049711502fb01"),
     ("jumpgame", "16ad25a688574c7c"),
     ("1600", "f388fb2fdb4c69d1"),
-    ("16928", "8d4820701bb996cb"),
-    ("hackerrank-snakes", "3712ae6d264bfe7b"),
-    ("leetcode-909", "624b86744cde9c4a"),
+    ("16928", "562e086891d2814a"),
+    ("hackerrank-snakes", "29efd73e8ec19b1d"),
+    ("leetcode-909", "a39e80e5c9f327d2"),
     ("13460", "35a73001f8f359c6"),
     ("13459", "fea5cd1ae94ef74c"),
     ("15644", "20205ace6c4cbc84"),
@@ -70,4 +70,21 @@ fn a_drawn_seed_is_shown_and_gives_the_same_set_again() {
     let first = Sandbox::new().run("generate snakes -n 3").code(0);
     let seed = first.err.split_whitespace().last().unwrap();
     assert_eq!(Sandbox::new().run(&format!("generate snakes -n 3 --seed {seed}")).out, first.out);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_leaves_only_whole_pairs() {
+    let sandbox = Sandbox::new();
+    let mut running = Running(sandbox.start("generate jelly -n 100000000 --seed 1 -j 1 -d set"));
+    let names = || -> Vec<String> {
+        let files = std::fs::read_dir(sandbox.path("set")).into_iter().flatten();
+        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+    };
+    wait_until("some pairs are saved", || names().len() >= 20);
+    signal(&running.0, rustix::process::Signal::TERM);
+    assert!(!running.0.wait().unwrap().success());
+    let names = names();
+    let count = |ending: &str| names.iter().filter(|name| name.ends_with(ending)).count();
+    assert_eq!([2 * count(".in"), 2 * count(".out")], [names.len(); 2], "{names:?}");
 }

@@ -12,6 +12,10 @@ use crate::spec::mistakes::{CostMistake, Work, queue_entries};
 const LIGHT: u64 = 50_000;
 /// No program visits this many.
 const CRUSHING: u64 = 10_000_000_000;
+/// No queue holds this many.
+const FULL_QUEUE: u64 = 300_000_000;
+/// The tweaks that are tried on a control board to make it lighter.
+const CONTROL_TWEAKS: usize = 500;
 /// The boards built for a mistake, on all of which the program must fail.
 const COSTLY_BOARDS: usize = 2;
 /// The light boards that the program must pass, and the turns spent on finding them.
@@ -134,7 +138,7 @@ fn passes_a_control<P: Listed>(
     let needs_marks = |Found { board, steps }: &Found<P>| {
         let last_level =
             steps.map(|steps| steps.max(1) - 1).into_iter().chain(judge.dialect.cap).min();
-        queue_entries(board, last_level, |_, _, _| true) >= CRUSHING
+        queue_entries(board, last_level, |_, _, _| true) >= FULL_QUEUE
     };
     if evidence.runs.iter().any(|run| !run.has_failed() && needs_marks(&run.found)) {
         return true;
@@ -146,10 +150,18 @@ fn passes_a_control<P: Listed>(
         boards.extend(legal(judge, built).and_then(|board| evidence.climber.solve(board)));
         boards.extend(evidence.varied_board());
     }
-    let lightest = boards
-        .into_iter()
-        .filter(needs_marks)
-        .min_by_key(|found| work_within_cap(judge, &mistakes[at], found).most);
-    let run = lightest.and_then(|found| evidence.try_board(found));
-    run.is_some_and(|run| run.behaviour != Behaviour::Exhausted)
+    let work = |found: &Found<P>| work_within_cap(judge, &mistakes[at], found).most;
+    let Some(mut lightest) = boards.into_iter().filter(needs_marks).min_by_key(work) else {
+        return false;
+    };
+    for _ in 0..CONTROL_TWEAKS {
+        let tweaked = legal(judge, lightest.board.tweak(&mut evidence.rng, judge.variant::<P>()));
+        if let Some(found) = tweaked.and_then(|board| evidence.climber.solve(board))
+            && needs_marks(&found)
+            && work(&found) <= work(&lightest)
+        {
+            lightest = found;
+        }
+    }
+    evidence.try_board(lightest).is_some_and(|run| run.behaviour != Behaviour::Exhausted)
 }

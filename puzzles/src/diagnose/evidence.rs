@@ -117,11 +117,15 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         self.targets.len() * 4 / 3
     }
 
-    /// A board that meets the target, of a small size or of one at which the program has failed.
+    /// A board that meets the target, of a small size or of one up to that of a failure.
     pub(super) fn aimed_board(&mut self, target: &Target<P>) -> Option<Found<P>> {
-        let failed_size = self.any_failing_board().map(|board| self.size_of(&board));
-        let small_size = self.small_size();
-        let size = failed_size.filter(|_| self.rng.percent(40)).unwrap_or(small_size);
+        let size = match self.any_failing_board().map(|board| self.size_of(&board)) {
+            Some(size) if self.rng.percent(25) => size,
+            Some((rows, columns)) if self.rng.percent(25) => {
+                self.climber.size_within(&mut self.rng, 1..=rows.max(columns))
+            }
+            _ => self.small_size(),
+        };
         self.climber.hit(&mut self.rng, size, target)
     }
 
@@ -134,12 +138,13 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         Some(())
     }
 
-    /// A failing board that is not so large that runs on others like it would be slow.
+    /// A failing board: if possible, not so large that runs on others like it would be slow.
     fn any_failing_board(&mut self) -> Option<P> {
-        const LARGEST_EFFORT: usize = 2500;
+        const MOST_CELLS: usize = 2500;
         let failing = self.runs.iter().filter(|run| run.has_failed()).map(|run| &run.found.board);
-        let boards: Vec<&P> =
-            failing.filter(|board| board.search_effort() <= LARGEST_EFFORT).collect();
+        let (small, large): (Vec<&P>, _) =
+            failing.partition(|board| board.cell_count() <= MOST_CELLS);
+        let boards = if small.is_empty() { large } else { small };
         boards.get(self.rng.below(boards.len())).copied().cloned()
     }
 

@@ -12,6 +12,8 @@ use std::fmt;
 
 /// The most boards of the largest size in one test. A right program may take seconds on each.
 const MOST_LARGEST: usize = 12;
+/// The most boards with costly searches or the longest answers.
+const MOST_COSTLY: usize = 12;
 /// The boards that are aimed at each mistake of cost.
 const COSTLY_ROUNDS: usize = 3;
 
@@ -48,14 +50,14 @@ impl Trials {
     /// answers or the most costly searches, and then the largest.
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
         let largest = (count / 4).min(MOST_LARGEST);
+        let costly = (count / 8).min(MOST_COSTLY);
         with_puzzle!(judge.kind, P => {
             let edges = P::edge_cases(judge.variant::<P>()).into_iter();
             let edges = edges.filter_map(move |board| legal(judge, board)).take(count / 3);
-            let costly: Vec<P> = costly_boards(judge, seed).take(count / 8).collect();
-            let small = count - largest - costly.len();
+            let costly_or_aimed = costly_boards(judge, seed).chain(aimed::<P>(judge, !seed, count));
             Self::of_stages([
-                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), small),
-                Stage::new(costly.into_iter().chain(aimed::<P>(judge, !seed, count)), count - largest - small),
+                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - costly - largest),
+                Stage::new(costly_or_aimed, costly),
                 Stage::new(largest_boards::<P>(judge, seed), largest),
             ])
         })

@@ -15,6 +15,11 @@ impl Judge {
         with_puzzle!(self.kind, P => P::of(instance).map_or((0, 0), |board| board.size(self.variant::<P>())))
     }
 
+    /// The cells or squares of a board, or 0 for another puzzle's.
+    pub fn cell_count(self, instance: &Instance) -> usize {
+        with_puzzle!(self.kind, P => P::of(instance).map_or(0, P::cell_count))
+    }
+
     /// The size of the judge's largest board.
     pub fn largest_size(self) -> (usize, usize) {
         (*self.dialect.sides.end(), *self.dialect.sides.end())

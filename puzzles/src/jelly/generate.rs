@@ -94,7 +94,7 @@ impl Generate for Board {
         true
     }
 
-    fn search_effort(&self) -> usize {
+    fn cell_count(&self) -> usize {
         self.len() * self.len()
     }
 

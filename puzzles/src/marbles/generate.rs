@@ -41,9 +41,12 @@ impl Generate for Board {
         self.sides()
     }
 
+    fn cell_count(&self) -> usize {
+        self.sides().0 * self.sides().1
+    }
+
     fn search_effort(&self) -> usize {
-        let cells = self.sides().0 * self.sides().1;
-        cells + cells * cells / 128
+        self.cell_count() + self.cell_count().pow(2) / 128
     }
 
     fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
@@ -76,6 +79,25 @@ impl Generate for Board {
             _ => cells.values.swap(at, other),
         }
         Self::from_cells(&cells)
+    }
+
+    /// Simulated annealing found this board, which takes 93 tilts. It comes turned or mirrored.
+    fn longest(rng: &mut Rng, judge: Variant<()>) -> Vec<Option<Self>> {
+        const INSIDE: [&[u8; 8]; 8] = [
+            b"##...#.#",
+            b"#..#..##",
+            b"..#.#..#",
+            b".##..#..",
+            b"......#.",
+            b"##O..#..",
+            b"#......#",
+            b"RB##.##.",
+        ];
+        let [row_flip, column_flip] = [(); 2].map(|()| rng.pick(&[0, 7]));
+        let cells = walled(judge.largest_size(), |row, column| {
+            INSIDE[row ^ row_flip][column ^ column_flip]
+        });
+        vec![Self::from_cells(&if rng.percent(50) { cells.transposed() } else { cells })]
     }
 
     fn edge_cases(_: Variant<()>) -> Vec<Option<Self>> {

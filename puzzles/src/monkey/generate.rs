@@ -108,7 +108,7 @@ impl Generate for Board {
         (self.free.rows(), self.free.columns())
     }
 
-    fn search_effort(&self) -> usize {
+    fn cell_count(&self) -> usize {
         self.free.rows() * self.free.columns()
     }
 

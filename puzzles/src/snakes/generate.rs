@@ -131,7 +131,7 @@ impl Generate for Board {
         is_matrix(judge)
     }
 
-    fn search_effort(&self) -> usize {
+    fn cell_count(&self) -> usize {
         self.squares as usize
     }
 

@@ -219,14 +219,14 @@ impl Mistakes for Board {
             RuleMistake::always_unsolvable(),
             RuleMistake::new("avoids-snakes", AVOIDS, Self::fewest_rolls_avoiding_snakes)
                 .form("never landing on one")
-                .turns(7),
+                .turns(6),
             RuleMistake::new("avoids-snakes", AVOIDS, |board: &Self| {
                 board.fewest_rolls_with(is_ladder)
             })
             .form("ignoring them"),
             optional("on any jump", |_| true),
-            optional("on a ladder", is_ladder).turns(3),
-            optional("on a snake", is_snake).turns(3),
+            optional("on a ladder", is_ladder).turns(4),
+            optional("on a snake", is_snake).turns(7),
             // Only a matrix may use a square twice, so no other judge's board exposes these.
             RuleMistake::new("chained-jumps", CHAINED, |board: &Self| {
                 board
@@ -241,7 +241,8 @@ impl Mistakes for Board {
             RuleMistake::new("largest-roll-only", LARGEST, |board: &Self| {
                 board.fewest_rolls_by_sixes(true)
             })
-            .form("the largest that fits"),
+            .form("the largest that fits")
+            .turns(1),
             RuleMistake::new("largest-roll-only", LARGEST, |board: &Self| {
                 board.fewest_rolls_by_sixes(false)
             })

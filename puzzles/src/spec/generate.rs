@@ -23,9 +23,13 @@ pub(crate) trait Generate: Rules + Parse {
     const QUICK_EFFORT: usize = 400_000;
 
     fn size(&self, judge: Variant<Self::Layout>) -> Size;
+    /// The cells or squares of the board.
+    fn cell_count(&self) -> usize;
     /// What one search of this board counts for in the generator's effort, in cells. Generated
     /// boards depend on it, so it must not follow the tuning of a solver.
-    fn search_effort(&self) -> usize;
+    fn search_effort(&self) -> usize {
+        self.cell_count()
+    }
     /// Whether the two numbers of a size are always equal.
     fn is_square(_judge: Variant<Self::Layout>) -> bool {
         false
