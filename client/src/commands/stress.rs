@@ -26,6 +26,9 @@ pub struct Stress {
     /// The time to spend on making that board smaller
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub shrink_time: Duration,
+    /// The time to spend on finding out why the program fails
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub diagnose_time: Duration,
     #[command(flatten)]
     pub program: OneProgram,
 }
@@ -37,6 +40,7 @@ pub fn run(args: &Stress, common: &Common, reporter: &Reporter) -> Outcome {
         seed: args.seed.unwrap_or_else(new_seed),
         dir: args.dir.clone(),
         shrink_time: args.shrink_time,
+        diagnose_time: args.diagnose_time,
         program: args.program.program(args.puzzle.judge)?,
         jobs: common.jobs,
         is_json: common.json,

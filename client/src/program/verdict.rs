@@ -48,7 +48,6 @@ pub struct Judged {
     /// For AC and WA, what is wrong with each case.
     pub faults: Vec<Option<String>>,
     pub time: Duration,
-    #[allow(dead_code)]
     pub cpu_time: Duration,
     /// The peak, in bytes. A warm JVM gives what the run allocated.
     pub memory: usize,

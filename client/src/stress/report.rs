@@ -1,59 +1,28 @@
 //! What a stress test found, or how much it tried.
 
-use super::Failing;
-use super::Options;
+use super::session::{Explanation, Failing, Options, Session};
 use super::shrink::{Shrunk, Status};
+use super::tally::{Tally, describe_size};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::program::Trial;
+use crate::program::Judged;
 use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
 use crate::report::{
     Record, Reporter, board_id, create_folder, paint_verdict, print, print_json, save_case,
 };
 use crate::sys::shell::command_line;
 use crate::wording::{counted, printable};
-use puzzled_puzzles::Judge;
 use serde::Serialize;
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::time::Duration;
 
-/// The boards that the program got right.
-#[derive(Default)]
-pub struct Tally {
-    pub boards: usize,
-    pub slowest: Duration,
-    slowest_size: String,
-    /// By fewest steps, with `None` for unsolvable.
-    by_steps: BTreeMap<Option<u32>, usize>,
-}
-
-impl Tally {
-    pub fn add(&mut self, judge: Judge, trial: &Trial, time: Duration) {
-        self.boards += trial.boards.len();
-        trial.boards.iter().for_each(|solved| *self.by_steps.entry(solved.steps).or_default() += 1);
-        self.add_time(judge, trial, time);
-    }
-
-    pub fn add_time(&mut self, judge: Judge, trial: &Trial, time: Duration) {
-        if time > self.slowest {
-            (self.slowest, self.slowest_size) = (time, size(judge, trial));
-        }
-    }
-}
-
-fn size(judge: Judge, trial: &Trial) -> String {
-    let sizes = trial.boards.iter().map(|solved| judge.size_of(&solved.board));
-    let (rows, columns) = sizes.max_by_key(|(rows, columns)| rows * columns).unwrap_or_default();
-    match trial.boards.len() {
-        1 => format!("size {rows}x{columns}"),
-        cases => format!("{cases} cases of size up to {rows}x{columns}"),
-    }
-}
+/// The most lines of a board that are shown.
+const TALLEST_BOARD: usize = 34;
+/// The width to which a diagnosis is wrapped.
+const TEXT_WIDTH: usize = 96;
 
 #[derive(Serialize)]
-struct Passed {
+struct Passed<'a> {
     puzzle: &'static str,
     judge: &'static str,
     verdict: &'static str,
@@ -63,6 +32,8 @@ struct Passed {
     unsolvable: usize,
     seconds: f64,
     judge_seconds: Option<u64>,
+    program: String,
+    diagnosis: Option<&'a Explanation>,
 }
 
 #[derive(Serialize)]
@@ -77,27 +48,42 @@ struct Failed<'a> {
     boards: usize,
     confirmed: bool,
     command: &'a str,
+    program: String,
+    diagnosis: Option<&'a Explanation>,
+}
+
+#[derive(Serialize)]
+struct NotCompiled<'a> {
+    puzzle: &'static str,
+    judge: &'static str,
+    #[serde(flatten)]
+    run: RunRecord<'a>,
+    seed: u64,
+    boards: usize,
+    program: String,
+    diagnosis: Option<&'a Explanation>,
 }
 
 pub struct Report<'a> {
-    pub args: &'a Options,
-    pub reporter: &'a Reporter,
-    pub seed: u64,
-    pub is_json: bool,
-    pub tally: Tally,
+    options: &'a Options,
+    reporter: &'a Reporter,
+    tally: &'a Tally,
 }
 
-impl Report<'_> {
-    pub fn pass(&self) -> Outcome {
-        let Tally { boards, slowest, ref slowest_size, ref by_steps } = self.tally;
-        let (judge, seed) = (self.args.judge, self.seed);
+impl<'a> Report<'a> {
+    pub fn of(session: &'a Session) -> Self {
+        Self { options: session.options, reporter: session.reporter, tally: &session.tally }
+    }
+
+    pub fn pass(&self, diagnosis: Option<&Explanation>) -> Outcome {
+        let Tally { boards, slowest, ref slowest_size, ref by_steps, .. } = *self.tally;
+        let Options { judge, seed, ref program, .. } = *self.options;
         let unsolvable = by_steps.get(&None).copied().unwrap_or(0);
-        let (solved, seconds, judge_seconds) = (
-            boards - unsolvable,
-            slowest.as_secs_f64(),
-            judge.time_limit().map(|limit| limit.as_secs()),
-        );
-        if self.is_json {
+        let solved = boards - unsolvable;
+        let seconds = slowest.as_secs_f64();
+        let judge_time = program.judge_time(judge);
+        let judge_seconds = judge_time.map(|limit| limit.as_secs());
+        if self.options.is_json {
             print_json(&Passed {
                 puzzle: judge.puzzle(),
                 judge: judge.name(),
@@ -108,6 +94,8 @@ impl Report<'_> {
                 unsolvable,
                 seconds,
                 judge_seconds,
+                program: program.name(),
+                diagnosis,
             })?;
         } else {
             let steps = || by_steps.keys().flatten();
@@ -125,88 +113,156 @@ impl Report<'_> {
                 counted(boards, "board"),
             ))?;
         }
-        if judge.time_limit().is_some_and(|limit| slowest > limit) {
+        if judge_time.is_some_and(|limit| slowest > limit) {
             self.reporter.say(Message::warning("the slowest run is past the judge's time"));
         }
         Ok(())
     }
 
+    pub fn compile_error(&self, judged: &Judged, diagnosis: Option<&Explanation>) -> Outcome {
+        let Options { judge, seed, ref program, is_json, .. } = *self.options;
+        if !is_json {
+            return print(format!(
+                "{}\n{}{}",
+                judged.headline(),
+                judged.compiler_message(),
+                why(diagnosis)
+            ));
+        }
+        print_json(&NotCompiled {
+            puzzle: judge.puzzle(),
+            judge: judge.name(),
+            run: judged.record(),
+            seed,
+            boards: 0,
+            program: program.name(),
+            diagnosis,
+        })
+    }
+
+    /// Any board would show such a fault, so none is shown or saved.
+    pub fn setup_fault(&self, failing: &Failing, fault: &Explanation) -> Outcome {
+        if self.options.is_json {
+            return self.failure_as_json(failing, "-", true, &self.repeat_command(), Some(fault));
+        }
+        let Failing { trial, judged } = failing;
+        let comparison = judged.comparison(self.options.judge, trial);
+        print(format!("{}\n{comparison}{}", judged.headline(), why(Some(fault))))
+    }
+
     /// Saves the input and shows it. It is shown even if it cannot be saved.
-    pub fn failure(&self, original: &Failing, shrunk: &Shrunk) -> Outcome {
-        let (judge, Failing { trial, judged }) = (self.args.judge, &shrunk.failing);
-        let id = board_id(judge, &trial.input);
-        let saved = create_folder(&self.args.dir).and_then(|()| {
-            save_case(
-                &self.args.dir,
-                &format!("{judge}-{id}"),
-                &trial.input,
-                &trial.expected(judge),
-            )
-        });
+    pub fn failure(
+        &self,
+        original: &Failing,
+        shrunk: &Shrunk,
+        diagnosis: Option<&Explanation>,
+    ) -> Outcome {
+        let Options { judge, seed, ref dir, .. } = *self.options;
+        let Failing { trial, judged } = &shrunk.failing;
+        let name = format!("{judge}-{}", board_id(judge, &trial.input));
+        let saved = create_folder(dir)
+            .and_then(|()| save_case(dir, &name, &trial.input, &trial.expected(judge)));
         let path = saved.as_ref().map_or("-".into(), |path| path.to_string_lossy());
-        let (seed, count) = (self.seed.to_string(), self.args.count.to_string());
-        let folder = [OsStr::new("--dir="), self.args.dir.as_os_str()].join(OsStr::new(""));
-        let repeat = self.command(
-            "stress",
-            &["--seed".as_ref(), seed.as_ref(), "-n".as_ref(), count.as_ref(), &folder],
-        );
+        let repeat = self.repeat_command();
         // A path that starts with a dash would be read as a flag.
         let as_argument = saved.as_ref().ok().map(|path| Path::new(".").join(path));
         let rerun = as_argument
             .as_ref()
             .map_or(repeat.clone(), |path| self.command("test", &[path.as_os_str()]));
-        if self.is_json {
-            let case = &trial.boards[judged.case];
-            let record = Record::new(judge, &path, 1, judged.case as u64)
-                .answered(case.steps, case.route.as_deref());
-            let confirmed = shrunk.status == Status::Confirmed;
-            print_json(&Failed {
-                record,
-                run: judged.record(),
-                id: &id,
-                input: &trial.input,
-                seed: self.seed,
-                boards: self.tally.boards,
-                confirmed,
-                command: &rerun,
-            })?;
-        } else {
-            let (before, after) = (size(judge, &original.trial), size(judge, trial));
-            let shrunk_from =
-                if before == after { String::new() } else { format!(", shrunk from {before}") };
-            let status = match shrunk.status {
-                Status::Confirmed => "confirmed by a second run",
-                Status::Flaky => {
-                    "a second run gave another verdict, so the program is not deterministic"
-                }
-                Status::LargeTimeout => "a timeout on a large board is not shrunk",
-                Status::Unfinished => "the smallest found before the shrinking was interrupted",
-            };
-            let about_file = as_argument.map_or("  saved as: (not saved)\n".into(), |argument| {
-                let draw =
-                    command_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
-                format!(
-                    "  saved as: {}\nDraw it:\n  {draw}\nRun this board again:\n  {rerun}\n",
-                    printable(&path)
-                )
-            });
-            print(format!(
-                "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}{about_file}Repeat the search:\n  {repeat}\n",
-                judged.headline(),
-                counted(self.tally.boards, "board"),
-                indented("board", trial.input.lines(), (34, WIDEST_BOARD)),
-                judged.comparison(judge, trial),
-            ))?;
+        if self.options.is_json {
+            let is_confirmed = shrunk.status == Status::Confirmed;
+            self.failure_as_json(&shrunk.failing, &path, is_confirmed, &rerun, diagnosis)?;
+            return saved.map(drop);
         }
+        let before = describe_size(judge, &original.trial);
+        let after = describe_size(judge, trial);
+        let shrunk_from =
+            if before == after { String::new() } else { format!(", shrunk from {before}") };
+        let status = match shrunk.status {
+            Status::Confirmed => "confirmed by a second run",
+            Status::Flaky => {
+                "a second run gave another verdict, so the program is not deterministic"
+            }
+            Status::LargeTimeout => "a timeout on a large board is not shrunk",
+            Status::Unfinished => "the smallest found before the shrinking was interrupted",
+        };
+        let saved_as = if saved.is_ok() { printable(&path) } else { "(not saved)".into() };
+        let commands = as_argument.map_or(String::new(), |argument| {
+            let draw =
+                command_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
+            format!("Draw it:\n  {draw}\nRun this board again:\n  {rerun}\n")
+        });
+        print(format!(
+            "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}  saved as: {saved_as}\n{}{commands}Repeat the search:\n  {repeat}\n",
+            judged.headline(),
+            counted(self.tally.boards, "board"),
+            indented("board", trial.input.lines(), (TALLEST_BOARD, WIDEST_BOARD)),
+            judged.comparison(judge, trial),
+            why(diagnosis),
+        ))?;
         saved.map(drop)
+    }
+
+    fn failure_as_json(
+        &self,
+        Failing { trial, judged }: &Failing,
+        source: &str,
+        confirmed: bool,
+        command: &str,
+        diagnosis: Option<&Explanation>,
+    ) -> Outcome {
+        let Options { judge, seed, ref program, .. } = *self.options;
+        let case = &trial.boards[judged.case];
+        print_json(&Failed {
+            record: Record::new(judge, source, 1, judged.case as u64)
+                .answered(case.steps, case.route.as_deref()),
+            run: judged.record(),
+            id: &board_id(judge, &trial.input),
+            input: &trial.input,
+            seed,
+            boards: self.tally.boards,
+            confirmed,
+            command,
+            program: program.name(),
+            diagnosis,
+        })
+    }
+
+    fn repeat_command(&self) -> String {
+        let Options { seed, count, ref dir, .. } = *self.options;
+        let folder = [OsStr::new("--dir="), dir.as_os_str()].join(OsStr::new(""));
+        let (seed, count) = (seed.to_string(), count.to_string());
+        self.command(
+            "stress",
+            &["--seed".as_ref(), seed.as_ref(), "-n".as_ref(), count.as_ref(), &folder],
+        )
     }
 
     /// A command line that runs the same program under the same limits.
     fn command(&self, name: &str, arguments: &[&OsStr]) -> String {
-        let start = [own_name(), name.into(), self.args.judge.name().into()];
+        let start = [own_name(), name.into(), self.options.judge.name().into()];
         let arguments = arguments.iter().map(Into::into);
-        command_line(start.into_iter().chain(arguments).chain(self.args.program.arguments()))
+        command_line(start.into_iter().chain(arguments).chain(self.options.program.arguments()))
     }
+}
+
+/// The diagnosis under a heading, with each sentence on a line or lines of its own.
+fn why(diagnosis: Option<&Explanation>) -> String {
+    let Some(Explanation { kind, name, message }) = diagnosis else { return String::new() };
+    let mut text =
+        format!("Diagnosis ({kind}):{}\n", name.map_or(String::new(), |name| format!(" {name}")));
+    for sentence in printable(message).split_inclusive(". ") {
+        let mut line = String::from(" ");
+        for word in sentence.split_whitespace() {
+            if line.len() + word.len() >= TEXT_WIDTH {
+                text += &format!("{line}\n");
+                line = "   ".into();
+            }
+            line += &format!(" {word}");
+        }
+        text += &format!("{line}\n");
+    }
+    text
 }
 
 fn own_name() -> OsString {

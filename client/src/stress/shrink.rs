@@ -1,11 +1,10 @@
 //! Makes a failing input smaller, keeping it legal and keeping the verdict.
 
-use super::Failing;
+use super::session::{Failing, Session, is_exhausted};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::pipeline::SolverHandle;
-use crate::program::{Runner, Trial, Verdict};
-use crate::report::{Progress, Reporter};
+use crate::program::Verdict;
+use crate::report::Progress;
 use puzzled_puzzles::{Instance, Trials};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -22,7 +21,7 @@ pub struct Shrunk {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
-    /// A second run gave the same verdict.
+    /// A second run, in a fresh process, gave the same verdict.
     Confirmed,
     /// A second run did not.
     Flaky,
@@ -31,97 +30,100 @@ pub enum Status {
     Unfinished,
 }
 
-pub struct Shrinker<'a, 'b> {
-    runner: &'a Runner<'a>,
-    solver: &'a mut SolverHandle<'b>,
-    seed: u64,
+pub fn shrink(session: &mut Session, original: &Failing) -> Shrunk {
+    let mut best = original.clone();
+    let status = shrink_and_confirm(session, &mut best).unwrap_or_else(|fatal| {
+        session.reporter.fail(fatal);
+        Status::Unfinished
+    });
+    Shrunk { failing: best, status }
+}
+
+fn shrink_and_confirm(session: &mut Session, best: &mut Failing) -> Outcome<Status> {
+    if is_exhausted(best.judged.verdict) && best.trial.boards.len() > 1 {
+        narrow_to_one_case(session, best)?;
+    }
+    let judge = session.options.judge;
+    let is_timeout = best.judged.verdict == Verdict::TimeLimit;
+    if is_timeout
+        && best.trial.boards.iter().any(|solved| judge.cell_count(&solved.board) > SMALL_CELLS)
+    {
+        return Ok(Status::LargeTimeout);
+    }
+    let original = best.clone();
+    let least_limit = if is_timeout { Duration::ZERO } else { 3 * original.judged.time };
+    let mut shrinker = Shrinker {
+        time_limit: (10 * session.tally.slowest)
+            .max(Duration::from_secs(1))
+            .max(least_limit)
+            .min(session.time_limit()),
+        deadline: Instant::now() + session.options.shrink_time,
+        session,
+        is_cut_short: false,
+        tried: HashSet::new(),
+        progress: Progress::start(None),
+    };
+    while shrinker.cut(best)? || shrinker.start_afresh(best)? {}
+    let is_cut_short = shrinker.is_cut_short;
+    drop(shrinker);
+    if is_cut_short {
+        session.reporter.say(Message::note(
+            "shrinking ran out of time; more --shrink-time may give a smaller board",
+        ));
+    }
+    if confirm(session, best)? {
+        return Ok(Status::Confirmed);
+    }
+    let is_changed = best.trial.input != original.trial.input;
+    *best = original;
+    Ok(if is_changed && confirm(session, best)? { Status::Confirmed } else { Status::Flaky })
+}
+
+/// Whether a fresh process fails in the same way. If so, that run is the one to report.
+fn confirm(session: &Session, failing: &mut Failing) -> Outcome<bool> {
+    let judged = session.runner.run(&failing.trial, session.time_limit())?;
+    let verdicts = [judged.verdict, failing.judged.verdict];
+    let is_same = verdicts[0] == verdicts[1] || verdicts.into_iter().all(is_exhausted);
+    if is_same {
+        failing.judged = judged;
+    }
+    Ok(is_same)
+}
+
+/// Looks for a case that runs out of time or memory alone, trying the smallest first.
+fn narrow_to_one_case(session: &mut Session, failing: &mut Failing) -> Outcome {
+    let mut seen = HashSet::new();
+    let mut boards = failing.boards();
+    boards.retain(|board| seen.insert(board.clone()));
+    boards.sort_by_key(|board| session.options.judge.cell_count(board));
+    for board in boards {
+        let trial = session.trial(vec![board])?;
+        let judged = session.runner.run(&trial, session.time_limit())?;
+        if is_exhausted(judged.verdict) {
+            *failing = Failing { trial, judged };
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct Shrinker<'a, 'b> {
+    session: &'a mut Session<'b>,
     deadline: Instant,
     is_cut_short: bool,
     /// Long enough for any run that ends at all, and short enough to try many that do not.
-    patience: Duration,
+    time_limit: Duration,
     tried: HashSet<Vec<Instance>>,
     progress: Progress,
 }
 
-fn boards(trial: &Trial) -> Vec<Instance> {
-    trial.boards.iter().map(|solved| solved.board.clone()).collect()
-}
-
-impl<'a, 'b> Shrinker<'a, 'b> {
-    pub fn new(
-        runner: &'a Runner<'a>,
-        solver: &'a mut SolverHandle<'b>,
-        seed: u64,
-        budget: Duration,
-        slowest_pass: Duration,
-    ) -> Self {
-        let patience = (10 * slowest_pass).max(Duration::from_secs(1));
-        Self {
-            runner,
-            solver,
-            seed,
-            deadline: Instant::now() + budget,
-            is_cut_short: false,
-            patience,
-            tried: HashSet::new(),
-            progress: Progress::start(None),
-        }
-    }
-
-    pub fn shrink(mut self, original: Failing, reporter: &Reporter) -> Shrunk {
-        let is_timeout = original.judged.verdict == Verdict::TimeLimit;
-        // A board's size may count its pieces, so its weight must agree.
-        let is_large = |board: &Instance| {
-            let (rows, columns) = self.runner.judge.size_of(board);
-            board.weight().min(rows * columns) > SMALL_CELLS
-        };
-        if is_timeout && boards(&original.trial).iter().any(is_large) {
-            return Shrunk { failing: original, status: Status::LargeTimeout };
-        } else if !is_timeout {
-            self.patience = self.patience.max(3 * original.judged.time);
-        }
-        let mut best = original.clone();
-        if let Err(fatal) = self.descend(&mut best) {
-            reporter.fail(fatal);
-            return Shrunk { failing: best, status: Status::Unfinished };
-        }
-        if self.is_cut_short {
-            self.progress = Progress::default();
-            reporter.say(Message::note(
-                "shrinking ran out of time; more --shrink-time may give a smaller board",
-            ));
-        }
-        let is_changed = best.trial.input != original.trial.input;
-        for candidate in [Some(best), is_changed.then(|| original.clone())].into_iter().flatten() {
-            match self.runner.run(&candidate.trial, self.runner.program.time) {
-                Ok(judged) if judged.verdict == candidate.judged.verdict => {
-                    return Shrunk {
-                        failing: Failing { judged, ..candidate },
-                        status: Status::Confirmed,
-                    };
-                }
-                Ok(_) => {}
-                Err(_) => return Shrunk { failing: candidate, status: Status::Unfinished },
-            }
-        }
-        Shrunk { failing: original, status: Status::Flaky }
-    }
-
-    fn descend(&mut self, best: &mut Failing) -> Outcome {
-        while self.cut(best)? || self.start_afresh(best)? {}
-        Ok(())
-    }
-
+impl Shrinker<'_, '_> {
     /// Takes the first simpler input that still fails: fewer cases, or one of them cut down.
     fn cut(&mut self, best: &mut Failing) -> Outcome<bool> {
-        let (cases, judge) = (boards(&best.trial), self.runner.judge);
-        let with = |at: usize, board: Option<Instance>| {
-            cases[..at]
-                .iter()
-                .cloned()
-                .chain(board)
-                .chain(cases[at + 1..].iter().cloned())
-                .collect::<Vec<_>>()
+        let cases = best.boards();
+        let judge = self.session.options.judge;
+        let with = |at: usize, board: Option<Instance>| -> Vec<Instance> {
+            [&cases[..at], board.as_slice(), &cases[at + 1..]].concat()
         };
         let alone = cases.iter().map(|board| vec![board.clone()]);
         let fewer =
@@ -134,8 +136,9 @@ impl<'a, 'b> Shrinker<'a, 'b> {
 
     /// A smaller board with the same fault often exists where no cut leads to it.
     fn start_afresh(&mut self, best: &mut Failing) -> Outcome<bool> {
-        let [only] = &boards(&best.trial)[..] else { return Ok(false) };
-        let fresh = Trials::smaller_than(self.runner.judge, self.seed, only).take(FRESH_BOARDS);
+        let [only] = &best.boards()[..] else { return Ok(false) };
+        let options = self.session.options;
+        let fresh = Trials::smaller_than(options.judge, options.seed, only).take(FRESH_BOARDS);
         self.take_first_failing(best, fresh.map(|board| vec![board]))
     }
 
@@ -144,7 +147,6 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         best: &mut Failing,
         inputs: impl Iterator<Item = Vec<Instance>>,
     ) -> Outcome<bool> {
-        let judge = self.runner.judge;
         for input in inputs {
             if Instant::now() >= self.deadline {
                 self.is_cut_short = true;
@@ -154,8 +156,8 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             }
             self.progress
                 .show(0, || format!("shrinking: {} bytes of input", best.trial.input.len()));
-            let trial = Trial::new(judge, self.solver.solve_all(judge, input)?)?;
-            let judged = self.runner.run(&trial, self.patience.min(self.runner.program.time))?;
+            let trial = self.session.trial(input)?;
+            let judged = self.session.runner.run_warm(&trial, self.time_limit)?;
             if judged.verdict == best.judged.verdict {
                 *best = Failing { trial, judged };
                 return Ok(true);

@@ -2,6 +2,7 @@
 
 mod callers;
 mod check;
+mod diagnosis;
 mod faults;
 mod generate;
 mod manual;

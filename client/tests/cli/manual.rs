@@ -20,7 +20,7 @@ fn run_examples(page: &str, address: &str) {
         // On a busy machine the default time would cut the shrinking short.
         let command = command
             .replace("cargo run -q --release --bin puzzle --", "puzzle")
-            .replace("puzzle stress ", "puzzle stress --shrink-time 600 ");
+            .replace("puzzle stress ", "puzzle stress --shrink-time 600 --diagnose-time 600 ");
         let output = sandbox.shell(&format!("({command}) 2>&1")).out;
         let matches = |(found, shown): (&str, &str)| {
             shown.strip_suffix("...").map_or(found == shown, |start| found.starts_with(start))
@@ -38,8 +38,9 @@ fn the_readme_and_the_command_pages_are_true() {
     let daemon = Daemon::start(&[]);
     if has("python3", &["--version"]) {
         run_examples("README.md", &daemon.address);
+        run_examples("docs/stress.md", &daemon.address);
     }
-    for page in ["docs/commands.md", "docs/test-sets.md", "docs/puzzles.md"] {
+    for page in ["docs/commands.md", "docs/test-sets.md", "docs/generate.md", "docs/puzzles.md"] {
         run_examples(page, &daemon.address);
     }
 }

@@ -1,0 +1,211 @@
+//! `puzzle stress` catches a learner's mistakes and says what they are, and so does a suite.
+//! `PUZZLE_TEST_SEEDS=20` tries more seeds.
+
+use crate::support::*;
+use serde_json::Value;
+use std::sync::LazyLock;
+
+pub static LEARNER: LazyLock<String> = LazyLock::new(|| build_program("learner", &["-O"]));
+
+/// A busy machine must not cut the shrinking or the diagnosis short.
+const UNHURRIED: &str = "--shrink-time 600 --diagnose-time 600";
+/// These only save the wait for a program that never ends.
+const TIGHT_LIMITS: &str = "-t 3 --memory 96";
+
+/// The judge, the learner's mistake, its name, and the most that the two numbers of the shrunk
+/// board's size may multiply to.
+const OF_RULE: [(&str, &str, &str, usize); 33] = [
+    ("16174", "never-finds", "always-unsolvable", 4),
+    ("1600", "never-finds", "always-unsolvable", 1),
+    ("1600", "flat-visited", "visited-ignores-jumps", 30),
+    ("1600", "flat-visited-jumps-first", "visited-ignores-jumps", 30),
+    ("1600", "height-first", "sides-swapped", 25),
+    ("1600", "goal-mixed-up", "goal-swapped", 2),
+    ("1600", "goal-after-move", "start-is-goal", 1),
+    ("1600", "steps-inside-k-loop", "no-jumps-no-moves", 2),
+    ("1600", "one-more-jump", "jump-limit-off-by-one", 6),
+    ("1600", "one-less-jump", "jump-limit-off-by-one", 6),
+    ("1600", "lacks-3", "missing-move", 49),
+    ("1600", "lacks-11", "missing-move", 49),
+    ("16928", "never-finds", "always-unsolvable", 1),
+    ("16928", "no-snakes", "avoids-snakes", 12),
+    ("16928", "ignores-snakes", "avoids-snakes", 12),
+    ("16928", "optional-jumps", "optional-jump", 12),
+    ("16928", "sixes-only", "largest-roll-only", 12),
+    ("16928", "lacks-4", "missing-move", 12),
+    ("hackerrank-snakes", "optional-jumps", "optional-jump", 12),
+    ("leetcode-909", "two-jumps", "chained-jumps", 25),
+    ("leetcode-909", "ends-top-left", "top-left-is-goal", 25),
+    ("leetcode-909", "rows-run-right", "rows-do-not-turn", 25),
+    ("13460", "never-finds", "always-unsolvable", 25),
+    ("13460", "both-drop", "red-then-blue-wins", 25),
+    ("13460", "quits-on-blue", "blue-ends-search", 42),
+    ("13460", "both-halt", "stops-at-hole", 49),
+    ("13460", "shared-cell", "shared-cell", 49),
+    ("13460", "marbles-stay-on-map", "starts-are-walls", 42),
+    ("13460", "cap-9", "wrong-cap", 64),
+    ("13460", "cap-11", "wrong-cap", 64),
+    ("13460", "lacks-2", "missing-move", 25),
+    ("13459", "both-halt", "stops-at-hole", 49),
+    ("15653", "cap-10", "wrong-cap", 64),
+];
+
+/// The same for mistakes of cost, none of which needs the judge's largest board.
+const OF_COST: [(&str, &str, &str, usize); 8] = [
+    ("16174", "no-memo", "no-memo", 40 * 40),
+    ("16174", "loops-on-zero", "loops-on-zero", 9),
+    ("16174", "marks-late", "marks-on-dequeue", 40 * 40),
+    ("jumpgame", "no-memo", "no-memo", 40 * 40),
+    ("1600", "marks-late", "marks-on-dequeue", 100 * 100),
+    ("16928", "marks-jump-end", "marks-only-jump-end", 15),
+    ("16928", "marks-late", "marks-on-dequeue", 15),
+    ("hackerrank-snakes", "marks-jump-end", "marks-only-jump-end", 15),
+];
+
+/// Mistakes that have no name, and words that the diagnosis must have.
+const UNKNOWN: [(&str, &str, &str); 20] = [
+    ("16174", "zero-is-one", "a cell that holds 0 can be reached"),
+    ("16174", "one-digit", "a number of two digits can be reached"),
+    ("16174", "stops-at-edge", "finds a route where the judge counts none"),
+    ("16174", "no-return", "only when the board can be solved"),
+    ("1600", "no-backward-steps", "only when the best route needs a step up or left"),
+    ("1600", "two-lost-jumps", "misses a move"),
+    ("1600", "one-jump-only", "K is 2 or more"),
+    ("1600", "endless-jumps", "too low"),
+    ("1600", "two-layers", "misses a move"),
+    ("1600", "counts-start", "too high by 1"),
+    ("1600", "crashes-if-unsolvable", "crashes. It fails only when the board cannot be solved"),
+    ("16928", "seven-sides", "too low"),
+    ("16928", "depth-first", "too high"),
+    ("16928", "marks-nothing", "no known mistake fits"),
+    ("hackerrank-snakes", "keeps-jumps", "from one case to the next"),
+    ("leetcode-909", "hundred-rolls", "moves or more"),
+    ("13460", "red-always-ahead", "It fails on"),
+    ("13460", "visited-red-only", "misses a move"),
+    ("13460", "cap-12", "longer than the cap of 10"),
+    ("13460", "cap-999", "longer than the cap of 10"),
+];
+
+fn seeds(by_default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("PUZZLE_TEST_SEEDS").map_or(by_default, |seeds| seeds.parse().unwrap())
+}
+
+/// The report of a failure, whose saved board is legal and fails again.
+fn caught(judge: &str, mistake: &str, flags: &str) -> Value {
+    let sandbox = Sandbox::new();
+    let command = format!("stress {judge} --json {flags} -- {} {judge} {mistake}", *LEARNER);
+    let report = sandbox.run(&command).code(1).json().remove(0);
+    sandbox.run(&format!("check {judge} test --strict")).code(0);
+    let (_, rerun) = report["command"].as_str().unwrap().split_once(" test ").unwrap();
+    if cfg!(unix) {
+        sandbox.run(&format!("test {rerun}")).code(1);
+    }
+    report
+}
+
+fn expect_named(kind: &str, flags: &str, (judge, mistake, name, most): (&str, &str, &str, usize)) {
+    let mut sizes = Vec::new();
+    for seed in seeds(if kind == "rule" { 2 } else { 1 }) {
+        let report = caught(judge, mistake, &format!("--seed {seed} {flags}"));
+        let diagnosis = &report["diagnosis"];
+        assert!(diagnosis["kind"] == kind && diagnosis["name"] == name, "{mistake}: {report}");
+        // This reads only an input of one case.
+        let judge: puzzled_puzzles::Judge = judge.parse().unwrap();
+        let board = judge.read(report["input"].as_str().unwrap().as_bytes()).unwrap();
+        let (rows, columns) = judge.size_of(&board);
+        sizes.push(rows * columns);
+    }
+    sizes.sort_unstable();
+    assert!(sizes[(sizes.len() - 1) / 2] <= most, "{judge} {mistake}: {sizes:?}");
+}
+
+#[test]
+fn monkey_mistakes_of_rule_are_named() {
+    for row in OF_RULE.into_iter().filter(|row| row.0 == "1600") {
+        expect_named("rule", UNHURRIED, row);
+    }
+}
+
+#[test]
+fn other_mistakes_of_rule_are_named() {
+    for row in OF_RULE.into_iter().filter(|row| row.0 != "1600") {
+        expect_named("rule", UNHURRIED, row);
+    }
+}
+
+#[test]
+fn mistakes_of_cost_are_named() {
+    for row in OF_COST {
+        let shrink_time = if row.1 == "loops-on-zero" { 1 } else { 0 };
+        expect_named(
+            "cost",
+            &format!("{TIGHT_LIMITS} --shrink-time {shrink_time} --diagnose-time 600"),
+            row,
+        );
+    }
+}
+
+#[test]
+fn other_mistakes_get_a_description_and_no_name() {
+    for (judge, mistake, words) in UNKNOWN {
+        for seed in seeds(1) {
+            let flags = format!("--seed {seed} --memory 96 --shrink-time 1 --diagnose-time 600");
+            let diagnosis = caught(judge, mistake, &flags)["diagnosis"].take();
+            let is_described =
+                diagnosis["message"].as_str().is_some_and(|text| text.contains(words));
+            assert!(diagnosis["name"].is_null() && is_described, "{mistake}: {diagnosis}");
+        }
+    }
+}
+
+#[test]
+fn with_no_time_to_test_it_no_mistake_is_named() {
+    assert!(caught("1600", "flat-visited", "--seed 1 --diagnose-time 0")["diagnosis"].is_null());
+}
+
+#[test]
+fn a_suite_fails_every_known_mistake_and_passes_a_right_program() {
+    let faulty = || OF_RULE.into_iter().chain(OF_COST);
+    let judges: std::collections::BTreeSet<_> = faulty().map(|row| row.0).collect();
+    for (judge, seed) in
+        judges.into_iter().flat_map(|judge| seeds(1).map(move |seed| (judge, seed)))
+    {
+        let sandbox = Sandbox::new();
+        let generated =
+            sandbox.run(&format!("generate {judge} --suite --seed {seed} -d test")).code(0);
+        sandbox.run(&format!("check {judge} test --strict")).code(0).says("30 optimal");
+        sandbox.run(&format!("test {judge} -t 60 -- {} {judge} none", *LEARNER)).code(0);
+        for (_, mistake, name, _) in faulty().filter(|row| row.0 == judge) {
+            let is_reported = |line: &str| line.contains(name) && line.contains("exposed by board");
+            assert!(generated.err.lines().any(is_reported), "{name}: {}", generated.err);
+            let program = format!("{} {judge} {mistake}", *LEARNER);
+            sandbox.run(&format!("test {judge} --fail-fast {TIGHT_LIMITS} -- {program}")).code(1);
+        }
+    }
+}
+
+#[test]
+fn a_fault_of_setup_is_no_counterexample() {
+    for (program, name) in [
+        (misbehave("print 1"), "input-never-read"),
+        (misbehave("exit 1"), "input-never-read"),
+        (format!("{} 1600 prints-its-input", *LEARNER), "debug-output"),
+        (format!("{} 1600 indents", *LEARNER), "wrong-spacing"),
+    ] {
+        let sandbox = Sandbox::new();
+        let report =
+            sandbox.run(&format!("stress 1600 --seed 1 --json -- {program}")).code(1).json();
+        let diagnosis = &report[0]["diagnosis"];
+        assert!(diagnosis["kind"] == "setup" && diagnosis["name"] == name, "{report:?}");
+        let text = sandbox.run(&format!("stress 1600 --seed 1 -- {program}")).code(1).out;
+        assert!(text.contains(&format!("Diagnosis (setup): {name}")), "{text}");
+        assert!(!sandbox.path("test").exists());
+    }
+}
+
+#[test]
+fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
+    let flags = "--seed 1 --memory 128 --shrink-time 0 --diagnose-time 0";
+    let report = caught("1600", "grows-with-height", flags);
+    assert!(report["verdict"] == "MLE" && report["boards"] == 1000, "{report}");
+}
