@@ -151,6 +151,8 @@ fn describe_outputs<P: Listed>(judge: Judge, failures: &[&Run<P>]) -> Option<Str
         "It then always finds a route where the judge counts none.".into()
     } else if most < 0 {
         "Its answer is then always too low, so it makes a move that the rules forbid, or counts too few.".into()
+    } else if least < 0 && most > 0 {
+        "Its answer is sometimes too high and sometimes too low.".into()
     } else {
         return None;
     })
