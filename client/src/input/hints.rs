@@ -1,6 +1,7 @@
 //! The judges and puzzles that a path names, as in `boj15653/` or `13460. 구슬 탈출 2/`.
 
 use puzzled_puzzles::Judge;
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -10,6 +11,8 @@ pub struct Hint {
     /// Whether only the puzzle is named. `judge` is then its default.
     pub is_puzzle_only: bool,
 }
+
+const SHORTEST_KEYWORD: usize = 3;
 
 /// The words and numbers of the judges' names, such as `leetcode` and `909`, then the puzzles' names.
 static KEYWORDS: LazyLock<Vec<(&str, Hint)>> = LazyLock::new(|| {
@@ -29,16 +32,19 @@ pub fn add_hints(name: &str, hints: &mut Vec<Hint>) {
     if is_generated(name) {
         return;
     }
-    let name = name.to_ascii_lowercase();
-    let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
-    let is_named = |keyword: &str| {
-        if keyword.starts_with(|symbol: char| symbol.is_ascii_digit()) {
-            name.split(|symbol: char| !symbol.is_ascii_digit()).any(|number| number == keyword)
-        } else {
-            letters.contains(keyword)
-        }
-    };
-    hints.extend(KEYWORDS.iter().filter(|(keyword, _)| is_named(keyword)).map(|&(_, hint)| hint));
+    let numbers = name.as_bytes().split(|byte| !byte.is_ascii_digit());
+    let numbers = numbers.filter(|number| number.len() >= SHORTEST_KEYWORD);
+    for number in numbers {
+        let named = KEYWORDS.iter().filter(|(keyword, _)| keyword.as_bytes() == number);
+        hints.extend(named.map(|&(_, hint)| hint));
+    }
+    // Without what stands between them, so that `Jump_Game` is `jumpgame`.
+    let letters = || name.chars().filter(char::is_ascii_alphabetic);
+    if letters().count() >= SHORTEST_KEYWORD {
+        let letters: String = letters().map(|letter| letter.to_ascii_lowercase()).collect();
+        let named = KEYWORDS.iter().filter(|(keyword, _)| letters.contains(keyword));
+        hints.extend(named.map(|&(_, hint)| hint));
+    }
 }
 
 /// Whether the name holds a hash, as those of `generate -d` do. Its digits name no judge, and
@@ -49,10 +55,23 @@ fn is_generated(name: &str) -> bool {
 
 /// The hints of a path, strongest first: its folders from the nearest up, then its file name.
 pub fn of_path(path: Option<&Path>) -> Vec<Hint> {
-    static CURRENT_FOLDER: LazyLock<PathBuf> =
-        LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    let Some(path) = path else { return Vec::new() };
-    let whole = CURRENT_FOLDER.join(path);
+    thread_local! {
+        /// Most files are in the same folder as the one before.
+        static LAST_FOLDER: RefCell<Option<(PathBuf, Vec<Hint>)>> = const { RefCell::new(None) };
+    }
+    let Some((folder, name)) = path.and_then(|path| path.parent().zip(path.file_name())) else {
+        return Vec::new();
+    };
+    let mut hints = LAST_FOLDER.with_borrow_mut(|last| {
+        last.take_if(|(own, _)| own.as_os_str() != folder.as_os_str());
+        last.get_or_insert_with(|| (folder.into(), of_folder(folder))).1.clone()
+    });
+    add_hints(&name.to_string_lossy(), &mut hints);
+    hints
+}
+
+fn of_folder(folder: &Path) -> Vec<Hint> {
+    let whole = std::env::current_dir().unwrap_or_default().join(folder);
     let mut names = Vec::new();
     for component in whole.components() {
         match component {
@@ -61,9 +80,8 @@ pub fn of_path(path: Option<&Path>) -> Vec<Hint> {
             _ => {}
         }
     }
-    let file = names.pop();
     let mut hints = Vec::new();
-    for name in names.into_iter().rev().chain(file) {
+    for name in names.into_iter().rev() {
         add_hints(&name.to_string_lossy(), &mut hints);
     }
     hints

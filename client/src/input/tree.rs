@@ -88,5 +88,16 @@ pub fn natural_order(first: &str, second: &str) -> Ordering {
         let rest = &path[start..];
         &rest[..rest.as_bytes().iter().position(is_separator).unwrap_or(rest.len())]
     });
-    natord::compare_ignore_case(first, second).then(first.cmp(second))
+    compare_names(first, second).then(first.cmp(second))
+}
+
+fn compare_names(first: &str, second: &str) -> Ordering {
+    if !(first.is_ascii() && second.is_ascii()) {
+        return natord::compare_ignore_case(first, second);
+    }
+    // The same order, without Unicode's case tables, which are slow for a folder of many files.
+    let [first, second] =
+        [first, second].map(|name| name.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+    let digit = |symbol: &char| symbol.to_digit(10).map(|digit| digit as isize);
+    natord::compare_iter(first, second, |symbol| symbol.is_whitespace(), char::cmp, digit)
 }
