@@ -22,6 +22,13 @@ enum Layout {
     Ended,
 }
 
+/// Whether a line is a comment or a Markdown fence, as people leave them around JSON.
+pub fn is_packaging(line: &[u8]) -> bool {
+    let line = line.trim_ascii_start();
+    let is_comment = matches!(line, [b'#', b' ', next, ..] if !b"#.RBO".contains(next));
+    is_comment || line.starts_with(b"//") || line.starts_with(b"```")
+}
+
 pub struct Objects<R> {
     source: R,
     layout: Layout,
@@ -54,9 +61,13 @@ impl<R: BufRead> Objects<R> {
     fn next_line(&mut self) -> Result<Option<Object>, String> {
         let mut text = Vec::new();
         let mut gap = 0;
-        while text.trim_ascii().is_empty() {
+        while text.trim_ascii().is_empty() || is_packaging(&text) {
             gap += text.len();
             check_gap(gap)?;
+            if self.layout == Layout::Unknown && self.starts_array()? {
+                self.layout = Layout::Document;
+                return self.next_in_document();
+            }
             text.clear();
             let mut source = (&mut self.source).take(LONGEST_OBJECT as u64);
             match source.read_until(b'\n', &mut text).map_err(unreadable)? {
@@ -117,6 +128,14 @@ impl<R: BufRead> Objects<R> {
                 b'[' if self.open_arrays == 0 => self.open_arrays = 1,
                 b']' if self.open_arrays > 0 => self.open_arrays = 0,
                 b',' | b' ' | b'\t' | b'\r' | b'\n' => {}
+                b'`' | b'/' | b'#' => {
+                    let line = self.line;
+                    let text = self.take_line()?;
+                    if is_packaging(&text) {
+                        continue;
+                    }
+                    return Ok(Some(Object { line, text: Ok(text) }));
+                }
                 _ => return self.take_value().map(Some),
             }
             self.advance(byte);
@@ -124,6 +143,19 @@ impl<R: BufRead> Objects<R> {
             check_gap(gap)?;
         }
         if self.open_arrays > 0 { Err("the array is never closed".into()) } else { Ok(None) }
+    }
+
+    /// Takes the rest of the line, without its end.
+    fn take_line(&mut self) -> Result<Vec<u8>, String> {
+        let mut text = Vec::new();
+        while let Some(byte) = self.peek()?.filter(|&byte| byte != b'\n') {
+            if text.len() == LONGEST_OBJECT {
+                return Err(too_long("line"));
+            }
+            self.advance(byte);
+            text.push(byte);
+        }
+        Ok(text)
     }
 
     /// Takes text up to where its brackets balance. Whether it is valid is for the parser to say.
@@ -158,9 +190,6 @@ impl<R: BufRead> Objects<R> {
     }
 
     fn try_next(&mut self) -> Result<Option<Object>, String> {
-        if self.layout == Layout::Unknown && self.starts_array()? {
-            self.layout = Layout::Document;
-        }
         match self.layout {
             Layout::Unknown | Layout::Lines => self.next_line(),
             Layout::Document => self.next_in_document(),

@@ -3,6 +3,7 @@
 use super::objects::{Object, Objects};
 use crate::input::opened::Opened;
 use crate::input::text::decoded;
+use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::collections::VecDeque;
@@ -60,6 +61,12 @@ impl Records {
         let place = if self.objects.is_one_a_line() { "on each line" } else { "for each board" };
         let complain = |cause| format!("expected one JSON object with `input` {place}: {cause}");
         let fields = fields_of(text).map_err(complain)?;
+        // The reader finds LeetCode's matrices in any JSON, whatever their keys.
+        if fields.input.is_none() && fields.tests.is_none() && memmem::find(text, b"[[").is_some() {
+            let input = String::from_utf8_lossy(text).into_owned();
+            let answer = fields.answer.or(fields.output).map(as_answer);
+            return Ok(Some(Record { input, answer, is_test: true, ..Record::default() }));
+        }
         let tests = fields.tests.filter(|_| fields.input.is_none());
         let Some(tests) = tests.and_then(items).filter(|tests| !tests.is_empty()) else {
             return record_of(&fields).map(Some).map_err(complain);

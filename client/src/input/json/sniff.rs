@@ -1,5 +1,6 @@
 //! Tells JSON records from boards. A LeetCode board is JSON too, and source code has braces.
 
+use super::objects::is_packaging;
 use crate::input::detect::complete_lines;
 use crate::input::file::Input;
 use crate::input::names;
@@ -49,6 +50,9 @@ fn decide(head: &[u8], is_final: bool) -> Option<bool> {
         let line = &head[start..end];
         let rest = &head[start..];
         start = end + 1;
+        if is_packaging(line) {
+            continue;
+        }
         let Some(first) = line.iter().find(|byte| byte.is_ascii_graphic()) else { continue };
         if std::mem::take(&mut is_first) && matches!(first, b'{' | b'[') {
             let text = compact(rest);

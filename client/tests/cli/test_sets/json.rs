@@ -20,6 +20,7 @@ fn what_generate_writes_is_read_back_as_lines_and_as_an_array() {
         format!("{array:#}").into(),
         pretty_objects.into(),
         utf16,
+        format!("// All judges\n```json\n{array:#}\n```\n").into(),
     ] {
         sandbox.write("boards", text);
         let solved = sandbox.run("solve boards --json").code(0).json();
@@ -74,6 +75,15 @@ fn check_takes_for_boards_what_solve_does() {
     }
     sandbox.write("a.cpp", format!("int main()\n{{\n}}\n/*\n{MONKEY}ans: 6\n*/\n"));
     sandbox.run("check monkey a.cpp").code(0).says("1 optimal");
+}
+
+#[test]
+fn a_matrix_is_found_under_any_key() {
+    let board = json!([[-1, -1], [-1, 3]]);
+    let lines =
+        [json!({"input": board}), json!({"cases": [{"input": board}]}), json!({"board": board})];
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    assert_eq!(Sandbox::new().pipe("solve leetcode-909", text).code(0).out, "1\n1\n1\n");
 }
 
 #[test]
