@@ -1,12 +1,13 @@
 //! The client against daemons that die, refuse it, or stand behind a proxy.
 
 use crate::support::*;
+#[cfg(unix)]
 use rustix::process::Signal;
 use std::io::Write;
-use std::net::{TcpListener, TcpStream};
 
+#[cfg(unix)]
 fn free_address() -> String {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
 }
 
 /// Streams a job to `address`, calls `disturb` once a third of it is answered and more is in
@@ -45,15 +46,18 @@ fn a_daemon_that_is_killed_and_started_again_costs_no_result() {
 }
 
 #[test]
+#[cfg(unix)]
 fn two_daemons_behind_nginx_share_a_job_and_one_may_die() {
     solve_behind_nginx(Signal::KILL);
 }
 
 #[test]
+#[cfg(unix)]
 fn a_daemon_that_hangs_behind_nginx_costs_no_result() {
     solve_behind_nginx(Signal::STOP);
 }
 
+#[cfg(unix)]
 fn solve_behind_nginx(fate: Signal) {
     if !has("nginx", &["-v"]) {
         return;
@@ -75,7 +79,7 @@ fn solve_behind_nginx(fate: Signal) {
         .args(["-e", "stderr", "-c", "nginx.conf", "-g", "daemon off; master_process off;", "-p"])
         .arg(sandbox.path(""));
     let _nginx = Running(nginx.stderr(std::process::Stdio::null()).spawn().unwrap());
-    wait_until("nginx listens", || TcpStream::connect(&front).is_ok());
+    wait_until("nginx listens", || std::net::TcpStream::connect(&front).is_ok());
     let [doomed, survivor] = daemons;
     solve_despite(&front, || {
         assert!(
@@ -101,7 +105,7 @@ fn a_daemon_that_stays_away_is_exit_code_4_with_the_progress_so_far() {
 }
 
 #[test]
-fn tls_a_token_and_a_unix_socket_work() {
+fn tls_and_a_token_work() {
     let (sandbox, identity) =
         (Sandbox::new(), rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
     sandbox
@@ -125,7 +129,13 @@ fn tls_a_token_and_a_unix_socket_work() {
         .code(2)
         .says("not trusted");
     assert!(!daemon.log().contains("s3cret"));
+}
 
+#[test]
+#[cfg(unix)]
+fn a_unix_socket_works_again_after_its_daemon_was_killed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", SNAKES);
     let socket = format!("unix:{}", sandbox.path("puzzled.sock").display());
     for _killed_and_started_again in 0..2 {
         let _daemon = Daemon::at(&socket, &[]);
@@ -134,6 +144,7 @@ fn tls_a_token_and_a_unix_socket_work() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_python_example_works_over_a_unix_socket() {
     if !has("python3", &["-c", "import grpc, grpc_tools"]) {
         return;

@@ -6,10 +6,14 @@ use std::fs;
 /// Runs each `$ ` line of the page's `console` blocks, and compares the output under it. A line
 /// that ends in `...` matches by its start.
 fn run_examples(page: &str, address: &str) {
+    if !cfg!(unix) {
+        return skip("a Unix shell");
+    }
     if !has_shell() {
         return;
     }
     let sandbox = Sandbox::new();
+    #[cfg(unix)]
     std::os::unix::fs::symlink(root().join("examples"), sandbox.path("examples")).unwrap();
     let text = fs::read_to_string(root().join(page)).unwrap().replace("127.0.0.1:50051", address);
     let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);

@@ -138,7 +138,7 @@ fn answers_are_written_whole_and_overwritten_only_by_force() {
 #[test]
 #[cfg(unix)]
 fn a_failed_write_leaves_no_file() {
-    if !has("sh", &["-c", "true"]) {
+    if !has_shell() {
         return;
     }
     let sandbox = Sandbox::new();

@@ -18,7 +18,7 @@ pub fn root() -> &'static Path {
 pub fn binaries() -> &'static Path {
     let folder = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().unwrap();
     assert!(
-        folder.join("puzzled").exists(),
+        folder.join("puzzled").with_extension(std::env::consts::EXE_EXTENSION).exists(),
         "puzzled is not built: run `cargo test` for the whole workspace"
     );
     folder
@@ -283,6 +283,7 @@ impl Daemon {
     }
 }
 
+#[cfg(unix)]
 pub fn signal(child: &Child, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }
@@ -292,6 +293,7 @@ pub fn lines_of(child: &mut Child) -> impl Iterator<Item = String> + use<> {
 }
 
 /// The most memory that a live process has had resident, in KiB.
+#[cfg(target_os = "linux")]
 pub fn peak_memory(child: &Child) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     status
