@@ -6,8 +6,8 @@ use prost::Message;
 use puzzled_puzzles::Failure;
 use puzzled_wire::client::{Client, ErrorKind};
 use puzzled_wire::v1::{
-    FailureCode, Instance, Options, SolveBatchRequest, SolveBatchResponse, SolveRequest,
-    SolveResult, Verdict, VerifyRequest,
+    DrawRequest, FailureCode, GenerateRequest, Instance, Options, SolveBatchRequest,
+    SolveBatchResponse, SolveRequest, SolveResult, Verdict, VerifyRequest,
 };
 use std::time::Duration;
 use tonic::{Code, Status};
@@ -50,6 +50,40 @@ async fn a_large_set_is_split_to_fit_the_daemon_and_a_bad_board_fails_alone() {
         }
     }
     assert_eq!(client.solve_all([], Options::new()).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn many_claims_are_graded_in_order() {
+    let daemon = Daemon::start(&["--max-instances", "100"]);
+    let client = Client::connect(&daemon.address).await.unwrap();
+    let claim = |rolls: u32| VerifyRequest::new(track(rolls)).with_answer("7");
+    let grades = client.verify_all((1..=250).map(claim), Options::new()).await.unwrap();
+    assert_eq!(grades.len(), 250);
+    for (rolls, grade) in (1..).zip(grades) {
+        assert_eq!(grade.verdict(), if rolls == 7 { Verdict::Optimal } else { Verdict::Wrong });
+        assert_eq!(grade.result.unwrap().steps(), Some(rolls));
+    }
+}
+
+#[tokio::test]
+async fn boards_and_pictures_are_those_of_the_command() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::start(&[]);
+    let client = Client::connect(&daemon.address).await.unwrap();
+    let request = GenerateRequest::new("marbles", 4).with_seed(7).with_steps(2..=5);
+    let boards = client.generate(request.with_size(6, 7).with_unsolvable(0.5)).await.unwrap();
+    let printed =
+        sandbox.run("generate marbles -n 4 --seed 7 --steps 2..5 --size 6x7 --unsolvable 0.5");
+    assert_eq!(boards.iter().map(|board| &*board.text).collect::<String>(), printed.code(0).out);
+
+    for board in boards {
+        let request = DrawRequest::new(board.instance.unwrap()).with_shortest_route();
+        let picture = client.draw(request).await.unwrap();
+        assert_eq!(picture.text, sandbox.pipe("show marbles", &board.text).code(0).out);
+        assert_eq!(picture.svg, sandbox.pipe("show marbles --svg -", &board.text).code(0).out);
+    }
+    let error = client.generate(GenerateRequest::new("chess", 1)).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Refused);
 }
 
 #[tokio::test]
