@@ -49,7 +49,7 @@ def started(
     try:
         yield process
     finally:
-        if process.returncode is None:
+        if process.poll() is None:
             os.killpg(process.pid, signal.SIGINT)
             try:
                 process.wait(timeout=3)
