@@ -50,16 +50,19 @@ const OF_RULE: [(&str, &str, &str, usize); 33] = [
     ("15653", "cap-10", "wrong-cap", 64),
 ];
 
-/// The same for mistakes of cost, none of which needs the judge's largest board.
+/// Every snakes board has 100 squares, and these tests do not shrink its jumps.
+const ANY_SIZE: usize = usize::MAX;
+
+/// The same for mistakes of cost, none of which needs the judge's largest grid.
 const OF_COST: [(&str, &str, &str, usize); 8] = [
     ("16174", "no-memo", "no-memo", 40 * 40),
     ("16174", "loops-on-zero", "loops-on-zero", 9),
     ("16174", "marks-late", "marks-on-dequeue", 40 * 40),
     ("jumpgame", "no-memo", "no-memo", 40 * 40),
     ("1600", "marks-late", "marks-on-dequeue", 100 * 100),
-    ("16928", "marks-jump-end", "marks-only-jump-end", 15),
-    ("16928", "marks-late", "marks-on-dequeue", 15),
-    ("hackerrank-snakes", "marks-jump-end", "marks-only-jump-end", 15),
+    ("16928", "marks-jump-end", "marks-only-jump-end", ANY_SIZE),
+    ("16928", "marks-late", "marks-on-dequeue", ANY_SIZE),
+    ("hackerrank-snakes", "marks-jump-end", "marks-only-jump-end", ANY_SIZE),
 ];
 
 /// Mistakes that have no name, and words that the diagnosis must have.
