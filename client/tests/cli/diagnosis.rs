@@ -208,7 +208,7 @@ fn a_fault_of_setup_is_no_counterexample() {
 
 #[test]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
-    let flags = "--seed 1 --memory 128 --shrink-time 0 --diagnose-time 0";
-    let report = caught("1600", "grows-with-height", flags);
+    let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
+    let report = caught("16174", "grows-with-side", flags);
     assert!(report["verdict"] == "MLE" && report["boards"] == 1000, "{report}");
 }

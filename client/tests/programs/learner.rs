@@ -40,6 +40,9 @@ fn search<S: Copy, K: Eq + Hash>(
 
 fn jelly(numbers: &[i64], mistake: &str) -> bool {
     let side = numbers[0];
+    if mistake == "grows-with-side" && (28..64).contains(&side) {
+        std::hint::black_box(vec![1_u8; (1.4_f64.powi(side as i32 - 28) * 2e6) as usize]);
+    }
     let is_goal = |(row, column)| row == side - 1 && column == side - 1;
     let next = |(row, column): (i64, i64)| {
         let jump = match (numbers[(1 + row * side + column) as usize], mistake) {
@@ -91,9 +94,6 @@ fn monkey(numbers: &[i64], mistake: &str) -> i64 {
     };
     let (width, height) =
         if mistake == "height-first" { (numbers[2], numbers[1]) } else { (numbers[1], numbers[2]) };
-    if mistake == "grows-with-height" && (4..=11).contains(&width) {
-        std::hint::black_box(vec![1_u8; (1.6_f64.powi(height as i32) * 1e5) as usize]);
-    }
     let goal = if mistake == "goal-mixed-up" { (width, height) } else { (height, width) };
     let is_free = |row: i64, column: i64| {
         (0..height).contains(&row)
