@@ -39,7 +39,7 @@ fn a_failure_names_the_case_that_is_wrong() {
 fn right_programs_pass_with_an_honest_report() {
     for puzzle in ["16174", "1600", "16928", "13460"] {
         let ran = Sandbox::new()
-            .run(&format!("stress {puzzle} --seed 9 -- {} {puzzle} none", *LEARNER))
+            .run(&format!("stress {puzzle} --seed 9 -t 120 -- {} {puzzle} none", *LEARNER))
             .code(0);
         assert!(
             ["1000 boards with seed 9", "unsolvable", "slowest run", "the judge allows"]
