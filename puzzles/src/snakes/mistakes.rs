@@ -219,14 +219,14 @@ impl Mistakes for Board {
             RuleMistake::always_unsolvable(),
             RuleMistake::new("avoids-snakes", AVOIDS, Self::fewest_rolls_avoiding_snakes)
                 .form("never landing on one")
-                .turns(6),
+                .turns(7),
             RuleMistake::new("avoids-snakes", AVOIDS, |board: &Self| {
                 board.fewest_rolls_with(is_ladder)
             })
             .form("ignoring them"),
             optional("on any jump", |_| true),
-            optional("on a ladder", is_ladder).turns(4),
-            optional("on a snake", is_snake).turns(7),
+            optional("on a ladder", is_ladder).turns(3),
+            optional("on a snake", is_snake).turns(8),
             // Only a matrix may use a square twice, so no other judge's board exposes these.
             RuleMistake::new("chained-jumps", CHAINED, |board: &Self| {
                 board
@@ -248,7 +248,9 @@ impl Mistakes for Board {
             })
             .form("a 6"),
         ];
-        mistakes.extend(RuleMistake::missing_moves(|Move(pips)| if pips < 5 { 2 } else { 3 }));
+        mistakes.extend(RuleMistake::missing_moves(|Move(pips)| {
+            [2, 3, 2, 3, 3, 6][usize::from(pips - 1)]
+        }));
         if is_matrix {
             mistakes.extend(matrix_mistakes());
         }
