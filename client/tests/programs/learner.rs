@@ -15,7 +15,8 @@ fn search<S: Copy, K: Eq + Hash>(
     let mut queue = VecDeque::from([(start, 0)]);
     let mut seen = HashSet::from([key(start)]);
     while let Some((state, moves)) = queue.pop_front() {
-        if is_goal(state) && mistake != "never-finds" && (moves > 0 || mistake != "goal-after-move") {
+        if is_goal(state) && mistake != "never-finds" && (moves > 0 || mistake != "goal-after-move")
+        {
             return moves + i64::from(mistake == "counts-start");
         }
         if mistake == "marks-late" {
@@ -209,7 +210,9 @@ fn marbles(width: isize, cells: &[u8], cap: i64, mistake: &str) -> i64 {
         let is_red_ahead = (red - blue) * step > 0;
         let in_line = |to: isize| if is_red_ahead { (to, to - step) } else { (to - step, to) };
         match (roll(red, step), roll(blue, step), mistake) {
-            (to, other, "both-drop") if to == hole && other == hole && is_red_ahead => Some((to, to)),
+            (to, other, "both-drop") if to == hole && other == hole && is_red_ahead => {
+                Some((to, to))
+            }
             (to, other, "both-halt") if to == hole && other == hole => Some(in_line(hole - step)),
             (_, to, _) if to == hole => None,
             (to, other, "red-always-ahead") if to == other => Some((to, to - step)),
@@ -225,7 +228,11 @@ fn marbles(width: isize, cells: &[u8], cap: i64, mistake: &str) -> i64 {
     };
     let key = |(red, blue)| (red, if mistake == "visited-red-only" { 0 } else { blue });
     let tilts = search(mistake, (red, blue), key, |(red, _)| red == hole, next);
-    if tilts <= mistake.strip_prefix("cap-").map_or(cap, |cap| cap.parse().unwrap()) { tilts } else { -1 }
+    if tilts <= mistake.strip_prefix("cap-").map_or(cap, |cap| cap.parse().unwrap()) {
+        tilts
+    } else {
+        -1
+    }
 }
 
 fn output(judge: &str, mistake: &str, text: &str) -> String {
@@ -248,7 +255,9 @@ fn output(judge: &str, mistake: &str, text: &str) -> String {
         }
         "1600" => monkey(&numbers, mistake).to_string(),
         "16928" => snakes(100, 100, numbers[2..].as_chunks().0, mistake).to_string(),
-        "hackerrank-snakes" => hackerrank(&numbers, mistake).iter().map(|rolls| format!("{rolls}\n")).collect(),
+        "hackerrank-snakes" => {
+            hackerrank(&numbers, mistake).iter().map(|rolls| format!("{rolls}\n")).collect()
+        }
         "leetcode-909" => leetcode(&numbers, mistake).to_string(),
         "13459" => u8::from(tilts(10) >= 0).to_string(),
         "13460" => tilts(10).to_string(),
