@@ -90,37 +90,44 @@ impl Parse for Board {
         let Some([mut side @ 2..=LONGEST_SIDE]) = cursor.header() else {
             return Clean::stop(text, 0, 0);
         };
-        let scanned = Tokens::scan(vector, &text[cursor.at..], store);
+        // Tiny boards are taken with their headers, many at a time.
+        let is_tiny = side <= 3 && blank == 0;
+        let start = if is_tiny { 0 } else { cursor.at };
+        let scanned = Tokens::scan(vector, &text[start..], store);
         let tokens = scanned.padded;
-        // The first token of the next board's rows, and the token after the last board.
-        let mut rows = 0;
+        // The first token of the rows under a header that has been read.
+        let mut next_rows = (!is_tiny).then_some(0);
+        // The token after the last board.
         let mut end = 0;
         let wanted = loop {
-            let length = side * (side + 1);
-            if rows + length > scanned.len() {
-                break HEADER_BYTES + 5 * length;
+            if let Some(rows) = next_rows {
+                let length = side * (side + 1);
+                if rows + length > scanned.len() {
+                    break HEADER_BYTES + 5 * length;
+                }
+                let Some(board) = board_from_tokens(&tokens[rows..rows + length], side) else {
+                    break 0;
+                };
+                found.push(board, blank, side + 1);
+                end = rows + length;
             }
-            let Some(board) = board_from_tokens(&tokens[rows..rows + length], side) else {
-                break 0;
-            };
-            found.push(board, blank, side + 1);
-            end = rows + length;
-            blank = 0;
             end += match side {
                 2 => tiny_run::<2>(&tokens[end..], found),
                 3 => tiny_run::<3>(&tokens[end..], found),
                 _ => 0,
             };
+            blank = 0;
             while tokens[end + blank] == LINE_END && blank < MOST_BLANK_LINES {
                 blank += 1;
             }
-            rows = end + blank + 2;
-            match tokens[rows - 2..rows] {
+            let header = end + blank;
+            match tokens[header..header + 2] {
                 [next @ 2..=LARGEST_NUMBER, LINE_END] => side = next.into(),
                 _ => break HEADER_BYTES,
             }
+            next_rows = Some(header + 2);
         };
-        let used = if end == 0 { 0 } else { cursor.at + scanned.offset_of(end) };
+        let used = if end == 0 { 0 } else { start + scanned.offset_of(end) };
         Run { used, wanted: (text.len() - used < wanted).then_some(wanted) }
     }
 

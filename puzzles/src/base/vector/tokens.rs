@@ -26,7 +26,10 @@ pub(crate) struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     #[inline(always)]
     pub(crate) fn scan<V: Vector>(vector: V, text: &'a [u8], store: &'a mut Vec<u8>) -> Self {
-        let text = &text[..memchr::memrchr(b'\n', text).map_or(0, |last| last + 1)];
+        let text = match text {
+            [.., b'\n'] => text,
+            _ => &text[..memchr::memrchr(b'\n', text).map_or(0, |last| last + 1)],
+        };
         if store.len() < text.len() + PADDING {
             *store = vec![0; (text.len() + PADDING).next_power_of_two()];
         }
@@ -45,6 +48,11 @@ impl<'a> Tokens<'a> {
 
     /// Where in the text the line starts whose first token is at `position`.
     pub(crate) fn offset_of(&self, position: usize) -> usize {
+        if position == 0 {
+            return 0;
+        } else if position == self.len() {
+            return self.text.len();
+        }
         let later_lines = memchr::memchr_iter(LINE_END, &self.padded[position..]).count();
         start_of_last_lines(self.text, later_lines)
     }
