@@ -6,7 +6,7 @@ use crate::base::vector::Kernels;
 use crate::registry::batch::Batch;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::parse::Parsed;
+use crate::spec::parse::{Parsed, read_fast};
 use std::mem;
 
 /// Builds a [`Batch`] from separate boards, such as those of a request.
@@ -86,7 +86,7 @@ impl BatchBuilder {
         let lines = mem::take(&mut self.lines);
         let mut found = Parsed { boards: mem::take(boards), lines, next_line: 1, last_gap: 0 };
         let layout = judge.layout::<P>();
-        let run = with_vector!(self.kernels, vector => P::read_fast(vector, layout, text, &mut self.tokens, &mut found));
+        let run = read_fast(self.kernels, layout, text, &mut self.tokens, &mut found);
         let is_one_board = run.used == text.len() && found.boards.len() == before + 1;
         if !is_one_board {
             found.boards.truncate(before);

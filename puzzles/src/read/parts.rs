@@ -23,12 +23,14 @@ use crate::registry::judge::Judge;
 use std::fmt;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-/// The text between a cut and its guess is read twice, so a part should hold many boards.
-const BOARDS_PER_PART: usize = 16;
+/// The text between a cut and its guess is read twice, so a part should hold several boards. With
+/// many large ones, though, it would not stay in the processor's cache.
+const BOARDS_PER_PART: usize = 5;
 const LARGEST_PART: usize = 4 << 20;
+const YIELDS_BEFORE_SLEEP: usize = 1000;
 
 struct FileCursor {
     file: Arc<dyn ReadAt>,
@@ -73,13 +75,13 @@ struct Shared {
     batch_bytes: usize,
     /// The mean length of a board's text so far.
     board_bytes: AtomicUsize,
+    /// The number of the part whose turn it is. It changes only while `turn` is locked.
+    current: AtomicU64,
     turn: Mutex<Turn>,
     next_turn: Condvar,
 }
 
 struct Turn {
-    /// The number of the part whose turn it is.
-    number: u64,
     first_dropped: u64,
     reader: Reader<'static>,
 }
@@ -123,7 +125,8 @@ impl Reader<'_> {
             length,
             batch_bytes: options.window.chunk.max(1),
             board_bytes: AtomicUsize::new(0),
-            turn: Mutex::new(Turn { number: 0, first_dropped: u64::MAX, reader }),
+            current: AtomicU64::new(0),
+            turn: Mutex::new(Turn { first_dropped: u64::MAX, reader }),
             next_turn: Condvar::new(),
         });
         Parts { shared, next_number: 0, next_cut: Some(0), last_margin: 0 }
@@ -161,13 +164,7 @@ impl Part {
     pub fn read(mut self, buffer: &mut PartBuffer) -> Vec<Item> {
         let (speculation, limit) =
             with_puzzle!(self.shared.judge.kind, P => self.speculate::<P>(buffer));
-        let mut turn = self.shared.lock();
-        while turn.number != self.number {
-            if turn.first_dropped < self.number {
-                return Vec::new();
-            }
-            turn = self.shared.next_turn.wait(turn).unwrap_or_else(PoisonError::into_inner);
-        }
+        let Some(mut turn) = self.shared.wait_for_turn(self.number) else { return Vec::new() };
         let reader = &mut turn.reader;
         let mut items = Vec::new();
         if let Some(speculation) = speculation {
@@ -178,7 +175,7 @@ impl Part {
         let scanner = &reader.scanner;
         let mean = scanner.board_bytes / scanner.splitter.instances.max(1);
         self.shared.board_bytes.store(mean as usize, Ordering::Relaxed);
-        turn.number += 1;
+        self.shared.current.store(self.number + 1, Ordering::Relaxed);
         drop(turn);
         self.is_read = true;
         self.shared.next_turn.notify_all();
@@ -240,6 +237,18 @@ impl Drop for Part {
 }
 
 impl Shared {
+    /// `None` if the turn will never come.
+    fn wait_for_turn(&self, number: u64) -> Option<MutexGuard<'_, Turn>> {
+        let is_due = || self.current.load(Ordering::Relaxed) == number;
+        // The part before is nearly done, and waking from sleep takes about as long as a whole part.
+        for _ in (0..YIELDS_BEFORE_SLEEP).take_while(|_| !is_due()) {
+            std::thread::yield_now();
+        }
+        let must_wait = |turn: &mut Turn| !is_due() && turn.first_dropped > number;
+        let turn = self.next_turn.wait_while(self.lock(), must_wait);
+        Some(turn.unwrap_or_else(PoisonError::into_inner)).filter(|_| is_due())
+    }
+
     fn lock(&self) -> MutexGuard<'_, Turn> {
         self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }

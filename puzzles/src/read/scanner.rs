@@ -13,7 +13,7 @@ use crate::base::vector::tokens::start_of_last_lines;
 use crate::registry::batch::Batch;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
-use crate::spec::parse::Parsed;
+use crate::spec::parse::{Parsed, read_fast};
 use std::collections::VecDeque;
 
 pub(super) const NO_INSTANCE: &str = "the input holds no instance";
@@ -132,7 +132,7 @@ impl<'a> Scanner<'a> {
         let shown = text.len().min(self.span).min(room.max(self.least_span));
         let before = found.boards.len();
         found.next_line = self.line;
-        let mut run = with_vector!(kernels, vector => P::read_fast(vector, layout, &text[..shown], &mut self.tokens, found));
+        let mut run = read_fast(kernels, layout, &text[..shown], &mut self.tokens, found);
         // Each board but the last is followed by another, and so ends where its header says.
         if let Some((board, &first_line)) = found.boards[before..].last().zip(found.lines.last()) {
             let extent =

@@ -1,12 +1,13 @@
 //! Guesses where a board starts in the middle of a file, and parses on from there.
 
 use crate::base::text::clean::{HEADER_BYTES, Run};
+use crate::base::text::lines::{End, Lines, NeedMore};
 use crate::base::vector::Kernels;
 use crate::base::vector::tokens::start_of_last_lines;
 use crate::registry::batch::Batch;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
-use crate::spec::parse::Parsed;
+use crate::spec::parse::{Confidence, Parsed, read_fast};
 use std::io::{self, Read};
 use std::ops::Range;
 
@@ -61,7 +62,8 @@ impl PartText<'_> {
     /// Tells whether there are that many bytes. An error is left for the reader to meet again.
     pub(super) fn extend_to(&mut self, length: usize) -> bool {
         if self.buffer.text.len() < length {
-            self.buffer.text.resize(length, 0);
+            // Spare room for the text up to the next guess saves copying it all again.
+            self.buffer.text.resize(length + length / 4, 0);
         }
         while self.filled < length {
             let free = &mut self.buffer.text[self.filled..length];
@@ -84,9 +86,7 @@ impl PartText<'_> {
             // Blank lines belong to the board below them, and a header is a short line.
             if follows_text && end - start < HEADER_BYTES / 4 {
                 guesses += 1;
-                if self.extend_to(start + GUESS_SPAN)
-                    && self.run::<P>(start..start + GUESS_SPAN, 0).1.wanted.is_some()
-                {
+                if self.extend_to(start + GUESS_SPAN) && self.starts_clean_boards::<P>(start) {
                     return Some(start);
                 }
             }
@@ -94,6 +94,18 @@ impl PartText<'_> {
             start = end;
         }
         None
+    }
+
+    fn starts_clean_boards<P: Listed>(&mut self, start: usize) -> bool {
+        let span = start..start + GUESS_SPAN;
+        // Most short lines are plainly rows, which is quicker to see than to parse.
+        let mut lines = Lines::new(&self.buffer.text[span.clone()], 1, End::Open);
+        let Ok(Some(first)) = lines.look() else { return false };
+        let is_row = match P::header(self.judge.layout::<P>(), first, lines) {
+            Ok(promise) => promise.is_none_or(|promise| promise.confidence < Confidence::Usual),
+            Err(NeedMore) => false,
+        };
+        !is_row && self.run::<P>(span, 0).1.wanted.is_some()
     }
 
     /// The start of the line after the one at `from`, if it is not after `limit`.
@@ -138,7 +150,7 @@ impl PartText<'_> {
         let PartBuffer { text, tokens, .. } = self.buffer;
         let layout = self.judge.layout::<P>();
         let mut found = Parsed::with_capacity(capacity, 0);
-        let run = with_vector!(self.kernels, vector => P::read_fast(vector, layout, &text[range], tokens, &mut found));
+        let run = read_fast(self.kernels, layout, &text[range], tokens, &mut found);
         (found, run)
     }
 }

@@ -155,10 +155,13 @@ impl Parse for Board {
             let count = usize::from(ladders + snakes);
             let Some(rows) = rest.as_chunks::<3>().0.get(..count) else { break };
             // The table is filled where it will stay, since a copy would wait for each byte's store.
-            let fill = |board: &mut Self| match &mut board.jumps {
-                Jumps::Few(table) => table.fill(USUAL_SQUARES as u8, rows),
-                Jumps::Many(_) => false,
-            };
+            let fill = std::convert::identity(
+                #[inline(always)]
+                |board: &mut Self| match &mut board.jumps {
+                    Jumps::Few(table) => table.fill(USUAL_SQUARES as u8, rows),
+                    Jumps::Many(_) => false,
+                },
+            );
             let empty = Self { squares: USUAL_SQUARES, jumps: Jumps::Few(Table::EMPTY) };
             let has_line_ends = rows.iter().fold(true, |so_far, row| so_far & (row[2] == LINE_END));
             if !has_line_ends || !found.push_if(empty, blank, count + 1, fill) {

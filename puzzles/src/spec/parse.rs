@@ -3,7 +3,7 @@
 use crate::base::failure::Failure;
 use crate::base::text::clean::Run;
 use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
-use crate::base::vector::Vector;
+use crate::base::vector::{Kernels, Vector};
 
 /// A parser reads one instance or says what is wrong with it. Where the next instance starts is
 /// for the reader to decide.
@@ -63,6 +63,19 @@ pub(crate) trait Parse: Sized {
     fn write_otherwise(&self, _layout: Self::Layout) -> Option<String> {
         None
     }
+}
+
+/// Runs [`Parse::read_fast`] on the given kernels. Every caller comes through here: with several
+/// copies, the compiler stops inlining the parser's helpers into the vector-enabled code.
+#[inline(never)]
+pub(crate) fn read_fast<P: Parse>(
+    kernels: Kernels,
+    layout: P::Layout,
+    text: &[u8],
+    tokens: &mut Vec<u8>,
+    found: &mut Parsed<P>,
+) -> Run {
+    with_vector!(kernels, vector => P::read_fast(vector, layout, text, tokens, found))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

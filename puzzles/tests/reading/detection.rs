@@ -18,7 +18,13 @@ fn every_layout_is_found_however_it_is_saved() {
             let boards: String = (0..count).map(|_| random.board(name)).collect();
             let text = judge.most_cases().map_or(boards.clone(), |_| format!("{count}\n{boards}"));
             let commented: String = text.lines().map(|line| format!("// {line}\n")).collect();
-            for text in [text.replace(' ', "\t"), format!("Test 1\n{text}"), commented, text] {
+            for text in [
+                text.replace(' ', "\t"),
+                text.trim_end().into(),
+                format!("Test 1\n{text}"),
+                commented,
+                text,
+            ] {
                 let found = Judge::detect(text.as_bytes(), true);
                 let is_ambiguous = count == 1 && found.len() > 1;
                 assert!(
