@@ -1,6 +1,6 @@
 //! Looks below a number that is alone on its line, since it may be a count, an answer or a header.
 
-use super::boundary::parses;
+use super::boundary::{self, parses};
 use super::typos::is_likely_typo;
 use crate::base::text::lines::{LONGEST_GAP, Line, Lines, NeedMore};
 use crate::spec::parse::{Class, Confidence, Parse};
@@ -57,12 +57,35 @@ pub(super) fn what_is_below<P: Parse>(
     let is_header = if !could_be_header {
         true
     } else if looks_like_row && count == CountIs::Impossible && next.numbers::<2>().is_some() {
+        // HackerRank's number of ladders, above a ladder that could be a header in its older layout.
         false
     } else if !parses::<P>(layout, line, rest)? {
         true
+    } else if looks_like_row && count != CountIs::Required {
+        false
     } else {
-        // The number starts a valid board, so it takes a good reason to read it otherwise.
-        (!looks_like_row || count == CountIs::Required) && parses::<P>(layout, next, after_next)?
+        // The number starts a valid board, as any `1` above a jelly board's N does. It is no part
+        // of one only if the header below starts a valid board too, or has rows that need it.
+        parses::<P>(layout, next, after_next)?
+            || rest.unless_stalled(leaves_row::<P>(layout, line, rest), false)?
     };
     Ok(if is_header { Below::Header } else { otherwise })
+}
+
+/// Whether the board that starts with `first` is followed by a row that starts no instance.
+fn leaves_row<'a, P: Parse>(
+    layout: P::Layout,
+    first: Line<'a>,
+    mut rest: Lines<'a>,
+) -> Result<bool, NeedMore> {
+    if P::read(layout, first, &mut rest).is_err() {
+        return Ok(false);
+    }
+    // What looks like a note may be a mistyped row, so the line under it is looked at too.
+    for _ in 0..2 {
+        if let Some(line) = rest.look()?.filter(|&line| !boundary::is_note::<P>(layout, line)) {
+            return Ok(P::header(layout, line, rest)?.is_none());
+        }
+    }
+    Ok(false)
 }

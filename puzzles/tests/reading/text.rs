@@ -357,3 +357,22 @@ fn boards_on_one_line_are_told_from_rows() {
     expect("jelly", format!("5\n2 2 2 2 2\n{rows}"), &["error 7*too many rows"]);
     expect("jelly", "2 1 1 1 -1\n".repeat(5), &["HaruHaru"; 5]);
 }
+
+#[test]
+fn a_count_of_one_above_a_broken_board_is_no_board_of_one_cell() {
+    for judge in ["jumpgame", "jelly"] {
+        for (board, error) in [
+            ("3\n1 1 1\n1 -5 1\n1 1 0\n", "error 4*a negative number"),
+            ("3\n1 1\n1 1 1\n1 1 0\n", "error 3*row 1 has 2"),
+            ("3\n1 1 1\n", "error 2*rows are missing"),
+            ("2\nx 1\n1 0\n", "error 3*`x`"),
+            ("5\n2 1 1 1 1\n1 1\n", "error 4*row 2 has 2"),
+            ("5000\n1 1 1\n", "error 2*past the limit"),
+        ] {
+            expect(judge, format!("1\n{board}"), &[error]);
+        }
+    }
+    expect("jumpgame", "1\n2\n", &["YES"]);
+    expect("jelly", "1\n5\n2 0 1 1 -1\n", &["HaruHaru", "Hing"]);
+    expect("jelly", format!("1\n2\nTest 2\n{JELLY}"), &["HaruHaru", "notice 3*note", "HaruHaru"]);
+}
