@@ -83,7 +83,9 @@ fn stray_numbers_in_code_are_no_boards() {
 fn a_board_that_is_commented_out_of_a_data_file_stays_a_comment() {
     for (judge, text, answer) in SAMPLES {
         let old = each_line(text, "// ", "");
-        assert_eq!(found(judge, &format!("{old}{text}{old}")), [answer]);
+        for title in ["", "# for `solve`\n", "// was too slow;\n", "/* my tests */\n"] {
+            assert_eq!(found(judge, &format!("{title}{old}{text}{old}")), [answer], "{title}");
+        }
     }
 }
 

@@ -48,6 +48,11 @@ fn strip_run(mark: u8, text: &[u8]) -> (Vec<u8>, usize) {
     (bare, length)
 }
 
+/// Whether all of `line` is a line comment.
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    matches!(split_mark(line), Some((b'/' | b'#' | b'-' | b'%', _)))
+}
+
 /// The kind of comment mark that a line starts with, and the rest of the line.
 fn split_mark(line: &[u8]) -> Option<(u8, &[u8])> {
     match line.trim_ascii_start() {

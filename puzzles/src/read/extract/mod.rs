@@ -1,7 +1,7 @@
 //! The stage before reading: takes boards out of the comments, strings and arrays of a document,
 //! and keeps every line's number.
 //!
-//! A text is a document if quotes, a block comment or code come before its first bare line of
+//! A text is a document if quotes, an open block comment or code come before its first bare line of
 //! data. Any other text is a data file and passes untouched, so a clean file pays for one line,
 //! and a board that someone has commented out there stays a comment.
 
@@ -101,7 +101,8 @@ impl Extractor {
 
 fn kind_shown_by<P: Parse>(layout: P::Layout, line: &[u8]) -> Kind {
     let line = line.trim_ascii();
-    if line.is_empty() {
+    // A data file may start with comments too, whatever they say.
+    if line.is_empty() || comments::is_comment(line) {
         return Kind::Unknown;
     }
     let is_data = if P::is_array(layout) {
@@ -110,11 +111,12 @@ fn kind_shown_by<P: Parse>(layout: P::Layout, line: &[u8]) -> Kind {
         let sample = Line::of(&line[..line.len().min(LINE_SAMPLE)]);
         sample.fields().next().is_some() && P::classify(layout, sample) == Class::Data
     };
-    let opens_block = |mark: &&str| memchr::memmem::find(line, mark.as_bytes()).is_some();
+    let holds = |mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
     if is_data {
         Kind::Data
     } else if matches!(line, [.., b';' | b'{' | b'('])
-        || ["`", "'''", "\"\"\"", "/*", "<pre"].iter().any(opens_block)
+        || ["`", "'''", "\"\"\"", "<pre"].into_iter().any(holds)
+        || (holds("/*") && !holds("*/"))
         || strings::data_start::<P>(layout, line).is_some()
     {
         Kind::Document
