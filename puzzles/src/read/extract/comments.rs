@@ -5,8 +5,15 @@ use super::{arrays, strings};
 use crate::base::text::lines::Line;
 use crate::spec::parse::{Class, Parse};
 
+/// The most marks in front of one line, as in `## 3 5` or `> // 3 5`.
+const MOST_MARKS: usize = 3;
+
 /// Removes the marks from each run of comment lines that holds a board.
-pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
+pub(super) fn extract<P: Parse>(layout: P::Layout, text: &[u8]) -> Vec<u8> {
+    remove_marks::<P>(layout, text, MOST_MARKS)
+}
+
+fn remove_marks<P: Parse>(layout: P::Layout, mut text: &[u8], most_marks: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(text.len());
     while !text.is_empty() {
         let line = &text[..line_length(text)];
@@ -20,7 +27,10 @@ pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
             text = &text[line.len()..];
             continue;
         };
-        let (bare, length) = strip_run(mark, text);
+        let (mut bare, length) = strip_run(mark, text);
+        if most_marks > 1 {
+            bare = remove_marks::<P>(layout, &bare, most_marks - 1);
+        }
         let has_board = if P::is_array(layout) {
             arrays::holds_board::<P>(layout, &bare)
         } else {
@@ -56,7 +66,9 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
 /// The kind of comment mark that a line starts with, and the rest of the line.
 fn split_mark(line: &[u8]) -> Option<(u8, &[u8])> {
     match line.trim_ascii_start() {
-        [b'/', b'/', b'/' | b'!', rest @ ..] | [b'/', b'/', rest @ ..] => Some((b'/', rest)),
+        [b'/', b'/', b'/', b'/', rest @ ..]
+        | [b'/', b'/', b'/' | b'!', rest @ ..]
+        | [b'/', b'/', rest @ ..] => Some((b'/', rest)),
         [b'/', b'*', b'*', rest @ ..] | [b'/', b'*', rest @ ..] => Some((b'*', rest)),
         [b'*', b'*' | b'/', ..] | [b'>', b'>', ..] | [b'-', b'-', b'-', ..] => None,
         [b'-', b'-', rest @ ..] => Some((b'-', rest)),
