@@ -1,6 +1,7 @@
 //! Boards and answers in source files, Markdown and pasted statements.
 
 use crate::support::{JELLY, LAYOUTS, MARBLES, MONKEY, SAMPLES, SNAKES, read, read_with, seeds};
+use puzzled_puzzles::Judge;
 
 /// What is found with answer notes on, without the notices.
 fn found(judge: &str, text: &str) -> Vec<String> {
@@ -40,6 +41,7 @@ fn wrappings(text: &str) -> Vec<String> {
         format!("String s = {}  \"\";\n", each_line(text, "  \"", "\\n\" +")),
         format!("lines = [\n{}]\n", each_line(text, "  '", "',")),
         format!("let s = \"\\\n{}\";\n", each_line(text, "", "\\n\\")),
+        format!("<!-- {text}-->\n"),
         format!("Input: {text}"),
         format!("```\nInput: 1\n{text}"),
         format!("```text\n{text}```\n"),
@@ -171,5 +173,25 @@ fn a_note_belongs_to_the_board_that_it_touches() {
         format!("{SNAKES}\nans: 1\n\n{SNAKES}\nans: 2\n"),
     ] {
         assert_eq!(found("snakes", &text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_header_may_share_its_line_with_a_title() {
+    // Without its header, this is a valid board too: one that lacks the ladder from 2 to 3.
+    let snakes = "3 3\n2 3\n4 94\n20 30\n40 5\n50 6\n60 8\n";
+    for (judge, text, answer) in [("snakes", snakes, "2"), ("marbles", MARBLES, "2")] {
+        for title in ["ex) ", "Test 1: ", "예제1:"] {
+            let titled = format!("{title}{text}");
+            assert_eq!(found(judge, &titled.repeat(2)), [answer; 2], "{titled}");
+            assert_eq!(found(judge, &each_line(&titled, "// ", "")), [answer], "{titled}");
+        }
+    }
+    let judge: Judge = "snakes".parse().unwrap();
+    let boards =
+        [format!("ex) {snakes}"), snakes.into()].map(|text| judge.read(text.as_bytes()).unwrap());
+    assert!(boards[0] == boards[1]);
+    for title in ["size: 2 1\n", "start: 0 0\n", "jumps: 9 9\n"] {
+        assert_eq!(found("snakes", &format!("{title}{SNAKES}")), ["4"], "{title}");
     }
 }

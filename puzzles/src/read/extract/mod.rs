@@ -118,6 +118,7 @@ fn kind_shown_by<P: Parse>(layout: P::Layout, line: &[u8]) -> Kind {
         || ["`", "'''", "\"\"\"", "<pre"].into_iter().any(holds)
         || (holds("/*") && !holds("*/"))
         || strings::data_start::<P>(layout, line).is_some()
+        || strings::after_title(line).is_some()
     {
         Kind::Document
     } else {

@@ -20,6 +20,16 @@ pub(super) fn starts_with_board<P: Parse>(layout: P::Layout, text: &[u8]) -> boo
     matches!(lines.look(), Ok(Some(line)) if starts_board::<P>(layout, line, lines))
 }
 
+/// Whether `text` starts with a valid board of several lines, and no further data touches it.
+pub(super) fn is_one_board<P: Parse>(layout: P::Layout, text: &[u8]) -> bool {
+    let mut lines = Lines::new(text, 1, End::Closed).until_blank();
+    let Ok(Some(first)) = lines.look() else { return false };
+    let first_end = lines.offset;
+    P::read(layout, first, &mut lines).is_ok()
+        && lines.offset > first_end
+        && !matches!(lines.peek(), Ok(Some(next)) if P::classify(layout, next) == Class::Data)
+}
+
 /// Whether `line` is a header with a row under it. The board may be broken: it must then get its
 /// error, and not be skipped as a note.
 fn starts_board<'a, P: Parse>(layout: P::Layout, line: Line<'a>, mut rest: Lines<'a>) -> bool {

@@ -10,7 +10,7 @@
 //!                           ");
 //! ```
 
-use super::passage::{holds_board, line_length, starts_with_board};
+use super::passage::{holds_board, is_one_board, line_length, starts_with_board};
 use crate::base::text::fields::skip_separators;
 use crate::base::text::lines::{Line, UNNUMBERED_BREAK};
 use crate::read::typos::is_likely_typo;
@@ -19,7 +19,7 @@ use crate::spec::parse::{Class, Parse};
 /// What people write for a line break within a line.
 const ESCAPES: [&str; 5] = ["\\r\\n", "\\n", "<br>", "<br/>", "<br />"];
 /// What data may follow on its line, besides a quote.
-const OPENERS: [&str; 7] = ["/*", "\"(", "<pre>", "<code>", "\">", "nput:", "입력:"];
+const OPENERS: [&str; 8] = ["/*", "\"(", "<pre>", "<code>", "\">", "<!--", "nput:", "입력:"];
 const CLOSERS: [&str; 3] = ["*/", ")\"", "</"];
 
 fn is_quote(byte: u8) -> bool {
@@ -60,11 +60,25 @@ pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
             if text[start - 1] != b':' {
                 length = start + used;
             }
+        } else if let Some(start) = after_title(&text[..length])
+            && is_one_board::<P>(layout, &text[start..])
+        {
+            out.extend(&text[..start]);
+            out.extend(UNNUMBERED_BREAK);
+            text = &text[start..];
+            continue;
         }
         out.extend(&text[..length]);
         text = &text[length..];
     }
     out
+}
+
+/// Where a header of two numbers may start after a title, as in `ex) 2 1` or `Test 1: 2 1`. If
+/// such a line were skipped, snakes would take the first jump for the header.
+pub(super) fn after_title(line: &[u8]) -> Option<usize> {
+    let start = 1 + memchr::memrchr2(b':', b')', line)?;
+    Line::of(line[start..].trim_ascii()).numbers::<2>().map(|_| start)
 }
 
 /// Where data starts in a line that also holds a delimiter.
