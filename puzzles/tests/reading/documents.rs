@@ -195,3 +195,13 @@ fn a_header_may_share_its_line_with_a_title() {
         assert_eq!(found("snakes", &format!("{title}{SNAKES}")), ["4"], "{title}");
     }
 }
+
+#[test]
+fn a_broken_matrix_in_braces_is_an_error() {
+    let code = "int d[][2] = {{-1, 0}, {0, -1}};\nf({{-1,-1},{-1,9}});\nf({{-1,-1},{-1,3}});\n";
+    let found = found("leetcode-909", code);
+    assert!(
+        matches!(&found[..], [error, last] if error.starts_with("error 2") && last == "1"),
+        "{found:?}"
+    );
+}

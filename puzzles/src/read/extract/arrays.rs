@@ -22,11 +22,15 @@ pub(super) fn extract<P: Parse>(layout: P::Layout, mut text: &[u8]) -> Vec<u8> {
         if is_computed || is_in_sentence(before, after) {
             out.extend(before);
             out.extend(with_brackets(array, *b"()"));
-        } else if parses::<P>(layout, &matrix) {
+        } else if parses::<P>(layout, &matrix) || is_mostly_minus_ones(array) {
             out.extend(matrix);
             if !matches!(skip_separators(after.trim_ascii()), [] | [b'}'] | [b'}', b',']) {
                 out.extend(UNNUMBERED_BREAK);
             }
+        } else if array.starts_with(b"{") {
+            // With its `]` and its -1, `int d[][2] = {{-1, 0}}` would pass for a piece of a matrix.
+            out.extend(with_brackets(before, *b"()"));
+            out.extend(array);
         } else {
             out.extend(before);
             out.extend(array);
@@ -92,6 +96,12 @@ fn is_in_sentence(before: &[u8], after: &[u8]) -> bool {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     before.iter().rfind(is_text).is_some_and(is_letter)
         && after.iter().find(is_text).is_some_and(|byte| is_letter(byte) || b".,".contains(byte))
+}
+
+/// Tells a broken board, which must get its error, from a program's table of directions.
+fn is_mostly_minus_ones(array: &[u8]) -> bool {
+    let cells = 1 + memchr::memchr_iter(b',', array).count();
+    cells > 2 && 2 * memchr::memmem::find_iter(array, b"-1").count() > cells
 }
 
 fn with_brackets(array: &[u8], [open, close]: [u8; 2]) -> Vec<u8> {
