@@ -12,11 +12,13 @@ use crate::spec::puzzle::Puzzle;
 const LABELS: [&str; 11] = [
     "answer", "answers", "ans", "expected", "output", "out", "result", "정답", "답", "출력", "결과",
 ];
+/// These need no colon, as in `ans 4`. The others are too often a title with its number.
+const BARE_LABELS: [&str; 4] = ["answer", "ans", "정답", "답"];
 const QUALIFIERS: [&str; 9] =
     ["sample", "example", "expected", "correct", "예제", "예시", "예상", "올바른", "기대"];
 /// The captions of buttons, which come along when a statement is copied from a page.
 const BUTTONS: [&str; 2] = ["복사", "copy"];
-const ARROWS: [&str; 4] = ["=>", "->", "→", "⇒"];
+const ARROWS: [&str; 6] = ["=>", "==>", "->", "-->", "→", "⇒"];
 /// Only this much of a line is looked at.
 const LONGEST_NOTE: usize = 200;
 /// The most fences and the like between a heading and its answer.
@@ -31,6 +33,8 @@ pub(super) enum Note {
     },
     /// `Sample Output`, above its answers.
     AnswerHeading,
+    /// `ans 4`: an answer, unless it is the fourth heading and has an answer under it.
+    HeadingOrAnswer(String),
     /// `HaruHaru`, which can only be an answer.
     AnswerWord(String),
     /// No words: a rule, a fence or the end of a comment.
@@ -45,6 +49,9 @@ impl Note {
             "" => Self::AnswerHeading,
             answer => Self::Labelled { answer: answer.to_owned(), is_assignment },
         };
+        if text == "-->" {
+            return Self::Markup;
+        }
         if let Some(answer) = ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow)) {
             return labelled(answer, false);
         }
@@ -52,6 +59,12 @@ impl Note {
         let unquoted = text.trim_start_matches('>').trim_start();
         if text.starts_with(">>") && (unquoted.is_empty() || is_answer(judge, unquoted)) {
             return labelled(unquoted, false);
+        }
+        if let Some((label, answer)) = text.rsplit_once(' ')
+            && is_among(label.trim_end_matches([' ', '-']), &BARE_LABELS)
+            && is_answer(judge, answer)
+        {
+            return Self::HeadingOrAnswer(answer.to_owned());
         }
         let (label, rest) = text.split_at(text.find([':', '=', '：', '→']).unwrap_or(text.len()));
         if is_label(label) {

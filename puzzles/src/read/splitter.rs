@@ -251,10 +251,20 @@ impl Splitter {
                 return Ok(Some((index, vec![answer.clone()])));
             }
             Note::AnswerWord(word) if unanswered > 0 => vec![word.clone()],
-            Note::AnswerHeading => Vec::new(),
+            Note::AnswerHeading | Note::HeadingOrAnswer(_) => Vec::new(),
             _ => return Ok(None),
         };
         notes::read_answers::<P>(self.judge, lines, unanswered, &mut answers)?;
+        // If it touches only the board below, it may be that one's title.
+        if let Note::HeadingOrAnswer(answer) = note
+            && answers.is_empty()
+            && unanswered > 0
+            && !self.gap.has_words
+            && (!line.follows_blank
+                || !lines.unless_stalled(notes::touches_board::<P>(self.judge, *lines), false)?)
+        {
+            answers.push(answer.clone());
+        }
         Ok((!answers.is_empty()).then(|| (self.instances - answers.len() as u64, answers)))
     }
 

@@ -137,6 +137,10 @@ fn an_answer_may_stand_under_a_heading() {
             "// [출력]\n// {}\n",
             "*/\n// 답: {}\n",
             ">> {}\n",
+            "--> {}\n",
+            "ans {}\n",
+            "\n정답 - {}\n",
+            "Answer 7\n{}\n",
         ] {
             let sample = format!("Sample Input\n{text}{}", form.replace("{}", answer));
             let [first, second] = [0, 1].map(|index| format!("answer {index}: {answer}"));
