@@ -120,12 +120,41 @@ impl Reading {
     }
 }
 
-/// Whether some line is a row of numbers, of marbles or of a matrix.
+/// Whether the text has a row of numbers, of marbles or of a matrix, bare or in a comment.
 fn has_data_line(text: &[u8]) -> bool {
-    let is_data = |line: &[u8]| {
-        let is_of = |symbols: &[u8]| line.iter().all(|byte| symbols.contains(byte));
-        (is_of(b"0123456789-,[] \t\0") && line.iter().any(u8::is_ascii_digit))
-            || (is_of(b"#.RBO\0") && line.contains(&b'#') && line.contains(&b'R'))
-    };
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).any(is_data)
+    let is_of = |text: &[u8], symbols: &[u8]| text.iter().all(|byte| symbols.contains(byte));
+    let is_numbers =
+        |line: &[u8]| is_of(line, b"0123456789-,[] \t\0") && line.iter().any(u8::is_ascii_digit);
+    let is_marbles =
+        |word: &[u8]| is_of(word, b"#.RBO0\0") && word.contains(&b'#') && word.contains(&b'R');
+    let mut is_below_numbers = false;
+    let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty()).any(|line| {
+        let marks = line.iter().take_while(|byte| b"/#*>".contains(byte)).count();
+        let has_numbers = is_numbers(&line[marks..]);
+        // One number after a mark may be a heading or an item of a list.
+        let follows_numbers = std::mem::replace(&mut is_below_numbers, has_numbers);
+        (has_numbers && (marks == 0 || follows_numbers))
+            || line.split(u8::is_ascii_whitespace).any(is_marbles)
+            || memchr::memmem::find(line, b"[[-1").is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_broken_board_is_no_prose() {
+        let cause = |text: &str| judge_of_text(text.as_bytes(), true, &[]).unwrap_err();
+        for text in [
+            "// 1\r\n// 2 2\r\n// 0 0\r\n// 0 x\r\n",
+            "2\r1 x\r1 -1\r",
+            "board = [[-1,-1],[-1]]\n",
+            "Input: 3 5 ##### #R0B# #####\n",
+        ] {
+            assert_eq!(cause(text), Undetected::Unreadable, "{text}");
+        }
+        assert_eq!(cause("# 2024\n\nOur tests.\n* 30\n"), Undetected::Prose);
+    }
 }
