@@ -5,7 +5,11 @@
 //!
 //! - A board may not swallow another that starts after a gap, nor leave a row of its own
 //!   behind: see [`read`].
-//! - After an error, a line needs a second sign before it is believed: see [`starts_here`].
+//! - After an error, a line that looks like a header must also be in the right place, or start a
+//!   valid board: see [`starts_here`].
+//!
+//! A header *promises* a number of lines: `3` promises three rows of jelly. When an instance is
+//! broken, [`read`] hands that promise to `resync`, which passes those lines and no more.
 
 use super::typos::{ends_with_two_numbers, is_likely_typo};
 use crate::base::failure::Failure;
@@ -35,6 +39,17 @@ pub(super) struct Extent {
 }
 
 /// Whether an instance, valid or not, starts with `line`, which could also be part of the last.
+///
+/// The less a line looks like a header, the more else it needs. It is well placed after a gap, just
+/// past the promised lines, or where the parser gave up.
+///
+/// | Confidence | Starts an instance if |
+/// |---|---|
+/// | `Certain` | always |
+/// | `Likely` | it follows a gap, is past the promised lines, or starts a valid board |
+/// | `Usual` | it is just past the promised lines and not the last of its block; or as below |
+/// | `Possible` | it is well placed, and starts a valid board; or as below |
+/// | no header | it is well placed, and is a case count |
 pub(super) fn starts_here<P: Parse>(
     layout: P::Layout,
     line: Line,
@@ -86,10 +101,13 @@ pub(super) fn read<'a, P: Parse>(
             let Some(error) = surplus_row(&board, layout, extent, *rest)? else {
                 return Ok(Ok(board));
             };
+            // The surplus row is passed. There may be more of them, so nothing is promised.
             rest.look()?;
             (error, None)
         }
+        // Every line was there and has been passed, but a value is not allowed.
         Err(ParseStop::Refused(error)) => (*error, Some(0)),
+        // The lines are not as promised, so the next instance may start among them.
         Err(ParseStop::Malformed(error)) => {
             *rest = start;
             (*error, P::header(layout, first, start)?.and_then(|promise| promise.lines))
@@ -98,18 +116,18 @@ pub(super) fn read<'a, P: Parse>(
     };
     let is_double_spaced =
         start.peek()?.is_some_and(|second| second.follows_blank) && lines_left != Some(0);
-    Ok(Err(Broken { error, claim: Claim { lines_left, parsed_until, is_double_spaced } }))
+    Ok(Err(Broken { error, remainder: Remainder { lines_left, parsed_until, is_double_spaced } }))
 }
 
 /// An instance that gave no board.
 pub(super) struct Broken {
     pub(super) error: ReadError,
-    pub(super) claim: Claim,
+    pub(super) remainder: Remainder,
 }
 
 /// What is known of the lines that belong to a broken instance.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Claim {
+pub(super) struct Remainder {
     /// The lines that its header still promises. `None` if it made no promise, or that is past.
     pub(super) lines_left: Option<usize>,
     /// The first line that its parser did not look at.
@@ -210,7 +228,7 @@ fn read_rows<'a, P: Parse>(
 }
 
 /// The first line before the offset `end` that starts a board with no blank line in it, and that
-/// follows a gap or is unlike a row.
+/// follows a gap or is unlike a row. `are_valid_rows` tells that the lines parsed as rows.
 fn first_board_within<P: Parse>(
     layout: P::Layout,
     mut lines: Lines,
@@ -229,6 +247,7 @@ fn first_board_within<P: Parse>(
                 && (line.follows_blank || follows_note || promise.confidence >= Confidence::Likely)
         });
         if is_candidate && is_ok(P::read(layout, line, &mut block))? {
+            // Rows read as a board by chance, but seldom as one that ends where its block does.
             let ends_here = match block.look()? {
                 Some(next) if P::classify(layout, next) == Class::Data => {
                     is_ok(P::read(layout, next, &mut block))?

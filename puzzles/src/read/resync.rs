@@ -11,7 +11,7 @@
 //! If a line is passed that may belong to a further instance, a second error says so. No board is
 //! ever lost in silence.
 
-use super::boundary::{self, Claim, Position};
+use super::boundary::{self, Position, Remainder};
 use crate::base::failure::FailureCode;
 use crate::base::text::error::ReadError;
 use crate::base::text::lines::{Lines, ParseStop, fatal};
@@ -24,7 +24,7 @@ const LINE_COST: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Resync {
-    claim: Claim,
+    remainder: Remainder,
     /// The first line that was passed although it may not belong to the broken instance.
     unread_from: Option<u64>,
     is_after_note: bool,
@@ -38,8 +38,8 @@ pub(super) enum Progress {
 }
 
 impl Resync {
-    pub(super) fn new(claim: Claim) -> Self {
-        Self { claim, unread_from: None, is_after_note: false, bytes: 0 }
+    pub(super) fn new(remainder: Remainder) -> Self {
+        Self { remainder, unread_from: None, is_after_note: false, bytes: 0 }
     }
 
     /// Passes one line, or ends the search.
@@ -53,16 +53,18 @@ impl Resync {
         let position = Position {
             is_after_gap: self.is_after_note || line.follows_blank,
             is_inside: self
-                .claim
+                .remainder
                 .lines_left
-                .map_or(line.number < self.claim.parsed_until, |left| left > 0),
-            is_at_end: self.claim.lines_left == Some(0),
-            is_misfit: self.claim.lines_left.is_some()
-                && line.number + 1 == self.claim.parsed_until,
+                .map_or(line.number < self.remainder.parsed_until, |left| left > 0),
+            is_at_end: self.remainder.lines_left == Some(0),
+            is_misfit: self.remainder.lines_left.is_some()
+                && line.number + 1 == self.remainder.parsed_until,
         };
         // A mistyped row is no note, and still counts as a row.
         let is_row = !boundary::is_note::<P>(layout, line);
-        let is_parted = self.is_after_note || (line.follows_blank && !self.claim.is_double_spaced);
+        let is_parted =
+            self.is_after_note || (line.follows_blank && !self.remainder.is_double_spaced);
+        // Once the promise is used up, a gap ends the broken instance, whatever comes next.
         let is_over = position.is_at_end && (is_parted || !is_row);
         if is_over || boundary::starts_here::<P>(layout, line, *lines, position)? {
             *lines = start;
@@ -75,10 +77,12 @@ impl Resync {
         }
         self.is_after_note = !is_row;
         if is_row {
+            // A row that was not promised may be the start of a second broken instance.
             if !position.is_inside && (is_parted || P::header(layout, line, *lines)?.is_some()) {
                 self.unread_from.get_or_insert(line.number);
             }
-            self.claim.lines_left = self.claim.lines_left.and_then(|left| left.checked_sub(1));
+            self.remainder.lines_left =
+                self.remainder.lines_left.and_then(|left| left.checked_sub(1));
         }
         Ok(Progress::Passed)
     }

@@ -1,6 +1,6 @@
 //! The careful path: splits a text into instances and the counts, notes and answers between them.
 
-use super::boundary::{self, Broken, Claim};
+use super::boundary::{self, Broken, Remainder};
 use super::item::Item;
 use super::notes::{self, Note};
 use super::resync::{Progress, Resync};
@@ -42,9 +42,13 @@ pub(super) struct Count {
 #[derive(Clone, Copy, Default)]
 struct Gap {
     bytes: usize,
+    /// The last note was no mistyped header, so marble rows under it are a drawing.
     has_note: bool,
+    /// More than markup, which parts a labelled answer from the instance above.
     has_words: bool,
+    /// A note that may be a mistyped row has had its notice.
     has_doubtful_note: bool,
+    /// A lone number has been taken for an answer, so the next one is not.
     has_number: bool,
 }
 
@@ -136,7 +140,8 @@ impl Splitter {
                 let failure =
                     Failure::invalid("these rows have no line with their size above them");
                 let is_double_spaced = lines.peek()?.is_some_and(|next| next.follows_blank);
-                self.resync = Some(Resync::new(Claim { is_double_spaced, ..Claim::default() }));
+                self.resync =
+                    Some(Resync::new(Remainder { is_double_spaced, ..Remainder::default() }));
                 Ok(Step::Emit(self.invalid(line, line.error(failure))))
             }
             class => {
@@ -169,8 +174,8 @@ impl Splitter {
                 let failure = Failure::invalid("this line stands twice, so it is read once");
                 Ok(Step::Emit(Item::Fault(first.error(failure))))
             }
-            Ok(Err(Broken { error, claim })) => {
-                self.resync = Some(Resync::new(claim));
+            Ok(Err(Broken { error, remainder })) => {
+                self.resync = Some(Resync::new(remainder));
                 Ok(Step::Emit(self.invalid(first, error)))
             }
             Err(ParseStop::Fatal(error)) => Ok(Step::End(Some(self.invalid(first, *error)))),
