@@ -152,7 +152,8 @@ fn mistakes_of_cost_are_named() {
 fn other_mistakes_get_a_description_and_no_name() {
     for (judge, mistake, words) in UNKNOWN {
         for seed in seeds(1) {
-            let flags = format!("--seed {seed} --memory 96 --shrink-time 1 --diagnose-time 600");
+            // How far a second of shrinking gets depends on the machine's load.
+            let flags = format!("--seed {seed} --memory 96 --shrink-time 0 --diagnose-time 600");
             let diagnosis = caught(judge, mistake, &flags)["diagnosis"].take();
             let is_described =
                 diagnosis["message"].as_str().is_some_and(|text| text.contains(words));

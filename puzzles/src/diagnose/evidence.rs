@@ -119,13 +119,18 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
 
     /// A board that meets the target, of a small size or of one up to that of a failure.
     pub(super) fn aimed_board(&mut self, target: &Target<P>) -> Option<Found<P>> {
-        let size = match self.any_failing_board().map(|board| self.size_of(&board)) {
+        let failing_size = self.any_failing_board().map(|board| self.size_of(&board));
+        let size = match failing_size {
             Some(size) if self.rng.percent(25) => size,
             Some((rows, columns)) if self.rng.percent(25) => {
                 self.climber.size_within(&mut self.rng, 1..=rows.max(columns))
             }
             _ => self.small_size(),
         };
+        let is_too_small = matches!(target, Target::Steps(wanted)
+            if P::possible_steps(self.judge.variant::<P>(), size)
+                .is_some_and(|possible| possible.end() < wanted.start()));
+        let size = failing_size.filter(|_| is_too_small).unwrap_or(size);
         self.climber.hit(&mut self.rng, size, target)
     }
 
