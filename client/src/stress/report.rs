@@ -5,7 +5,7 @@ use super::shrink::{Shrunk, Status};
 use super::tally::{Tally, describe_size};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::program::Judged;
+use crate::program::{Judged, Trial};
 use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
 use crate::report::{
     Record, Reporter, board_id, create_folder, paint_verdict, print, print_json, save_case,
@@ -14,7 +14,7 @@ use crate::sys::shell::command_line;
 use crate::wording::{counted, printable};
 use serde::Serialize;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The most lines of a board that are shown.
 const TALLEST_BOARD: usize = 34;
@@ -140,14 +140,25 @@ impl<'a> Report<'a> {
         })
     }
 
-    /// Any board would show such a fault, so none is shown or saved.
+    /// The board is not the cause, so it is not shown. It is saved if other boards have passed, and
+    /// for a command, whose failure has always left a file that scripts go on to use.
     pub fn setup_fault(&self, failing: &Failing, fault: &Explanation) -> Outcome {
-        if self.options.is_json {
-            return self.failure_as_json(failing, "-", true, &self.repeat_command(), Some(fault));
-        }
         let Failing { trial, judged } = failing;
-        let comparison = judged.comparison(self.options.judge, trial);
-        print(format!("{}\n{comparison}{}", judged.headline(), why(Some(fault))))
+        let is_wanted = self.tally.boards > 0 || !self.options.program.is_source();
+        let saved = is_wanted.then(|| self.save(trial)).transpose();
+        let path = saved.as_ref().ok().and_then(Option::as_deref);
+        if self.options.is_json {
+            self.failure_as_json(failing, path, true, Some(fault))?;
+        } else {
+            let comparison = judged.comparison(self.options.judge, trial);
+            let saved_as = path.map_or(String::new(), |path| {
+                format!("  saved as: {}\n", printable(&path.to_string_lossy()))
+            });
+            let commands = path.map_or(String::new(), |path| self.commands(Some(path)));
+            let (headline, why) = (judged.headline(), why(Some(fault)));
+            print(format!("{headline}\n{comparison}{saved_as}{why}{commands}"))?;
+        }
+        saved.map(drop)
     }
 
     /// Saves the input and shows it. It is shown even if it cannot be saved.
@@ -157,21 +168,13 @@ impl<'a> Report<'a> {
         shrunk: &Shrunk,
         diagnosis: Option<&Explanation>,
     ) -> Outcome {
-        let Options { judge, seed, ref dir, .. } = *self.options;
+        let Options { judge, seed, .. } = *self.options;
         let Failing { trial, judged } = &shrunk.failing;
-        let name = format!("{judge}-{}", board_id(judge, &trial.input));
-        let saved = create_folder(dir)
-            .and_then(|()| save_case(dir, &name, &trial.input, &trial.expected(judge)));
-        let path = saved.as_ref().map_or("-".into(), |path| path.to_string_lossy());
-        let repeat = self.repeat_command();
-        // A path that starts with a dash would be read as a flag.
-        let as_argument = saved.as_ref().ok().map(|path| Path::new(".").join(path));
-        let rerun = as_argument
-            .as_ref()
-            .map_or(repeat.clone(), |path| self.command("test", &[path.as_os_str()]));
+        let saved = self.save(trial);
+        let path = saved.as_deref().ok();
         if self.options.is_json {
             let is_confirmed = shrunk.status == Status::Confirmed;
-            self.failure_as_json(&shrunk.failing, &path, is_confirmed, &rerun, diagnosis)?;
+            self.failure_as_json(&shrunk.failing, path, is_confirmed, diagnosis)?;
             return saved.map(drop);
         }
         let before = describe_size(judge, &original.trial);
@@ -186,14 +189,11 @@ impl<'a> Report<'a> {
             Status::LargeTimeout => "a timeout on a large board is not shrunk",
             Status::Unfinished => "the smallest found before the shrinking was interrupted",
         };
-        let saved_as = if saved.is_ok() { printable(&path) } else { "(not saved)".into() };
-        let commands = as_argument.map_or(String::new(), |argument| {
-            let draw =
-                command_line([own_name(), "show".into(), judge.name().into(), argument.into()]);
-            format!("Draw it:\n  {draw}\nRun this board again:\n  {rerun}\n")
-        });
+        let saved_as = path
+            .map_or("(not saved)".into(), |path| printable(&path.to_string_lossy()).to_string());
+        let commands = self.commands(path);
         print(format!(
-            "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}  saved as: {saved_as}\n{}{commands}Repeat the search:\n  {repeat}\n",
+            "{}\n  found with seed {seed}, after {} passed\n  {after}{shrunk_from}; {status}\n{}{}  saved as: {saved_as}\n{}{commands}",
             judged.headline(),
             counted(self.tally.boards, "board"),
             indented("board", trial.input.lines(), (TALLEST_BOARD, WIDEST_BOARD)),
@@ -203,16 +203,34 @@ impl<'a> Report<'a> {
         saved.map(drop)
     }
 
+    fn save(&self, trial: &Trial) -> Outcome<PathBuf> {
+        let Options { judge, ref dir, .. } = *self.options;
+        let name = format!("{judge}-{}", board_id(judge, &trial.input));
+        create_folder(dir)?;
+        save_case(dir, &name, &trial.input, &trial.expected(judge))
+    }
+
+    /// The commands that end a report. Only a saved board can be drawn and run again.
+    fn commands(&self, saved: Option<&Path>) -> String {
+        let for_board = saved.map_or(String::new(), |path| {
+            let judge = self.options.judge.name();
+            let draw = command_line([own_name(), "show".into(), judge.into(), as_argument(path)]);
+            format!("Draw it:\n  {draw}\nRun this board again:\n  {}\n", self.rerun_command(path))
+        });
+        format!("{for_board}Repeat the search:\n  {}\n", self.repeat_command())
+    }
+
     fn failure_as_json(
         &self,
         Failing { trial, judged }: &Failing,
-        source: &str,
+        saved: Option<&Path>,
         confirmed: bool,
-        command: &str,
         diagnosis: Option<&Explanation>,
     ) -> Outcome {
         let Options { judge, seed, ref program, .. } = *self.options;
         let case = &trial.boards[judged.case];
+        let source = &saved.map_or("-".into(), Path::to_string_lossy);
+        let command = &saved.map_or_else(|| self.repeat_command(), |path| self.rerun_command(path));
         print_json(&Failed {
             record: Record::new(judge, source, 1, judged.case as u64)
                 .answered(case.steps, case.route.as_deref()),
@@ -226,6 +244,10 @@ impl<'a> Report<'a> {
             program: program.name(),
             diagnosis,
         })
+    }
+
+    fn rerun_command(&self, saved: &Path) -> String {
+        self.command("test", &[&as_argument(saved)])
     }
 
     fn repeat_command(&self) -> String {
@@ -263,6 +285,11 @@ fn why(diagnosis: Option<&Explanation>) -> String {
         text += &format!("{line}\n");
     }
     text
+}
+
+/// A path that starts with a dash would be read as a flag.
+fn as_argument(path: &Path) -> OsString {
+    Path::new(".").join(path).into()
 }
 
 fn own_name() -> OsString {

@@ -203,8 +203,22 @@ fn a_fault_of_setup_is_no_counterexample() {
         assert!(diagnosis["kind"] == "setup" && diagnosis["name"] == name, "{report:?}");
         let text = sandbox.run(&format!("stress 1600 --seed 1 -- {program}")).code(1).out;
         assert!(text.contains(&format!("Diagnosis (setup): {name}")), "{text}");
-        assert!(!sandbox.path("test").exists());
+        assert!(!text.contains("board:") && text.contains("saved as: test"), "{text}");
+        // Scripts go on to use what a failing command leaves behind.
+        let saved = report[0]["source"].as_str().unwrap();
+        assert_eq!(report[0]["input"], sandbox.read(saved));
+        sandbox.run(&format!("test 1600 -- {program}")).code(1);
     }
+}
+
+/// The message of this fault of set-up in a Python source, for which no board is saved.
+fn setup_fault(judge_and_flags: &str, source: &str, name: &str) -> String {
+    let sandbox = Sandbox::new();
+    let command = format!("stress {judge_and_flags} a.py --seed 1 --json");
+    let report = sandbox.write("a.py", source).run(&command).code(1).json().remove(0);
+    assert!(report["diagnosis"]["name"] == name && report["source"] == "-", "{report}");
+    assert!(!sandbox.path("test").exists());
+    report["diagnosis"]["message"].as_str().unwrap().into()
 }
 
 #[test]
