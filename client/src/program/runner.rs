@@ -142,12 +142,9 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// Whether the program takes anything from its standard input. This makes up to two runs.
+    /// Whether the program takes anything from its standard input, for when a run left no sign of
+    /// it. This runs it again on a pipe, which shows every read, as a file may not.
     pub fn reads_input(&self, trial: &Trial) -> Outcome<bool> {
-        if self.run(trial, self.program.time)?.has_read_input {
-            return Ok(true);
-        }
-        // Some file systems keep no access times, but a pipe shows every read.
         let start = &trial.input.as_bytes()[..trial.input.len().min(PIPE_BYTES)];
         let filled_pipe = || -> io::Result<_> {
             let (reader, mut writer) = io::pipe()?;

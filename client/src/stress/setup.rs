@@ -23,16 +23,16 @@ pub fn other_layout(session: &Session) -> Option<Explanation> {
 
 pub fn diagnose(session: &mut Session, failing: &Failing) -> Outcome<Option<Explanation>> {
     let Failing { trial, judged } = failing;
-    if !matches!(judged.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-        return Ok(None);
-    }
-    if !judged.has_read_input && !session.runner.reads_input(trial)? {
+    let has_ended = matches!(judged.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    // A program that has passed does read its input, even if one run was stopped before it could.
+    let may_ignore_input = !judged.has_read_input && (has_ended || session.tally.boards == 0);
+    if may_ignore_input && !session.runner.reads_input(trial)? {
         return Ok(Some(
             missing_main(session.runner)
                 .unwrap_or_else(|| unread_input(session.runner, judged.verdict)),
         ));
     }
-    if judged.verdict == Verdict::RuntimeError {
+    if judged.verdict != Verdict::WrongAnswer {
         return Ok(None);
     }
     let expected = trial.expected(session.options.judge);
@@ -49,7 +49,10 @@ fn unread_input(runner: &Runner, verdict: Verdict) -> Explanation {
         None if verdict == Verdict::RuntimeError => {
             "It ends with an error before it gets that far.".into()
         }
-        None => "It may be reading a file, or a sample that is written into its source.".into(),
+        None if verdict == Verdict::WrongAnswer => {
+            "It may be reading a file, or a sample that is written into its source.".into()
+        }
+        None => "It passes a limit before it gets that far.".into(),
     };
     fault(
         "input-never-read",

@@ -222,6 +222,14 @@ fn setup_fault(judge_and_flags: &str, source: &str, name: &str) -> String {
 }
 
 #[test]
+fn a_timeout_without_reading_the_input_is_no_fault_of_cost() {
+    if has("python3", &["--version"]) {
+        let source = "import os, time\nwhile not os.path.exists('input.txt'): time.sleep(1)";
+        assert!(setup_fault("1600 -t 0.2", source, "input-never-read").contains("input.txt"));
+    }
+}
+
+#[test]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
     let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
     let report = caught("16174", "grows-with-side", flags);
