@@ -13,7 +13,16 @@ fn fault(name: &'static str, message: impl Into<String>) -> Explanation {
 }
 
 pub fn missing_main(runner: &Runner) -> Option<Explanation> {
-    let message = "The source only defines functions, and nothing calls them. This judge wants a whole program, which reads standard input and prints the answer.";
+    let wanted = match runner.judge.puzzle() {
+        _ if runner.judge.name().starts_with("leetcode") => {
+            "A function is called only if it is `snakesAndLadders`, in Python, C++, Java, Kotlin or JavaScript."
+        }
+        "snakes" => {
+            "This judge wants a whole program, which reads standard input and prints the answer. For LeetCode's function, name the puzzle as leetcode-909."
+        }
+        _ => "This judge wants a whole program, which reads standard input and prints the answer.",
+    };
+    let message = format!("The source only defines functions, and nothing calls them. {wanted}");
     runner.lacks_main().then(|| fault("no-main", message))
 }
 

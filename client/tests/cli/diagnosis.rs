@@ -230,6 +230,19 @@ fn a_timeout_without_reading_the_input_is_no_fault_of_cost() {
 }
 
 #[test]
+fn a_function_that_nothing_calls_is_told_what_its_judge_wants() {
+    if !has("python3", &["--version"]) {
+        return;
+    }
+    for (judge, advice) in
+        [("1600", "whole program"), ("16928", "leetcode-909"), ("leetcode-909", "snakesAndLadders")]
+    {
+        let message = setup_fault(&format!("{judge} -t 600"), "def bfs(board): pass", "no-main");
+        assert!(message.contains(advice), "{message}");
+    }
+}
+
+#[test]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
     let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
     let report = caught("16174", "grows-with-side", flags);
