@@ -85,7 +85,9 @@ impl Place {
         output: &'a str,
     ) -> Option<Vec<&'a str>> {
         let expected: Vec<_> = expected.split_whitespace().collect();
-        let words: Vec<_> = output.split_whitespace().collect();
+        // A prompt or a label may touch the answer, as in `moves=4`.
+        let is_separator = |symbol: char| symbol.is_whitespace() || ":=>".contains(symbol);
+        let words: Vec<_> = output.split(is_separator).filter(|word| !word.is_empty()).collect();
         let extra = words.len().checked_sub(expected.len())?;
         let (answer, others) = match self {
             Self::First => words.split_at(expected.len()),

@@ -194,6 +194,7 @@ fn a_fault_of_setup_is_no_counterexample() {
         (misbehave("print 1"), "input-never-read"),
         (misbehave("exit 1"), "input-never-read"),
         (format!("{} 1600 prints-its-input", *LEARNER), "debug-output"),
+        (misbehave("print moves= run puzzle solve 1600 end"), "debug-output"),
         (format!("{} 1600 indents", *LEARNER), "wrong-spacing"),
     ] {
         let sandbox = Sandbox::new();
