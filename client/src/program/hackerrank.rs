@@ -70,10 +70,11 @@ impl Layout {
     }
 }
 
-/// Boards that even a faulty search gets right, but not one that misreads its input.
+/// Boards that even a faulty search gets right, but not one that misreads its input. Each has one
+/// best route of sixes and one of small rolls.
 pub fn layout_probe(judge: Judge) -> Outcome<Trial> {
     let cases: [(&[(u32, u32)], u32); 2] =
-        [(&[(7, 94), (50, 3)], 2), (&[(7, 52), (58, 94), (30, 10)], 3)];
+        [(&[(2, 98), (7, 94), (50, 3)], 2), (&[(2, 40), (42, 97), (7, 52), (58, 94), (30, 10)], 3)];
     let solved = cases.map(|(jumps, steps)| -> Outcome<_> {
         let board = Instance::from(snakes::Board::new(100, jumps.iter().copied())?);
         Ok(Solved { board, steps: Some(steps), route: None })

@@ -244,6 +244,31 @@ fn a_function_that_nothing_calls_is_told_what_its_judge_wants() {
 }
 
 #[test]
+fn a_program_that_reads_the_older_layout_is_judged_in_it() {
+    if !has("python3", &["--version"]) {
+        return;
+    }
+    let source = "for _ in range(int(input())):
+    input()
+    jumps = dict(map(int, pair.split(',')) for pair in input().split() + input().split())
+    rolls, queue = {1: 0}, [1]
+    for square in queue:
+        for to in range(square + 1, min(square + SIDES, 100) + 1):
+            to = jumps.get(to, to)
+            if to not in rolls:
+                rolls[to] = rolls[square] + 1
+                queue.append(to)
+    print(rolls.get(100, -1))";
+    for (sides, code, name) in [("6", 0, "other-layout"), ("5", 1, "missing-move")] {
+        let flags = "--seed 1 -n 60 -t 600 --shrink-time 0 --diagnose-time 600 --json";
+        let sandbox = Sandbox::new();
+        sandbox.write("a.py", source.replace("SIDES", sides));
+        let ran = sandbox.run(&format!("stress hackerrank-snakes a.py {flags}"));
+        assert_eq!(ran.code(code).says("older layout").json()[0]["diagnosis"]["name"], name);
+    }
+}
+
+#[test]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
     let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
     let report = caught("16174", "grows-with-side", flags);
