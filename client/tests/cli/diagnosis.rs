@@ -269,6 +269,14 @@ fn a_program_that_reads_the_older_layout_is_judged_in_it() {
 }
 
 #[test]
+fn a_traceback_quotes_the_first_line_as_it_was_written() {
+    if has("python3", &["--version"]) {
+        let ran = Sandbox::new().write("a.py", "import absent").run("stress 1600 a.py -t 600");
+        assert!(ran.out.contains("  import absent"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
     let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
     let report = caught("16174", "grows-with-side", flags);

@@ -25,6 +25,8 @@ struct Interpreter {
 
 pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
     let source = build.write(&build.file_name, &as_utf8(&build.text))?;
+    // A traceback would quote the copy's byte-order mark as part of the first line.
+    build.built.renamed.push(("\u{FEFF}".into(), String::new()));
     let Interpreter { launch, is_python_3 } = choose_interpreter(build)?;
     let mut python = launch.env("PYTHONDONTWRITEBYTECODE", "1");
     if imports_a_neighbour(build) {
