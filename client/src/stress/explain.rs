@@ -9,7 +9,7 @@ use puzzled_puzzles::{Behaviour, Diagnoser, DiagnosisKind, Instance};
 use std::time::Instant;
 
 /// What runtimes print when a program has used up its stack or its heap.
-const OUT_OF_ROOM: [&str; 8] = [
+const OUT_OF_MEMORY_MESSAGES: [&str; 8] = [
     "RecursionError",
     "MemoryError",
     "StackOverflowError",
@@ -85,9 +85,9 @@ fn only_together(failing: &Failing) -> Explanation {
 }
 
 fn behaviour(session: &Session, judged: &Judged) -> Behaviour {
-    let is_out_of_room = || {
+    let is_out_of_memory = || {
         judged.memory >= FULL_STACK && !judged.is_warm
-            || OUT_OF_ROOM.iter().any(|words| judged.stderr.contains(words))
+            || OUT_OF_MEMORY_MESSAGES.iter().any(|words| judged.stderr.contains(words))
     };
     match judged.verdict {
         Verdict::Accepted => Behaviour::Right,
@@ -99,7 +99,7 @@ fn behaviour(session: &Session, judged: &Judged) -> Behaviour {
             )
         }
         Verdict::TimeLimit | Verdict::MemoryLimit => Behaviour::Exhausted,
-        Verdict::RuntimeError if is_out_of_room() => Behaviour::Exhausted,
+        Verdict::RuntimeError if is_out_of_memory() => Behaviour::Exhausted,
         Verdict::RuntimeError | Verdict::OutputLimit | Verdict::CompileError => Behaviour::Crashed,
     }
 }

@@ -126,7 +126,7 @@ impl<'a> Report<'a> {
                 "{}\n{}{}",
                 judged.headline(),
                 judged.compiler_message(),
-                why(diagnosis)
+                describe_diagnosis(diagnosis)
             ));
         }
         print_json(&NotCompiled {
@@ -155,8 +155,8 @@ impl<'a> Report<'a> {
                 format!("  saved as: {}\n", printable(&path.to_string_lossy()))
             });
             let commands = path.map_or(String::new(), |path| self.commands(Some(path)));
-            let (headline, why) = (judged.headline(), why(Some(fault)));
-            print(format!("{headline}\n{comparison}{saved_as}{why}{commands}"))?;
+            let (headline, diagnosis) = (judged.headline(), describe_diagnosis(Some(fault)));
+            print(format!("{headline}\n{comparison}{saved_as}{diagnosis}{commands}"))?;
         }
         saved.map(drop)
     }
@@ -198,7 +198,7 @@ impl<'a> Report<'a> {
             counted(self.tally.boards, "board"),
             indented("board", trial.input.lines(), (TALLEST_BOARD, WIDEST_BOARD)),
             judged.comparison(judge, trial),
-            why(diagnosis),
+            describe_diagnosis(diagnosis),
         ))?;
         saved.map(drop)
     }
@@ -269,7 +269,7 @@ impl<'a> Report<'a> {
 }
 
 /// The diagnosis under a heading, with each sentence on a line or lines of its own.
-fn why(diagnosis: Option<&Explanation>) -> String {
+fn describe_diagnosis(diagnosis: Option<&Explanation>) -> String {
     let Some(Explanation { kind, name, message }) = diagnosis else { return String::new() };
     let mut text =
         format!("Diagnosis ({kind}):{}\n", name.map_or(String::new(), |name| format!(" {name}")));

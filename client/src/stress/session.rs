@@ -36,7 +36,7 @@ impl Failing {
     }
 }
 
-/// A search that explodes passes either limit first, by chance.
+/// Whether a run was out of time or memory. Which of the two a costly search passes first is chance.
 pub fn is_exhausted(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
 }

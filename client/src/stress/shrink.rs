@@ -63,7 +63,7 @@ fn shrink_and_confirm(session: &mut Session, best: &mut Failing) -> Outcome<Stat
         tried: HashSet::new(),
         progress: Progress::start(None),
     };
-    while shrinker.cut(best)? || shrinker.start_afresh(best)? {}
+    while shrinker.cut(best)? || shrinker.try_smaller_boards(best)? {}
     let is_cut_short = shrinker.is_cut_short;
     drop(shrinker);
     if is_cut_short {
@@ -135,7 +135,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// A smaller board with the same fault often exists where no cut leads to it.
-    fn start_afresh(&mut self, best: &mut Failing) -> Outcome<bool> {
+    fn try_smaller_boards(&mut self, best: &mut Failing) -> Outcome<bool> {
         let [only] = &best.boards()[..] else { return Ok(false) };
         let options = self.session.options;
         let fresh = Trials::smaller_than(options.judge, options.seed, only).take(FRESH_BOARDS);

@@ -8,12 +8,12 @@ use crate::generate::climb::{Found, legal, work_within_cap};
 use crate::registry::instance::Listed;
 use crate::spec::mistakes::{CostMistake, Work, queue_entries};
 
-/// Any program visits this many states in time.
-const LIGHT: u64 = 50_000;
+/// Any program visits this many states in time. A board that needs no more is called light.
+const FEW_STATES: u64 = 50_000;
 /// No program visits this many.
-const CRUSHING: u64 = 10_000_000_000;
+const TOO_MANY_TO_VISIT: u64 = 10_000_000_000;
 /// No queue holds this many.
-const FULL_QUEUE: u64 = 300_000_000;
+const TOO_MANY_TO_QUEUE: u64 = 300_000_000;
 /// The tweaks that are tried on a control board to make it lighter.
 const CONTROL_TWEAKS: usize = 500;
 /// The boards built for a mistake, on all of which the program must fail.
@@ -37,7 +37,7 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>
     }
     let message = format!(
         "The program runs out of time or memory, and no known mistake fits. {}",
-        pattern::describe(evidence).unwrap_or_else(|| pattern::count(evidence))
+        pattern::describe(evidence).unwrap_or_else(|| pattern::describe_count(evidence))
     );
     Diagnosis { kind: DiagnosisKind::Cost, name: None, message }
 }
@@ -47,7 +47,7 @@ fn identify<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Option
     let mut mistakes = P::cost_mistakes(judge.variant::<P>());
     let work = |mistake: &CostMistake<P>, found: &Found<P>| work_within_cap(judge, mistake, found);
     let suspects: Vec<usize> =
-        (0..mistakes.len()).filter(|&at| work(&mistakes[at], failing).most > LIGHT).collect();
+        (0..mistakes.len()).filter(|&at| work(&mistakes[at], failing).most > FEW_STATES).collect();
     if suspects.is_empty() || !passes_light_boards(evidence, &mistakes) {
         return None;
     }
@@ -67,9 +67,9 @@ fn identify<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Option
         evidence.runs.iter().all(|run| {
             let work = work(&mistakes[at], &run.found);
             if run.behaviour == Behaviour::Exhausted {
-                work.most > LIGHT
+                work.most > FEW_STATES
             } else {
-                work.least < CRUSHING
+                work.least < TOO_MANY_TO_VISIT
             }
         })
     });
@@ -85,7 +85,7 @@ fn passes_light_boards<P: Listed>(evidence: &mut Evidence<P>, mistakes: &[CostMi
     let mut passed = 0;
     for _ in 0..LIGHT_TURNS {
         let light = evidence.varied_board().filter(|found| {
-            mistakes.iter().all(|mistake| work_within_cap(judge, mistake, found).most <= LIGHT)
+            mistakes.iter().all(|mistake| work_within_cap(judge, mistake, found).most <= FEW_STATES)
         });
         match light.and_then(|found| evidence.try_board(found)) {
             Some(run) if run.behaviour == Behaviour::Exhausted => return false,
@@ -107,7 +107,7 @@ fn fails_costly_boards<P: Listed>(
 ) -> bool {
     let judge = evidence.judge;
     let spares_rivals = |found: &Found<P>| {
-        rivals.iter().all(|rival| work_within_cap(judge, rival, found).most <= LIGHT)
+        rivals.iter().all(|rival| work_within_cap(judge, rival, found).most <= FEW_STATES)
     };
     let mut failed = 0;
     for _ in 0..4 * COSTLY_BOARDS {
@@ -128,7 +128,7 @@ fn fails_costly_boards<P: Listed>(
     false
 }
 
-/// Whether the program ends on a board that would crush one which marks no state at all.
+/// Whether the program ends on a board that is too costly for one which marks no state at all.
 fn passes_a_control<P: Listed>(
     evidence: &mut Evidence<P>,
     mistakes: &[CostMistake<P>],
@@ -138,7 +138,7 @@ fn passes_a_control<P: Listed>(
     let needs_marks = |Found { board, steps }: &Found<P>| {
         let last_level =
             steps.map(|steps| steps.max(1) - 1).into_iter().chain(judge.dialect.cap).min();
-        queue_entries(board, last_level, |_, _, _| true) >= FULL_QUEUE
+        queue_entries(board, last_level, |_, _, _| true) >= TOO_MANY_TO_QUEUE
     };
     if evidence.runs.iter().any(|run| !run.has_failed() && needs_marks(&run.found)) {
         return true;

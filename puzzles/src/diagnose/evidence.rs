@@ -9,7 +9,7 @@ use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::generate::Size;
 
-/// Each run that is out of time is a long wait, so the inquiry ends after this many.
+/// Each run that is out of time is a long wait, so the diagnosis ends after this many.
 const MOST_EXHAUSTED: usize = 10;
 
 pub(super) type RunProgram<'a> = dyn FnMut(&Instance) -> Option<Behaviour> + 'a;
@@ -87,7 +87,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         board.size(self.judge.variant::<P>())
     }
 
-    /// Runs the program on a board, unless it has been already or the inquiry is over.
+    /// Runs the program on a board, unless it has been already or the diagnosis is over.
     pub(super) fn try_board(&mut self, found: Found<P>) -> Option<&mut Run<P>> {
         let instance = found.board.clone().into();
         if self.is_stopped || !self.seen.is_new(&instance) {

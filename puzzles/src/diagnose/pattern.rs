@@ -10,7 +10,7 @@ use crate::spec::positions::fewest_moves_using;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// The turns of the inquiry, each of which runs at most one board.
+/// The turns of the diagnosis, each of which runs at most one board.
 const TURNS: usize = 360;
 /// Fewer failures than this show no pattern.
 const LEAST_FAILURES: usize = 4;
@@ -79,7 +79,7 @@ pub(super) fn gather<P: Listed>(evidence: &mut Evidence<P>) {
     }
 }
 
-pub(super) fn count<P: Listed>(evidence: &Evidence<P>) -> String {
+pub(super) fn describe_count<P: Listed>(evidence: &Evidence<P>) -> String {
     let failures = evidence.failures().count();
     format!("It fails on {failures} of the {} boards tried.", evidence.runs.len())
 }
@@ -92,7 +92,7 @@ pub(super) fn describe<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
     }
     let facts = [describe_outputs(evidence.judge, &failures), describe_boards(evidence)];
     let facts: Vec<String> = facts.into_iter().flatten().collect();
-    (!facts.is_empty()).then(|| format!("{} {}", count(evidence), facts.join(" ")))
+    (!facts.is_empty()).then(|| format!("{} {}", describe_count(evidence), facts.join(" ")))
 }
 
 /// The fewest moves that an answer claims, if it is worded as the judge wants it.

@@ -8,7 +8,7 @@ use crate::registry::judge::Judge;
 use crate::spec::mistakes::{ALWAYS_UNSOLVABLE, Prediction, RuleMistake, as_answered};
 use std::sync::Arc;
 
-/// The turns of the inquiry, each of which runs at most one board.
+/// The turns of the diagnosis, each of which runs at most one board.
 const TURNS: usize = 240;
 /// The failures that a mistake must have predicted.
 const LEAST_FAILURES: usize = 6;
