@@ -135,9 +135,14 @@ impl v1::Moves {
         })
     }
 
-    /// The same as [`Self::notation`], for any board of a judge.
+    /// The same as [`Self::notation`], for any board of a judge. Typed marbles moves are written
+    /// with no spaces, as judge 15644 requires.
     pub fn notation_for(&self, judge: Judge) -> String {
-        self.notation_of(judge.puzzle())
+        let mut notation = self.notation_of(judge.puzzle());
+        if let Some(moves::Puzzle::Marbles(_)) = self.puzzle {
+            notation.retain(|symbol| symbol != ' ');
+        }
+        notation
     }
 
     fn notation_of(&self, puzzle: &str) -> String {

@@ -148,3 +148,25 @@ async fn two_hundred_streams_at_once_all_get_right_answers() {
         assert_eq!(results.iter().filter(|result| result.answer == rolls.to_string()).count(), 100);
     }
 }
+
+#[tokio::test]
+async fn every_judge_accepts_the_daemons_own_answer_with_its_typed_route() {
+    let daemon = Daemon::start(&[]).await;
+    let mut client = daemon.client().await;
+    for judge in Judge::all() {
+        let request = v1::GenerateRequest::new(judge.name(), 2).with_steps(2..=9);
+        let reply = client.generate(request.with_options(moves())).await.unwrap();
+        let boards = gather(reply, |response| response.boards).await.unwrap();
+        assert_eq!(boards.len(), 2);
+        for board in boards {
+            let result = board.result.unwrap();
+            let Some(Outcome::Solved(solved)) = result.outcome else { panic!("{result:?}") };
+            let mut claim =
+                v1::VerifyRequest::new(board.instance.unwrap()).with_program_output(result.answer);
+            claim.moves = solved.moves;
+            assert!(claim.moves.as_ref().unwrap().puzzle.is_some());
+            let grade = client.verify(claim).await.unwrap().into_inner();
+            assert_eq!(grade.verdict(), Verdict::Optimal, "{judge}: {}", grade.reason);
+        }
+    }
+}
