@@ -62,18 +62,21 @@ impl Engine {
         &self,
         caller: Caller,
         class: Class,
-        mut work: F,
+        work: F,
     ) -> impl Future<Output = Result<R, Refusal>> + use<R, F>
     where
         R: Send + 'static,
         F: FnMut(&Worker) -> R + Send + 'static,
     {
         let (reply, result) = oneshot::channel();
-        let mut reply = Some(reply);
+        let mut unfinished = Some((work, reply));
         let shared = self.shared.clone();
         let work = move |execution: &Execution| {
+            let Some((work, _)) = &mut unfinished else { return };
             let result = work(&Worker::new(&shared, Some(execution)));
-            if let Some(reply) = reply.take_if(|_| !execution.is_stopped()) {
+            if let Some((work, reply)) = unfinished.take_if(|_| !execution.is_stopped()) {
+                // The request must stop counting before its result lets the next one in.
+                drop(work);
                 _ = reply.send(result);
             }
         };

@@ -70,6 +70,15 @@ impl Call {
         self.permits.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Counts a request that goes straight into tonic's buffer. If no job still uses the buffer of
+    /// the stream's largest request, this one reuses it, and takes over its permit.
+    pub fn admit_request(&self, bytes: usize) -> Result<BytePermit, Refusal> {
+        let unused = self.permits().largest.take_if(|largest| Arc::strong_count(largest) == 1);
+        let mut permit = unused.and_then(Arc::into_inner).unwrap_or_else(|| self.quota.count(0));
+        permit.admit_more(bytes.saturating_sub(permit.bytes()))?;
+        Ok(permit)
+    }
+
     /// Keeps a request counted until the handler takes it. Where the handler takes none, or only
     /// the first, the largest stays counted.
     pub fn set_request_permit(&self, permit: BytePermit) {

@@ -82,22 +82,23 @@ impl Reader {
         let flag = prefix.get_u8();
         let length = prefix.get_u32() as usize;
         check_size(length, self.max_message)?;
-        let mut permit = self.call.quota.admit(length)?;
-        let length = match (flag, self.compression) {
+        let (length, mut permit) = match (flag, self.compression) {
             (0, _) => {
                 self.left_in_message = length;
-                length
+                (length, self.call.admit_request(length)?)
             }
             (1, Some(compression)) => {
+                let _compressed = self.call.quota.admit(length)?;
                 // An empty permit marks the message as arriving.
                 self.call.set_request_permit(self.call.quota.count(0));
-                (self.decompressed, permit) = self.read_compressed(length, compression).await?;
-                permit.bytes()
+                let (pieces, permit) = self.read_compressed(length, compression).await?;
+                self.decompressed = pieces;
+                (permit.bytes(), permit)
             }
             (1, None) => return Err(Status::internal("a compressed message has no grpc-encoding")),
             _ => return Err(Status::internal("a message's compression flag is neither 0 nor 1")),
         };
-        permit.count_more(MESSAGE_OVERHEAD);
+        permit.count_more((length + MESSAGE_OVERHEAD).saturating_sub(permit.bytes()));
         self.call.set_request_permit(permit);
         let [a, b, c, d] = (length as u32).to_be_bytes();
         Ok(Some(Bytes::copy_from_slice(&[0, a, b, c, d])))

@@ -211,3 +211,23 @@ async fn large_boards_take_turns_for_the_memory_to_decode_them() {
     assert_eq!(results.iter().map(|result| result.steps()).collect::<Vec<_>>(), [Some(4494); 3]);
     daemon.wait_until_nothing_is_held().await;
 }
+
+#[tokio::test]
+async fn the_large_requests_of_one_stream_count_as_one_buffer() {
+    let daemon = Daemon::start(&["--max-message", "3", "--max-queued", "4"]).await;
+    let padded = |kib: usize| {
+        chunk(vec![Instance::from_text("jelly", format!("2\n1 1\n1 -1{}", " ".repeat(kib << 10)))])
+    };
+    // A call that has the daemon to itself is never refused, so another holds some of the queue.
+    let mut other = daemon.client().await;
+    let (sender, receiver) = tokio::sync::mpsc::channel(1);
+    sender.send(padded(600)).await.unwrap();
+    let mut open = other.solve_stream(ReceiverStream::new(receiver)).await.unwrap().into_inner();
+    open.message().await.unwrap().unwrap();
+
+    let requests = iter([2000, 2000, 1900, 1, 2500].map(padded));
+    let results = solve_stream(&mut daemon.client().await, requests).await.unwrap();
+    assert_eq!(results.iter().map(|result| result.steps()).collect::<Vec<_>>(), [Some(2); 5]);
+    drop(sender);
+    daemon.wait_until_nothing_is_held().await;
+}
