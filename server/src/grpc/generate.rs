@@ -1,7 +1,7 @@
 //! `Generate`: the boards of `puzzle generate`, a few to a response.
 
 use super::call::Call;
-use super::status::{from_failure, stopped};
+use super::status::from_failure;
 use crate::engine::pipeline::{Progress, Sender, Task};
 use crate::engine::quota::BytePermit;
 use crate::engine::run_queue::Class;
@@ -11,6 +11,7 @@ use prost::Message;
 use puzzled_puzzles::{Failure, Generator, Instance, Judge, Request};
 use puzzled_wire::v1::{self, GenerateRequest, GenerateResponse, GeneratedBoard, SolveResult};
 use sha2::{Digest, Sha256};
+use std::sync::Arc;
 use std::time::Duration;
 use tonic::Status;
 
@@ -35,11 +36,9 @@ pub async fn generate(
         )));
     }
     let _permit = call.quota.hold(count as usize * MEMORY_PER_BOARD)?;
-    let start = move |_: &Worker| Generator::new(judge, request.clone()).map_err(from_failure);
-    let generator = call.run(Class::Short, start).await?;
     let has_moves = message.options.is_some_and(|options| options.moves);
-    let set = Set { generator, judge, count, has_moves, _permit };
-    call.answer(stream::iter([Ok(vec![Remainder { made: 0, set: Some(set) }])]), sender).await
+    let set = Arc::new(Set { judge, request, has_moves, _permit });
+    call.answer(stream::iter([Ok(vec![Remainder { set, made: 0, generator: None }])]), sender).await
 }
 
 fn request_of(judge: Judge, message: &GenerateRequest) -> Result<Request, Failure> {
@@ -65,10 +64,10 @@ fn request_of(judge: Judge, message: &GenerateRequest) -> Result<Request, Failur
     Ok(request)
 }
 
+/// The boards that one call asks for.
 struct Set {
-    generator: Generator,
     judge: Judge,
-    count: u64,
+    request: Request,
     has_moves: bool,
     _permit: BytePermit,
 }
@@ -99,9 +98,10 @@ fn board_id(judge: Judge, text: &str) -> String {
 
 /// The boards of a set that are still to be made.
 struct Remainder {
+    set: Arc<Set>,
     made: u64,
-    /// A job passes it on to the next.
-    set: Option<Set>,
+    /// The first job makes it, and each job passes it on to the next.
+    generator: Option<Generator>,
 }
 
 impl Task for Remainder {
@@ -111,24 +111,28 @@ impl Task for Remainder {
         self.made
     }
 
-    /// A short job might be started twice, and a generator cannot go back.
+    /// A short job might be started twice. A generator cannot go back, so only the first job,
+    /// which makes its own, may be short.
     fn class(&self) -> Class {
-        Class::Medium
+        if self.made == 0 { Class::Short } else { Class::Medium }
     }
 
     fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
-        let mut set = self.set.take().ok_or_else(stopped)?;
+        let set = self.set.clone();
+        let mut generator = match self.generator.take() {
+            Some(generator) => generator,
+            None => Generator::new(set.judge, set.request.clone()).map_err(from_failure)?,
+        };
         let mut response = GenerateResponse::default();
         response.generator_version = Generator::VERSION;
         let mut made = self.made;
         let mut bytes = 0;
-        // Boards that have been found are not held back by a long hunt for the next.
+        // Boards that have been found are not held back by a long search for the next.
         let is_due = |made| made > self.made && worker.run_time() > RESPONSE_TIME;
         while bytes < RESPONSE_BYTES
             && !is_due(made)
             && worker.checkpoint()
-            && let Some(board) =
-                set.generator.next_while(&mut || worker.checkpoint() && !is_due(made))
+            && let Some(board) = generator.next_while(&mut || worker.checkpoint() && !is_due(made))
         {
             let board = set.describe(made, &board).map_err(from_failure)?;
             bytes += board.encoded_len();
@@ -138,10 +142,34 @@ impl Task for Remainder {
         if made == self.made {
             return Err(Status::failed_precondition(format!(
                 "fell short: found only {made} of the {} distinct boards asked for",
-                set.count
+                set.request.count
             )));
         }
-        let rest = Vec::from_iter((made < set.count).then_some(Self { made, set: Some(set) }));
+        let is_unfinished = made < set.request.count;
+        let rest =
+            Vec::from_iter(is_unfinished.then_some(Self { set, made, generator: Some(generator) }));
         Ok(Progress { answered: made - self.made, response: response.encode_to_vec(), rest })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::handle::Engine;
+
+    #[test]
+    fn only_the_first_job_is_short_and_it_can_start_again() {
+        let engine = Engine::new(1, Default::default());
+        let _permit = engine.quota().for_connection().for_call().count(0);
+        let request = Request::new(1 << 16, 7);
+        let set = Set { judge: "jelly".parse().unwrap(), request, has_moves: false, _permit };
+        let mut first = Remainder { set: Arc::new(set), made: 0, generator: None };
+        assert_eq!(first.class(), Class::Short);
+        let [once, again] = [(); 2].map(|()| {
+            let progress = engine.run_here(|worker| first.run(worker)).unwrap();
+            assert_eq!(progress.rest[0].class(), Class::Medium);
+            GenerateResponse::decode(&*progress.response).unwrap().boards.remove(0)
+        });
+        assert_eq!(once, again);
     }
 }
