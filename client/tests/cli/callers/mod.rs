@@ -2,6 +2,7 @@
 
 mod certificates;
 mod examples;
+mod generating;
 mod library;
 mod mock;
 #[cfg(unix)]
