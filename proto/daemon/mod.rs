@@ -8,6 +8,8 @@
 //! request --scan_list--> spans --Entries--> Decoder --> batches --solver--> ResultEncoder
 //! ```
 //!
+//! An *entry* is one instance or claim of a request, and a *span* is some consecutive entries.
+//!
 //! prost stays the reference: an instance that is invalid or encoded in an unusual way goes to it,
 //! and [`check_against_prost`] compares the two for the tests and the fuzzer.
 

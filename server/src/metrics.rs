@@ -53,7 +53,8 @@ const CODES: [&str; 17] = [
 ];
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
-pub type Count = Arc<dyn Fn() -> u64 + Send + Sync>;
+/// Reads a counter that the host program keeps.
+pub type ReadCounter = Arc<dyn Fn() -> u64 + Send + Sync>;
 
 pub struct Metrics {
     registry: Registry,
@@ -76,7 +77,7 @@ impl CallMetrics {
 }
 
 impl Metrics {
-    pub fn new(engine: Arc<Engine>, dropped_log_lines: Count) -> Self {
+    pub fn new(engine: Arc<Engine>, dropped_log_lines: ReadCounter) -> Self {
         let calls = Family::<Labels<2>, Counter>::default();
         let seconds = Family::<Labels<1>, Histogram>::new_with_constructor(|| {
             Histogram::new(exponential_buckets(1e-4, 4.0, 11))
@@ -128,7 +129,7 @@ impl Metrics {
 
 struct State {
     engine: Arc<Engine>,
-    dropped_log_lines: Count,
+    dropped_log_lines: ReadCounter,
 }
 
 impl fmt::Debug for State {

@@ -4,7 +4,7 @@ use crate::engine::handle::Engine;
 use crate::engine::limits::ServerLimits;
 use crate::grpc::middleware::Middleware;
 use crate::grpc::token::Token;
-use crate::metrics::{Count, Metrics};
+use crate::metrics::{Metrics, ReadCounter};
 use crate::net::accept::Acceptor;
 use crate::net::connection::Connections;
 use crate::net::listener::Listener;
@@ -46,7 +46,7 @@ pub struct Server {
     token: Option<Token>,
     tls: Option<Tls>,
     metrics_listener: Option<TcpListener>,
-    dropped_log_lines: Count,
+    dropped_log_lines: ReadCounter,
 }
 
 impl Server {

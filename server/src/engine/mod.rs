@@ -7,6 +7,9 @@
 //!    |
 //! worker      solves; pauses a long search, or makes it wait for memory
 //! ```
+//!
+//! The rest of the daemon starts from `handle::Engine`. A *task* is a part of a call that is still
+//! to be answered, a *job* is one run of a task on a thread, and a *caller* is a connection.
 
 pub(crate) mod handle;
 pub(crate) mod limits;

@@ -11,6 +11,13 @@ use std::sync::atomic::Ordering::Relaxed;
 /// A connection may hold this much even when the queue is full, so that small calls always get in.
 const CONNECTION_RESERVE: usize = 256 << 10;
 
+/// How full the queue may be, in eighths, for a call to read ahead, to work ahead, to have a request
+/// admitted, and to keep a result.
+const READ_AHEAD_EIGHTHS: usize = 2;
+const WORK_AHEAD_EIGHTHS: usize = 6;
+const REQUEST_EIGHTHS: usize = 7;
+const RESULT_EIGHTHS: usize = 8;
+
 #[derive(Debug)]
 pub struct Quota {
     held: AtomicUsize,
@@ -91,7 +98,7 @@ impl CallQuota {
     /// Counts what was made for a request that has been admitted, such as its results.
     pub fn hold(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Refusal> {
         let permit = self.count(bytes);
-        if self.fits(8) { Ok(permit) } else { Err(Refusal::QueueFull) }
+        if self.fits(RESULT_EIGHTHS) { Ok(permit) } else { Err(Refusal::QueueFull) }
     }
 
     /// Counts bytes that cannot be refused.
@@ -102,12 +109,12 @@ impl CallQuota {
 
     /// Whether a stream may read ahead of what it has solved.
     pub fn may_read_ahead(&self) -> bool {
-        self.is_within(2)
+        self.is_within(READ_AHEAD_EIGHTHS)
     }
 
     /// Whether a stream may start a job while it has another, or has results to send.
     pub fn may_work_ahead(&self) -> bool {
-        self.is_within(6)
+        self.is_within(WORK_AHEAD_EIGHTHS)
     }
 
     /// Whether the call may keep what it holds. One that has the daemon to itself always may, as
@@ -152,7 +159,7 @@ impl BytePermit {
             return Err(Refusal::LargerThanQueue);
         }
         let mut more = self.call.count(bytes);
-        if !self.call.fits(7) {
+        if !self.call.fits(REQUEST_EIGHTHS) {
             return Err(Refusal::QueueFull);
         }
         self.bytes += std::mem::take(&mut more.bytes);

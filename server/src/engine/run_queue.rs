@@ -65,19 +65,19 @@ pub(super) struct RunQueue<N, P> {
     running: [usize; 3],
     last_served_caller: [Caller; 3],
     last_served_class: usize,
-    places: Places,
+    slots: ThreadSlots,
 }
 
 /// Counts the jobs that have started and are no longer short. Each keeps a thread while it is
-/// paused, so their number is limited.
-pub(super) struct Places {
+/// paused, so each must take one of a limited number of slots.
+pub(super) struct ThreadSlots {
     by_caller: HashMap<Caller, usize>,
     taken: usize,
     limit: usize,
 }
 
-impl Places {
-    /// One caller may take half of the places.
+impl ThreadSlots {
+    /// One caller may take half of the slots.
     fn has_one_for(&self, caller: Caller) -> bool {
         self.taken < self.limit
             && self.by_caller.get(&caller).is_none_or(|&own| own < self.limit / 2)
@@ -108,12 +108,12 @@ impl<N, P> RunQueue<N, P> {
             running: [0; 3],
             last_served_caller: Default::default(),
             last_served_class: 0,
-            places: Places { by_caller: HashMap::new(), taken: 0, limit: 2 * workers + 32 },
+            slots: ThreadSlots { by_caller: HashMap::new(), taken: 0, limit: 2 * workers + 32 },
         }
     }
 
-    pub(super) fn places(&mut self) -> &mut Places {
-        &mut self.places
+    pub(super) fn slots(&mut self) -> &mut ThreadSlots {
+        &mut self.slots
     }
 
     pub(super) fn running(&self) -> usize {
@@ -138,7 +138,7 @@ impl<N, P> RunQueue<N, P> {
     }
 
     /// Gives a worker to the next job, if there is one of each. A new job that is not short gets a
-    /// place too.
+    /// slot too.
     pub(super) fn pop(&mut self) -> Option<(Class, Waiting<N, P>)> {
         let has_worker = self.running() < self.workers;
         let (class, id) = (1..=Class::ALL.len())
@@ -148,7 +148,7 @@ impl<N, P> RunQueue<N, P> {
             .min_by_key(|&(class, _)| self.running[class as usize])?;
         let job = self.waiting[class as usize].remove(&id)?;
         if class != Class::Short && matches!(job, Waiting::New(_)) {
-            self.places.try_take(id.caller);
+            self.slots.try_take(id.caller);
         }
         self.running[class as usize] += 1;
         self.last_served_caller[class as usize] = id.caller;
@@ -162,7 +162,7 @@ impl<N, P> RunQueue<N, P> {
         let can_run = |&(id, job): &(&JobId, &Waiting<N, P>)| {
             class == Class::Short
                 || matches!(job, Waiting::Paused(_))
-                || self.places.has_one_for(id.caller)
+                || self.slots.has_one_for(id.caller)
         };
         jobs.range(last..).chain(jobs.range(..last)).find(can_run).map(|(&id, _)| id)
     }
@@ -213,9 +213,9 @@ mod tests {
     }
 
     #[test]
-    fn one_caller_takes_at_most_half_of_the_places() {
+    fn one_caller_takes_at_most_half_of_the_slots() {
         let mut queue = Queue::new(1);
-        let taken = (0..100).filter(|_| queue.places().try_take(Caller(1))).count();
+        let taken = (0..100).filter(|_| queue.slots().try_take(Caller(1))).count();
         assert_eq!(taken, 17);
         push(&mut queue, Class::Medium, 1, 1);
         assert_eq!(pop(&mut queue), None);

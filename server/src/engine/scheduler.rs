@@ -109,7 +109,7 @@ impl Scheduler {
             let queue = &mut self.lock().queue;
             queue.stop_running(class);
             if class != Class::Short {
-                queue.places().release(caller);
+                queue.slots().release(caller);
             }
         }
     }
@@ -195,7 +195,7 @@ impl Execution {
         self.is_cancelled.load(Relaxed)
     }
 
-    /// Whether the job outgrew the short class when there was no place for it. It then gives up its
+    /// Whether the job outgrew the short class when there was no slot for it. It then gives up its
     /// thread, and starts again once there is one. That happens to a job at most once.
     pub fn must_restart(&self) -> bool {
         self.must_restart.get()
@@ -230,7 +230,7 @@ impl Execution {
             return false;
         }
         let mut state = self.scheduler.lock();
-        if self.class.get() == Class::Short && !state.queue.places().try_take(self.id.caller) {
+        if self.class.get() == Class::Short && !state.queue.slots().try_take(self.id.caller) {
             self.must_restart.set(true);
             return false;
         }
@@ -256,7 +256,7 @@ impl Execution {
             state.queue.stop_running(self.class.get());
         }
         if self.class.get() != Class::Short {
-            state.queue.places().release(self.id.caller);
+            state.queue.slots().release(self.id.caller);
         }
     }
 }
@@ -272,8 +272,8 @@ mod tests {
     /// A job that runs until it is cancelled, and says so when it has been pre-empted or refused.
     fn endless(events: Sender<&'static str>) -> Work {
         Box::new(move |execution| {
-            let has_place = execution.pause_for(|| {});
-            _ = events.send(if has_place { "started" } else { "restarts" });
+            let has_slot = execution.pause_for(|| {});
+            _ = events.send(if has_slot { "started" } else { "restarts" });
             while execution.checkpoint() {
                 thread::sleep(Duration::from_millis(1));
             }
@@ -301,15 +301,15 @@ mod tests {
     }
 
     #[test]
-    fn a_job_without_a_place_starts_again_when_one_is_free() {
+    fn a_job_without_a_slot_starts_again_when_one_is_free() {
         let scheduler = Scheduler::new(1);
         let caller = Caller::unique();
-        while scheduler.lock().queue.places().try_take(caller) {}
+        while scheduler.lock().queue.slots().try_take(caller) {}
         let (events, happened) = channel();
         let _job = scheduler.submit(caller, Class::Short, endless(events));
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("restarts"));
         let mut state = scheduler.lock();
-        state.queue.places().release(caller);
+        state.queue.slots().release(caller);
         scheduler.dispatch(state);
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("started"));
     }

@@ -105,7 +105,7 @@ impl Call {
     }
 
     /// Runs `work` until the deadline or the daemon's end. Dropping it is what stops the workers.
-    pub async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, Status> {
+    pub async fn until_deadline<T>(&self, work: impl Future<Output = T>) -> Result<T, Status> {
         tokio::select! {
             biased;
             outcome = work => Ok(outcome),
@@ -151,7 +151,7 @@ impl Call {
         let work = AssertUnwindSafe(produce(self.clone(), sender.clone())).catch_unwind();
         let task = async move {
             let outcome = tokio::select! {
-                outcome = self.in_time(work) => outcome,
+                outcome = self.until_deadline(work) => outcome,
                 () = sender.closed() => return,
             };
             // A caller that does not read its status must not keep others out.
@@ -165,8 +165,8 @@ impl Call {
         Ok(Response::new(ReceiverStream::new(receiver).map_ok(Bytes::from_owner).boxed()))
     }
 
-    /// Sends the responses of all tasks.
-    pub async fn answer<T: Task<Error = Status>>(
+    /// Runs every task on the workers, and sends its responses.
+    pub async fn run_tasks<T: Task<Error = Status>>(
         &self,
         tasks: impl Stream<Item = Result<Vec<T>, Status>>,
         sender: &Sender<Status>,

@@ -2,7 +2,7 @@
 
 use super::answer::{SliceBuilder, reserve_for_decoding};
 use super::call::Call;
-use super::status::{malformed, stopped};
+use super::status::{job_stopped, malformed};
 use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use bytes::Bytes;
@@ -24,7 +24,7 @@ pub async fn draw(call: &Call, request: Bytes) -> Result<Response<Bytes>, Status
 
 fn respond(worker: &Worker, request: &Bytes) -> Result<Vec<u8>, Status> {
     if !reserve_for_decoding(worker, request) {
-        return Err(stopped());
+        return Err(job_stopped());
     }
     let DrawRequest { board, moves, shortest_route } =
         DrawRequest::parse(request).map_err(malformed)?;
@@ -75,5 +75,5 @@ fn prepare(
     // A picture has at most a frame for each move.
     let cells = batch.weight().saturating_mul(moves.len() + 1).min(MAX_CELLS);
     let board = batch.instances().next().filter(|_| worker.reserve(cells * MEMORY_PER_CELL));
-    board.ok_or_else(|| Failure::invalid(stopped().message()))
+    board.ok_or_else(|| Failure::invalid(job_stopped().message()))
 }

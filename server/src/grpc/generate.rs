@@ -38,7 +38,8 @@ pub async fn generate(
     let _permit = call.quota.hold(count as usize * MEMORY_PER_BOARD)?;
     let has_moves = message.options.is_some_and(|options| options.moves);
     let set = Arc::new(Set { judge, request, has_moves, _permit });
-    call.answer(stream::iter([Ok(vec![Remainder { set, made: 0, generator: None }])]), sender).await
+    call.run_tasks(stream::iter([Ok(vec![Remainder { set, made: 0, generator: None }])]), sender)
+        .await
 }
 
 fn request_of(judge: Judge, message: &GenerateRequest) -> Result<Request, Failure> {

@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::health::Health;
-use super::record::{Activity, Record};
+use super::record::{Activity, CallRecord};
 use super::request_body::{self, Compression};
 use super::response_body::ResponseBody;
 use super::service::Service;
@@ -95,7 +95,7 @@ impl Middleware {
             traceparent = header("traceparent"),
             request_id = header("x-request-id"),
         );
-        let mut record = Record::new(
+        let mut record = CallRecord::new(
             span.clone(),
             path.starts_with(HEALTH),
             self.metrics.for_path(path),
@@ -119,7 +119,7 @@ impl Middleware {
         peer: &Peer,
         mut request: Request<Incoming>,
         quota: &Arc<CallQuota>,
-        record: &mut Record,
+        record: &mut CallRecord,
     ) -> Result<Response<Body>, Status> {
         let path = request.uri().path();
         if !path.starts_with(HEALTH)
@@ -151,7 +151,7 @@ impl Middleware {
         request.extensions_mut().insert(call.clone());
         let request =
             request.map(|body| request_body::checked(body, call.clone(), compression, max_message));
-        let Ok(response) = call.in_time(self.routes.clone().oneshot(request)).await?;
+        let Ok(response) = call.until_deadline(self.routes.clone().oneshot(request)).await?;
         Ok(response)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::answer::reserve_for_decoding;
 use super::call::Call;
-use super::status::{from_failure, stopped, too_many_instances};
+use super::status::{from_failure, job_stopped, too_many_instances};
 use crate::engine::pipeline::{Progress, Sender, Task};
 use crate::engine::quota::{BytePermit, Output};
 use crate::engine::run_queue::Class;
@@ -34,7 +34,7 @@ pub async fn solve(
 ) -> Result<(), Status> {
     let mut work = std::pin::pin!(async {
         let parts = unpack(call, request).await?;
-        call.answer(stream::iter([Ok(parts)]), sender).await
+        call.run_tasks(stream::iter([Ok(parts)]), sender).await
     });
     loop {
         if let Ok(outcome) = tokio::time::timeout(HEARTBEAT, &mut work).await {
@@ -67,7 +67,7 @@ async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<Part>, Sta
     let quota = call.quota.clone();
     let unpack = move |worker: &Worker| {
         if !reserve_for_decoding(worker, &boards) {
-            return Err(stopped());
+            return Err(job_stopped());
         }
         let batch = Batch::unpack(judge, &boards, count as usize).map_err(from_failure)?;
         let _permit = quota.hold(batch.memory_bytes())?;

@@ -21,7 +21,7 @@ pub struct Activity {
 }
 
 /// Lives as long as a call does, to the last byte of its response.
-pub struct Record {
+pub struct CallRecord {
     span: Span,
     started: Instant,
     is_health: bool,
@@ -34,7 +34,7 @@ pub struct Record {
     pub overhead: Option<BytePermit>,
 }
 
-impl Record {
+impl CallRecord {
     pub fn new(
         span: Span,
         is_health: bool,
@@ -83,7 +83,7 @@ impl Record {
     }
 }
 
-impl Drop for Record {
+impl Drop for CallRecord {
     fn drop(&mut self) {
         let ending = self.ending.get_mut().unwrap_or_else(PoisonError::into_inner).take();
         let (code, cause) = ending.unwrap_or((self.code_when_cut_off(), None));

@@ -4,7 +4,7 @@
 //! the result, and only up to the end of the first gzip member.
 
 use super::call::Call;
-use super::status::{busy, stopped};
+use super::status::{busy, job_stopped};
 use crate::engine::quota::{BytePermit, CallQuota};
 use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
@@ -185,7 +185,7 @@ fn decompress(
         permit.admit_more(piece.len())?;
         pieces.push_back(piece.into());
     }
-    Err(stopped())
+    Err(job_stopped())
 }
 
 /// Has a checkpoint at each read, since much input may give no output.

@@ -4,7 +4,7 @@
 //! them out. So it is each chunk of bytes that keeps itself counted and keeps the call open.
 
 use super::call::UNCOUNTED_BUFFER;
-use super::record::Record;
+use super::record::CallRecord;
 use crate::engine::quota::{BytePermit, CallQuota};
 use bytes::{Buf, Bytes};
 use futures_util::FutureExt;
@@ -103,7 +103,7 @@ impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for CallExe
 
 pub struct ResponseBody {
     messages: tonic::body::Body,
-    record: Arc<Record>,
+    record: Arc<CallRecord>,
     quota: Arc<CallQuota>,
     delivery: Arc<Delivery>,
     /// For the buffer that tonic keeps; see [`UNCOUNTED_BUFFER`].
@@ -111,7 +111,11 @@ pub struct ResponseBody {
 }
 
 impl ResponseBody {
-    pub(super) fn new(messages: tonic::body::Body, record: Record, quota: Arc<CallQuota>) -> Self {
+    pub(super) fn new(
+        messages: tonic::body::Body,
+        record: CallRecord,
+        quota: Arc<CallQuota>,
+    ) -> Self {
         let delivery = DELIVERY.try_with(Arc::clone).unwrap_or_default();
         Self { messages, record: Arc::new(record), quota, delivery, largest: None }
     }
@@ -168,7 +172,7 @@ impl Body for ResponseBody {
 pub struct Chunk {
     bytes: Bytes,
     _permit: Arc<BytePermit>,
-    record: Arc<Record>,
+    record: Arc<CallRecord>,
     delivery: Arc<Delivery>,
 }
 

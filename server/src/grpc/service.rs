@@ -1,7 +1,7 @@
 //! The RPCs of `puzzle.v1.SolverService`. Requests and responses are encoded messages.
 
 use super::call::{Call, Responses};
-use super::solve::{Entry, answer_all, answer_one};
+use super::solve::{EntryKind, answer_all, answer_one};
 use super::{draw, generate, pack};
 use crate::engine::handle::Engine;
 use bytes::Bytes;
@@ -26,19 +26,19 @@ impl SolverService for Service {
 
     async fn solve(&self, request: Request<Bytes>) -> Reply<Bytes> {
         let (call, request) = Call::of(request)?;
-        answer_one(&call, request, Entry::Instance).await
+        answer_one(&call, request, EntryKind::Instance).await
     }
 
     async fn solve_batch(&self, request: Request<Bytes>) -> Reply<Responses> {
         let (call, request) = Call::of(request)?;
         let requests = stream::iter([Ok((request, call.take_request_permit()))]);
         call.reply_with_stream(|call, sender| async move {
-            answer_all(&call, requests, Entry::Instance, &sender).await
+            answer_all(&call, requests, EntryKind::Instance, &sender).await
         })
     }
 
     async fn solve_stream(&self, requests: Request<Streaming<Bytes>>) -> Reply<Responses> {
-        answer_stream(requests, Entry::Instance)
+        answer_stream(requests, EntryKind::Instance)
     }
 
     async fn solve_pack(&self, request: Request<Bytes>) -> Reply<Responses> {
@@ -51,11 +51,11 @@ impl SolverService for Service {
 
     async fn verify(&self, request: Request<Bytes>) -> Reply<Bytes> {
         let (call, request) = Call::of(request)?;
-        answer_one(&call, request, Entry::Claim).await
+        answer_one(&call, request, EntryKind::Claim).await
     }
 
     async fn verify_stream(&self, requests: Request<Streaming<Bytes>>) -> Reply<Responses> {
-        answer_stream(requests, Entry::Claim)
+        answer_stream(requests, EntryKind::Claim)
     }
 
     async fn generate(&self, request: Request<Bytes>) -> Reply<Responses> {
@@ -78,11 +78,11 @@ impl SolverService for Service {
     }
 }
 
-fn answer_stream(requests: Request<Streaming<Bytes>>, entry: Entry) -> Reply<Responses> {
+fn answer_stream(requests: Request<Streaming<Bytes>>, kind: EntryKind) -> Reply<Responses> {
     let (call, requests) = Call::of(requests)?;
     call.reply_with_stream(|call, sender| async move {
         let requests = requests.map_ok(|request| (request, call.take_stream_permit()));
-        answer_all(&call, requests, entry, &sender).await
+        answer_all(&call, requests, kind, &sender).await
     })
 }
 

@@ -3,7 +3,7 @@
 use super::answer::{Slice, SliceBuilder, reserve_for_decoding};
 use super::call::Call;
 use super::pack::{JOB_WEIGHT, ranges_by_weight};
-use super::status::{malformed, stopped, too_many_instances};
+use super::status::{job_stopped, malformed, too_many_instances};
 use crate::engine::pipeline::{Progress, Sender, Task};
 use crate::engine::quota::{BytePermit, CallQuota};
 use crate::engine::run_queue::Class;
@@ -35,9 +35,9 @@ const JOB_TIME: Duration = Duration::from_millis(4);
 /// other clients accept.
 const RESPONSE_BYTES: usize = 512 << 10;
 
-/// What a request holds.
+/// What the entries of a request are.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Entry {
+pub enum EntryKind {
     Instance,
     Claim,
 }
@@ -46,12 +46,12 @@ pub enum Entry {
 pub async fn answer_one(
     call: &Call,
     request: Bytes,
-    entry: Entry,
+    kind: EntryKind,
 ) -> Result<Response<Bytes>, Status> {
     let _permit = call.take_request_permit();
     if request.len() <= SMALL_REQUEST {
         let answer_if_small = |worker: &Worker| {
-            let slice = decode_one(worker, &request, entry)?;
+            let slice = decode_one(worker, &request, kind)?;
             Ok((slice.weight() <= SMALL_BOARD).then(|| encode_one(worker, &slice)))
         };
         if let Some(response) = call.engine.run_here(answer_if_small).map_err(malformed)? {
@@ -61,9 +61,9 @@ pub async fn answer_one(
     let quota = call.quota.clone();
     let answer = move |worker: &Worker| {
         if !reserve_for_decoding(worker, &request) {
-            return Err(stopped());
+            return Err(job_stopped());
         }
-        let slice = decode_one(worker, &request, entry).map_err(malformed)?;
+        let slice = decode_one(worker, &request, kind).map_err(malformed)?;
         let _board = quota.count(slice.memory_bytes());
         Ok(encode_one(worker, &slice))
     };
@@ -73,12 +73,12 @@ pub async fn answer_one(
 fn decode_one<'a>(
     worker: &Worker,
     request: &'a [u8],
-    entry: Entry,
+    kind: EntryKind,
 ) -> Result<Slice<'a>, Malformed> {
     let mut slice = SliceBuilder::new(worker, Options::default());
-    match entry {
-        Entry::Instance => slice.push_request(SolveRequest::parse(request)?),
-        Entry::Claim => slice.push_claim(request)?,
+    match kind {
+        EntryKind::Instance => slice.push_request(SolveRequest::parse(request)?),
+        EntryKind::Claim => slice.push_claim(request)?,
     }
     Ok(slice.finish())
 }
@@ -93,7 +93,7 @@ fn encode_one(worker: &Worker, slice: &Slice) -> Vec<u8> {
 pub async fn answer_all(
     call: &Call,
     requests: impl Stream<Item = Result<(Bytes, Arc<BytePermit>), Status>>,
-    entry: Entry,
+    kind: EntryKind,
     sender: &Sender<Status>,
 ) -> Result<(), Status> {
     let start = (pin!(requests), 0, None);
@@ -109,14 +109,14 @@ pub async fn answer_all(
                 bytes: request.slice(span.bytes),
                 permits: vec![permit.clone()],
                 quota: call.quota.clone(),
-                entry,
+                kind,
                 options,
             });
             next_index += span.entries as u64;
         }
         Ok(Some((groups, (requests, next_index, Some(options)))))
     });
-    call.answer(groups, sender).await
+    call.run_tasks(groups, sender).await
 }
 
 async fn scan(call: &Call, request: &Bytes) -> Result<List, Status> {
@@ -140,10 +140,10 @@ struct Group {
     first_index: u64,
     entries: usize,
     bytes: Bytes,
-    /// Those of the requests that the bytes came in.
+    /// These keep counting the requests that the bytes came in.
     permits: Vec<Arc<BytePermit>>,
     quota: Arc<CallQuota>,
-    entry: Entry,
+    kind: EntryKind,
     options: Options,
 }
 
@@ -157,9 +157,9 @@ impl Group {
             && bytes < SLICE_BYTES
             && let Some(entry) = entries.next()
         {
-            match self.entry {
-                Entry::Instance => slice.push_instance(entry),
-                Entry::Claim => {
+            match self.kind {
+                EntryKind::Instance => slice.push_instance(entry),
+                EntryKind::Claim => {
                     slice
                         .push_claim(entry)
                         .unwrap_or_else(|error| slice.push_malformed_claim(error));
@@ -227,7 +227,7 @@ impl Task for Group {
 
     fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
         if self.entries == 1 && !reserve_for_decoding(worker, &self.bytes) {
-            return Err(stopped());
+            return Err(job_stopped());
         }
         let mut response = ResultEncoder::with_capacity(self.entries.min(16 * SLICE_ENTRIES));
         let mut entries = Entries::new(&self.bytes);

@@ -54,7 +54,7 @@ pub fn from_failure(failure: Failure) -> Status {
 }
 
 /// What a job returns after a checkpoint has told it to stop. No caller sees it.
-pub fn stopped() -> Status {
+pub fn job_stopped() -> Status {
     Status::cancelled("the job was stopped")
 }
 

@@ -19,7 +19,7 @@ const MAX_BACKLOG: usize = 1 << 16;
 pub struct Acceptor {
     connections: Arc<Connections>,
     limit: usize,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     /// For connections that may not have finished their handshake, oldest first. Each one's
     /// receiver is dropped when it does finish.
     handshakes: VecDeque<oneshot::Sender<()>>,
@@ -37,7 +37,7 @@ impl Acceptor {
         Self {
             connections,
             limit,
-            places: Arc::new(Semaphore::new(limit)),
+            permits: Arc::new(Semaphore::new(limit)),
             handshakes: VecDeque::new(),
             accept_warning: Throttle::default(),
             limit_warning: Throttle::default(),
@@ -73,7 +73,7 @@ impl Acceptor {
     }
 
     async fn admit(&mut self, accepted: Accepted) {
-        let Some(place) = self.find_place().await else { return };
+        let Some(permit) = self.acquire_permit().await else { return };
         if self.handshakes.len() > 2 * self.limit {
             self.handshakes.retain(|handshake| !handshake.is_closed());
         }
@@ -82,7 +82,7 @@ impl Acceptor {
         let connections = self.connections.clone();
         self.connections.tasks.spawn(async move {
             let peer = accepted.peer.clone();
-            let _open = Open::new(&connections, place);
+            let _open = OpenConnection::new(&connections, permit);
             if let Err(error) = connections.serve(accepted, closed).await {
                 debug!(peer, "the connection failed: {error}");
             }
@@ -90,9 +90,9 @@ impl Acceptor {
     }
 
     /// At the limit, a connection that has not yet sent its preface makes way for the new one.
-    async fn find_place(&mut self) -> Option<OwnedSemaphorePermit> {
-        if let Ok(place) = self.places.clone().try_acquire_owned() {
-            return Some(place);
+    async fn acquire_permit(&mut self) -> Option<OwnedSemaphorePermit> {
+        if let Ok(permit) = self.permits.clone().try_acquire_owned() {
+            return Some(permit);
         }
         self.connections.metrics.refused_connections.inc();
         if let Some(times) = self.limit_warning.allow() {
@@ -102,8 +102,8 @@ impl Acceptor {
             return None;
         }
         // The wait has a limit, since that handshake may have finished at this very moment.
-        let place = self.places.clone().acquire_owned();
-        tokio::time::timeout(Duration::from_secs(1), place).await.ok()?.ok()
+        let permit = self.permits.clone().acquire_owned();
+        tokio::time::timeout(Duration::from_secs(1), permit).await.ok()?.ok()
     }
 
     fn close_oldest_handshake(&mut self) -> bool {
@@ -112,19 +112,19 @@ impl Acceptor {
 }
 
 /// A connection that stays counted until this is dropped.
-struct Open<'a> {
+struct OpenConnection<'a> {
     connections: &'a Connections,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl<'a> Open<'a> {
-    fn new(connections: &'a Connections, place: OwnedSemaphorePermit) -> Self {
+impl<'a> OpenConnection<'a> {
+    fn new(connections: &'a Connections, permit: OwnedSemaphorePermit) -> Self {
         connections.metrics.open_connections.inc();
-        Self { connections, _place: place }
+        Self { connections, _permit: permit }
     }
 }
 
-impl Drop for Open<'_> {
+impl Drop for OpenConnection<'_> {
     fn drop(&mut self) {
         self.connections.metrics.open_connections.dec();
     }

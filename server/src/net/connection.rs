@@ -41,7 +41,7 @@ pub struct Connections {
     pub tls: Option<Tls>,
     pub metrics: Arc<Metrics>,
     pub shutdown: Shutdown,
-    /// Those of connections and of calls.
+    /// The task of every connection and every call. The drain waits for these.
     pub tasks: TaskTracker,
     pub stall_time: Duration,
 }
@@ -56,7 +56,7 @@ impl Connections {
         let stream = tokio::select! {
             biased;
             stream = timeout(HANDSHAKE_TIME, self.handshake(accepted.stream)) => stream??,
-            Ok(()) = close => return Err(io::Error::other("its place was needed")),
+            Ok(()) = close => return Err(io::Error::other("closed to admit another")),
             () = async { self.shutdown.draining().await; sleep(IDLE_WHILE_DRAINING).await } => {
                 return Ok(());
             }

@@ -1,4 +1,4 @@
-//! The log on standard error. A thread of its own writes it, and lines that it cannot get rid of
+//! The log on standard error. A thread of its own writes it, and lines that it cannot write in time
 //! are dropped, so a reader that stops cannot stop the daemon.
 
 use crate::flags::LogFormat;
