@@ -11,7 +11,7 @@
 //! A header *promises* a number of lines: `3` promises three rows of jelly. When an instance is
 //! broken, [`read`] hands that promise to `resync`, which passes those lines and no more.
 
-use super::typos::{ends_with_two_numbers, is_likely_typo};
+use super::typos::{ends_with_two_numbers, is_likely_typo, last_two_numbers};
 use crate::base::failure::Failure;
 use crate::base::text::error::ReadError;
 use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
@@ -150,6 +150,29 @@ pub(super) fn is_repeated<P: Parse>(
         }
         _ => Ok(false),
     }
+}
+
+/// The two numbers at the end of a note, if they are the header of the rows under it. Were they
+/// skipped with the note, the first row could pass for the header and give a wrong answer.
+pub(super) fn header_in_note<'a, P: Parse>(
+    layout: P::Layout,
+    note: Line<'a>,
+    rest: Lines<'a>,
+) -> Result<Option<Line<'a>>, NeedMore> {
+    let header = last_two_numbers(note);
+    if header.numbers::<2>().is_none() {
+        return Ok(None);
+    }
+    let has_rows_like_it = P::header(layout, header, rest)?
+        .is_some_and(|promise| promise.confidence == Confidence::Usual && promise.lines != Some(0));
+    let mut below = rest.until_blank();
+    if !has_rows_like_it {
+        return Ok(None);
+    }
+    let Some(first_row) = below.look()? else { return Ok(None) };
+    let is_header = is_in_judges_order::<P>(layout, header, rest.until_blank())?
+        && !is_in_judges_order::<P>(layout, first_row, below)?;
+    Ok(is_header.then_some(header))
 }
 
 /// The error for a board that has one more row straight after its last. A pipe that pauses there

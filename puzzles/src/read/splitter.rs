@@ -134,7 +134,14 @@ impl Splitter {
         let layout = self.judge.layout::<P>();
         let start = lines.offset;
         let Some(line) = lines.next()? else { return Ok(Step::End(None)) };
-        match P::classify(layout, line) {
+        let class = P::classify(layout, line);
+        if class == Class::Note
+            && let Some(header) =
+                lines.unless_stalled(boundary::header_in_note::<P>(layout, line, *lines), None)?
+        {
+            return self.read_instance(header, lines);
+        }
+        match class {
             Class::Data => self.read_instance(line, lines),
             Class::Drawing if !self.gap.has_note => {
                 let failure =

@@ -23,3 +23,14 @@ pub(super) fn starts_with_two_numbers(line: Line) -> bool {
 pub(super) fn ends_with_two_numbers(line: Line) -> bool {
     line.fields().fold(0, |run, field| if number(field).is_some() { run + 1 } else { 0 }) >= 2
 }
+
+/// The end of a line from its last two runs of digits on, if only spaces stand between them.
+pub(super) fn last_two_numbers(line: Line<'_>) -> Line<'_> {
+    let mut before = line.text;
+    for _ in 0..2 {
+        before = before.trim_ascii_end();
+        let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        before = &before[..before.len() - digits];
+    }
+    Line { text: &line.text[before.len()..], ..line }
+}

@@ -209,3 +209,13 @@ fn a_broken_matrix_in_braces_is_an_error() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_header_at_the_end_of_a_note_is_not_skipped_with_it() {
+    // The first ladder could be the header of the other seven jumps.
+    let jumps = "2 5\n6 99\n20 30\n40 50\n60 55\n70 65\n80 75\n90 85\n";
+    for title in ["first test ", "int x; //", "반례 "] {
+        assert_eq!(read("snakes", format!("{title}4 4\n{jumps}")), ["2"], "{title}");
+    }
+    assert_eq!(found("snakes", &format!("Test 2 2\n{SNAKES}")), ["4"]);
+}
