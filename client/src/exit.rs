@@ -8,6 +8,7 @@ pub enum Exit {
     /// Bad usage, input or stored answers, a rejected token, a failed write, or too few boards.
     Bad = 2,
     Stopped = 3,
+    #[cfg_attr(not(feature = "grpc"), expect(dead_code, reason = "no daemon is called"))]
     Unavailable = 4,
     Interrupted = 130,
 }
