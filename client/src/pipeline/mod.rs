@@ -7,8 +7,9 @@
 //! ```
 //!
 //! A task is some small files, or a part of a large one, and costs next to nothing to take. Only a
-//! stream (a pipe, compressed data or JSON) is read while its task is taken. Each command brings
-//! its own last two steps to [`Pipeline::run`], or visits the results with [`Pipeline::each_case`].
+//! stream (a pipe, compressed data, JSON, or a file with its answers in notes) is read while its
+//! task is taken. Each command brings its own last two steps
+//! to [`Pipeline::run`], or visits the results with [`Pipeline::each_case`].
 
 mod backend;
 mod cases;

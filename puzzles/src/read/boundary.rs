@@ -47,8 +47,8 @@ pub(super) struct Extent {
 /// |---|---|
 /// | `Certain` | always |
 /// | `Likely` | it follows a gap, is past the promised lines, or starts a valid board |
-/// | `Usual` | it is just past the promised lines and not the last of its block; or as below |
-/// | `Possible` | it is well placed, and starts a valid board; or as below |
+/// | `Usual` | it is just past the promised lines and not the last of its block, or as for `Possible` |
+/// | `Possible` | it is well placed, and starts a valid board or is a case count |
 /// | no header | it is well placed, and is a case count |
 pub(super) fn starts_here<P: Parse>(
     layout: P::Layout,

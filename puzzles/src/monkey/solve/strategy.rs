@@ -99,9 +99,9 @@ thresholds! {
     /// After this many levels, it gives up if at its pace so far it would not reach the goal.
     sweep_trial_levels = 3;
 
-    /// Turn 3 takes a large board that has some jumps, but fewer than this. It also takes one with
-    /// fewer than `thin_lagrange_jumps` whose front stayed thin for the labels above: in long
-    /// corridors the processor predicts the queue's branches, and a label costs half as much.
+    /// Turn 3 takes a large board with at least one jump, but fewer than this. If the label search's
+    /// front stayed thin, the limit is `thin_lagrange_jumps` instead: in long corridors the
+    /// processor predicts the queue's branches, so a label costs half as much.
     wide_lagrange_jumps = 4;
 
     /// Turn 4. If the flood fill met the goal within this many visits to each word, removing the
