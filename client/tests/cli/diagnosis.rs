@@ -140,9 +140,11 @@ fn other_mistakes_of_rule_are_named() {
 fn mistakes_of_cost_are_named() {
     for row in OF_COST {
         let shrink_time = if row.1 == "loops-on-zero" { 1 } else { 0 };
+        // A queue that explodes meets the memory limit, whose verdict does not depend on the load.
+        let limits = if row.1.starts_with("marks") { "-t 60 --memory 96" } else { TIGHT_LIMITS };
         expect_named(
             "cost",
-            &format!("{TIGHT_LIMITS} --shrink-time {shrink_time} --diagnose-time 600"),
+            &format!("{limits} --shrink-time {shrink_time} --diagnose-time 600"),
             row,
         );
     }
