@@ -18,11 +18,11 @@ def detect(bench: Bench) -> None:
     for index, (puzzle, size) in enumerate(SMALL.items()):
         generate: Command = [bench.puzzle, "generate", puzzle, "-n", "50", "--size", size, "--seed", "1", "--json"]
         boards = [json.loads(line)["input"] for line in output_of(generate).splitlines()]
-        # No name in the path may give the puzzle away.
+        # No name in the path may give the puzzle away. The 9 keeps a number from being a judge's.
         folder = bench.scratch / f"set{index}"
         folder.mkdir()
         for number, board in enumerate(islice(cycle(boards), bench.size(20_000, 50))):
-            (folder / f"case{number}x.in").write_text(board)
+            (folder / f"case9{number:05}.in").write_text(board)
         commands: list[Command] = [[bench.puzzle, "solve", name, folder] for name in (puzzle, "auto")]
         require_same_output(commands)
         named, found = race(commands, bench.rounds)
