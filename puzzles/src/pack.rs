@@ -16,12 +16,18 @@ impl Batch {
     pub fn pack(&self, start: usize, most_boards: usize, most_bytes: usize) -> (Vec<u8>, usize) {
         let (mut bytes, mut count) = (Vec::new(), 0);
         with_puzzle!(self.judge.kind, P => {
-            for board in P::all_of(&self.boards)[start..].iter().take(most_boards.max(1)) {
+            let boards = P::all_of(&self.boards)[start..].iter().take(most_boards.max(1));
+            let others = boards.len().saturating_sub(1);
+            for board in boards {
                 let before = bytes.len();
                 board.pack(&mut bytes);
                 if bytes.len() > most_bytes && count > 0 {
                     bytes.truncate(before);
                     break;
+                }
+                if count == 0 {
+                    // The others are usually of about the first one's size.
+                    bytes.reserve(bytes.len().saturating_mul(others).min(most_bytes));
                 }
                 count += 1;
             }
