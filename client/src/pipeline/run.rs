@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const BATCH_BYTES: usize = 256 << 10;
 /// A call costs more than taking a task, so a daemon is sent more at a time.
-const REMOTE_BATCH_BYTES: usize = 512 << 10;
+const REMOTE_BATCH_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct Pipeline {
