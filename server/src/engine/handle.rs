@@ -98,3 +98,28 @@ impl Drop for Engine {
         self.scheduler.close();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use puzzled_puzzles::Supervisor;
+    use std::sync::mpsc::channel;
+    use std::time::Duration;
+
+    #[test]
+    fn a_search_that_stalls_on_new_memory_holds_up_no_short_job() {
+        let patience = Duration::from_secs(60);
+        let engine = Engine::new(1, ServerLimits::default());
+        let (events, happened) = channel();
+        let (_keeps_it_stalled, stall) = channel::<()>();
+        let large_events = events.clone();
+        let _large = engine.run(Caller::unique(), Class::Short, move |worker| {
+            assert!(worker.may_hold(64 << 20));
+            _ = large_events.send("has its memory");
+            _ = stall.recv();
+        });
+        assert_eq!(happened.recv_timeout(patience), Ok("has its memory"));
+        let _small = engine.run(Caller::unique(), Class::Short, move |_| events.send("has run"));
+        assert_eq!(happened.recv_timeout(patience), Ok("has run"));
+    }
+}

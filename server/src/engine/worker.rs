@@ -72,9 +72,7 @@ impl<'a> Worker<'a> {
     /// Prepares for work that takes this much memory and has no checkpoints. If it is much, the job
     /// stops being short and waits for the memory. False means the same as for a checkpoint.
     pub fn reserve(&self, bytes: usize) -> bool {
-        bytes <= UNCOUNTED_MEMORY
-            || self.execution.is_none_or(|execution| execution.pause_for(|| {}))
-                && self.may_hold(bytes)
+        self.may_hold(bytes)
     }
 
     /// The limits for a search. `memory` is the caller's own budget, or 0 for the daemon's.
@@ -142,7 +140,10 @@ impl Supervisor for Worker<'_> {
             is_granted
         };
         let job = execution.number();
-        grant(memory.try_grow(job, wanted))
+        // The first use of so much memory can keep a job from its next checkpoint for tens of
+        // milliseconds. So the first grant always pauses, which takes the job out of the short class.
+        let has_paused = self.granted_memory.get() > 0;
+        (has_paused && grant(memory.try_grow(job, wanted)))
             || execution
                 .pause_for(|| _ = grant(memory.grow(job, wanted, || execution.is_cancelled())))
     }
