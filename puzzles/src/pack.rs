@@ -1,4 +1,5 @@
-//! The compact binary form in which boards travel in bulk. `solver.proto` states the format.
+//! The compact binary form in which boards travel in bulk. Each puzzle's `.proto` file states its
+//! record.
 
 use crate::base::bytes::Unpacker;
 use crate::base::failure::Failure;
@@ -9,7 +10,7 @@ use crate::spec::pack::Pack;
 
 impl Batch {
     /// Packs boards from `start` on until the next would pass `most_boards` or `most_bytes`, but
-    /// at least one. Returns the bytes and the number of boards in them.
+    /// at least one if any is left. Returns the bytes and the number of boards in them.
     ///
     /// # Panics
     /// If `start` is past the end of the batch.
@@ -50,6 +51,7 @@ impl Batch {
     pub fn unpack(judge: Judge, bytes: &[u8], count: usize) -> Result<Self, Failure> {
         let mut input = Unpacker(bytes);
         let batch = with_puzzle!(judge.kind, P => {
+            // `count` is the sender's claim, so it must not decide how much is allocated.
             let mut boards = Vec::with_capacity(count.min(bytes.len()).min(1 << 16));
             for index in 0..count {
                 boards.push(P::unpack(&mut input).map_err(|failure| {

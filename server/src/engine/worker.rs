@@ -28,6 +28,7 @@ pub(super) struct Shared {
     pub statistics: Statistics,
 }
 
+/// A job's access to the solver, the limits and the statistics, for as long as the job runs.
 pub struct Worker<'a> {
     shared: &'a Shared,
     /// `None` for work that is done on the caller's thread.
@@ -71,6 +72,8 @@ impl<'a> Worker<'a> {
 
     /// Prepares for work that takes this much memory and has no checkpoints. If it is much, the job
     /// stops being short and waits for the memory. False means the same as for a checkpoint.
+    /// At most one search's limit is counted. Work on the caller's thread cannot wait, so it must be
+    /// small.
     pub fn reserve(&self, bytes: usize) -> bool {
         self.may_hold(bytes)
     }
@@ -82,6 +85,7 @@ impl<'a> Worker<'a> {
         Limits::memory(memory).supervised_by(self)
     }
 
+    /// Solves and counts the boards at `positions`. `memory` is as for [`Self::search_limits`].
     pub fn solve(
         &self,
         batch: &Batch,
@@ -142,8 +146,9 @@ impl Supervisor for Worker<'_> {
         let job = execution.number();
         // The first use of so much memory can keep a job from its next checkpoint for tens of
         // milliseconds. So the first grant always pauses, which takes the job out of the short class.
-        let has_paused = self.granted_memory.get() > 0;
-        (has_paused && grant(memory.try_grow(job, wanted)))
+        // `grow` fails only if the job is cancelled, which `pause_for` reports.
+        let is_first_grant = self.granted_memory.get() == 0;
+        (!is_first_grant && grant(memory.try_grow(job, wanted)))
             || execution
                 .pause_for(|| _ = grant(memory.grow(job, wanted, || execution.is_cancelled())))
     }
@@ -154,6 +159,7 @@ impl Drop for Worker<'_> {
         if let Some(execution) = self.execution
             && self.granted_memory.get() > 0
         {
+            // The solver's scratch memory is freed before another search is granted it.
             SOLVER.take();
             self.shared.memory.release(execution.number());
         }
