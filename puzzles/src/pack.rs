@@ -8,6 +8,9 @@ use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::pack::Pack;
 
+/// The most that is reserved on an estimate of a pack's size, which one large board can inflate.
+const MOST_RESERVED: usize = 4 << 20;
+
 impl Batch {
     /// Packs boards from `start` on until the next would pass `most_boards` or `most_bytes`, but
     /// at least one if any is left. Returns the bytes and the number of boards in them.
@@ -27,8 +30,9 @@ impl Batch {
                     break;
                 }
                 if count == 0 {
-                    // The others are usually of about the first one's size.
-                    bytes.reserve(bytes.len().saturating_mul(others).min(most_bytes));
+                    // The boards of a batch are usually alike in size, so this saves reallocations.
+                    let estimate = bytes.len().saturating_mul(others);
+                    bytes.reserve(estimate.min(most_bytes).min(MOST_RESERVED));
                 }
                 count += 1;
             }
@@ -65,5 +69,24 @@ impl Batch {
         } else {
             Err(Failure::invalid(format!("the pack goes on after its {count} boards")))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_first_board_does_not_inflate_the_reservation() {
+        let judge: Judge = "monkey".parse().unwrap();
+        let open_board = |side: usize| {
+            let rows = format!("{}0\n", "0 ".repeat(side - 1)).repeat(side);
+            judge.read(format!("0\n{side} {side}\n{rows}").as_bytes()).unwrap()
+        };
+        let mut boards = vec![open_board(1); 10_000];
+        boards[0] = open_board(200);
+        let (bytes, count) = Batch::new(judge, &boards).unwrap().pack(0, usize::MAX, usize::MAX);
+        assert_eq!(count, boards.len());
+        assert!(bytes.capacity() <= bytes.len() + MOST_RESERVED, "{}", bytes.capacity());
     }
 }
