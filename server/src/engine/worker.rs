@@ -70,14 +70,6 @@ impl<'a> Worker<'a> {
         self.execution.is_none_or(Execution::checkpoint)
     }
 
-    /// Prepares for work that takes this much memory and has no checkpoints. If it is much, the job
-    /// stops being short and waits for the memory. False means the same as for a checkpoint.
-    /// At most one search's limit is counted. Work on the caller's thread cannot wait, so it must be
-    /// small.
-    pub fn reserve(&self, bytes: usize) -> bool {
-        self.may_hold(bytes)
-    }
-
     /// The limits for a search. `memory` is the caller's own budget, or 0 for the daemon's.
     pub fn search_limits(&self, memory: u64) -> Limits<'_> {
         let most = self.shared.memory.limit();
@@ -130,6 +122,9 @@ impl Supervisor for Worker<'_> {
             && self.run_time() - self.search_started.get() < self.shared.limits.instance_time
     }
 
+    /// Also guards work that has no checkpoints, such as decoding. Past [`UNCOUNTED_MEMORY`], the job
+    /// waits for the memory, of which at most one search's limit is counted. Work on the caller's
+    /// thread cannot wait, and is refused. False means the same as for a checkpoint.
     fn may_hold(&self, total: usize) -> bool {
         let memory = &self.shared.memory;
         let wanted = total.next_multiple_of(MEMORY_STEP).min(memory.limit());
@@ -144,8 +139,8 @@ impl Supervisor for Worker<'_> {
             is_granted
         };
         let job = execution.number();
-        // The first use of so much memory can keep a job from its next checkpoint for tens of
-        // milliseconds. So the first grant always pauses, which takes the job out of the short class.
+        // Page faults on new memory can keep a job from its next checkpoint for tens of milliseconds,
+        // and short jobs would wait behind it. So the first grant pauses it, which makes it medium.
         // `grow` fails only if the job is cancelled, which `pause_for` reports.
         let is_first_grant = self.granted_memory.get() == 0;
         (!is_first_grant && grant(memory.try_grow(job, wanted)))

@@ -2,7 +2,7 @@
 
 use crate::engine::worker::Worker;
 use bytes::Bytes;
-use puzzled_puzzles::{Batch, Detail, Failure, Grade, Grader, Verdict};
+use puzzled_puzzles::{Batch, Detail, Failure, Grade, Grader, Supervisor, Verdict};
 use puzzled_wire::daemon::{
     Claim, Decoded, Decoder, Malformed, Outcome, ResultEncoder, Run, SolveRequest, decode_moves,
 };
@@ -12,9 +12,9 @@ use std::borrow::Cow;
 /// Decoding can take this many times the size of a message.
 const DECODING_FACTOR: usize = 8;
 
-/// Waits until the worker may decode `message`. See [`Worker::reserve`].
+/// Waits until the worker may decode `message`. See [`Worker::may_hold`].
 pub fn reserve_for_decoding(worker: &Worker, message: &Bytes) -> bool {
-    worker.reserve(DECODING_FACTOR * message.len())
+    worker.may_hold(DECODING_FACTOR * message.len())
 }
 
 /// What a `VerifyRequest` says about its board.

@@ -7,7 +7,7 @@ use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use bytes::Bytes;
 use prost::Message;
-use puzzled_puzzles::{Batch, Detail, Failure, Picture};
+use puzzled_puzzles::{Batch, Detail, Failure, Picture, Supervisor};
 use puzzled_wire::daemon::{DrawRequest, Run, decode_moves};
 use puzzled_wire::v1::{self, DrawResponse, Options};
 use tonic::{Response, Status};
@@ -74,6 +74,6 @@ fn prepare(
 ) -> Result<puzzled_puzzles::Instance, Failure> {
     // A picture has at most a frame for each move.
     let cells = batch.weight().saturating_mul(moves.len() + 1).min(MAX_CELLS);
-    let board = batch.instances().next().filter(|_| worker.reserve(cells * MEMORY_PER_CELL));
+    let board = batch.instances().next().filter(|_| worker.may_hold(cells * MEMORY_PER_CELL));
     board.ok_or_else(|| Failure::invalid(job_stopped().message()))
 }
