@@ -18,7 +18,7 @@ def detect(bench: Bench) -> None:
     for index, (puzzle, size) in enumerate(SMALL.items()):
         generate: Command = [bench.puzzle, "generate", puzzle, "-n", "50", "--size", size, "--seed", "1", "--json"]
         boards = [json.loads(line)["input"] for line in output_of(generate).splitlines()]
-        # No name in the path may give the puzzle away. The 9 keeps a number from being a judge's.
+        # No name in the path may give the puzzle away. No judge's problem number has six digits.
         folder = bench.scratch / f"set{index}"
         folder.mkdir()
         for number, board in enumerate(islice(cycle(boards), bench.size(20_000, 50))):
