@@ -86,6 +86,33 @@ fn stray_numbers_in_code_are_no_boards() {
 }
 
 #[test]
+fn a_programs_tables_and_arguments_are_no_boards() {
+    for code in [
+        "int dx[] = {\n  0, 0,\n};\n",
+        "int d[] = {  // sizes\n  1, 1, 2, 3, 5, 4\n};\n",
+        "const dx = [\n  1,\n  0,\n];\n",
+        "dx = [\r\n  0, 1,  # right\r\n  0, -1,  # left\r\n]\r\n",
+        "search(\n  board,\n  0, 0\n)\n",
+        "dx = [1, 2,\n  0, 0,\n  3, 4]\n",
+    ] {
+        for (judge, text, answer) in SAMPLES {
+            let document = format!("{code}/*\n{text}*/\n{code}");
+            assert_eq!(found(judge, &document), [answer], "{document}");
+        }
+    }
+}
+
+#[test]
+fn a_list_that_is_a_board_is_read() {
+    for (judge, text, answer) in [("snakes", SNAKES, "4"), ("jelly", JELLY, "HaruHaru")] {
+        for line_end in [",", ""] {
+            let rows = each_line(&text.replace(' ', ", "), "  ", line_end);
+            assert_eq!(found(judge, &format!("input = [\n{rows}]\n")), [answer], "{rows}");
+        }
+    }
+}
+
+#[test]
 fn a_board_that_is_commented_out_of_a_data_file_stays_a_comment() {
     for (judge, text, answer) in SAMPLES {
         let old = each_line(text, "// ", "");

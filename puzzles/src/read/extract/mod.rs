@@ -7,6 +7,7 @@
 
 mod arrays;
 mod comments;
+mod lists;
 mod passage;
 mod strings;
 
@@ -92,7 +93,7 @@ impl Extractor {
         let extracted = if P::is_array(layout) {
             arrays::extract::<P>(layout, &uncommented)
         } else {
-            strings::extract::<P>(layout, &uncommented)
+            strings::extract::<P>(layout, &lists::hide::<P>(layout, &uncommented))
         };
         self.has_changed_text |= extracted != lines;
         Some((lines.len(), Some(extracted)))
@@ -114,7 +115,8 @@ fn kind_shown_by<P: Parse>(layout: P::Layout, line: &[u8]) -> Kind {
     let holds = |mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
     if is_data {
         Kind::Data
-    } else if matches!(line, [.., b';' | b'{' | b'('])
+    } else if line.ends_with(b";")
+        || lists::opens_list(line)
         || ["`", "'''", "\"\"\"", "<pre"].into_iter().any(holds)
         || (holds("/*") && !holds("*/"))
         || strings::data_start::<P>(layout, line).is_some()
