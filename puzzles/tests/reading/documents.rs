@@ -130,6 +130,10 @@ fn a_matrix_is_read_from_code_but_not_from_a_sentence() {
         "seen = [[False] * n for _ in range(n)]\nprint(f([[-1,-1],\n  [-1,3]]))  # one roll\n",
         "int[][] moves = {{0, 1}, {1, 0}};\nint[][] board = {\n  {-1, -1},\n  {-1, 3},\n};\n",
         "// [[-1,-1],\n//  [-1,3]]\n",
+        "let seen = vec![vec![-1; n]; n];\nassert_eq!(f(vec![vec![-1,-1],vec![-1,3]]), 1);\n",
+        "// f(vec![\n//   vec![-1, -1],\n//   vec![-1, 3],\n// ]);\n",
+        "val d = arrayOf(intArrayOf(0, 1))\nf(arrayOf(intArrayOf(-1,-1), intArrayOf(-1,3)))\n",
+        "f(new int[][] {\r\n  new int[] {-1, -1},\r\n  new[] {-1, 3}\r\n});\r\n",
     ] {
         assert_eq!(found("leetcode-909", text), ["1"], "{text}");
     }

@@ -1,7 +1,7 @@
 //! Boards in line comments: `// 3 5`, `# 3 5`, ` * 3 5`, and Markdown's `> 3 5`.
 
 use super::passage::{holds_board, line_length};
-use super::{arrays, strings};
+use super::{arrays, constructors, strings};
 use crate::base::text::lines::Line;
 use crate::spec::parse::{Class, Parse};
 
@@ -32,7 +32,7 @@ fn remove_marks<P: Parse>(layout: P::Layout, mut text: &[u8], most_marks: usize)
             bare = remove_marks::<P>(layout, &bare, most_marks - 1);
         }
         let has_board = if P::is_array(layout) {
-            arrays::holds_board::<P>(layout, &bare)
+            arrays::holds_board::<P>(layout, &constructors::remove(&bare))
         } else {
             holds_board::<P>(layout, &strings::extract::<P>(layout, &bare))
         };

@@ -7,6 +7,7 @@
 
 mod arrays;
 mod comments;
+mod constructors;
 mod lists;
 mod passage;
 mod strings;
@@ -91,7 +92,7 @@ impl Extractor {
         }
         let uncommented = comments::extract::<P>(layout, lines);
         let extracted = if P::is_array(layout) {
-            arrays::extract::<P>(layout, &uncommented)
+            arrays::extract::<P>(layout, &constructors::remove(&uncommented))
         } else {
             strings::extract::<P>(layout, &lists::hide::<P>(layout, &uncommented))
         };
