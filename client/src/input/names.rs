@@ -105,6 +105,9 @@ fn answer_names(input: &Path) -> Vec<PathBuf> {
     if name.extension().is_none() {
         names.push(name.with_extension("a"));
     }
+    if has_extension(name, &["txt"]) {
+        names.extend(["out.txt", "ans.txt"].iter().map(|end| name.with_extension(end)));
+    }
     if !has_extension(name, &["in"]) {
         names.extend(with_answer_words(&name.to_string_lossy()).map(PathBuf::from));
     }
@@ -160,6 +163,7 @@ mod tests {
         for (input, answer) in [
             ("a/1.in", "a/1.ans"),
             ("tests/01", "tests/01.a"),
+            ("1.txt", "1.ans.txt"),
             ("in1.txt", "ans1.txt"),
             ("InputA.txt", "OutputA.txt"),
             ("SAMPLE_IN_2.TXT", "SAMPLE_OUT_2.TXT"),

@@ -12,6 +12,7 @@ fn every_layout_pairs_in_a_folder_and_in_an_archive() {
         ("d/sample", "d/sample.a"),
         ("e/in/1.in", "e/out/1.out"),
         ("f/1.in.txt", "f/1.out.txt"),
+        ("g/1.txt", "g/1.ans.txt"),
     ];
     let tree: Vec<_> =
         pairs.iter().flat_map(|&(input, answer)| [(input, SNAKES), (answer, "4\n")]).collect();
