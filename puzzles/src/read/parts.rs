@@ -185,7 +185,11 @@ impl Part {
     /// The boards between this part's guesses, and the offset at which the next part takes over.
     fn speculate<P: Listed>(&self, buffer: &mut PartBuffer) -> (Option<Speculation>, u64) {
         let Range { start: first_cut, end: last_cut } = self.cuts;
-        let Some(kernels) = self.shared.kernels else { return (None, last_cut) };
+        // A board that is larger than a part would be read here in vain.
+        let boards_fit = self.shared.board_bytes.load(Ordering::Relaxed) <= LARGEST_PART;
+        let Some(kernels) = self.shared.kernels.filter(|_| boards_fit) else {
+            return (None, last_cut);
+        };
         // The first part has no boards to guess at, so it reads nothing before its last cut.
         let base = if self.number == 0 { last_cut.min(self.shared.length) } else { first_cut };
         let size = (last_cut.min(self.shared.length) - base) as usize;
