@@ -89,7 +89,10 @@ fn stray_numbers_in_code_are_no_boards() {
 fn a_programs_tables_and_arguments_are_no_boards() {
     for code in [
         "int dx[] = {\n  0, 0,\n};\n",
-        "int d[] = {  // sizes\n  1, 1, 2, 3, 5, 4\n};\n",
+        "int d[] = {  // knight\n  1, 2, 2, 1, -1, -2\n};\n",
+        "int t[] = { /* zeros */\n  // start\n  0, 0,\n\n  0, 0\n};\n",
+        "t = [ #start\n  0, 0,\n]\n",
+        "f(\n  g(\n    a\n  ),\n  0, 0\n);\n",
         "const dx = [\n  1,\n  0,\n];\n",
         "dx = [\r\n  0, 1,  # right\r\n  0, -1,  # left\r\n]\r\n",
         "search(\n  board,\n  0, 0\n)\n",
@@ -104,12 +107,22 @@ fn a_programs_tables_and_arguments_are_no_boards() {
 
 #[test]
 fn a_list_that_is_a_board_is_read() {
-    for (judge, text, answer) in [("snakes", SNAKES, "4"), ("jelly", JELLY, "HaruHaru")] {
+    for (judge, text, answer) in [
+        ("snakes", SNAKES, "4"),
+        ("snakes", "1 0 2 99", "2"),
+        ("jelly", JELLY, "HaruHaru"),
+        ("jelly", "2 2 2 2 -1", "Hing"),
+        ("marbles", MARBLES, "2"),
+        ("jumpgame", "1\n2\n1 1\n1 0", "YES"),
+        ("hackerrank-snakes", "1\n1\n2 99\n1\n50 3", "2"),
+    ] {
         for line_end in [",", ""] {
             let rows = each_line(&text.replace(' ', ", "), "  ", line_end);
             assert_eq!(found(judge, &format!("input = [\n{rows}]\n")), [answer], "{rows}");
         }
     }
+    let with_remark = found("jelly", "input = [\n 2, # n\n 2, 2,\n 2, -1,\n]\n");
+    assert!(with_remark[0].starts_with("error 2"), "{with_remark:?}");
 }
 
 #[test]
@@ -131,6 +144,8 @@ fn a_matrix_is_read_from_code_but_not_from_a_sentence() {
         "int[][] moves = {{0, 1}, {1, 0}};\nint[][] board = {\n  {-1, -1},\n  {-1, 3},\n};\n",
         "// [[-1,-1],\n//  [-1,3]]\n",
         "let seen = vec![vec![-1; n]; n];\nassert_eq!(f(vec![vec![-1,-1],vec![-1,3]]), 1);\n",
+        "assertEquals(listOf(1, 2), listOf(1, 2))\nlet q = from(vec![1]);\n// [[-1,-1],[-1,3]]\n",
+        "f(arrayOf(\n  intArrayOf(-1,-1), // top\n  intArrayOf(-1,3)\n))\n",
         "// f(vec![\n//   vec![-1, -1],\n//   vec![-1, 3],\n// ]);\n",
         "val d = arrayOf(intArrayOf(0, 1))\nf(arrayOf(intArrayOf(-1,-1), intArrayOf(-1,3)))\n",
         "f(new int[][] {\r\n  new int[] {-1, -1},\r\n  new[] {-1, 3}\r\n});\r\n",

@@ -32,7 +32,7 @@ fn remove_marks<P: Parse>(layout: P::Layout, mut text: &[u8], most_marks: usize)
             bare = remove_marks::<P>(layout, &bare, most_marks - 1);
         }
         let has_board = if P::is_array(layout) {
-            arrays::holds_board::<P>(layout, &constructors::remove(&bare))
+            arrays::holds_board::<P>(layout, &constructors::to_braces(&bare))
         } else {
             holds_board::<P>(layout, &strings::extract::<P>(layout, &bare))
         };

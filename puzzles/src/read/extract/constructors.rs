@@ -1,49 +1,72 @@
 //! Nested arrays that name a constructor for each row, as Rust, Kotlin, Java and C# write them.
 
-/// What may stand in front of a row's opening bracket.
-const CONSTRUCTORS: [&str; 8] =
-    ["vec!", "new int[]", "new[]", "intArrayOf", "arrayOf", "mutableListOf", "listOf", "Array"];
+/// What may stand in front of an array's opening bracket.
+const CONSTRUCTORS: [&str; 8] = [
+    "vec!",
+    "new int[][]",
+    "new int[]",
+    "new[]",
+    "intArrayOf",
+    "arrayOf",
+    "mutableListOf",
+    "listOf",
+];
 
-/// Rewrites `vec![vec![-1, 3], vec![-1, -1]]` as `vec!{{-1, 3}, {-1, -1}}`.
-pub(super) fn remove(text: &[u8]) -> Vec<u8> {
+/// Rewrites `vec![vec![-1, 3], vec![-1, -1]]` as `{{-1, 3}, {-1, -1}}`, which `arrays` reads. Line
+/// ends stay where they are.
+pub(super) fn to_braces(text: &[u8]) -> Vec<u8> {
     let mut out = Vec::with_capacity(text.len());
     let mut copied = 0;
     for bracket in memchr::memchr3_iter(b'[', b'{', b'(', text) {
-        if bracket >= copied
-            && let Some((array, length)) = rewrite(&text[bracket..])
+        // Without a name, the bracket could be that of a call with two flat arrays.
+        if let Some(before) = text.get(copied..bracket).map(<[u8]>::trim_ascii_end)
+            && let Some(before_name) =
+                CONSTRUCTORS.iter().find_map(|name| before.strip_suffix(name.as_bytes()))
+            && let Some((rows, length)) = rewrite_rows(&text[bracket + 1..])
         {
-            out.extend(&text[copied..bracket]);
-            out.extend(array);
-            copied = bracket + length;
+            let space = &text[copied + before.len()..bracket];
+            out.extend([before_name, space, b"{", &rows, b"}"].concat());
+            copied = bracket + 1 + length;
         }
     }
     out.extend(&text[copied..]);
     out
 }
 
-/// The array that opens at the start of `text`, in braces, and its length in `text`. It is `None`
-/// unless the array holds only rows of numbers, each with a constructor.
-fn rewrite(text: &[u8]) -> Option<(Vec<u8>, usize)> {
-    let mut array = Vec::new();
-    let mut rest = &text[1..];
+/// The rows at the start of `text`, each in braces, and their length with the bracket that closes
+/// their array. It is `None` unless each has a constructor and several numbers.
+fn rewrite_rows(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let mut rows = Vec::new();
+    let mut rest = text;
     loop {
         let (gap, next) = split_while(rest, |byte| byte == b',' || byte.is_ascii_whitespace());
-        if !array.is_empty()
-            && let [b']' | b'}' | b')', after @ ..] = next
-        {
-            return Some(([b"{", &array[..], gap, b"}"].concat(), text.len() - after.len()));
+        let is_first = rest.len() == text.len();
+        rows.extend(gap);
+        match next {
+            [b']' | b'}' | b')', after @ ..] if !is_first => {
+                return Some((rows, text.len() - after.len()));
+            }
+            [b'/', b'/', ..] => rest = split_while(next, |byte| !b"\r\n".contains(&byte)).1,
+            _ => {
+                let numbers;
+                (numbers, rest) = split_row(next)?;
+                rows.extend([b"{", numbers, b"}"].concat());
+            }
         }
-        let after_name = CONSTRUCTORS.iter().find_map(|name| next.strip_prefix(name.as_bytes()))?;
-        let [b'[' | b'{' | b'(', row @ ..] = split_while(after_name, |byte| byte == b' ').1 else {
-            return None;
-        };
-        let (numbers, after_numbers) = split_while(row, |byte| {
-            matches!(byte, b'0'..=b'9' | b'-' | b',') || byte.is_ascii_whitespace()
-        });
-        let [b']' | b'}' | b')', after_row @ ..] = after_numbers else { return None };
-        array.extend([gap, b"{", numbers, b"}"].concat());
-        rest = after_row;
     }
+}
+
+/// The numbers of the row at the start of `text`, and what follows the row.
+fn split_row(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let after_name = CONSTRUCTORS.iter().find_map(|name| text.strip_prefix(name.as_bytes()))?;
+    let [b'[' | b'{' | b'(', row @ ..] = split_while(after_name, |byte| byte == b' ').1 else {
+        return None;
+    };
+    let (numbers, after_numbers) = split_while(row, |byte| {
+        matches!(byte, b'0'..=b'9' | b'-' | b',') || byte.is_ascii_whitespace()
+    });
+    let [b']' | b'}' | b')', rest @ ..] = after_numbers else { return None };
+    numbers.contains(&b',').then_some((numbers, rest))
 }
 
 fn split_while(text: &[u8], is_taken: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {

@@ -92,7 +92,7 @@ impl Extractor {
         }
         let uncommented = comments::extract::<P>(layout, lines);
         let extracted = if P::is_array(layout) {
-            arrays::extract::<P>(layout, &constructors::remove(&uncommented))
+            arrays::extract::<P>(layout, &constructors::to_braces(&uncommented))
         } else {
             strings::extract::<P>(layout, &lists::hide::<P>(layout, &uncommented))
         };

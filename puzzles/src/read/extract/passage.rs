@@ -32,7 +32,7 @@ pub(super) fn is_one_board<P: Parse>(layout: P::Layout, text: &[u8]) -> bool {
 
 /// Whether `line` is a header with a row under it. The board may be broken: it must then get its
 /// error, and not be skipped as a note.
-fn starts_board<'a, P: Parse>(layout: P::Layout, line: Line<'a>, mut rest: Lines<'a>) -> bool {
+fn starts_board<'a, P: Parse>(layout: P::Layout, line: Line<'a>, rest: Lines<'a>) -> bool {
     let Ok(Some(promise)) = P::header(layout, line, rest) else { return false };
     let Ok(Some(row)) = rest.peek() else { return false };
     // Two single numbers are too common in comments to mean a board.
@@ -42,7 +42,20 @@ fn starts_board<'a, P: Parse>(layout: P::Layout, line: Line<'a>, mut rest: Lines
     }
     let is_convincing =
         promise.confidence >= Confidence::Usual && promise.lines.is_none_or(|lines| lines > 1);
-    is_convincing || P::read(layout, line, &mut rest).is_ok()
+    is_convincing || is_valid_board::<P>(layout, line, rest)
+}
+
+/// Whether the first line of `text` is a whole board.
+pub(super) fn is_board_on_one_line<P: Parse>(layout: P::Layout, text: &[u8]) -> bool {
+    let mut lines = Lines::new(&text[..line_length(text)], 1, End::Closed);
+    matches!(lines.look(), Ok(Some(line)) if is_valid_board::<P>(layout, line, lines))
+}
+
+/// Whether a valid board starts with `first`, and is more than a header such as `0 0`.
+fn is_valid_board<'a, P: Parse>(layout: P::Layout, first: Line<'a>, mut rest: Lines<'a>) -> bool {
+    let first_end = rest.offset;
+    P::read(layout, first, &mut rest).is_ok()
+        && (rest.offset > first_end || first.fields().nth(2).is_some())
 }
 
 /// The length of the first line of `text`, with its end.
