@@ -106,6 +106,14 @@ fn a_programs_tables_and_arguments_are_no_boards() {
 }
 
 #[test]
+fn a_long_table_is_passed_though_each_line_could_be_a_header() {
+    let rows = "20000, 20000,\n".repeat(40_000);
+    for table in [format!("int t[] = {{\n{rows}}};\n"), each_line(&rows, "// ", "")] {
+        assert_eq!(found("snakes", &format!("int n;\n{table}/*\n{SNAKES}*/\n")), ["4"]);
+    }
+}
+
+#[test]
 fn a_list_that_is_a_board_is_read() {
     for (judge, text, answer) in [
         ("snakes", SNAKES, "4"),
