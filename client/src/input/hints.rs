@@ -57,6 +57,7 @@ fn is_generated(name: &str) -> bool {
 pub fn of_path(path: Option<&Path>) -> Vec<Hint> {
     thread_local! {
         /// Most files are in the same folder as the one before.
+        #[allow(clippy::missing_const_for_thread_local, reason = "misfires on GNU Windows")]
         static LAST_FOLDER: RefCell<Option<(PathBuf, Vec<Hint>)>> = const { RefCell::new(None) };
     }
     let Some((folder, name)) = path.and_then(|path| path.parent().zip(path.file_name())) else {

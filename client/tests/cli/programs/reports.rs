@@ -87,11 +87,8 @@ fn a_fault_of_set_up_is_named() {
     ] {
         sandbox.write("main.py", source).run("test snakes main.py -t 600").code(1).says(note);
     }
-    for reads in [
-        "input()",
-        #[cfg(unix)]
-        "open('/dev/stdin').read()",
-    ] {
+    let through_device = cfg!(unix).then_some("open('/dev/stdin').read()");
+    for reads in ["input()"].into_iter().chain(through_device) {
         let ran = sandbox.write("main.py", reads).run("test snakes main.py -t 600").code(1);
         assert_eq!(ran.err, "puzzle: note: 1 WA\n");
     }
