@@ -263,11 +263,11 @@ impl Puzzle for Board {
     const NAME: &str = "jelly";
     const JUDGES: &[(Dialect, Layout)] = &[
         (
-            Dialect { words: BOJ_WORDS, seconds: Some(2), ..Dialect::new("16174", 2..=64) },
+            Dialect { words: BOJ_WORDS, ..Dialect::new("16174", 2..=64).allowing(2, 128) },
             Layout::BOJ,
         ),
         (
-            Dialect { words: BOJ_WORDS, seconds: Some(1), ..Dialect::new("16173", 2..=3) },
+            Dialect { words: BOJ_WORDS, ..Dialect::new("16173", 2..=3).allowing(1, 128) },
             Layout::BOJ,
         ),
         (

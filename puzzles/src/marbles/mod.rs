@@ -289,8 +289,7 @@ impl Rules for Board {
     }
 }
 
-const CAPPED: Dialect =
-    Dialect { cap: Some(10), seconds: Some(2), ..Dialect::new("13460", 3..=10) };
+const CAPPED: Dialect = Dialect { cap: Some(10), ..Dialect::new("13460", 3..=10).allowing(2, 512) };
 
 impl Puzzle for Board {
     const NAME: &str = "marbles";

@@ -200,6 +200,5 @@ impl Rules for Board {
 
 impl Puzzle for Board {
     const NAME: &str = "monkey";
-    const JUDGES: &[(Dialect, ())] =
-        &[(Dialect { seconds: Some(2), ..Dialect::new("1600", 1..=200) }, ())];
+    const JUDGES: &[(Dialect, ())] = &[(Dialect::new("1600", 1..=200).allowing(2, 256), ())];
 }

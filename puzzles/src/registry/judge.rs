@@ -84,6 +84,11 @@ impl Judge {
         self.dialect.seconds.map(Duration::from_secs)
     }
 
+    /// The judge's memory limit in bytes, where it is known.
+    pub fn memory_limit(self) -> Option<usize> {
+        self.dialect.mebibytes.map(|mebibytes| mebibytes << 20)
+    }
+
     /// These boards as the judge would feed them to a program, under a case count if it has one.
     ///
     /// # Errors

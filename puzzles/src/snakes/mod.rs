@@ -261,7 +261,7 @@ impl Rules for Board {
 impl Puzzle for Board {
     const NAME: &str = "snakes";
     const JUDGES: &[(Dialect, Layout)] = &[
-        (Dialect { seconds: Some(1), ..Dialect::new("16928", 1..=15) }, Layout::Boj),
+        (Dialect::new("16928", 1..=15).allowing(1, 512), Layout::Boj),
         (
             Dialect { cases: Some(10), ..Dialect::new("hackerrank-snakes", 1..=15) },
             Layout::HackerRank,

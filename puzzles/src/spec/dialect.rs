@@ -17,6 +17,7 @@ pub(crate) struct Dialect {
     /// every pair, so it should hold a few hundred at most.
     pub(crate) sides: RangeInclusive<usize>,
     pub(crate) seconds: Option<u64>,
+    pub(crate) mebibytes: Option<usize>,
 }
 
 impl Dialect {
@@ -30,7 +31,13 @@ impl Dialect {
             cases: None,
             sides,
             seconds: None,
+            mebibytes: None,
         }
+    }
+
+    /// The same judge, with its limits of time and memory for one run.
+    pub(crate) const fn allowing(self, seconds: u64, mebibytes: usize) -> Self {
+        Self { seconds: Some(seconds), mebibytes: Some(mebibytes), ..self }
     }
 }
 
