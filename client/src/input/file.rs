@@ -22,15 +22,45 @@ pub struct Input {
     /// In bytes, as stored. `None` for a pipe, which can be read only once.
     size: Option<u64>,
     kind: Kind,
+    name_in_set: String,
 }
 
 impl Input {
     pub(super) fn standard() -> Self {
-        Self { path: None, member: None, size: None, kind: Kind::Input }
+        Self { path: None, member: None, size: None, kind: Kind::Input, name_in_set: String::new() }
     }
 
     pub(super) fn on_disk(path: PathBuf, size: Option<u64>, kind: Kind) -> Self {
-        Self { path: Some(path), member: None, size, kind }
+        Self { path: Some(path), member: None, size, kind, name_in_set: String::new() }
+    }
+
+    /// A file that was found under the folder or archive `set`.
+    pub(super) fn within(mut self, set: &Path) -> Self {
+        let below = self.path().and_then(|path| path.strip_prefix(set).ok());
+        let parts = below.into_iter().flatten().map(|part| part.to_string_lossy());
+        self.name_in_set = parts.collect::<Vec<_>>().join("/");
+        self
+    }
+
+    /// The path below its folder or archive, with `/`.
+    #[allow(dead_code, reason = "for `grade`")]
+    pub fn name_in_set(&self) -> &str {
+        &self.name_in_set
+    }
+
+    pub fn folder_in_set(&self) -> &str {
+        self.name_in_set.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    #[allow(dead_code, reason = "for `grade`")]
+    pub fn read_bytes(&self, limit: u64) -> Result<Vec<u8>, Message> {
+        let mut bytes = Vec::new();
+        let read =
+            io::Read::read_to_end(&mut io::Read::take(self.open(None)?, limit + 1), &mut bytes);
+        match read.map_err(|error| self.unreadable(&error))? as u64 {
+            length if length > limit => Err(self.error(format!("it is over {limit} bytes long"))),
+            _ => Ok(bytes),
+        }
     }
 
     pub(super) fn member(archive: Arc<Archive>, index: usize, kind: Kind) -> Self {
@@ -39,6 +69,7 @@ impl Input {
             size: Some(archive.size_of(index)),
             member: Some((archive, index)),
             kind,
+            name_in_set: String::new(),
         }
     }
 

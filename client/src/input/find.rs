@@ -91,7 +91,7 @@ impl Inputs {
     ) {
         self.are_several = true;
         self.skipped += selection.skipped;
-        self.list.extend(selection.inputs.iter().map(|&(at, kind)| input(at, kind)));
+        self.list.extend(selection.inputs.iter().map(|&(at, kind)| input(at, kind).within(path)));
         if selection.inputs.is_empty() {
             let others = match selection.skipped {
                 0 => String::new(),
@@ -104,5 +104,41 @@ impl Inputs {
     fn add_error(&mut self, path: &Path, cause: String) {
         let place = printable(&path.to_string_lossy());
         self.errors.push(Message::error(Exit::Bad, cause).at(place, None));
+    }
+}
+
+/// Every file of a folder or an archive, in natural order.
+#[allow(dead_code, reason = "for `grade`")]
+pub struct Listing {
+    pub files: Vec<Input>,
+    pub errors: Vec<Message>,
+}
+
+impl Listing {
+    #[allow(dead_code, reason = "for `grade`")]
+    pub fn of(path: &Path) -> Self {
+        let mut all = Inputs::default();
+        if path.is_dir() {
+            let listing = folder::list(path);
+            listing.errors.into_iter().for_each(|(path, cause)| all.add_error(&path, cause));
+            for file in listing.files {
+                let size = fs::metadata(&file).ok().map(|file| file.len());
+                all.list.push(Input::on_disk(file, size, Kind::Input).within(path));
+            }
+        } else if let Some(format) = archive::Format::of(path) {
+            let (archive, fault) = Archive::list(path, format, &mut { archive::CACHE_BYTES });
+            fault
+                .into_iter()
+                .for_each(|error| all.add_error(path, format!("cannot read: {error}")));
+            let archive = Arc::new(archive);
+            let member = |at| Input::member(archive.clone(), at, Kind::Input).within(path);
+            all.list.extend((0..archive.names().len()).map(member));
+        } else {
+            all.add_error(path, "this is no folder and no archive".into());
+        }
+        all.list.sort_by(|first, second| {
+            tree::natural_order(first.name_in_set(), second.name_in_set())
+        });
+        Self { files: all.list, errors: all.errors }
     }
 }

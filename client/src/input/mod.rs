@@ -18,5 +18,7 @@ mod tree;
 
 pub use file::Input;
 pub use find::Inputs;
+#[allow(unused_imports, reason = "for `grade`")]
+pub use find::Listing;
 pub use names::Kind;
 pub use opened::Opened;

@@ -13,6 +13,9 @@ use puzzled_puzzles::{Item, Judge, Reader};
 pub struct PlannedRun {
     pub trial: Trial,
     pub places: Places,
+    /// The input's folder within its set.
+    #[allow(dead_code, reason = "for `grade`")]
+    pub folder: String,
 }
 
 pub enum Entry {
@@ -88,7 +91,11 @@ impl Group {
         if let Some(text) = own_text {
             trial.input = text;
         }
-        Ok(Entry::Run(PlannedRun { trial, places: self.places }))
+        Ok(Entry::Run(PlannedRun {
+            trial,
+            places: self.places,
+            folder: self.input.folder_in_set().into(),
+        }))
     }
 
     /// The file's own text, if it is these boards in one of the judge's layouts. A program that was
