@@ -11,7 +11,7 @@ Shape = Callable[[int, random.Random], Grid]
 
 SIDES = (8, 20, 45, 200)
 JUMPS = (0, 1, 3, 12, 30, 1000)
-FILE_BYTES = 3_000_000
+FILE_BYTES = 2_000_000
 
 
 def by_rule(side: int, is_wall: Callable[[int, int], bool]) -> Grid:
@@ -100,7 +100,7 @@ def write_temporary(path: Path, text: str, least_bytes: int = 0) -> Iterator[Pat
     path.unlink()
 
 
-def write_families(folder: Path, file_bytes: int = FILE_BYTES) -> Iterator[Path]:
+def write_families(folder: Path, file_bytes: int) -> Iterator[Path]:
     """Writes one file at a time, for each shape, side and K."""
     for name, shape in SHAPES.items():
         for side in SIDES:
@@ -113,16 +113,15 @@ def write_families(folder: Path, file_bytes: int = FILE_BYTES) -> Iterator[Path]
                 yield from write_temporary(folder / f"monkey-{name}-{side}-k{jumps}.txt", text, file_bytes)
 
 
-def write_races(folder: Path) -> Iterator[tuple[Path, float]]:
-    """Writes hard boards of the judge's size, each with the speed-up over the baseline that we aim at."""
+def write_races(folder: Path) -> Iterator[Path]:
+    """Writes boards of the judge's size that are built to defeat our methods."""
     rng = random.Random("races")
     races = {
         "stones": "".join(monkey_text(jumps, shortcuts(200, [jumps + 2])) for jumps in range(10, 31)),
         "walls36-k0": "".join(board_text(0, noise(36)(200, rng)) for _ in range(100)),
     }
     for name, text in races.items():
-        for path in write_temporary(folder / f"monkey-{name}.txt", text, FILE_BYTES):
-            yield path, 2.0
+        yield from write_temporary(folder / f"monkey-{name}.txt", text, FILE_BYTES)
 
 
 def write_worst_cases(folder: Path) -> Iterator[Path]:

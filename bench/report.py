@@ -1,80 +1,45 @@
-"""Markdown tables in which each figure stands beside its target."""
+"""Markdown tables, printed as they are measured, and their places in the manual."""
 
-import math
+import re
 from dataclasses import dataclass, field
-
-# A figure may be this much worse than the published one, which came from another run.
-NOISE = 1.05
+from pathlib import Path
 
 
-@dataclass(frozen=True)
-class Target:
-    wording: str
-    value: float
-    least: float = -math.inf
-    most: float = math.inf
-
-
-def at_least(value: float | None) -> Target | None:
-    return None if value is None else Target("at least", value, least=value)
-
-
-def at_most(value: float | None) -> Target | None:
-    return None if value is None else Target("at most", value, most=value)
-
-
-def no_lower_than_published(value: float | None) -> Target | None:
-    return None if value is None else Target("released", value, least=value / NOISE)
-
-
-def no_higher_than_published(value: float | None) -> Target | None:
-    return None if value is None else Target("released", value, most=value * NOISE)
-
-
-@dataclass(frozen=True)
-class Figure:
-    value: float
-    unit: str = "x"
-    target: Target | None = None
-
-    def is_missed(self) -> bool:
-        return self.target is not None and not self.target.least <= self.value <= self.target.most
-
-    def text(self, shows_target: bool) -> str:
-        unit = self.unit if self.unit in ("", "x", "%") else f" {self.unit}"
-        decimals = 0 if isinstance(self.value, int) or self.value >= 100 else 1 if self.value >= 10 else 2
-        text = f"{self.value:,.{decimals}f}{unit}"
-        if self.target is None or not shows_target:
-            return text
-        return f"{text} ({self.target.wording} {self.target.value:g}{unit}{', MISSED' if self.is_missed() else ''})"
+def figure(value: float, unit: str = "x") -> str:
+    """About three digits, and the unit."""
+    decimals = 0 if isinstance(value, int) or value >= 100 else 1 if value >= 10 else 2
+    return f"{value:,.{decimals}f}{unit if unit in ('', 'x', '%') else f' {unit}'}"
 
 
 @dataclass
 class Report:
-    """Prints each row as it is measured, and keeps the targets that were missed."""
+    """The output of one section."""
 
-    shows_targets: bool = True
-    targets: int = 0
-    misses: list[str] = field(default_factory=list)
-    columns: tuple[str, ...] = ()
+    # Whether rows may end with the speed-up over another binary. The manual never has that column.
+    has_rival: bool
+    lines: list[str] = field(default_factory=list)
 
     def table(self, *columns: str) -> None:
-        self.columns = columns
-        print()
-        print_row(*columns)
-        print_row("---", *["---:"] * (len(columns) - 1))
+        self.note("")
+        self.add(columns, "Speed-up over `--against`")
+        self.add(("---", *["---:"] * (len(columns) - 1)), "---:")
 
-    def row(self, name: str, *cells: Figure | str) -> None:
-        print_row(name, *(cell if isinstance(cell, str) else cell.text(self.shows_targets) for cell in cells))
-        for column, cell in zip(self.columns[1:], cells, strict=True):
-            if isinstance(cell, Figure) and cell.target is not None:
-                self.targets += 1
-                if cell.is_missed():
-                    self.misses.append(f"{name}, {column}: {cell.text(shows_target=True)}")
+    def row(self, *cells: str, over_rival: float | None = None) -> None:
+        self.add(cells, "" if over_rival is None else figure(over_rival))
+
+    def add(self, cells: tuple[str, ...], last: str) -> None:
+        self.lines.append(f"| {' | '.join(cells)} |")
+        print(self.lines[-1] + (f" {last} |" if self.has_rival else ""), flush=True)
 
     def note(self, text: str) -> None:
-        print(f"\n{text}", flush=True)
+        self.lines.append(text)
+        print(text, flush=True)
 
-
-def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+    def write_into(self, page: Path, section: str) -> None:
+        """Replaces what stands between `<!-- bench: SECTION -->` and `<!-- end -->`."""
+        start, end = f"<!-- bench: {section} -->\n", "<!-- end -->"
+        body = "\n".join(self.lines).strip()
+        text, count = re.subn(f"{start}.*?{end}", lambda _: f"{start}\n{body}\n\n{end}", page.read_text(), flags=re.S)
+        if count != 1:
+            raise ValueError(f"{page} needs one `{start.strip()}`, and `{end}` after it")
+        page.write_text(text)

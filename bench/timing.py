@@ -38,6 +38,8 @@ class Times:
 
     wall: float
     cpu: float
+    # The CPU time of the binary that `--against` names, divided by this one.
+    over_rival: float | None = None
 
 
 @contextmanager
@@ -89,11 +91,21 @@ def timed_with_memory(command: Command) -> tuple[Times, float]:
     return times, int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def race(commands: Sequence[Command], rounds: int, stdin: Path = NO_INPUT) -> list[Times]:
-    """Runs the commands in turn, and returns the best wall time and the best CPU time of each."""
-    table = [[timed(command, stdin) for command in commands] for _ in range(rounds)]
-    columns = zip(*table, strict=True)
-    return [Times(min(run.wall for run in runs), min(run.cpu for run in runs)) for runs in columns]
+def race(commands: Sequence[Command], seconds: float, stdin: Path = NO_INPUT) -> list[Times]:
+    """Runs the commands in turn, and returns the best wall time and the best CPU time of each.
+
+    Each runs until it has had `seconds`. A slow one gets up to four times that, to have three runs.
+    """
+    table: list[list[Times]] = [[] for _ in commands]
+
+    def is_done(runs: list[Times]) -> bool:
+        return sum(run.wall for run in runs) / 1000 > (seconds if len(runs) >= 3 else 4 * seconds)
+
+    while not all(map(is_done, table)):
+        for command, runs in zip(commands, table, strict=True):
+            if not is_done(runs):
+                runs.append(timed(command, stdin))
+    return [Times(min(run.wall for run in runs), min(run.cpu for run in runs)) for runs in table]
 
 
 def require_same_output(commands: Sequence[Command], stdin: Path = NO_INPUT) -> list[Times]:

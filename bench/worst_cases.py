@@ -99,6 +99,7 @@ WORST_CASES: dict[str, Callable[[], str]] = {
     "monkey-maze-4095x798-k277": lambda: monkey_text(277, maze(4095, 798, corridor=3, wall=1)),
     "monkey-stones-4096-k200": lambda: monkey_text(200, shortcuts(4096, [202])),
     "monkey-two-shortcuts-4096-k30": lambda: monkey_text(30, shortcuts(4096, [16, 16])),
+    "monkey-two-shortcuts-4096-k680": lambda: monkey_text(680, shortcuts(4096, [341, 341])),
     "jelly-ones-4096": lambda: jelly_ones(4096),
     "leetcode_909-empty-1000": lambda: snakes_matrix(1000),
     "15653-scattered-128": lambda: marbles_scattered(128),

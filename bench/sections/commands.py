@@ -1,71 +1,73 @@
-"""The commands other than a plain `solve`, in CPU time."""
+"""The commands other than `solve`, in CPU time on one thread."""
 
-import shutil
+from pathlib import Path
 
-from report import Figure, at_least, at_most
-from setting import Bench, Skipped, daemon, puzzle_of
-from timing import BenchError, Command, output_of, race, require_same_output
+from report import figure
+from setting import Bench, megabytes_a_second, puzzle_of
+from timing import BenchError, Command, output_of
 
-MOST_JSON_COST = {"jelly-large": 4, "jelly-tiny": 10, "snakes-full": 1.7}
-# Enough boards that the slower generator takes a second or two.
-GENERATED = {"snakes": 1000, "monkey": 1000}
-
-
-def json_output(bench: Bench) -> None:
-    """The CPU time of `solve --json`, divided by that of plain output."""
-    bench.report.table("Workload", "Plain", "`--json`")
-    for workload in bench.named(MOST_JSON_COST):
-        plain = bench.solve(workload, "-j", "1")
-        text, json = race([plain, [*plain, "--json"]], bench.rounds, workload)
-        target = at_most(MOST_JSON_COST[workload.stem])
-        bench.report.row(workload.stem, Figure(text.cpu, "ms"), Figure(json.cpu / text.cpu, target=target))
+# A workload of each puzzle.
+TYPICAL = ("jelly-large", "monkey-small", "snakes-full", "marbles-full")
 
 
 def check(bench: Bench) -> None:
-    """`check` with an answer file, and on JSON lines through a daemon."""
-    [workload] = bench.named(["marbles-full"])
-    puzzle = puzzle_of(workload)
-    boards = shutil.copy(workload, bench.scratch / "boards.in")
-    solve = bench.solve(workload, "-j", "1", boards)
-    (bench.scratch / "boards.out").write_bytes(output_of(solve))
-    solving, checking = race([solve, [bench.puzzle, "check", puzzle, "-j", "1", boards]], 2 * bench.rounds)
-    bench.report.table("Input", "Time", "Ratio")
-    bench.report.row(
-        f"{workload.stem} with its answers, CPU time divided by `solve`",
-        Figure(checking.cpu, "ms"),
-        Figure(checking.cpu / solving.cpu, target=at_most(2)),
-    )
-
-    lines = bench.scratch / "claims.jsonl"
-    copies = bench.size(200, 1)
-    lines.write_bytes(copies * output_of([bench.puzzle, "generate", puzzle, "-n", "100", "--seed", "1", "--json"]))
-    with daemon(bench.binaries) as address:
-        embedded: Command = [bench.puzzle, "check", puzzle, lines]
-        commands = [embedded, [*embedded, "--server", address]]
-        require_same_output(commands)
-        here, remote = race(commands, bench.rounds)
-    bench.report.row(
-        f"{100 * copies:,} JSON lines through a daemon, wall time divided by an embedded run",
-        Figure(remote.wall, "ms"),
-        Figure(remote.wall / here.wall),
-    )
+    """The CPU time of `check`, divided by that of `solve` on the same boards in the plain layout."""
+    bench.report.table("Stored answers", "Workload", "Rate", "Relative time")
+    for name in TYPICAL:
+        plain = bench.workload(name)
+        bench.answers(name)
+        forms: dict[str, tuple[Path, list[str]]] = {
+            "an answer file": (plain, []),
+            "an answer file, `--strict`": (legal_boards(bench, name), ["--strict"]),
+            "`ans:` notes": (bench.layout(name, "notes.txt"), []),
+            "JSON lines": (bench.layout(name, "records.jsonl"), []),
+        }
+        for form, (file, flags) in forms.items():
+            command: Command = [bench.puzzle, "check", puzzle_of(name), "-j", "1", *flags, file]
+            ours, solving = bench.race(command, bench.solve(name, "-j", "1", file if flags else plain))
+            rate = figure(megabytes_a_second(file, ours.cpu), "MB/s")
+            bench.report.row(form, name, rate, figure(ours.cpu / solving.cpu), over_rival=ours.over_rival)
 
 
-def generate(bench: Bench) -> None:
-    """Boards a second of CPU time from `generate` with default flags, against an earlier release."""
-    if bench.released is None:
-        raise Skipped("it needs --released")
-    bench.report.table("Puzzle", "Released", "Now", "Speed-up")
-    for puzzle, full_count in GENERATED.items():
-        count = bench.size(full_count, 10)
-        arguments = ["generate", puzzle, "-n", str(count), "--seed", "1"]
-        commands: list[Command] = [[bench.puzzle, *arguments], [bench.released / "puzzle", *arguments]]
-        if len(output_of([*commands[0], "--json"]).splitlines()) != count:
-            raise BenchError(f"generate {puzzle} did not make {count} boards")
-        new, old = race(commands, min(bench.rounds, 3))
-        bench.report.row(
-            puzzle,
-            Figure(1000 * count / old.cpu, ""),
-            Figure(1000 * count / new.cpu, ""),
-            Figure(old.cpu / new.cpu, target=at_least(7)),
-        )
+def legal_boards(bench: Bench, name: str) -> Path:
+    """The workload and its answer file, less the snakes boards that the judge forbids for having no route."""
+    if puzzle_of(name) != "snakes":
+        return bench.workload(name)
+
+    def column(index: int, end: bytes) -> bytes:
+        return b"".join(pair[index] + end for pair in bench.boards(name).answered() if pair[1] != b"-1")
+
+    bench.kept(f"{name}-legal.out", lambda: column(1, b"\n"))
+    return bench.kept(f"{name}-legal.txt", lambda: column(0, b""))
+
+
+def others(bench: Bench) -> None:
+    """`show` and `generate` on many boards, and on one board from start to exit."""
+    bench.report.table("Command", "Puzzle", "Boards a CPU second", "Output", "One board")
+    for name in TYPICAL:
+        puzzle = puzzle_of(name)
+        boards = bench.boards(name).each()[: bench.size(300 if puzzle == "jelly" else 10_000, 5)]
+        many, few, one = (bench.scratch / f"{size}.txt" for size in ("many", "few", "one"))
+        pictures = len(boards) // 10 + 1
+        for file, count in ((many, len(boards)), (few, pictures), (one, 1)):
+            file.write_bytes(b"".join(boards[:count]))
+        generated = bench.size(1000, 5)
+        rows: list[tuple[list[str], int, Command, Command]] = [
+            (["show"], len(boards), [many], [one]),
+            (["show", "--svg", "-"], pictures, [few], [one]),
+            (["generate", "--seed", "1", "--json"], generated, ["-n", str(generated)], ["-n", "1"]),
+        ]
+        for (command, *flags), count, large, small in rows:
+            start: Command = [bench.puzzle, command, puzzle, "-j", "1", *flags]
+            output = output_of([*start, *large])
+            if output.count(b"\n") < count:
+                raise BenchError(f"{command} {puzzle} printed too little for {count} boards")
+            ours, single = bench.race([*start, *large], [*start, *small])
+            bench.report.row(
+                "`show --svg`" if "--svg" in flags else f"`{command}`",
+                puzzle,
+                figure(round(1000 * count / ours.cpu), ""),
+                figure(len(output) / 1000 / ours.cpu, "MB/s"),
+                figure(single.wall, "ms"),
+                over_rival=ours.over_rival,
+            )

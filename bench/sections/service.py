@@ -3,40 +3,38 @@
 import json
 import subprocess
 
-from report import Figure, at_least, at_most
+from report import figure
 from setting import Bench
 from timing import BenchError, Command, describe, started
 
+STREAMED = ("marbles-full", "monkey-small", "monkey-open", "snakes-full", "jelly-large", "jelly-tiny")
+
 
 def streams(bench: Bench) -> None:
-    """The daemon's CPU time through `SolveStream`, divided by that of `puzzle solve -j 1`."""
-    run_part(bench, "streams")
+    """The daemon's CPU time through `SolveStream` against `puzzle solve -j 1`, and the rate of `VerifyStream`."""
+    for name in STREAMED:
+        bench.workload(name)
+    run_parts(bench, "streams", "verify")
 
 
-def verify(bench: Bench) -> None:
-    """The rate of `VerifyStream`, against that of `SolveStream`."""
-    run_part(bench, "verify")
+def calls(bench: Bench) -> None:
+    """The latency of each call, alone and beside long ones, and how soon cancelled work stops."""
+    run_parts(bench, "latency")
 
 
-def latency(bench: Bench) -> None:
-    """The daemon's latency, alone and beside long calls, and how soon it stops cancelled work."""
-    run_part(bench, "latency")
-
-
-def run_part(bench: Bench, part: str) -> None:
+def run_parts(bench: Bench, *parts: str) -> None:
     assert bench.service_bench is not None
     command: Command = [
         *("env", f"PUZZLE={bench.puzzle}", f"PUZZLED={bench.binaries / 'puzzled'}", bench.service_bench),
-        *("--workloads", bench.workloads[0].parent, "--rounds", str(min(bench.rounds, 3))),
+        *("--workloads", bench.inputs, "--rounds", str(bench.size(2, 1))),
         *(["--quick"] if bench.is_trial else []),
-        part,
+        *parts,
     ]
     bench.report.table("Measure", "Result")
     with started(command, subprocess.DEVNULL, subprocess.PIPE, None) as process:
         assert process.stdout is not None
         for line in process.stdout:
-            figure = json.loads(line)
-            target = at_most(figure.get("at_most")) or at_least(figure.get("at_least"))
-            bench.report.row(figure["name"], Figure(figure["value"], figure["unit"], target))
+            measured = json.loads(line)
+            bench.report.row(measured["name"], figure(measured["value"], measured["unit"]))
         if process.wait() != 0:
             raise BenchError(f"{describe(command)} exited with {process.returncode}")

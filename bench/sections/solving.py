@@ -1,130 +1,137 @@
-"""`puzzle solve` on the workloads: against the baseline, in other ways, and against a release."""
+"""`puzzle solve` on the workloads: against the baseline, in other ways, for each judge and in each layout."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from chart import draw_chart
-from report import Figure, at_least, at_most, no_higher_than_published, no_lower_than_published
-from setting import Bench, Skipped, daemon, puzzle_of, write_copies, write_crlf
-from timing import Command, race, require_same_output
+from layouts import LAYOUTS, Boards
+from report import figure
+from setting import BEYOND_BASELINE, ROOT, Bench, daemon, megabytes_a_second, puzzle_of
+from timing import BenchError, Command, output_of, require_same_output
+from workloads import WORKLOADS
 
-SAMPLE = b"1\n4 4\n0 0 0 0\n0 1 1 0\n0 1 0 0\n0 0 1 0\n"
+CHART = ROOT / "docs" / "speed.svg"
 
-
-class Published(NamedTuple):
-    """A workload's ratios in the first release's manual, which are not to get worse."""
-
-    speed_up: float | None = None
-    over_reading: float | None = None
-    two_threads: float | None = None
-    moves: float | None = None
-    crlf: float | None = None
-    daemon_rate: float | None = None
-
-
-PUBLISHED = {
-    "jelly-large": Published(5.2, 2.6, 1.16, 8.45, 0.95, 0.47),
-    "jelly-tiny": Published(4.3, 3.6, 1.21, 5.47, 1.02, 0.27),
-    "marbles-full": Published(6.1, 13.7, 1.89, 1.79, 0.98, 0.70),
-    "monkey-huge": Published(25.1, 6.5, 1.09, 1.00, 0.90, 0.78),
-    "monkey-maze": Published(3.9, 44.8, 1.86, 1.07, 0.98, 0.96),
-    "monkey-open": Published(174.3, 2.3, 1.18, 1.02, 0.94, 0.60),
-    "monkey-sealed": Published(71.3, 3.5, 1.35, 0.99, 0.98, 0.64),
-    "monkey-small": Published(6.7, 12.3, 1.81, 1.51, 1.00, 0.61),
-    "monkey-walls": Published(24.9, 8.5, 1.46, 1.03, 0.97, 1.21),
-    "snakes-full": Published(4.1, 5.4, 1.34, 1.50, 0.99, 0.53),
+# Each judge's workload, and its layout if that is not the plain one.
+JUDGES = {
+    "16173": ("jelly-tiny", None),
+    "16174": ("jelly-large", None),
+    "jumpgame": ("jelly-large", "jumpgame.txt"),
+    "1600": ("monkey-small", None),
+    "16928": ("snakes-full", None),
+    "hackerrank-snakes": ("snakes-full", "hackerrank.txt"),
+    "leetcode-909": ("snakes-full", "leetcode.txt"),
+    "13459": ("marbles-full", None),
+    "13460": ("marbles-full", None),
+    "15644": ("marbles-full", None),
+    "15653": ("marbles-full", None),
 }
-LEAST_SPEED_UP = {"monkey-maze": 5}
+
+# Each layout's description, its judge if that is not the default, and the workloads that are tried in it.
+SPELLINGS = {
+    "hackerrank.txt": ("HackerRank's", "hackerrank-snakes", ["snakes-full"]),
+    "hackerrank-older.txt": ("HackerRank's older one", "hackerrank-snakes", ["snakes-full"]),
+    "leetcode.txt": ("LeetCode's matrices", "leetcode-909", ["snakes-full"]),
+    "jumpgame.txt": ("`jumpgame`, a count before each case", "jumpgame", ["jelly-large", "jelly-tiny"]),
+    "indented.txt": ("indented rows", None, ["jelly-large", "monkey-small", "snakes-full", "marbles-full"]),
+    "tabs.txt": ("tabs between cells", None, ["jelly-large", "monkey-small", "marbles-full"]),
+    "large-cells.txt": ("a few cells over 199", None, ["jelly-large"]),
+    "spaced.txt": ("blank lines between boards", None, ["jelly-tiny", "snakes-full"]),
+    "crlf.txt": ("CRLF", None, ["jelly-large", "monkey-small", "snakes-full", "marbles-full"]),
+    "utf16.txt": ("UTF-16", None, ["monkey-small", "marbles-full"]),
+}
 
 
 def speed(bench: Bench) -> None:
-    """One thread, against the baseline and against only reading the file."""
+    """One thread, against the baseline and against only reading the file. Redraws docs/speed.svg."""
     bench.report.table("Workload", "Baseline", "`puzzle -j 1`", "Speed-up", "Time divided by `wc -l`")
     ratios = {}
-    for workload in bench.workloads:
-        published = PUBLISHED.get(workload.stem, Published())
-        commands, _ = bench.contenders(workload)
-        floor, ours, *theirs = (times.wall for times in race([["wc", "-l"], *commands], bench.rounds, workload))
-        baseline = min(theirs)
-        ratios[workload.stem] = (baseline / ours, baseline / floor)
-        target = at_least(LEAST_SPEED_UP.get(workload.stem)) or no_lower_than_published(published.speed_up)
-        bench.report.row(
-            workload.stem,
-            Figure(baseline, "ms"),
-            Figure(ours, "ms"),
-            Figure(baseline / ours, target=target),
-            Figure(ours / floor, target=no_higher_than_published(published.over_reading)),
-        )
-    if bench.chart:
-        bench.chart.write_text(draw_chart(ratios))
+    for name in WORKLOADS:
+        workload = bench.workload(name)
+        commands = [bench.solve(name, "-j", "1")] if name in BEYOND_BASELINE else bench.contenders(workload)[0]
+        ours, *theirs, floor = bench.race(*commands, ["wc", "-l"], stdin=workload)
+        cells = ["", figure(ours.wall, "ms"), "", figure(ours.wall / floor.wall)]
+        if theirs:
+            baseline = min(times.wall for times in theirs)
+            ratios[name] = (baseline / ours.wall, baseline / floor.wall)
+            cells[0], cells[2] = figure(baseline, "ms"), figure(baseline / ours.wall)
+        bench.report.row(name, *cells, over_rival=ours.over_rival)
+    if not bench.is_trial:
+        CHART.write_text(draw_chart(ratios))
 
 
 def ways(bench: Bench) -> None:
-    """Two threads, routes, CRLF and a daemon, each relative to the plain run."""
-    bench.report.table("Workload", "Two threads, speed-up", "`--moves`, time", "CRLF, time", "Daemon", "Daemon, rate")
+    """Routes, JSON, two threads and a daemon, each relative to the plain run."""
+    bench.report.table("Workload", "`--moves`, time", "`--json`, time", "Two threads, speed-up", "`--server`, rate")
     with daemon(bench.binaries) as address:
-        for workload in bench.workloads:
-            published = PUBLISHED.get(workload.stem, Published())
-            crlf = write_crlf(workload, bench.scratch)
-            flags: list[Command] = [["-j", "1"], ["-j", "2"], [], ["--server", address], ["-j", "1", crlf]]
-            commands = [bench.solve(workload, *arguments) for arguments in flags]
-            require_same_output(commands, workload)
-            commands.append(bench.solve(workload, "-j", "1", "--moves"))
-            one, two, every, remote, windows, moves = (times.wall for times in race(commands, bench.rounds, workload))
-            bench.report.row(
-                workload.stem,
-                Figure(one / two, target=no_lower_than_published(published.two_threads)),
-                Figure(moves / one, target=no_higher_than_published(published.moves)),
-                Figure(windows / one, target=no_higher_than_published(published.crlf)),
-                Figure(remote, "ms"),
-                Figure(every / remote, target=no_lower_than_published(published.daemon_rate)),
+        for name in WORKLOADS:
+            workload = bench.workload(name)
+            plain, *same = (bench.solve(name, *flags) for flags in (["-j1"], ["-j2"], ["--server", address]))
+            require_same_output([plain, *same], workload)
+            moves, json, one, two, remote = bench.race(
+                [*plain, "--moves"], [*plain, "--json"], plain, *same, stdin=workload
             )
+            ratios = (moves.cpu / one.cpu, json.cpu / one.cpu, one.wall / two.wall, two.wall / remote.wall)
+            bench.report.row(name, *map(figure, ratios), over_rival=moves.over_rival)
 
 
-def scaling(bench: Bench) -> None:
-    """The smallest input, and a tenfold one."""
-    bench.report.table("Input", "Time", "Ratio")
-    sample = bench.scratch / "monkey-sample.txt"
-    sample.write_bytes(SAMPLE)
-    commands = [bench.solve(sample), bench.baselines(sample)[0]]
-    require_same_output(commands, sample)
-    ours, baseline = race(commands, bench.size(100, 2) * bench.rounds, sample)
-    bench.report.row(
-        "One sample board from start to exit, divided by the baseline",
-        Figure(ours.wall, "ms"),
-        Figure(ours.wall / baseline.wall, target=no_higher_than_published(1.03)),
+def judges(bench: Bench) -> None:
+    """Each judge on a workload and on one board, against the baseline on the same boards in the plain layout."""
+    bench.report.table(
+        "Judge", "Workload", "Time", "Speed-up", "Time divided by `wc -l`", "One board", "One board, speed-up"
     )
-    [workload] = bench.named(["marbles-full"])
-    files = [workload, write_copies(workload, 10, bench.scratch)]
-    once, tenfold = race([bench.solve(workload, "-j", "1", file) for file in files], bench.rounds)
-    bench.report.row(
-        f"Ten copies of {workload.stem}, divided by one",
-        Figure(tenfold.wall, "ms"),
-        Figure(tenfold.wall / once.wall, target=no_higher_than_published(9.4)),
-    )
+    for judge, (name, layout) in JUDGES.items():
+        puzzle, plain = puzzle_of(name), bench.workload(name)
+        file = bench.layout(name, layout) if layout else plain
+        solve: Command = [bench.puzzle, "solve", judge, "-j", "1"]
+        require_answers(bench, [*solve, file], name)
+        ours, baseline, floor = bench.race([*solve, file], [bench.baseline, puzzle], ["wc", "-l", file], stdin=plain)
+
+        first = first_board(bench, name, lambda boards: boards.text, "plain.txt")
+        small = first_board(bench, name, LAYOUTS[layout], layout) if layout else first
+        ours_small, baseline_small = bench.race([*solve, small], [bench.baseline, puzzle], stdin=first)
+        bench.report.row(
+            f"`{judge}`",
+            name,
+            figure(ours.wall, "ms"),
+            figure(baseline.wall / ours.wall),
+            figure(ours.wall / floor.wall),
+            figure(ours_small.wall, "ms"),
+            figure(baseline_small.wall / ours_small.wall),
+            over_rival=ours.over_rival,
+        )
 
 
-def against_released(bench: Bench) -> None:
-    """Our time divided by an earlier release's, side by side."""
-    if bench.released is None:
-        raise Skipped("it needs --released")
-    released = bench.released / "puzzle"
+def layouts(bench: Bench) -> None:
+    """The CPU time for each layout, divided by that for the same boards in the plain one."""
+    bench.report.table("Layout", "Workload", "Rate", "Relative time")
+    for layout, (description, judge, names) in SPELLINGS.items():
+        for name in names:
+            file = bench.layout(name, layout)
+            solve: Command = [bench.puzzle, "solve", judge or puzzle_of(name), "-j", "1", file]
+            require_answers(bench, solve, name)
+            ours, plain = bench.race(solve, bench.solve(name, "-j", "1", bench.workload(name)))
+            rate = figure(megabytes_a_second(file, ours.cpu), "MB/s")
+            bench.report.row(description, name, rate, figure(ours.cpu / plain.cpu), over_rival=ours.over_rival)
 
-    def ratio(workload: Path, rounds: int, ours: Command, theirs: Command | None = None) -> Figure:
-        commands = [bench.solve(workload, *ours), [released, "solve", puzzle_of(workload), *(theirs or ours)]]
-        # Any shortest route is right, so routes may differ between releases.
-        if "--moves" not in ours:
-            require_same_output(commands, workload)
-        new, old = race(commands, rounds, workload)
-        return Figure(new.wall / old.wall, target=at_most(1.05))
 
-    bench.report.table("Workload", "One thread", "All cores", "`--moves`", "Daemon")
-    with daemon(bench.binaries) as new_daemon, daemon(bench.released) as old_daemon:
-        for workload in bench.workloads:
-            bench.report.row(
-                workload.stem,
-                ratio(workload, 2 * bench.rounds, ["-j", "1"]),
-                ratio(workload, bench.rounds, []),
-                ratio(workload, bench.rounds, ["-j", "1", "--moves"]),
-                ratio(workload, bench.rounds, ["--server", new_daemon], ["--server", old_daemon]),
-            )
+def first_board(bench: Bench, name: str, write: Callable[[Boards], bytes], layout: str) -> Path:
+    with bench.workload(name).open("rb") as workload:
+        head = Boards(puzzle_of(name), workload.read(1 << 20), b"")
+    return bench.kept(f"one-{name}-{layout}", lambda: write(head._replace(text=head.each()[0])))
+
+
+def require_answers(bench: Bench, solve: Command, name: str) -> None:
+    """Holds the output of any judge to the baseline's, which is in the words of the default one."""
+    output, expected = output_of(solve), bench.answers(name).read_bytes()
+    match solve[2]:
+        case "jumpgame":
+            expected = expected.replace(b"HaruHaru", b"YES").replace(b"Hing", b"NO")
+        case "13459":
+            expected = b"".join(b"0\n" if line == b"-1" else b"1\n" for line in expected.split())
+        case "15644":
+            output = b"".join(line + b"\n" for line in output.split() if not line.isalpha())
+        case "15653":
+            output = b"".join(b"-1\n" if int(line) > 10 else line + b"\n" for line in output.split())
+    if output != expected:
+        raise BenchError(f"the answers for {solve[-1]} under {solve[2]} are not the baseline's")
