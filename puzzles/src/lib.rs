@@ -34,17 +34,23 @@ mod solve;
 #[cfg(test)]
 mod testing;
 
-pub use base::budget::*;
+pub use base::budget::{DEFAULT_SEARCH_MEMORY, Limits, Supervisor};
 pub use base::failure::{Failure, FailureCode};
 pub use base::text::error::ReadError;
 pub use base::vector::Kernels;
-pub use diagnose::*;
-pub use draw::*;
-pub use generate::*;
-pub use grade::*;
-pub use read::*;
+pub use diagnose::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind};
+pub use draw::Picture;
+pub use generate::{Generator, Request, Trials};
+pub use grade::{Grade, Grader, Verdict};
+pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader, Source};
 pub use registry::batch::Batch;
 pub use registry::instance::{Instance, Route};
 pub use registry::judge::Judge;
-pub use solve::*;
+pub use solve::{Answer, Answers, Solution, Solver};
 pub use spec::search::Detail;
+
+/// What only this project's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::base::text::encoding::{decode, utf8_reader};
+}

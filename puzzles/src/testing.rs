@@ -17,8 +17,8 @@ use crate::spec::search::Detail;
 pub(crate) const AWKWARD_SIDES: [usize; 18] =
     [1, 2, 3, 7, 8, 9, 10, 11, 30, 31, 32, 33, 63, 64, 65, 127, 128, 129];
 
-pub(crate) fn all_kernels() -> [Kernels; 2] {
-    [Kernels::PORTABLE, Kernels::default()]
+pub(crate) fn all_kernels() -> Vec<Kernels> {
+    Kernels::available().collect()
 }
 
 /// One random stream for each case. `PUZZLE_TEST_SCALE=50` runs fifty times as many.
@@ -30,7 +30,7 @@ pub(crate) fn cases(seed: u64, count: u64) -> impl Iterator<Item = Rng> {
 /// Holds the tuned paths to the reference, on solvers whose scratch memory is in use.
 pub(crate) struct Checker {
     judge: Judge,
-    solvers: [Solver; 2],
+    solvers: Vec<Solver>,
     /// How many boards were unsolvable, and how many solvable.
     seen: [usize; 2],
 }
@@ -39,7 +39,7 @@ impl Checker {
     pub(crate) fn new(judge: &str) -> Self {
         Self {
             judge: judge.parse().unwrap(),
-            solvers: all_kernels().map(Solver::with_kernels),
+            solvers: Kernels::available().map(Solver::with_kernels).collect(),
             seen: [0; 2],
         }
     }
@@ -49,7 +49,7 @@ impl Checker {
         let (judge, instance): (_, Instance) = (self.judge, board.clone().into());
         let text = judge.input(std::slice::from_ref(&instance));
         let expected = fewest_moves(board).filter(|&steps| steps <= judge.cap());
-        let routes = self.solvers.each_mut().map(|solver| {
+        let routes = self.solvers.iter_mut().map(|solver| {
             let mut solve = |detail| {
                 solver
                     .solve(judge, &instance, detail, Limits::default())
@@ -67,14 +67,19 @@ impl Checker {
             assert!(moves.is_none_or(|moves| route::solves(board, moves)), "{text:?}");
             solution.route
         });
-        assert_eq!(routes[0], routes[1], "the route depends on the kernels: {text:?}");
+        let routes: Vec<_> = routes.collect();
+        assert_eq!(
+            routes,
+            vec![routes[0].clone(); routes.len()],
+            "the route depends on the kernels: {text:?}"
+        );
 
         let (pack, count) =
             Batch::new(judge, std::slice::from_ref(&instance)).unwrap().pack(0, 1, usize::MAX);
         assert_eq!(Batch::unpack(judge, &pack, count).unwrap().instances().next(), Some(instance));
         if let Ok(text) = text {
             let twice = text.repeat(2);
-            for kernels in all_kernels().map(Some).into_iter().chain([None]) {
+            for kernels in Kernels::available().map(Some).chain([None]) {
                 let boards =
                     Reader::new(judge, twice.as_bytes()).with_kernels(kernels).flat_map(|item| {
                         match item {

@@ -1,7 +1,7 @@
 //! Answers that people write beside their boards: `ans: 4`, or lines under `Sample Output`.
 
 use super::boundary::parses;
-use crate::base::text::error::decode;
+use crate::base::text::encoding::decode;
 use crate::base::text::fields::number;
 use crate::base::text::lines::{Line, Lines, NeedMore};
 use crate::registry::judge::Judge;

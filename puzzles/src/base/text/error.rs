@@ -1,5 +1,6 @@
 //! What the reader says about text that it cannot take.
 
+use super::encoding::decode;
 use crate::base::failure::{Failure, FailureCode};
 use std::fmt;
 
@@ -45,16 +46,6 @@ impl From<ReadError> for Failure {
         let place = error.line.map_or(String::new(), |line| format!("line {line}: "));
         let shown = error.excerpt.map_or(String::new(), |text| format!(" (in `{text}`)"));
         Self::new(error.failure.code, format!("{place}{}{shown}", error.failure))
-    }
-}
-
-/// Text in UTF-8 or, failing that, in the Korean Windows encoding.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        // A cut through the last character does not make it another encoding.
-        Err(error) if error.error_len().is_none() => String::from_utf8_lossy(bytes).into_owned(),
-        Err(_) => encoding_rs::EUC_KR.decode_without_bom_handling(bytes).0.into_owned(),
     }
 }
 

@@ -1,25 +1,20 @@
 //! The SIMD kernels: the few operations that the readers and solvers do on many bytes at once.
 //!
-//! Each is a method of [`Vector`], implemented with AVX2, with NEON and in portable Rust. Code that
+//! Each is a method of [`Vector`], implemented with AVX-512, AVX2, NEON and in portable Rust. Code that
 //! calls them is generic over [`Vector`] and `#[inline(always)]`, so that it is compiled once for
 //! each instruction set, inside [`Vector::enter`].
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(crate) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-mod neon;
+pub(crate) mod neon;
 mod portable;
 pub(crate) mod tokens;
 
 pub(crate) use portable::Portable;
 use std::sync::OnceLock;
-
-#[cfg(target_arch = "x86_64")]
-type Native = avx2::Avx2;
-#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-type Native = neon::Neon;
-#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
-type Native = Portable;
 
 /// The bytes that [`Vector::advance`] handles at a time.
 pub(crate) const LANES: usize = 32;
@@ -39,53 +34,87 @@ static BIT_POSITIONS: [u64; 256] = {
 
 /// The instruction set for the inner loops of reading and solving. Results do not depend on it.
 ///
-/// The default is AVX2 or NEON where the processor has it. It is [`Kernels::PORTABLE`] elsewhere,
-/// or if the environment variable `PUZZLE_KERNELS` is `portable`.
+/// The default is the one that the environment variable `PUZZLE_KERNELS` names, if the processor has
+/// it, and otherwise the last of [`Kernels::available`].
 ///
 /// ```
 /// use puzzled_puzzles::Kernels;
 ///
 /// assert_eq!(Kernels::PORTABLE.name(), "portable");
-/// assert!(["avx2", "neon", "portable"].contains(&Kernels::default().name()));
+/// assert!(Kernels::available().any(|kernels| kernels.name() == Kernels::default().name()));
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Kernels(pub(crate) Option<Native>);
+pub struct Kernels(pub(crate) InstructionSet);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum InstructionSet {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(neon::Neon),
+}
+
+/// Evaluates an expression with `$vector` bound to the implementation that `$kernels` names.
+macro_rules! with_vector {
+    ($kernels:expr, $vector:ident => $body:expr) => {{
+        use crate::base::vector::InstructionSet;
+        match $kernels.0 {
+            InstructionSet::Portable => {
+                let $vector = crate::base::vector::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2($vector) => with_vector!(@enter $vector => $body),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512($vector) => with_vector!(@enter $vector => $body),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            InstructionSet::Neon($vector) => with_vector!(@enter $vector => $body),
+        }
+    }};
+    (@enter $vector:ident => $body:expr) => {
+        crate::base::vector::Vector::enter($vector, #[inline(always)] || $body)
+    };
+}
 
 impl Kernels {
     /// The kernels that run on any processor.
-    pub const PORTABLE: Self = Self(None);
+    pub const PORTABLE: Self = Self(InstructionSet::Portable);
 
-    /// `avx2`, `neon` or `portable`.
+    /// The kernels that this processor can run, from the slowest to the fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            Portable::detect().map(|_| InstructionSet::Portable),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(InstructionSet::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(InstructionSet::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            neon::Neon::detect().map(InstructionSet::Neon),
+        ];
+        sets.into_iter().flatten().map(Self)
+    }
+
+    /// `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
-        if self.0.is_some() { Native::NAME } else { Portable::NAME }
+        fn name<V: Vector>(_: V) -> &'static str {
+            V::NAME
+        }
+        with_vector!(self, vector => name(vector))
     }
 }
 
 impl Default for Kernels {
     fn default() -> Self {
         static CHOSEN: OnceLock<Kernels> = OnceLock::new();
-        *CHOSEN.get_or_init(|| match std::env::var_os("PUZZLE_KERNELS") {
-            Some(name) if name == Portable::NAME => Self::PORTABLE,
-            _ => Self(Native::detect()),
+        *CHOSEN.get_or_init(|| {
+            let wanted = std::env::var_os("PUZZLE_KERNELS").unwrap_or_default();
+            let named = Self::available().find(|kernels| wanted == kernels.name());
+            named.or(Self::available().last()).unwrap_or(Self::PORTABLE)
         })
     }
-}
-
-/// Evaluates an expression with `$vector` bound to the implementation that `$kernels` names.
-macro_rules! with_vector {
-    ($kernels:expr, $vector:ident => $body:expr) => {
-        match $kernels.0 {
-            None => {
-                let $vector = crate::base::vector::Portable;
-                $body
-            }
-            Some($vector) => crate::base::vector::Vector::enter(
-                $vector,
-                #[inline(always)]
-                || $body,
-            ),
-        }
-    };
 }
 
 /// The cells from which a cell takes its value, as distances back in one array.

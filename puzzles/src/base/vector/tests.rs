@@ -87,7 +87,7 @@ fn every_short_word_and_every_byte_is_tokenised_rightly() {
 #[test]
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 fn arm_is_tested_with_neon() {
-    assert_eq!(all_kernels().map(Kernels::name), ["portable", "neon"]);
+    assert_eq!(Kernels::available().map(Kernels::name).collect::<Vec<_>>(), ["portable", "neon"]);
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! The kernels for x86-64 processors with AVX-512 and its byte permutes (VBMI2).
+//!
+//! Safety: an [`Avx512`] is made only by [`Vector::detect`], so holding one proves that the processor
+//! has the instructions. Where a block also touches memory, its comment gives the bounds.
+#![allow(unsafe_code)]
+
+use super::avx2::Avx2;
+use super::{Stencil, Vector};
+use std::arch::x86_64::*;
+
+/// It holds the kernels of AVX2 for the operations that gain nothing from wider vectors.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(Avx2);
+
+impl Vector for Avx512 {
+    const NAME: &str = "avx512";
+
+    fn detect() -> Option<Self> {
+        let is_present = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        Avx2::detect().filter(|_| is_present).map(Self)
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2")]
+        #[inline(never)]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` checked exactly these features.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
+        self.0.tokenise(text, tokens)
+    }
+
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
+        self.0.equal(bytes, byte)
+    }
+
+    #[inline(always)]
+    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
+        self.0.spaced_digits(text)
+    }
+
+    #[inline(always)]
+    fn gather_bits(self, set: u128, table: &[u8; 128]) -> u128 {
+        // SAFETY: each load reads 64 of the table's 128 bytes.
+        unsafe {
+            let (low, high) = (_mm512_movm_epi8(set as u64), _mm512_movm_epi8((set >> 64) as u64));
+            let first = _mm512_loadu_si512(table.as_ptr().cast());
+            let second = _mm512_loadu_si512(table[64..].as_ptr().cast());
+            let first = _mm512_movepi8_mask(_mm512_permutex2var_epi8(low, first, high));
+            let second = _mm512_movepi8_mask(_mm512_permutex2var_epi8(low, second, high));
+            u128::from(second) << 64 | u128::from(first)
+        }
+    }
+
+    #[inline(always)]
+    fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32 {
+        self.0.advance(cells, at, open, stencil)
+    }
+}
