@@ -53,4 +53,5 @@ pub use spec::search::Detail;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::base::text::encoding::{decode, utf8_reader};
+    pub use crate::diagnose::size_in_words;
 }

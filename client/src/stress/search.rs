@@ -1,33 +1,94 @@
 //! Runs the program until it fails.
 
-use super::climb;
-use super::session::{Failing, Session, is_exhausted};
+use super::climb::climb;
+use super::session::{Attempt, Session};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::program::{Judged, Trial, Verdict};
-use crate::report::Progress;
+use crate::program::Verdict;
+use crate::report::{Progress, Reporter};
 use crate::wording::counted;
-use puzzled_puzzles::Trials;
+use puzzled_puzzles::{Instance, Item, Judge, Reader, Trials};
+use std::fs::{self, File};
+use std::path::Path;
 
 /// The first failure, which was seen in a fresh process.
-pub fn search(session: &mut Session) -> Outcome<Option<Failing>> {
-    for stage in [try_boards, try_costliest_afresh, try_fullest_input, climb::climb] {
-        if let Some(failing) = stage(session)? {
-            return Ok(Some(failing));
+pub fn search(
+    session: &mut Session,
+    saved: &Path,
+    count: usize,
+    reporter: &Reporter,
+) -> Outcome<Option<Attempt>> {
+    let mut found = try_saved(session, saved, reporter)?;
+    if found.is_none() {
+        found = try_boards(session, count, reporter)?;
+    }
+    if found.is_none() {
+        found = try_costliest_afresh(session)?;
+    }
+    if found.is_none() { climb(session) } else { Ok(found) }
+}
+
+/// Tries each `.in` file of the folder that is a legal input for the judge.
+fn try_saved(
+    session: &mut Session,
+    folder: &Path,
+    reporter: &Reporter,
+) -> Outcome<Option<Attempt>> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension() == Some("in".as_ref()) && path.is_file()).collect();
+    paths.sort();
+    let mut passed = 0;
+    for path in &paths {
+        let Some(boards) = legal_boards(session.judge, path) else { continue };
+        let run = session.run_confirmed(boards)?;
+        if run.has_failed() {
+            reporter.say(Message::note(format!("the program fails on {}", path.display())));
+            return Ok(Some(run));
         }
+        passed += 1;
+    }
+    if !paths.is_empty() {
+        let (files, folder, skipped) =
+            (counted(passed, "input"), folder.display(), paths.len() - passed);
+        let rest = if skipped > 0 {
+            format!("; {skipped} more are not legal for this judge")
+        } else {
+            String::new()
+        };
+        reporter.say(Message::note(format!("the program passes {files} saved in {folder}{rest}")));
     }
     Ok(None)
 }
 
-fn try_boards(session: &mut Session) -> Outcome<Option<Failing>> {
-    let (options, runner) = (session.options, session.runner);
-    let mut boards = Trials::new(options.judge, options.seed, options.count.get());
-    let progress = Progress::start(Some(options.count.get() as u64));
+fn legal_boards(judge: Judge, path: &Path) -> Option<Vec<Instance>> {
+    let mut boards = Vec::new();
+    for item in Reader::from_read(judge, File::open(path).ok()?) {
+        match item {
+            Item::Boards(batch) => boards.extend(batch.instances()),
+            Item::Notice(_) => {}
+            _ => return None,
+        }
+    }
+    let is_legal = (1..=judge.most_cases().unwrap_or(1)).contains(&boards.len())
+        && boards.iter().all(|board| judge.canonical_solution(board).is_ok());
+    is_legal.then_some(boards)
+}
+
+fn try_boards(
+    session: &mut Session,
+    count: usize,
+    reporter: &Reporter,
+) -> Outcome<Option<Attempt>> {
+    let runner = session.runner;
+    let mut boards = Trials::new(session.judge, session.effort.seed, count);
+    let progress = Progress::start(Some(count as u64));
     // Where the judge has a case count, runs take ever more boards, to show state that leaks. Now and
     // then one takes as many as it may.
-    let most = options.judge.most_cases().unwrap_or(1);
+    let most = session.judge.most_cases().unwrap_or(1);
     let mut sizes =
         (0..).map(|run: usize| if run % 32 == 15 { most } else { most.min(1 + run / 8) });
+    let mut passed = 0;
     loop {
         let groups = sizes
             .by_ref()
@@ -42,62 +103,43 @@ fn try_boards(session: &mut Session) -> Outcome<Option<Failing>> {
         for (judged, trial) in runner.run_together(&trials).zip(&trials) {
             let mut judged = judged?;
             if judged.verdict != Verdict::Accepted {
-                has_switched =
-                    has_switched || progress.aside(|| switch_layout(session, trial, &judged))?;
+                if !has_switched && let Some(note) = runner.switch_layout(trial)? {
+                    progress.aside(|| reporter.say(Message::note(note)));
+                    (session.layout_note, has_switched) = (Some(note), true);
+                }
                 // The whole group ran in the layout that the program cannot read.
                 if has_switched {
-                    judged = runner.run(trial, session.time_limit())?;
+                    judged = runner.run(trial, runner.program.time)?;
                 }
             }
-            if judged.verdict != Verdict::Accepted {
-                return Ok(Some(Failing { trial: trial.clone(), judged }));
+            let run = session.attempt(trial.clone(), judged)?;
+            if run.has_failed() {
+                return Ok(Some(run));
             }
-            session.tally.add(options.judge, trial, &judged);
+            passed += trial.boards.len();
+            session.passes.push(run);
         }
-        let passed = session.tally.boards;
         progress.show(passed as u64, || format!("{} passed", counted(passed, "board")));
     }
 }
 
-/// Whether the program turns out to read only the other HackerRank layout.
-fn switch_layout(session: &mut Session, trial: &Trial, judged: &Judged) -> Outcome<bool> {
-    // A probe could hang too, and a late timeout is not from misreading the input.
-    let is_plausible = session.tally.passes.is_empty() || !is_exhausted(judged.verdict);
-    let note = if is_plausible { session.runner.switch_layout(trial)? } else { None };
-    if let Some(note) = note {
-        session.reporter.say(Message::note(note));
-        session.layout_note = Some(note);
-    }
-    Ok(note.is_some())
-}
-
-/// Only a fresh process has the time and memory that a judge would see.
-fn try_costliest_afresh(session: &mut Session) -> Outcome<Option<Failing>> {
-    let warm = || session.tally.passes.iter().filter(|pass| pass.is_warm);
-    let costliest =
-        [warm().max_by_key(|pass| pass.cpu_time), warm().max_by_key(|pass| pass.memory)];
-    let mut inputs: Vec<_> =
-        costliest.into_iter().flatten().map(|pass| pass.boards.clone()).collect();
+/// Only a fresh process has the time and memory that a judge would see. The worst for time is the
+/// judge's most cases, each of the largest size.
+fn try_costliest_afresh(session: &mut Session) -> Outcome<Option<Attempt>> {
+    let judge = session.judge;
+    let warm = || session.passes.iter().filter(|pass| pass.judged.is_warm);
+    let costliest = [
+        warm().max_by_key(|pass| pass.judged.cpu_time),
+        warm().max_by_key(|pass| pass.judged.memory),
+    ];
+    let mut inputs: Vec<_> = costliest.into_iter().flatten().map(Attempt::boards).collect();
     inputs.dedup();
-    for boards in inputs {
-        let trial = session.trial(boards)?;
-        if let Some(failing) = session.fails_afresh(trial)? {
-            return Ok(Some(failing));
-        }
-    }
-    Ok(None)
-}
-
-/// Runs the judge's most cases, by repeating the largest boards. That is its worst for time.
-fn try_fullest_input(session: &mut Session) -> Outcome<Option<Failing>> {
-    let judge = session.options.judge;
-    let Some(most) = judge.most_cases() else { return Ok(None) };
-    let passed = session.tally.passes.iter().flat_map(|pass| &pass.boards);
-    let largest = passed.filter(|board| judge.size_of(board) == judge.largest_size());
-    let boards: Vec<_> = largest.cycle().take(most).cloned().collect();
-    if boards.is_empty() {
-        return Ok(None);
-    }
-    let trial = session.trial(boards)?;
-    session.fails_afresh(trial)
+    let boards = session.boards().map(|solved| &solved.board);
+    let largest = boards.filter(|board| judge.size_of(board) == judge.largest_size());
+    inputs.push(largest.cycle().take(judge.most_cases().unwrap_or(0)).cloned().collect());
+    let inputs = inputs.into_iter().filter(|boards| !boards.is_empty());
+    inputs
+        .map(|boards| session.run_fresh(boards))
+        .find(|run| run.as_ref().map_or(true, Attempt::has_failed))
+        .transpose()
 }

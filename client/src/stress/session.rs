@@ -1,44 +1,43 @@
 //! What every stage of a stress test works with.
 
-use super::tally::Tally;
+use super::answer::Place;
 use crate::exit::Outcome;
-use crate::pipeline::SolverHandle;
-use crate::program::{Judged, Program, Runner, Trial, Verdict};
-use crate::report::Reporter;
-use puzzled_puzzles::{Diagnosis, Instance, Judge};
+use crate::pipeline::{Solved, SolverHandle};
+use crate::program::{Judged, Runner, Trial, Verdict};
+use puzzled_puzzles::{Instance, Judge};
 use serde::Serialize;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::time::Duration;
 
-pub struct Options {
-    pub judge: Judge,
-    pub count: NonZeroUsize,
+/// A board with more cells than this is slow because of its size, which shows no fault.
+pub const MOST_CELLS: usize = 2500;
+
+#[derive(Clone, Copy)]
+pub struct Effort {
     pub seed: u64,
-    pub dir: PathBuf,
     pub shrink_time: Duration,
     pub diagnose_time: Duration,
-    pub program: Program,
-    pub jobs: Option<usize>,
-    pub is_json: bool,
 }
 
-/// A run that was not accepted.
+/// An input, and the program's run on it.
 #[derive(Clone)]
-pub struct Failing {
+pub struct Attempt {
     pub trial: Trial,
     pub judged: Judged,
 }
 
-impl Failing {
+impl Attempt {
     pub fn boards(&self) -> Vec<Instance> {
         self.trial.boards.iter().map(|solved| solved.board.clone()).collect()
     }
-}
 
-/// Whether a run was out of time or memory. Which of the two a costly search passes first is chance.
-pub fn is_exhausted(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+    pub fn has_failed(&self) -> bool {
+        self.judged.verdict != Verdict::Accepted
+    }
+
+    /// Whether it was out of time or memory. Which of the two a costly search passes first is chance.
+    pub fn is_exhausted(&self) -> bool {
+        matches!(self.judged.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+    }
 }
 
 /// Why a program fails: the `diagnosis` of the report.
@@ -49,53 +48,90 @@ pub struct Explanation {
     pub message: String,
 }
 
-impl From<Diagnosis> for Explanation {
-    fn from(diagnosis: Diagnosis) -> Self {
-        Self { kind: diagnosis.kind.name(), name: diagnosis.name, message: diagnosis.message }
-    }
-}
-
 pub struct Session<'a> {
-    pub options: &'a Options,
+    pub judge: Judge,
     pub runner: &'a Runner<'a>,
-    pub reporter: &'a Reporter,
-    pub tally: Tally,
+    pub effort: Effort,
+    /// The passes that count as boards of the test.
+    pub passes: Vec<Attempt>,
+    /// Of all passes.
+    pub slowest: Option<Attempt>,
+    /// Set once the program is known to print other text too, which is then ignored.
+    pub answer_place: Option<Place>,
     /// Set if the program reads only the other HackerRank layout, which it then gets.
     pub layout_note: Option<&'static str>,
     solver: SolverHandle<'a>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        options: &'a Options,
-        runner: &'a Runner<'a>,
-        solver: SolverHandle<'a>,
-        reporter: &'a Reporter,
-    ) -> Self {
-        Self { options, runner, reporter, tally: Tally::default(), layout_note: None, solver }
+    pub fn new(runner: &'a Runner<'a>, solver: SolverHandle<'a>, effort: Effort) -> Self {
+        let (judge, passes) = (runner.judge, Vec::new());
+        Self {
+            judge,
+            runner,
+            effort,
+            passes,
+            slowest: None,
+            answer_place: None,
+            layout_note: None,
+            solver,
+        }
     }
 
     pub fn trial(&mut self, boards: Vec<Instance>) -> Outcome<Trial> {
-        let judge = self.options.judge;
-        Trial::new(judge, self.solver.solve_all(judge, boards)?)
+        Trial::new(self.judge, self.solver.solve_all(self.judge, boards)?)
     }
 
-    pub fn time_limit(&self) -> Duration {
-        self.options.program.time
+    /// Runs the boards as one input, in a warm interpreter if there is one.
+    pub fn run_warm(&mut self, boards: Vec<Instance>, limit: Duration) -> Outcome<Attempt> {
+        let trial = self.trial(boards)?;
+        let judged = self.runner.run_warm(&trial, limit)?;
+        self.attempt(trial, judged)
+    }
+
+    /// The same in a fresh process, under the program's own limit.
+    pub fn run_fresh(&mut self, boards: Vec<Instance>) -> Outcome<Attempt> {
+        let trial = self.trial(boards)?;
+        let judged = self.runner.run(&trial, self.runner.program.time)?;
+        self.attempt(trial, judged)
+    }
+
+    /// Warm if that passes, and else in a fresh process.
+    pub fn run_confirmed(&mut self, boards: Vec<Instance>) -> Outcome<Attempt> {
+        let trial = self.trial(boards)?;
+        let judged = self.runner.run_together(std::slice::from_ref(&trial)).next();
+        self.attempt(trial, judged.expect("each trial gets a verdict")?)
+    }
+
+    pub fn attempt(&mut self, trial: Trial, mut judged: Judged) -> Outcome<Attempt> {
+        if let Some(place) = self.answer_place {
+            place.judge_answer(self.judge, &trial, &mut judged)?;
+        }
+        let attempt = Attempt { trial, judged };
+        if !attempt.has_failed() && attempt.judged.time > self.slowest_time() {
+            self.slowest = Some(attempt.clone());
+        }
+        Ok(attempt)
+    }
+
+    /// The boards of the test that have passed.
+    pub fn boards(&self) -> impl Iterator<Item = &Solved> + Clone {
+        self.passes.iter().flat_map(|pass| &pass.trial.boards)
+    }
+
+    pub fn slowest_time(&self) -> Duration {
+        self.slowest.as_ref().map_or(Duration::ZERO, |pass| pass.judged.time)
+    }
+
+    pub fn median<T: Ord + Copy + Default>(&self, measure: impl Fn(&Judged) -> T) -> T {
+        let mut values: Vec<T> = self.passes.iter().map(|pass| measure(&pass.judged)).collect();
+        values.sort_unstable();
+        values.get(values.len() / 2).copied().unwrap_or_default()
     }
 
     /// Long enough for an ordinary run, and short enough to try several that never end.
     pub fn short_time_limit(&self) -> Duration {
-        (20 * self.tally.median_time()).max(Duration::from_secs(1)).min(self.time_limit())
-    }
-
-    /// Runs the trial in a fresh process, and returns the run if it fails.
-    pub fn fails_afresh(&mut self, trial: Trial) -> Outcome<Option<Failing>> {
-        let judged = self.runner.run(&trial, self.time_limit())?;
-        if judged.verdict != Verdict::Accepted {
-            return Ok(Some(Failing { trial, judged }));
-        }
-        self.tally.add_time(self.options.judge, &trial, judged.time);
-        Ok(None)
+        let usual = self.median(|judged| judged.time);
+        (20 * usual).max(Duration::from_secs(1)).min(self.runner.program.time)
     }
 }

@@ -1,11 +1,10 @@
 //! Makes a failing input smaller, keeping it legal and keeping the verdict.
 
-use super::session::{Failing, Session, is_exhausted};
-use crate::exit::Outcome;
-use crate::message::Message;
+use super::session::{Attempt, Session};
+use crate::exit::{Fatal, Outcome};
 use crate::program::Verdict;
 use crate::report::Progress;
-use puzzled_puzzles::{Instance, Trials};
+use puzzled_puzzles::{Instance, Judge, Trials};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -15,154 +14,129 @@ const SMALL_CELLS: usize = 100;
 const FRESH_BOARDS: usize = 150;
 
 pub struct Shrunk {
-    pub failing: Failing,
+    pub original: Attempt,
+    pub failing: Attempt,
     pub status: Status,
+    pub is_out_of_time: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Status {
     /// A second run, in a fresh process, gave the same verdict.
     Confirmed,
     /// A second run did not.
     Flaky,
     LargeTimeout,
+    /// The fault is one of set-up.
+    BoardIsNoCause,
     /// Ctrl-C or an error came before the second run.
-    Unfinished,
+    Unfinished(Fatal),
 }
 
-pub fn shrink(session: &mut Session, original: &Failing) -> Shrunk {
-    let mut best = original.clone();
-    let status = shrink_and_confirm(session, &mut best).unwrap_or_else(|fatal| {
-        session.reporter.fail(fatal);
-        Status::Unfinished
-    });
-    Shrunk { failing: best, status }
+pub fn shrink(session: &mut Session, original: Attempt) -> Shrunk {
+    let mut shrunk = Shrunk::unchanged(original, Status::Flaky);
+    shrunk.status = shrunk.shrink_and_confirm(session).unwrap_or_else(Status::Unfinished);
+    shrunk
 }
 
-fn shrink_and_confirm(session: &mut Session, best: &mut Failing) -> Outcome<Status> {
-    if is_exhausted(best.judged.verdict) && best.trial.boards.len() > 1 {
-        narrow_to_one_case(session, best)?;
+impl Shrunk {
+    pub fn unchanged(original: Attempt, status: Status) -> Self {
+        Self { failing: original.clone(), original, status, is_out_of_time: false }
     }
-    let judge = session.options.judge;
-    let is_timeout = best.judged.verdict == Verdict::TimeLimit;
-    if is_timeout
-        && best.trial.boards.iter().any(|solved| judge.cell_count(&solved.board) > SMALL_CELLS)
-    {
-        return Ok(Status::LargeTimeout);
-    }
-    let original = best.clone();
-    let least_limit = if is_timeout { Duration::ZERO } else { 3 * original.judged.time };
-    let mut shrinker = Shrinker {
-        time_limit: (10 * session.tally.slowest)
-            .max(Duration::from_secs(1))
-            .max(least_limit)
-            .min(session.time_limit()),
-        deadline: Instant::now() + session.options.shrink_time,
-        session,
-        is_cut_short: false,
-        tried: HashSet::new(),
-        progress: Progress::start(None),
-    };
-    while shrinker.cut(best)? || shrinker.try_smaller_boards(best)? {}
-    let is_cut_short = shrinker.is_cut_short;
-    drop(shrinker);
-    if is_cut_short {
-        session.reporter.say(Message::note(
-            "shrinking ran out of time; more --shrink-time may give a smaller board",
-        ));
-    }
-    if confirm(session, best)? {
-        return Ok(Status::Confirmed);
-    }
-    let is_changed = best.trial.input != original.trial.input;
-    *best = original;
-    Ok(if is_changed && confirm(session, best)? { Status::Confirmed } else { Status::Flaky })
-}
 
-/// Whether a fresh process fails in the same way. If so, that run is the one to report.
-fn confirm(session: &Session, failing: &mut Failing) -> Outcome<bool> {
-    let judged = session.runner.run(&failing.trial, session.time_limit())?;
-    let verdicts = [judged.verdict, failing.judged.verdict];
-    let is_same = verdicts[0] == verdicts[1] || verdicts.into_iter().all(is_exhausted);
-    if is_same {
-        failing.judged = judged;
-    }
-    Ok(is_same)
-}
-
-/// Looks for a case that runs out of time or memory alone, trying the smallest first.
-fn narrow_to_one_case(session: &mut Session, failing: &mut Failing) -> Outcome {
-    let mut seen = HashSet::new();
-    let mut boards = failing.boards();
-    boards.retain(|board| seen.insert(board.clone()));
-    boards.sort_by_key(|board| session.options.judge.cell_count(board));
-    for board in boards {
-        let trial = session.trial(vec![board])?;
-        let judged = session.runner.run(&trial, session.time_limit())?;
-        if is_exhausted(judged.verdict) {
-            *failing = Failing { trial, judged };
-            break;
+    fn shrink_and_confirm(&mut self, session: &mut Session) -> Outcome<Status> {
+        if self.failing.is_exhausted() && self.failing.trial.boards.len() > 1 {
+            self.narrow_to_one_case(session)?;
         }
-    }
-    Ok(())
-}
-
-struct Shrinker<'a, 'b> {
-    session: &'a mut Session<'b>,
-    deadline: Instant,
-    is_cut_short: bool,
-    /// Long enough for any run that ends at all, and short enough to try many that do not.
-    time_limit: Duration,
-    tried: HashSet<Vec<Instance>>,
-    progress: Progress,
-}
-
-impl Shrinker<'_, '_> {
-    /// Takes the first simpler input that still fails: fewer cases, or one of them cut down.
-    fn cut(&mut self, best: &mut Failing) -> Outcome<bool> {
-        let cases = best.boards();
-        let judge = self.session.options.judge;
-        let with = |at: usize, board: Option<Instance>| -> Vec<Instance> {
-            [&cases[..at], board.as_slice(), &cases[at + 1..]].concat()
-        };
-        let alone = cases.iter().map(|board| vec![board.clone()]);
-        let fewer =
-            alone.chain((0..cases.len()).map(|at| with(at, None))).filter(|_| cases.len() > 1);
-        let simpler = cases.iter().enumerate().flat_map(|(at, board)| {
-            judge.simpler(board).into_iter().map(move |board| with(at, Some(board)))
-        });
-        self.take_first_failing(best, fewer.chain(simpler))
+        let is_large = |board: &Instance| session.judge.cell_count(board) > SMALL_CELLS;
+        if self.failing.judged.verdict == Verdict::TimeLimit
+            && self.failing.boards().iter().any(is_large)
+        {
+            return Ok(Status::LargeTimeout);
+        }
+        let uncut = self.failing.clone();
+        self.cut(session)?;
+        let mut candidates = vec![self.failing.clone(), uncut];
+        candidates.dedup_by(|one, other| one.trial.input == other.trial.input);
+        for candidate in candidates {
+            self.failing = candidate;
+            let second = session.run_fresh(self.failing.boards())?;
+            if second.judged.verdict == self.failing.judged.verdict
+                || second.is_exhausted() && self.failing.is_exhausted()
+            {
+                self.failing = second;
+                return Ok(Status::Confirmed);
+            }
+        }
+        Ok(Status::Flaky)
     }
 
-    /// A smaller board with the same fault often exists where no cut leads to it.
-    fn try_smaller_boards(&mut self, best: &mut Failing) -> Outcome<bool> {
-        let [only] = &best.boards()[..] else { return Ok(false) };
-        let options = self.session.options;
-        let fresh = Trials::smaller_than(options.judge, options.seed, only).take(FRESH_BOARDS);
-        self.take_first_failing(best, fresh.map(|board| vec![board]))
-    }
-
-    fn take_first_failing(
-        &mut self,
-        best: &mut Failing,
-        inputs: impl Iterator<Item = Vec<Instance>>,
-    ) -> Outcome<bool> {
-        for input in inputs {
-            if Instant::now() >= self.deadline {
-                self.is_cut_short = true;
+    /// Looks for a case that runs out of time or memory alone, trying the smallest first.
+    fn narrow_to_one_case(&mut self, session: &mut Session) -> Outcome {
+        let mut seen = HashSet::new();
+        let mut boards = self.failing.boards();
+        boards.retain(|board| seen.insert(board.clone()));
+        boards.sort_by_key(|board| session.judge.cell_count(board));
+        for board in boards {
+            let run = session.run_fresh(vec![board])?;
+            if run.is_exhausted() {
+                self.failing = run;
                 break;
-            } else if !self.tried.insert(input.clone()) {
-                continue;
-            }
-            self.progress
-                .show(0, || format!("shrinking: {} bytes of input", best.trial.input.len()));
-            let trial = self.session.trial(input)?;
-            let judged = self.session.runner.run_warm(&trial, self.time_limit)?;
-            if judged.verdict == best.judged.verdict {
-                *best = Failing { trial, judged };
-                return Ok(true);
             }
         }
-        Ok(false)
+        Ok(())
     }
+
+    /// Takes the first simpler input that still fails, again and again.
+    fn cut(&mut self, session: &mut Session) -> Outcome {
+        let (verdict, time) = (self.failing.judged.verdict, self.failing.judged.time);
+        // Long enough for any run that ends at all, and short enough to try many that do not.
+        let limit = (10 * session.slowest_time())
+            .max(if verdict == Verdict::TimeLimit { Duration::ZERO } else { 3 * time })
+            .max(Duration::from_secs(1))
+            .min(session.runner.program.time);
+        let deadline = Instant::now() + session.effort.shrink_time;
+        let (mut tried, progress) = (HashSet::new(), Progress::start(None));
+        'smaller: loop {
+            let (cases, bytes) = (self.failing.boards(), self.failing.trial.input.len());
+            for input in simpler_inputs(session.judge, session.effort.seed, &cases) {
+                self.is_out_of_time = Instant::now() >= deadline;
+                if self.is_out_of_time {
+                    break;
+                } else if tried.insert(input.clone()) {
+                    progress.show(0, || {
+                        format!("{} found; shrinking its {bytes} bytes", verdict.name())
+                    });
+                    let run = session.run_warm(input, limit)?;
+                    if run.judged.verdict == verdict {
+                        self.failing = run;
+                        continue 'smaller;
+                    }
+                }
+            }
+            return Ok(());
+        }
+    }
+}
+
+/// Fewer cases, one of them cut down, and last some fresh boards: a smaller one with the same
+/// fault often exists where no cut leads to it.
+fn simpler_inputs(
+    judge: Judge,
+    seed: u64,
+    cases: &[Instance],
+) -> impl Iterator<Item = Vec<Instance>> {
+    let with = |at: usize, board: Option<Instance>| {
+        [&cases[..at], board.as_slice(), &cases[at + 1..]].concat()
+    };
+    let alone = cases.iter().map(|board| vec![board.clone()]);
+    let fewer =
+        alone.chain((0..cases.len()).map(move |at| with(at, None))).filter(|_| cases.len() > 1);
+    let simpler = cases.iter().enumerate().flat_map(move |(at, board)| {
+        judge.simpler(board).into_iter().map(move |board| with(at, Some(board)))
+    });
+    let only = cases.iter().filter(|_| cases.len() == 1);
+    let fresh =
+        only.flat_map(move |board| Trials::smaller_than(judge, seed, board).take(FRESH_BOARDS));
+    fewer.chain(simpler).chain(fresh.map(|board| vec![board]))
 }

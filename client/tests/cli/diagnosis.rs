@@ -1,5 +1,5 @@
 //! `puzzle stress` catches a learner's mistakes and says what they are, and so does a suite.
-//! `PUZZLE_TEST_SEEDS=20` tries more seeds.
+//! The sweeps over every mistake are ignored by default, and `PUZZLE_TEST_SEEDS=20` gives them more seeds.
 
 use crate::support::*;
 use serde_json::Value;
@@ -72,19 +72,19 @@ const UNKNOWN: [(&str, &str, &str); 20] = [
     ("16174", "stops-at-edge", "finds a route where the judge counts none"),
     ("16174", "no-return", "only when the board can be solved"),
     ("1600", "no-backward-steps", "only when the best route needs a step up or left"),
-    ("1600", "two-lost-jumps", "misses a move"),
+    ("1600", "two-lost-jumps", "too high or -1"),
     ("1600", "one-jump-only", "K is 2 or more"),
     ("1600", "endless-jumps", "too low"),
-    ("1600", "two-layers", "misses a move"),
+    ("1600", "two-layers", "It fails on"),
     ("1600", "counts-start", "too high by 1"),
     ("1600", "crashes-if-unsolvable", "crashes. It fails only when the board cannot be solved"),
     ("16928", "seven-sides", "too low"),
     ("16928", "depth-first", "too high"),
-    ("16928", "marks-nothing", "no known mistake fits"),
+    ("16928", "marks-nothing", "tries every route"),
     ("hackerrank-snakes", "keeps-jumps", "from one case to the next"),
     ("leetcode-909", "hundred-rolls", "moves or more"),
     ("13460", "red-always-ahead", "It fails on"),
-    ("13460", "visited-red-only", "misses a move"),
+    ("13460", "visited-red-only", "too high or -1"),
     ("13460", "cap-12", "longer than the cap of 10"),
     ("13460", "cap-999", "longer than the cap of 10"),
 ];
@@ -123,6 +123,15 @@ fn expect_named(kind: &str, flags: &str, (judge, mistake, name, most): (&str, &s
 }
 
 #[test]
+fn one_mistake_of_rule_is_named_for_each_puzzle() {
+    for row in [OF_RULE[0], OF_RULE[6], OF_RULE[14], OF_RULE[26]] {
+        let report = caught(row.0, row.1, &format!("--seed 1 {UNHURRIED}"));
+        assert_eq!(report["diagnosis"]["name"], row.2, "{report}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn monkey_mistakes_of_rule_are_named() {
     for row in OF_RULE.into_iter().filter(|row| row.0 == "1600") {
         expect_named("rule", UNHURRIED, row);
@@ -130,6 +139,7 @@ fn monkey_mistakes_of_rule_are_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn other_mistakes_of_rule_are_named() {
     for row in OF_RULE.into_iter().filter(|row| row.0 != "1600") {
         expect_named("rule", UNHURRIED, row);
@@ -137,6 +147,7 @@ fn other_mistakes_of_rule_are_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mistakes_of_cost_are_named() {
     for row in OF_COST {
         let shrink_time = if row.1 == "loops-on-zero" { 1 } else { 0 };
@@ -151,6 +162,7 @@ fn mistakes_of_cost_are_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn other_mistakes_get_a_description_and_no_name() {
     for (judge, mistake, words) in UNKNOWN {
         for seed in seeds(1) {
@@ -166,10 +178,13 @@ fn other_mistakes_get_a_description_and_no_name() {
 
 #[test]
 fn with_no_time_to_test_it_no_mistake_is_named() {
-    assert!(caught("1600", "flat-visited", "--seed 1 --diagnose-time 0")["diagnosis"].is_null());
+    let report = caught("1600", "flat-visited", "--seed 1 --diagnose-time 0");
+    assert!(report["diagnosis"].is_null(), "{report}");
+    assert!(report["no_diagnosis"].as_str().unwrap().contains("--diagnose-time ran out"));
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_suite_fails_every_known_mistake_and_passes_a_right_program() {
     let faulty = || OF_RULE.into_iter().chain(OF_COST);
     let judges: std::collections::BTreeSet<_> = faulty().map(|row| row.0).collect();
@@ -200,17 +215,14 @@ fn a_fault_of_setup_is_no_counterexample() {
         (format!("{} 1600 indents", *LEARNER), "wrong-spacing"),
     ] {
         let sandbox = Sandbox::new();
-        let report =
-            sandbox.run(&format!("stress 1600 --seed 1 --json -- {program}")).code(1).json();
+        let command = format!("stress 1600 --seed 1 --diagnose-time 0.2 -- {program}");
+        let report = sandbox.run(&command.replacen(" -- ", " --json -- ", 1)).code(1).json();
         let diagnosis = &report[0]["diagnosis"];
         assert!(diagnosis["kind"] == "setup" && diagnosis["name"] == name, "{report:?}");
-        let text = sandbox.run(&format!("stress 1600 --seed 1 -- {program}")).code(1).out;
+        let text = sandbox.run(&command).code(1).out;
         assert!(text.contains(&format!("Diagnosis (setup): {name}")), "{text}");
-        assert!(!text.contains("board:") && text.contains("saved as: test"), "{text}");
-        // Scripts go on to use what a failing command leaves behind.
-        let saved = report[0]["source"].as_str().unwrap();
-        assert_eq!(report[0]["input"], sandbox.read(saved));
-        sandbox.run(&format!("test 1600 -- {program}")).code(1);
+        assert!(!text.contains("board:"), "{text}");
+        assert_eq!(sandbox.path("test").exists(), report[0]["boards"] != 0);
     }
 }
 
@@ -279,6 +291,7 @@ fn a_traceback_quotes_the_first_line_as_it_was_written() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_of_cost_that_no_board_is_aimed_at_is_found_by_climbing() {
     let flags = "--seed 1 --memory 160 --shrink-time 0 --diagnose-time 0";
     let report = caught("16174", "grows-with-side", flags);

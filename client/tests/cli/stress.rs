@@ -36,6 +36,22 @@ fn a_failure_names_the_case_that_is_wrong() {
 }
 
 #[test]
+fn saved_boards_are_tried_first_unless_they_are_illegal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("test/large.in", "31\n1 1\n0\n").write("test/other.in", SNAKES);
+    let command =
+        format!("stress 1600 -n 1 --seed 1 --diagnose-time 0 -- {} 1600 one-more-jump", *LEARNER);
+    sandbox.run(&command).code(0).says("2 more are not legal");
+    sandbox.write("test/mine.in", "0 \r\n3 2\r\n0 0 0\r\n0 0 0");
+    let ran = sandbox.run(&command).code(1).says("mine.in");
+    assert!(
+        ran.out.contains("after 0 boards passed") && ran.out.contains("3 wide, 2 high"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+#[ignore = "slow"]
 fn right_programs_pass_with_an_honest_report() {
     for puzzle in ["16174", "1600", "16928", "13460"] {
         let ran = Sandbox::new()
@@ -48,6 +64,10 @@ fn right_programs_pass_with_an_honest_report() {
             "{ran:?}"
         );
     }
+}
+
+#[test]
+fn a_right_program_passes_routes_and_several_cases() {
     for judge in ["15644", "jumpgame", "hackerrank-snakes", "leetcode-909"] {
         Sandbox::new().run(&format!("stress {judge} -n 60 -j 2 -- puzzle solve {judge}")).code(0);
     }

@@ -10,6 +10,8 @@ use crate::spec::mistakes::{CostMistake, Work, queue_entries};
 
 /// Any program visits this many states in time. A board that needs no more is called light.
 const FEW_STATES: u64 = 50_000;
+/// Not even a stack of 1,000 frames is filled by visiting this many states once each.
+const HARDLY_ANY_STATES: u64 = 900;
 /// No program visits this many.
 const TOO_MANY_TO_VISIT: u64 = 10_000_000_000;
 /// No queue holds this many.
@@ -35,28 +37,40 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>
     if evidence.size_of(&failing.board) != evidence.judge.largest_size() {
         pattern::gather(evidence);
     }
-    let message = format!(
-        "The program runs out of time or memory, and no known mistake fits. {}",
-        pattern::describe(evidence).unwrap_or_else(|| pattern::describe_count(evidence))
-    );
+    let facts = pattern::describe(evidence).unwrap_or_else(|| pattern::describe_count(evidence));
+    let message =
+        format!("No known mistake fits. {facts}{}", repeated_work(evidence).unwrap_or_default());
     Diagnosis { kind: DiagnosisKind::Cost, name: None, message }
+}
+
+/// A program that ends on some boards, but not on one with few states, must repeat them.
+fn repeated_work<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
+    let exhausted = evidence.runs.iter().filter(|run| run.behaviour == Behaviour::Exhausted);
+    let states =
+        exhausted.map(|run| queue_entries(&run.found.board, None, |_, _, _| false)).min()?;
+    (states <= HARDLY_ANY_STATES && evidence.runs.iter().any(|run| !run.has_failed())).then(|| {
+        format!(" One of them has only {states} states, so it repeats work: it tries every route, or goes round in a circle. A breadth-first search visits each state once.")
+    })
 }
 
 fn identify<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Option<CostMistake<P>> {
     let judge = evidence.judge;
     let mut mistakes = P::cost_mistakes(judge.variant::<P>());
     let work = |mistake: &CostMistake<P>, found: &Found<P>| work_within_cap(judge, mistake, found);
-    let suspects: Vec<usize> =
+    let candidates: Vec<usize> =
         (0..mistakes.len()).filter(|&at| work(&mistakes[at], failing).most > FEW_STATES).collect();
-    if suspects.is_empty() || !passes_light_boards(evidence, &mistakes) {
+    if candidates.is_empty() || !passes_light_boards(evidence, &mistakes) {
         return None;
     }
-    // A small board that hangs may show one mistake among several, so only the suspects are held
+    // A small board that hangs may show one mistake among several, so only the candidates are held
     // against each other.
     let mut supported = Vec::new();
-    for &at in &suspects {
-        let rivals: Vec<_> =
-            suspects.iter().filter(|&&other| other != at).map(|&other| &mistakes[other]).collect();
+    for &at in &candidates {
+        let rivals: Vec<_> = candidates
+            .iter()
+            .filter(|&&other| other != at)
+            .map(|&other| &mistakes[other])
+            .collect();
         if fails_costly_boards(evidence, &mistakes[at], &rivals)
             && (!mistakes[at].marks_some_states || passes_a_control(evidence, &mistakes, at))
         {

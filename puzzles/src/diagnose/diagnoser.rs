@@ -5,6 +5,12 @@ use super::finding::{Behaviour, Diagnosis};
 use super::{cost, pattern, rule};
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
+use crate::spec::mistakes::Mistakes;
+
+/// A size as [`Judge::size_of`] gives it, in the order of the judge's header.
+pub fn size_in_words(judge: Judge, size: (usize, usize)) -> String {
+    with_puzzle!(judge.kind, P => P::size_in_words(judge.variant::<P>(), size))
+}
 
 /// Finds out why a program fails, by running it on more boards.
 ///

@@ -15,14 +15,14 @@ const MOST_EXHAUSTED: usize = 10;
 pub(super) type RunProgram<'a> = dyn FnMut(&Instance) -> Option<Behaviour> + 'a;
 
 #[derive(Clone)]
-pub(super) struct Run<P> {
+pub(super) struct Observation<P> {
     pub(super) found: Found<P>,
     pub(super) behaviour: Behaviour,
     /// False for a board that was made from a failing one, with which it shares much by chance.
     pub(super) is_independent: bool,
 }
 
-impl<P> Run<P> {
+impl<P> Observation<P> {
     pub(super) fn has_failed(&self) -> bool {
         self.behaviour != Behaviour::Right
     }
@@ -32,7 +32,7 @@ pub(super) struct Evidence<'a, 'b, P: Listed> {
     pub(super) judge: Judge,
     pub(super) rng: Rng,
     pub(super) climber: HillClimber<P>,
-    pub(super) runs: Vec<Run<P>>,
+    pub(super) runs: Vec<Observation<P>>,
     pub(super) is_stopped: bool,
     run_program: &'a mut RunProgram<'b>,
     seen: Seen,
@@ -51,14 +51,15 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
     ) -> Self {
         let mut climber = HillClimber::new(judge);
         let mut seen = Seen::default();
-        let mut runs: Vec<Run<P>> = Vec::new();
+        let mut runs: Vec<Observation<P>> = Vec::new();
         for (instance, behaviour) in recorded {
             seen.is_new(&instance);
             let board = judge.legal_board::<P>(&instance).ok();
             // A second failure is as a rule the first one, shrunk.
-            let is_independent = behaviour == Behaviour::Right || !runs.iter().any(Run::has_failed);
+            let is_independent =
+                behaviour == Behaviour::Right || !runs.iter().any(Observation::has_failed);
             let found = board.and_then(|board| climber.solve(board.clone()));
-            runs.extend(found.map(|found| Run { found, behaviour, is_independent }));
+            runs.extend(found.map(|found| Observation { found, behaviour, is_independent }));
         }
         let mut targets = Target::each_once(judge);
         // These tell each wrong cap from the next, and from none.
@@ -79,7 +80,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         }
     }
 
-    pub(super) fn failures(&self) -> impl Iterator<Item = &Run<P>> {
+    pub(super) fn failures(&self) -> impl Iterator<Item = &Observation<P>> {
         self.runs.iter().filter(|run| run.has_failed())
     }
 
@@ -88,7 +89,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
     }
 
     /// Runs the program on a board, unless it has been already or the diagnosis is over.
-    pub(super) fn try_board(&mut self, found: Found<P>) -> Option<&mut Run<P>> {
+    pub(super) fn try_board(&mut self, found: Found<P>) -> Option<&mut Observation<P>> {
         let instance = found.board.clone().into();
         if self.is_stopped || !self.seen.is_new(&instance) {
             return None;
@@ -96,7 +97,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         let behaviour = (self.run_program)(&instance);
         let exhausted = self.failures().filter(|run| run.behaviour == Behaviour::Exhausted).count();
         self.is_stopped = behaviour.is_none() || exhausted >= MOST_EXHAUSTED;
-        self.runs.push(Run { found, behaviour: behaviour?, is_independent: true });
+        self.runs.push(Observation { found, behaviour: behaviour?, is_independent: true });
         self.runs.last_mut()
     }
 

@@ -10,5 +10,5 @@ mod finding;
 mod pattern;
 mod rule;
 
-pub use diagnoser::Diagnoser;
+pub use diagnoser::{Diagnoser, size_in_words};
 pub use finding::{Behaviour, Diagnosis, DiagnosisKind};

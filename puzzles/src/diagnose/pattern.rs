@@ -1,6 +1,6 @@
 //! Says what a program's failures share, when no known mistake fits.
 
-use super::evidence::{Evidence, Run};
+use super::evidence::{Evidence, Observation};
 use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
 use crate::generate::climb::Found;
 use crate::generate::target::{Target, Test};
@@ -27,7 +27,7 @@ struct Feature<P: Listed> {
     test: Arc<Test<P>>,
     /// If it is about the fewest moves, those to try next.
     steps: Option<RangeInclusive<u32>>,
-    /// It has a bound that was taken from the failures, and so they are weaker evidence for it.
+    /// It was made to fit the failures, and so they are weaker evidence for it.
     is_fitted: bool,
 }
 
@@ -37,6 +37,12 @@ impl<P: Listed> Feature<P> {
         test: impl Fn(&P, Option<u32>) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { words: words.into(), test: Arc::new(test), steps: None, is_fitted: false }
+    }
+
+    fn or(&self, other: &Self) -> Self {
+        let tests = [self.test.clone(), other.test.clone()];
+        let either = move |board: &P, steps| tests.iter().any(|test| test(board, steps));
+        Self { is_fitted: true, ..Self::new(format!("{}, or {}", self.words, other.words), either) }
     }
 
     fn holds(&self, Found { board, steps }: &Found<P>) -> bool {
@@ -100,74 +106,84 @@ fn claimed_steps(judge: Judge, text: &str) -> Option<Option<u32>> {
     [None, Some(0), text.parse().ok()].into_iter().find(|&steps| judge.answer(steps) == text)
 }
 
-fn describe_outputs<P: Listed>(judge: Judge, failures: &[&Run<P>]) -> Option<String> {
-    if failures.iter().all(|run| run.behaviour == Behaviour::Crashed) {
-        return Some("Each time it crashes.".into());
-    }
-    let printed = failures.iter().map(|run| match &run.behaviour {
-        Behaviour::Printed(text) => Some(text.as_str()),
+fn describe_outputs<P: Listed>(judge: Judge, failures: &[&Observation<P>]) -> Option<String> {
+    let printed = failures.iter().filter_map(|run| match &run.behaviour {
+        Behaviour::Printed(text) => Some((text.as_str(), run.found.steps)),
         _ => None,
     });
-    let printed: Vec<&str> = printed.collect::<Option<_>>()?;
-    let right = failures
-        .iter()
-        .map(|run| judge.answer(run.found.steps.filter(|&steps| steps <= judge.cap())));
-    let pairs = printed
-        .iter()
-        .zip(right)
-        .map(|(text, right)| claimed_steps(judge, text).zip(claimed_steps(judge, &right)));
-    let is_constant = printed.iter().all(|text| *text == printed[0]);
-    let quote: String = printed[0].chars().take(LONGEST_QUOTE).collect();
-    let constant = if quote.is_empty() {
-        "Each time it prints nothing.".into()
-    } else {
-        format!("Each time it prints `{quote}`.")
-    };
-    let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else {
-        return is_constant.then_some(constant);
-    };
-    // No route at all is longer than any.
-    let length = |steps: Option<u32>| steps.map_or(i64::MAX / 2, i64::from);
-    let excesses: Vec<i64> =
-        pairs.iter().map(|&(claimed, right)| length(claimed) - length(right)).collect();
-    let (least, most) = (*excesses.iter().min()?, *excesses.iter().max()?);
-    let are_routes = pairs.iter().all(|(claimed, right)| claimed.is_some() && right.is_some());
-    Some(if (least, most) == (0, 0) {
-        "Its answer is always right, but not what it prints after it.".into()
-    } else if least == most && are_routes {
-        format!(
-            "Its answer is then always too {} by {}.",
-            if least > 0 { "high" } else { "low" },
-            least.abs()
-        )
-    } else if pairs.iter().all(|(claimed, _)| claimed.is_none()) {
-        "It then always finds no route where there is one, so it misses a move or stops too soon."
-            .into()
-    } else if is_constant && judge.dialect.words.is_none() {
-        constant
-    } else if least > 0 {
-        "Its answer is then always too high, so it misses a move or a shorter route.".into()
-    } else if most < 0 && pairs.iter().all(|(_, right)| right.is_none()) {
-        "It then always finds a route where the judge counts none.".into()
+    let printed: Vec<_> = printed.collect();
+    let crashes = failures.iter().filter(|run| run.behaviour == Behaviour::Crashed).count();
+    if crashes == failures.len() {
+        return Some("Each time it crashes.".into());
+    } else if printed.len() < failures.len() {
+        let wrong = printed.len();
+        return (crashes > 0 && wrong > 0)
+            .then(|| format!("It crashes on {crashes}, and gives a wrong answer on {wrong}."));
+    }
+    let (first, _) = printed[0];
+    let constant = printed.iter().all(|(text, _)| *text == first).then(|| match first {
+        "" => "Each time it prints nothing.".into(),
+        _ => format!("Each time it prints `{first:.LONGEST_QUOTE$}`."),
+    });
+    // Pairs of the claimed and the right length. No route at all is longer than any.
+    const NO_ROUTE: i64 = i64::MAX / 2;
+    let length = |text: &str| Some(claimed_steps(judge, text)?.map_or(NO_ROUTE, i64::from));
+    let pairs = printed.iter().map(|&(text, steps)| {
+        length(text).zip(length(&judge.answer(steps.filter(|&steps| steps <= judge.cap()))))
+    });
+    let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return constant };
+    let excesses = || pairs.iter().map(|(claimed, right)| claimed - right);
+    let (least, most) = (excesses().min()?, excesses().max()?);
+    let gives_up = pairs.iter().filter(|(claimed, _)| *claimed == NO_ROUTE).count();
+    let how = if (least, most) == (0, 0) {
+        return Some("Its answer is always right, but not what it prints after it.".into());
+    } else if gives_up == pairs.len() {
+        return Some("It then always finds no route where there is one.".into());
+    } else if pairs.iter().all(|(_, right)| *right == NO_ROUTE)
+        && (constant.is_none() || judge.dialect.words.is_some())
+    {
+        return Some("It then always finds a route where the judge counts none.".into());
+    } else if least == most && least.abs() < NO_ROUTE / 2 {
+        format!("too {} by {}", if least > 0 { "high" } else { "low" }, least.abs())
+    } else if constant.is_some() || least <= 0 && most >= 0 {
+        return constant;
     } else if most < 0 {
-        "Its answer is then always too low, so it makes a move that the rules forbid, or counts too few.".into()
-    } else if least < 0 && most > 0 {
-        "Its answer is sometimes too high and sometimes too low.".into()
+        "too low".into()
+    } else if gives_up > 0 {
+        format!("too high or {}", judge.answer(None))
     } else {
-        return None;
-    })
+        "too high".into()
+    };
+    Some(format!("Its answer is then always {how}."))
 }
 
-/// Up to two features that every failing board has, each the one that leaves the fewest passes.
 fn describe_boards<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
-    let mut shared = features::<P>(evidence.judge);
-    shared.retain(|feature| evidence.failures().all(|run| feature.holds(&run.found)));
+    let is_shared = |feature: &Feature<P>| evidence.failures().all(|run| feature.holds(&run.found));
+    let (mut shared, partial): (Vec<_>, _) =
+        features(evidence.judge).into_iter().partition(is_shared);
     shared.extend(fitted_features(evidence));
+    // Two mistakes may each have their own condition.
+    let pairs = partial
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| partial[at + 1..].iter().map(|other| one.or(other)));
+    describe_conditions(evidence, &shared, 2)
+        .or_else(|| describe_conditions(evidence, &pairs.filter(is_shared).collect::<Vec<_>>(), 1))
+}
+
+/// Up to `most` of the features that every failing board has, each the one that leaves the fewest passes.
+fn describe_conditions<P: Listed>(
+    evidence: &Evidence<P>,
+    shared: &[Feature<P>],
+    most: usize,
+) -> Option<String> {
     let failures = evidence.failures().filter(|run| run.is_independent).count();
-    let mut passes: Vec<&Run<P>> = evidence.runs.iter().filter(|run| !run.has_failed()).collect();
-    let independent = |runs: &[&Run<P>]| runs.iter().filter(|run| run.is_independent).count();
+    let mut passes: Vec<&Observation<P>> =
+        evidence.runs.iter().filter(|run| !run.has_failed()).collect();
+    let independent =
+        |runs: &[&Observation<P>]| runs.iter().filter(|run| run.is_independent).count();
     let mut conditions: Vec<&str> = Vec::new();
-    while conditions.len() < 2 {
+    while conditions.len() < most {
         let significant = shared.iter().filter_map(|feature| {
             let left: Vec<_> =
                 passes.iter().copied().filter(|run| feature.holds(&run.found)).collect();
@@ -245,7 +261,8 @@ fn fitted_features<P: Listed>(evidence: &Evidence<P>) -> Vec<Feature<P>> {
     let sizes = || evidence.failures().map(|run| size(&run.found.board));
     let least = sizes().reduce(|least, size| (least.0.min(size.0), least.1.min(size.1)));
     features.extend(least.map(|(rows, columns)| {
-        Feature::new(format!("the size is at least {rows}x{columns}"), move |board, _| {
+        let least = P::size_in_words(judge.variant::<P>(), (rows, columns));
+        Feature::new(format!("the size is at least {least}"), move |board, _| {
             size(board).0 >= rows && size(board).1 >= columns
         })
     }));

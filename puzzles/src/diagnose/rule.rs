@@ -1,6 +1,6 @@
 //! Names a mistake of rule, if its solver predicts all that the program does.
 
-use super::evidence::{Evidence, Run};
+use super::evidence::{Evidence, Observation};
 use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
 use crate::generate::target::Target;
 use crate::registry::instance::Listed;
@@ -13,35 +13,35 @@ const TURNS: usize = 240;
 /// The failures that a mistake must have predicted.
 const LEAST_FAILURES: usize = 6;
 
-type Suspect<P> = Arc<RuleMistake<P>>;
+type Candidate<P> = Arc<RuleMistake<P>>;
 
 pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosis> {
     let judge = evidence.judge;
-    let mut suspects: Vec<Suspect<P>> =
+    let mut candidates: Vec<Candidate<P>> =
         P::rule_mistakes(judge.variant::<P>()).into_iter().map(Arc::new).collect();
     // The failures rule out the most, and so go first.
-    suspects.retain(|suspect| {
+    candidates.retain(|candidate| {
         let passes = evidence.runs.iter().filter(|run| !run.has_failed());
-        evidence.failures().chain(passes).all(|run| predicts(judge, suspect, run))
+        evidence.failures().chain(passes).all(|run| predicts(judge, candidate, run))
     });
     let mut varied_boards = 0;
     for turn in 0..TURNS {
-        if suspects.is_empty() || evidence.is_stopped {
+        if candidates.is_empty() || evidence.is_stopped {
             break;
         }
-        let suspect = suspects[turn / 4 % suspects.len()].clone();
+        let candidate = candidates[turn / 4 % candidates.len()].clone();
         let rivals: Vec<_> =
-            suspects.iter().filter(|other| is_rival(other, &suspect)).cloned().collect();
+            candidates.iter().filter(|other| !Arc::ptr_eq(other, &candidate)).cloned().collect();
         let board = match turn % 4 {
-            0 => evidence.aimed_board(&Target::Exposes(suspect)),
-            1 if !rivals.is_empty() => evidence.aimed_board(&tells_apart(judge, suspect, rivals)),
+            0 => evidence.aimed_board(&Target::Exposes(candidate)),
+            1 if !rivals.is_empty() => evidence.aimed_board(&tells_apart(judge, candidate, rivals)),
             _ => {
                 varied_boards += 1;
                 evidence.varied_board()
             }
         };
         if let Some(run) = board.and_then(|board| evidence.try_board(board)) {
-            suspects.retain(|suspect| predicts(judge, suspect, run));
+            candidates.retain(|candidate| predicts(judge, candidate, run));
         }
     }
     let failures = evidence.failures().count();
@@ -49,10 +49,10 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosi
         return None;
     }
     // Where a narrower mistake never finds a route either, this is all that the runs show.
-    if suspects.iter().any(|suspect| suspect.name == ALWAYS_UNSOLVABLE) {
-        suspects.retain(|suspect| suspect.name == ALWAYS_UNSOLVABLE);
+    if candidates.iter().any(|candidate| candidate.name == ALWAYS_UNSOLVABLE) {
+        candidates.retain(|candidate| candidate.name == ALWAYS_UNSOLVABLE);
     }
-    let (first, others) = suspects.split_first()?;
+    let (first, others) = candidates.split_first()?;
     if others.iter().any(|other| other.name != first.name) {
         return None;
     }
@@ -66,7 +66,7 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosi
     Some(Diagnosis { kind: DiagnosisKind::Rule, name: Some(first.name), message })
 }
 
-fn predicts<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, run: &Run<P>) -> bool {
+fn predicts<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, run: &Observation<P>) -> bool {
     mistake.predictions(judge.dialect, &run.found.board).any(|prediction| {
         match (prediction, &run.behaviour) {
             (_, Behaviour::Right) => prediction == as_answered(judge.dialect, run.found.steps),
@@ -77,15 +77,15 @@ fn predicts<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, run: &Run<P>) -> 
     })
 }
 
-fn is_rival<P: Listed>(one: &Suspect<P>, other: &Suspect<P>) -> bool {
-    !Arc::ptr_eq(one, other)
-}
-
-/// A board on which the suspect and one of its rivals can share no prediction.
-fn tells_apart<P: Listed>(judge: Judge, suspect: Suspect<P>, rivals: Vec<Suspect<P>>) -> Target<P> {
+/// A board on which the candidate and one of its rivals can share no prediction.
+fn tells_apart<P: Listed>(
+    judge: Judge,
+    candidate: Candidate<P>,
+    rivals: Vec<Candidate<P>>,
+) -> Target<P> {
     const TIE_BREAKS: usize = 3;
     Target::Has(Arc::new(move |board: &P, _| {
-        let own: Vec<_> = suspect.predictions(judge.dialect, board).take(TIE_BREAKS).collect();
+        let own: Vec<_> = candidate.predictions(judge.dialect, board).take(TIE_BREAKS).collect();
         rivals.iter().any(|rival| {
             rival
                 .predictions(judge.dialect, board)

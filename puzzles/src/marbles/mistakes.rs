@@ -73,11 +73,12 @@ impl Board {
         })
     }
 
-    fn fewest_tilts_if_both_stop_at_hole(&self) -> Option<u32> {
+    /// If blue is first, they stop too only with `in_either_order`.
+    fn fewest_tilts_if_both_stop_at_hole(&self, in_either_order: bool) -> Option<u32> {
         self.fewest_tilts_if_both_drop(|marbles, step| {
             let mut stopped = [ahead(self.hole, step, -2); 2];
             stopped[self.nearer_to_hole(marbles)] = ahead(self.hole, step, -1);
-            Some(stopped)
+            (in_either_order || self.nearer_to_hole(marbles) == RED).then_some(stopped)
         })
     }
 
@@ -162,6 +163,7 @@ impl Mistakes for Board {
 
     fn rule_mistakes(judge: Variant<()>) -> Vec<RuleMistake<Self>> {
         const FOLLOWS: &str = "counts a win when red drops, though blue drops in the same tilt";
+        const STOPS: &str = "stops both marbles at the edge of the hole where both would drop";
         const STARTS: &str = "lets the cells where the marbles started go on blocking them";
         let blue_ends_search = |form: &str, delays: [u32; 2]| {
             RuleMistake::with_tie_breaks(
@@ -171,6 +173,11 @@ impl Mistakes for Board {
                 move |board: &Self, choice| board.outcome_if_blue_ends_search(delays, choice == 0),
             )
             .form(form)
+        };
+        let stops_at_hole = |form: &str, in_either_order: bool| {
+            let solve =
+                move |board: &Self| board.fewest_tilts_if_both_stop_at_hole(in_either_order);
+            RuleMistake::new("stops-at-hole", STOPS, solve).form(form)
         };
         let mut mistakes = vec![
             RuleMistake::always_unsolvable(),
@@ -182,12 +189,8 @@ impl Mistakes for Board {
             blue_ends_search("testing both marbles together", [0, 0]).turns(1),
             blue_ends_search("testing blue first", [1, 0]),
             blue_ends_search("testing red first", [0, 1]).turns(1),
-            RuleMistake::new(
-                "stops-at-hole",
-                "stops both marbles at the edge of the hole where both would drop",
-                Self::fewest_tilts_if_both_stop_at_hole,
-            )
-            .turns(2),
+            stops_at_hole("in either order", true).turns(2),
+            stops_at_hole("if red is first", false),
             RuleMistake::new(
                 "shared-cell",
                 "lets both marbles stop on one cell",

@@ -4,7 +4,7 @@ use super::generate::noise;
 use super::{Board, Move};
 use crate::base::rng::Rng;
 use crate::spec::dialect::Variant;
-use crate::spec::generate::Property;
+use crate::spec::generate::{Property, Size};
 use crate::spec::mistakes::{CostMistake, Mistakes, Prediction, RuleMistake};
 use crate::spec::positions::{Positions, fewest_moves_if, fewest_moves_using, search};
 use crate::spec::route::notation;
@@ -149,6 +149,10 @@ impl Mistakes for Board {
                 notation::<Self>(step)
             ),
         }
+    }
+
+    fn size_in_words(_: Variant<()>, (rows, columns): Size) -> String {
+        format!("{columns} wide, {rows} high")
     }
 
     fn rule_mistakes(_: Variant<()>) -> Vec<RuleMistake<Self>> {

@@ -5,7 +5,7 @@ use super::parse::Layout;
 use super::{Board, Move, USUAL_SQUARES};
 use crate::base::rng::Rng;
 use crate::spec::dialect::Variant;
-use crate::spec::generate::Property;
+use crate::spec::generate::{Property, Size};
 use crate::spec::mistakes::{CostMistake, Mistakes, Prediction, RuleMistake, Work, queue_entries};
 use crate::spec::positions::{Positions, fewest_moves_if, search};
 
@@ -101,11 +101,15 @@ impl Board {
         }))
     }
 
+    fn top_left(&self) -> u32 {
+        let side = self.squares.isqrt();
+        if side.is_multiple_of(2) { self.squares } else { self.squares - side + 1 }
+    }
+
     /// Numbering is right, but the search ends in the top-left cell: where the player stays, or
     /// already where the die falls.
     fn fewest_rolls_to_top_left(&self, ends_before_jump: bool) -> Option<u32> {
-        let side = self.squares.isqrt();
-        let goal = if side.is_multiple_of(2) { self.squares } else { self.squares - side + 1 };
+        let goal = self.top_left();
         self.fewest_rolls_to(goal, |square| {
             [if square == goal && ends_before_jump { goal } else { self.landing(square) }]
         })
@@ -141,7 +145,7 @@ fn snake_cycles(rng: &mut Rng, judge: Variant<Layout>) -> Option<Board> {
     with_snakes(judge, cycles.chain(short_snakes(first + 11, 1)))
 }
 
-fn matrix_mistakes() -> [RuleMistake<Board>; 4] {
+fn matrix_mistakes() -> [RuleMistake<Board>; 5] {
     const TOP_LEFT: &str =
         "takes the top-left cell for the last square, which is so only for even n";
     [
@@ -158,6 +162,11 @@ fn matrix_mistakes() -> [RuleMistake<Board>; 4] {
             board.fewest_rolls_misnumbered(|_| board.squares % 2 == 1, choice == 0)
         })
         .form("numbering from there"),
+        RuleMistake::new("top-left-is-goal", TOP_LEFT, |board: &Board| {
+            let is_plain = board.landing(board.top_left()) == board.top_left();
+            board.fewest_rolls_with(|_| true).filter(|_| is_plain)
+        })
+        .form("giving up if it holds a jump"),
         RuleMistake::with_tie_breaks(
             "rows-do-not-turn",
             "numbers every row from left to right, but the numbering turns round on each row",
@@ -198,6 +207,13 @@ impl Mistakes for Board {
 
     fn move_name(Move(pips): Move) -> String {
         format!("a roll of {pips}")
+    }
+
+    fn size_in_words(judge: Variant<Layout>, (first, second): Size) -> String {
+        match judge.layout {
+            Layout::Matrix => format!("{first}x{second}"),
+            Layout::Boj | Layout::HackerRank => format!("{first} + {second} ladders and snakes"),
+        }
     }
 
     fn rule_mistakes(judge: Variant<Layout>) -> Vec<RuleMistake<Self>> {

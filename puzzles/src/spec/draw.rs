@@ -1,9 +1,11 @@
 //! What a puzzle brings to pictures: one description of its board, for every medium.
 
+use super::positions::breadth_first;
 use super::rules::Rules;
 use crate::base::budget::Budget;
 use foldhash::HashSet;
 use std::borrow::Cow;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// The most cells in a picture over all its frames, and the most states searched to shade one.
 pub(crate) const MOST_TILES: usize = 1 << 20;
@@ -40,24 +42,18 @@ pub(crate) fn each_legal_move<P: Rules>(
     budget: &mut Budget,
     mut visit: impl FnMut(P::State, P::State),
 ) -> Option<()> {
-    let mut level = vec![board.start()];
     let mut seen = HashSet::from_iter([board.start()]);
-    let mut moves = 0;
-    while moves < cap && !level.is_empty() {
-        for state in std::mem::take(&mut level) {
-            if seen.len() > MOST_TILES || budget.spend(P::MOVES.len()).is_err() {
-                return None;
-            }
-            for next in P::MOVES.iter().filter_map(|&(step, _)| board.play(state, step).ok()) {
-                visit(state, next);
-                if seen.insert(next) {
-                    level.push(next);
-                }
-            }
+    let stopped_at = breadth_first(board.start(), |state, moves, next_level| {
+        if moves == cap || seen.len() > MOST_TILES || budget.spend(P::MOVES.len()).is_err() {
+            return Break(());
         }
-        moves += 1;
-    }
-    Some(())
+        let successors = P::MOVES.iter().filter_map(|&(step, _)| board.play(state, step).ok());
+        next_level.extend(
+            successors.inspect(|&next| visit(state, next)).filter(|&next| seen.insert(next)),
+        );
+        Continue(())
+    });
+    stopped_at.is_none_or(|moves| moves == cap).then_some(())
 }
 
 /// One view of the board.

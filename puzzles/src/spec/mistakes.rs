@@ -2,12 +2,14 @@
 //! that makes it too, and the features by which failures can be described.
 
 use super::dialect::{Dialect, Variant};
-use super::generate::Property;
+use super::generate::{Property, Size};
 use super::parse::Parse;
-use super::positions::{Positions, fewest_moves_using};
+use super::positions::{Positions, breadth_first, fewest_moves_using};
 use super::rules::Rules;
 use crate::base::rng::Rng;
 use foldhash::HashMap;
+use std::mem::take;
+use std::ops::ControlFlow::{Break, Continue};
 
 pub(crate) trait Mistakes: Positions + Parse {
     /// What may be true of a board, worded to follow "only when".
@@ -15,6 +17,10 @@ pub(crate) trait Mistakes: Positions + Parse {
 
     /// A move as a noun, such as "a roll of 6".
     fn move_name(step: Self::Move) -> String;
+    /// A size, with its two numbers in the order of the judge's header.
+    fn size_in_words(_: Variant<Self::Layout>, (rows, columns): Size) -> String {
+        format!("{rows}x{columns}")
+    }
     fn rule_mistakes(judge: Variant<Self::Layout>) -> Vec<RuleMistake<Self>>;
     fn cost_mistakes(judge: Variant<Self::Layout>) -> Vec<CostMistake<Self>>;
 }
@@ -185,7 +191,7 @@ impl<P: Mistakes> CostMistake<P> {
     pub(crate) fn marks_on_dequeue(costly_board: CostlyBoard<P>) -> Self {
         Self {
             name: "marks-on-dequeue",
-            summary: "marks a state as visited when it leaves the queue, not when it enters",
+            summary: "goes on from a state once for each shortest route to it, and so walks every equally short route",
             // A state is queued again from the level before it, and in some orders from its own.
             work: |board, steps| Work {
                 least: queue_entries(board, steps.map(|steps| steps.max(1) - 1), |_, _, age| {
@@ -207,46 +213,35 @@ pub(crate) fn queue_entries<P: Rules>(
     last_level: Option<u32>,
     is_unmarked: impl Fn(P::State, P::Move, u32) -> bool,
 ) -> u64 {
-    struct Queued {
-        first_level: u32,
-        last_level: u32,
-        /// Its place in the list of `last_level`.
-        place: usize,
-    }
-    let mut queued = HashMap::default();
-    queued.insert(board.start(), Queued { first_level: 0, last_level: 0, place: 0 });
-    let mut copies = vec![(board.start(), 1)];
+    // For each state, its first level, and its entries in the two levels at hand, by their parity.
+    let mut queued = HashMap::from_iter([(board.start(), (0, [1, 0]))]);
     let mut total = 1;
-    for level in 1..=last_level.unwrap_or(u32::MAX) {
-        let mut next_copies: Vec<(P::State, u64)> = Vec::new();
-        for &(state, count) in &copies {
-            for &(step, _) in P::MOVES {
-                let Ok(next) = board.play(state, step) else { continue };
-                let mut added = 0;
-                let known = queued.entry(next).or_insert_with(|| {
-                    added = 1;
-                    Queued { first_level: level, last_level: 0, place: 0 }
-                });
-                if is_unmarked(state, step, level - known.first_level) {
-                    added = count;
-                }
-                if added > 0 && known.last_level == level {
-                    next_copies[known.place].1 += added;
-                } else if added > 0 {
-                    (known.last_level, known.place) = (level, next_copies.len());
-                    next_copies.push((next, added));
-                }
-                total += added;
+    breadth_first(board.start(), |state, level, next_level| {
+        if last_level.is_none() && level as usize > 2 * queued.len() {
+            total = Work::ENDLESS;
+        }
+        if Some(level) == last_level || total >= Work::ENDLESS {
+            return Break(());
+        }
+        let parity = level as usize % 2;
+        let copies = queued.get_mut(&state).map_or(0, |(_, copies)| take(&mut copies[parity]));
+        for &(step, _) in P::MOVES {
+            let Ok(next) = board.play(state, step) else { continue };
+            let mut added = 0;
+            let (first_level, entries) = queued.entry(next).or_insert_with(|| {
+                added = 1;
+                (level + 1, [0; 2])
+            });
+            if is_unmarked(state, step, level + 1 - *first_level) {
+                added = copies;
             }
+            if added > 0 && entries[1 - parity] == 0 {
+                next_level.push(next);
+            }
+            entries[1 - parity] += added;
+            total += added;
         }
-        if next_copies.is_empty() {
-            break;
-        }
-        let is_in_a_cycle = last_level.is_none() && level as usize > 2 * queued.len();
-        if total >= Work::ENDLESS || is_in_a_cycle {
-            return Work::ENDLESS;
-        }
-        copies = next_copies;
-    }
-    total
+        Continue(())
+    });
+    total.min(Work::ENDLESS)
 }

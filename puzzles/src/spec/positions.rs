@@ -1,7 +1,29 @@
-//! Breadth-first search over numbered positions, under the true rules or altered ones. It is
-//! several times faster than the reference search, and its results depend on the rules alone.
+//! The one breadth-first search beside the reference, and its form for numbered positions under the
+//! true rules or altered ones. That is several times faster than the reference, and its results
+//! depend on the rules alone.
 
 use super::rules::Rules;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+/// Calls `visit` with each state in turn, the moves that led to it, and the next level, to which it
+/// adds the successors that it wants visited. Returns the moves once `visit` says to stop.
+#[inline(always)]
+pub(crate) fn breadth_first<S: Copy>(
+    start: S,
+    mut visit: impl FnMut(S, u32, &mut Vec<S>) -> ControlFlow<()>,
+) -> Option<u32> {
+    let (mut level, mut next) = (Vec::with_capacity(64), Vec::with_capacity(64));
+    level.push(start);
+    for moves in 0.. {
+        if level.drain(..).any(|state| visit(state, moves, &mut next).is_break()) {
+            return Some(moves);
+        } else if next.is_empty() {
+            break;
+        }
+        std::mem::swap(&mut level, &mut next);
+    }
+    None
+}
 
 /// Numbers the positions of a board that is within its judge's limits.
 pub(crate) trait Positions: Rules {
@@ -17,8 +39,8 @@ pub(crate) trait Positions: Rules {
 /// The queue of a search, which admits only states that are not dominated.
 pub(crate) struct Queue<'a, P: Positions> {
     board: &'a P,
-    least_used: Vec<u32>,
-    states: Vec<P::State>,
+    least_used: &'a mut [u32],
+    states: &'a mut Vec<P::State>,
     /// The moves that led to the state being expanded.
     pub(crate) moves: u32,
 }
@@ -45,23 +67,15 @@ pub(crate) fn search<P: Positions>(
     is_goal: impl Fn(P::State) -> bool,
     mut expand: impl FnMut(P::State, &mut Queue<P>),
 ) -> Option<u32> {
-    let count = board.position_count();
-    let states = Vec::with_capacity(count.min(256));
-    let mut queue = Queue { board, least_used: vec![u32::MAX; count], states, moves: 0 };
-    queue.push(board.start());
-    let (mut next, mut level_end) = (0, 1);
-    loop {
-        let state = *queue.states.get(next)?;
-        if next == level_end {
-            level_end = queue.states.len();
-            queue.moves += 1;
-        }
+    let mut least_used = vec![u32::MAX; board.position_count()];
+    least_used[board.position(board.start())] = P::resource_used(board.start());
+    breadth_first(board.start(), |state, moves, states| {
         if is_goal(state) {
-            return Some(queue.moves);
+            return Break(());
         }
-        expand(state, &mut queue);
-        next += 1;
-    }
+        expand(state, &mut Queue { board, least_used: &mut least_used, states, moves });
+        Continue(())
+    })
 }
 
 /// The fewest moves if `play` gave the state after each move.
