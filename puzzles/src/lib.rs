@@ -40,7 +40,7 @@ pub use base::text::error::ReadError;
 pub use base::vector::Kernels;
 pub use diagnose::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind};
 pub use draw::Picture;
-pub use generate::{Generator, Request, Trials};
+pub use generate::{Described, Generated, Generator, Request, Split, SuiteTest, Trials};
 pub use grade::{Grade, Grader, Verdict};
 pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader, Source};
 pub use registry::batch::Batch;
@@ -53,5 +53,8 @@ pub use spec::search::Detail;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::base::text::encoding::{decode, utf8_reader};
+    pub use crate::base::threads::{MayContinue, on_threads};
     pub use crate::diagnose::size_in_words;
+    pub use crate::generate::generated::board_id;
+    pub use crate::grade::claim::significant_lines;
 }

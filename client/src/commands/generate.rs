@@ -2,33 +2,58 @@
 
 use super::args::new_seed;
 use super::args::{Common, Puzzle};
-use crate::exit::{Fatal, Outcome};
+use crate::exit::Outcome;
 use crate::message::Message;
-use crate::pipeline::Solved;
 use crate::report::Reporter;
 use crate::report::coverage::Coverage;
-use crate::report::{Progress, board_id, create_folder, print, print_json, save_case};
+use crate::report::{Progress, create_folder, print, print_json, save_case};
 use crate::sys::interrupt;
 use crate::wording::counted;
 use clap::Args;
-use puzzled_puzzles::{Generator, Instance, Judge, Request};
+use puzzled_puzzles::internal::board_id;
+use puzzled_puzzles::{Described, Generated, Generator, Judge, Request, Split};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+/// A board of a generated set, as `generate --json` writes it.
 #[derive(Serialize)]
-struct Generated<'a> {
-    id: &'a str,
+pub struct Row {
+    id: String,
     puzzle: &'static str,
     judge: &'static str,
-    input: &'a str,
+    input: String,
     answer: Cow<'static, str>,
     steps: Option<u32>,
-    moves: Option<&'a str>,
+    moves: Option<String>,
     seed: u64,
     index: u64,
     generator: u32,
+    split: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'static str>,
+}
+
+impl Row {
+    /// The row of a board that was generated for `judge` from `seed`.
+    pub fn new(judge: Judge, seed: u64, generated: &Generated, described: Described) -> Self {
+        let Described { id, input, solution, .. } = described;
+        Self {
+            id,
+            puzzle: judge.puzzle(),
+            judge: judge.name(),
+            input,
+            answer: judge.answer(solution.steps),
+            steps: solution.steps,
+            moves: solution.route.map(|route| route.to_string()),
+            seed,
+            index: generated.index,
+            generator: Generator::VERSION,
+            split: Split::of(&generated.board).name(),
+            group: generated.group,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -41,24 +66,33 @@ pub struct Generate {
     /// The seed of the boards [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// The size of every board
+    /// The size of every board, which may be larger than the judge allows
     #[arg(long, value_name = "ROWSxCOLS|max", value_parser = size)]
     pub size: Option<Size>,
     /// The fewest moves of every solvable board, both ends included
-    #[arg(long, value_name = "MIN..MAX", value_parser = steps)]
+    #[arg(long, value_name = "MIN..MAX", value_parser = range)]
     pub steps: Option<RangeInclusive<u32>>,
+    /// Monkey's K, or a range for it
+    #[arg(long, value_name = "K|MIN..MAX", value_parser = range)]
+    pub jumps: Option<RangeInclusive<u32>>,
+    /// Only boards of this part of a dataset; the two never overlap
+    #[arg(long, value_name = "train|test")]
+    pub split: Option<Split>,
     /// The share of unsolvable boards, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share)]
     pub unsolvable: Option<f64>,
     /// Spread the solvable boards evenly over the range of --steps
     #[arg(long, requires = "steps")]
     pub even: bool,
-    /// Make a test set: edge cases, boards that expose each known mistake, the largest and the most costly
-    #[arg(long, conflicts_with_all = ["size", "steps", "unsolvable"])]
+    /// Make a test set: edge cases, boards that expose each known mistake, boards at the limits and the most costly
+    #[arg(long, conflicts_with_all = ["size", "steps", "jumps", "split", "unsolvable"])]
     pub suite: bool,
     /// Save NAME.in and NAME.out pairs in this folder
     #[arg(short, long)]
     pub dir: Option<PathBuf>,
+    /// Save each group of a suite in a folder of its own, as `grade --tests` takes them
+    #[arg(long, requires_all = ["suite", "dir"], hide_short_help = true)]
+    pub by_group: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -69,101 +103,76 @@ pub enum Size {
 
 impl Generate {
     fn request(&self, seed: u64, threads: usize) -> Request {
-        let count = self.count.unwrap_or(if self.suite { Request::SUITE_COUNT } else { 1 });
-        let mut request = Request::new(count, seed);
-        request.size = self.size.map(|size| match size {
-            Size::Largest => self.puzzle.judge.largest_size(),
-            Size::Exactly(rows, columns) => (rows, columns),
-        });
+        let mut request = Request::new(self.count, seed);
+        match self.size {
+            Some(Size::Exactly(rows, columns)) => request.size = Some((rows, columns)),
+            size => request.largest_size = size.is_some(),
+        }
         request.steps = self.steps.clone();
-        request.unsolvable = self.unsolvable.map(|share| (share * count as f64).round() as u64);
+        request.jumps = self.jumps.clone();
+        request.unsolvable = self.unsolvable;
+        request.split = self.split;
         request.even = self.even;
         request.suite = self.suite;
         request.threads = threads;
         request
+    }
+
+    fn save(&self, folder: &Path, generated: &Generated) -> Outcome {
+        let judge = self.puzzle.judge;
+        let folder = folder.join(generated.group.filter(|_| self.by_group).unwrap_or_default());
+        create_folder(&folder)?;
+        let (input, output) = generated.input_and_output()?;
+        let name = format!("{judge}-{:04}-{}", generated.index, board_id(judge, &input));
+        save_case(&folder, &name, &input, &output).map(drop)
     }
 }
 
 pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
     let seed = args.seed.unwrap_or_else(new_seed);
-    let request = args.request(seed, common.threads());
-    let count = request.count;
-    let mut boards = Generator::new(judge, request)?;
+    let mut generator = Generator::new(judge, args.request(seed, common.threads()))?;
     if args.seed.is_none() {
         reporter.say(Message::note(format!("seed {seed}")));
     }
+    if generator.is_past_limits() {
+        reporter
+            .say(Message::note(format!("these boards may be past the limits of judge {judge}")));
+    }
     args.dir.as_deref().map_or(Ok(()), create_folder)?;
     let mut coverage = args.suite.then(|| Coverage::new(judge));
-    let progress = Progress::start(Some(count));
-    let is_plain = !common.json && args.dir.is_none();
+    let progress = Progress::start(Some(generator.wanted()));
     // Back to back, boards share a case count as far as the judge allows.
-    let together = judge.most_cases().filter(|_| is_plain).unwrap_or(1);
-    let mut made = 0;
-    while let group = boards.by_ref().take(together).collect::<Vec<_>>()
-        && !group.is_empty()
-    {
-        let input = judge.input(&group)?;
-        if is_plain {
-            progress.aside(|| print(input))?;
-        } else {
-            let solved = canonically_solved(judge, &group[0])?;
-            progress.aside(|| write_with_answer(args, common.json, seed, made, &input, &solved))?;
-        }
-        if let Some(coverage) = &mut coverage {
-            (made..).zip(&group).try_for_each(|(index, board)| coverage.add(index, board))?;
-        }
-        made += group.len() as u64;
-        progress.show(made, || counted(made, "board"));
+    let mut unprinted = Vec::new();
+    let end = loop {
+        let next = generator.next_while(&mut || interrupt::check().is_ok());
         interrupt::check()?;
-    }
+        let Ok(Some(generated)) = next else { break next };
+        let made = generated.index + 1;
+        progress.show(made, || counted(made, "board"));
+        coverage
+            .iter_mut()
+            .try_for_each(|coverage| coverage.add(generated.index, &generated.board))?;
+        args.dir.iter().try_for_each(|folder| args.save(folder, &generated))?;
+        if common.json {
+            let row = Row::new(judge, seed, &generated, generated.describe(&mut || true)?);
+            progress.aside(|| print_json(&row))?;
+        } else if args.dir.is_none() {
+            unprinted.push(generated.board);
+        }
+        if unprinted.len() == judge.most_cases().unwrap_or(1) {
+            let input = judge.input(&std::mem::take(&mut unprinted))?;
+            progress.aside(|| print(input))?;
+        }
+    };
     drop(progress);
-    for line in coverage.iter().flat_map(Coverage::lines) {
+    if !unprinted.is_empty() {
+        print(judge.input(&unprinted)?)?;
+    }
+    for line in coverage.iter().flat_map(Coverage::lines).chain(generator.left_out()) {
         reporter.say(Message::note(line));
     }
-    if made < count {
-        return Err(Fatal::bad(format!(
-            "fell short: found only {made} of the {count} distinct boards asked for"
-        )));
-    }
-    Ok(())
-}
-
-/// The route comes from the rules alone, so that tuning a solver changes no generated byte.
-fn canonically_solved(judge: Judge, board: &Instance) -> Outcome<Solved> {
-    let solution = judge.canonical_solution(board)?;
-    let route = solution.route.map(|route| route.to_string());
-    Ok(Solved { board: board.clone(), steps: solution.steps, route })
-}
-
-fn write_with_answer(
-    args: &Generate,
-    is_json: bool,
-    seed: u64,
-    index: u64,
-    input: &str,
-    solved: &Solved,
-) -> Outcome {
-    let judge = args.puzzle.judge;
-    let id = board_id(judge, input);
-    if let Some(folder) = &args.dir {
-        save_case(folder, &format!("{index:04}-{id}"), input, &solved.output(judge))?;
-    }
-    if !is_json {
-        return Ok(());
-    }
-    print_json(&Generated {
-        id: &id,
-        puzzle: judge.puzzle(),
-        judge: judge.name(),
-        input,
-        answer: judge.answer(solved.steps),
-        steps: solved.steps,
-        moves: solved.route.as_deref(),
-        seed,
-        index,
-        generator: Generator::VERSION,
-    })
+    Ok(end.map(drop)?)
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {
@@ -175,7 +184,7 @@ fn size(text: &str) -> Result<Size, &'static str> {
     }
 }
 
-fn steps(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
     let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let ends = end(least, 0)

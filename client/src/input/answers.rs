@@ -1,9 +1,9 @@
 //! Answer files.
 
 use super::file::Input;
-use super::text::significant_lines;
 use crate::message::Message;
 use puzzled_puzzles::Judge;
+use puzzled_puzzles::internal::significant_lines;
 
 /// The stored output for each instance of one input.
 pub struct AnswerFile {

@@ -20,13 +20,3 @@ pub fn read_text(source: impl Read) -> io::Result<String> {
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
-
-/// The lines of an output, without a byte-order mark and trailing white space.
-pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
-    output
-        .strip_prefix('\u{FEFF}')
-        .unwrap_or(output)
-        .trim_ascii_end()
-        .lines()
-        .map(str::trim_ascii_end)
-}

@@ -3,8 +3,8 @@
 use super::file::save;
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Input;
-use crate::input::text::significant_lines;
 use crate::message::Message;
+use puzzled_puzzles::internal::significant_lines;
 use std::collections::HashMap;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};

@@ -2,8 +2,6 @@
 
 use crate::exit::{Fatal, Outcome};
 use crate::sys::{files, interrupt};
-use puzzled_puzzles::Judge;
-use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -48,14 +46,4 @@ pub fn save_case(folder: &Path, name: &str, input: &str, output: &str) -> Outcom
     save(&path.with_extension("out"), output.as_bytes())?;
     save(&path, input.as_bytes())?;
     Ok(path)
-}
-
-/// A name that follows from a board's text alone.
-pub fn board_id(judge: Judge, input: &str) -> String {
-    let digest = Sha256::new()
-        .chain_update(judge.puzzle())
-        .chain_update("\n")
-        .chain_update(input)
-        .finalize();
-    digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -18,7 +18,7 @@ mod summary;
 pub mod test;
 
 pub use answer_file::AnswerSaver;
-pub use file::{board_id, create_folder, save, save_case};
+pub use file::{create_folder, save, save_case};
 pub use page_writer::PageWriter;
 pub use picture::PicturePrinter;
 pub use progress::Progress;

@@ -7,13 +7,11 @@ use crate::exit::Outcome;
 use crate::message::Message;
 use crate::program::{Judged, Program, Trial};
 use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
-use crate::report::{
-    Record, Reporter, board_id, create_folder, paint_verdict, print, print_json, save_case,
-};
+use crate::report::{Record, Reporter, create_folder, paint_verdict, print, print_json, save_case};
 use crate::sys::shell::command_line;
 use crate::wording::{counted, printable};
 use puzzled_puzzles::Judge;
-use puzzled_puzzles::internal::size_in_words;
+use puzzled_puzzles::internal::{board_id, size_in_words};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::ffi::{OsStr, OsString};

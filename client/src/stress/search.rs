@@ -71,7 +71,7 @@ fn legal_boards(judge: Judge, path: &Path) -> Option<Vec<Instance>> {
         }
     }
     let is_legal = (1..=judge.most_cases().unwrap_or(1)).contains(&boards.len())
-        && boards.iter().all(|board| judge.canonical_solution(board).is_ok());
+        && boards.iter().all(|board| judge.allows(board));
     is_legal.then_some(boards)
 }
 

@@ -25,17 +25,17 @@ fn generated_sets_pass_check_in_every_form() {
 
 /// The start of the SHA-256 of each judge's set. A change to one needs a new `Generator::VERSION`.
 const PINNED: [(&str, &str); 11] = [
-    ("16174", "9ddb7e4a47f60598"),
-    ("16173", "8c2049711502fb01"),
-    ("jumpgame", "16ad25a688574c7c"),
-    ("1600", "f388fb2fdb4c69d1"),
-    ("16928", "33903651388d13b3"),
-    ("hackerrank-snakes", "d43a658078efb5ba"),
-    ("leetcode-909", "94e3fd710478d61a"),
-    ("13460", "35a73001f8f359c6"),
-    ("13459", "fea5cd1ae94ef74c"),
-    ("15644", "20205ace6c4cbc84"),
-    ("15653", "68a3b9fb47cb9f83"),
+    ("16174", "ef490978279f1cd0"),
+    ("16173", "cdba9fdeb9a2ce92"),
+    ("jumpgame", "04a86da1d3d02ebe"),
+    ("1600", "117bdd1812a6b2c9"),
+    ("16928", "570d19800f25fb9a"),
+    ("hackerrank-snakes", "27a3adc65c9bdb38"),
+    ("leetcode-909", "d011e363942f8400"),
+    ("13460", "d351b9ab653b4d0b"),
+    ("13459", "bd88530d0aa12ee7"),
+    ("15644", "d1cfcf0bea5235fc"),
+    ("15653", "c78ea656a563eecf"),
 ];
 
 #[test]
@@ -63,6 +63,25 @@ fn equal_boards_share_an_id_and_running_out_is_said() {
             .collect::<std::collections::BTreeMap<_, _>>()
     };
     assert_eq!(ids(1), ids(2));
+}
+
+#[test]
+fn saved_files_name_their_judge_and_a_suite_can_go_in_folders() {
+    let sandbox = Sandbox::new();
+    let command = "generate hackerrank-snakes --suite --seed 1 -d set --by-group --json";
+    let mut most_cases = 0;
+    for row in sandbox.run(command).code(0).json() {
+        let start = format!("hackerrank-snakes-{:04}-", row["index"].as_u64().unwrap());
+        let files = std::fs::read_dir(sandbox.path("set").join(row["group"].as_str().unwrap()));
+        let mut paths = files.unwrap().map(|file| file.unwrap().path());
+        let path =
+            paths.find(|path| path.file_name().unwrap().to_str().unwrap().starts_with(&start));
+        let answers = std::fs::read_to_string(path.unwrap().with_extension("out")).unwrap();
+        assert_eq!(answers.lines().last(), row["answer"].as_str());
+        most_cases = most_cases.max(answers.lines().count());
+    }
+    assert_eq!(most_cases, 10);
+    sandbox.run("check hackerrank-snakes set --strict").code(0).says("39 optimal");
 }
 
 #[test]

@@ -9,3 +9,4 @@ pub(crate) mod bytes;
 pub(crate) mod failure;
 pub(crate) mod rng;
 pub(crate) mod text;
+pub(crate) mod threads;

@@ -26,9 +26,18 @@ const FRESH_BOARDS: usize = 8;
 const TIE_BREAKS: usize = 3;
 /// The tweaks that are tried on a board to make it more costly.
 const COST_TWEAKS: usize = 300;
+/// The work between two questions whether to go on: under a millisecond.
+const POLL_WORK: usize = 20_000;
 
 pub(crate) fn legal<P: Listed>(judge: Judge, board: Option<P>) -> Option<P> {
     board.filter(|board| check_limits(judge.variant::<P>(), board).is_ok())
+}
+
+pub(super) fn only_legal<P: Listed>(
+    judge: Judge,
+    boards: Vec<Option<P>>,
+) -> impl Iterator<Item = P> {
+    boards.into_iter().filter_map(move |board| legal(judge, board))
 }
 
 /// A board and its fewest moves under no cap.
@@ -38,7 +47,7 @@ pub(crate) struct Found<P> {
     pub(crate) steps: Option<u32>,
 }
 
-pub(crate) struct HillClimber<P: Listed> {
+pub(crate) struct HillClimber<P: Listed, MayContinue = fn() -> bool> {
     judge: Judge,
     scratch: P::Scratch,
     /// All work so far, in the units of [`EFFORT`].
@@ -46,16 +55,41 @@ pub(crate) struct HillClimber<P: Listed> {
     /// The work for one board that is aimed at a mistake or a property.
     aiming_effort: usize,
     is_quick: bool,
+    /// The limit on jumps that each board is given, in place of any that the judge allows.
+    jumps: Option<RangeInclusive<u32>>,
+    may_continue: MayContinue,
+    pub(super) is_stopped: bool,
 }
 
 impl<P: Listed> HillClimber<P> {
     pub(crate) fn new(judge: Judge) -> Self {
-        Self { judge, scratch: Default::default(), work: 0, aiming_effort: EFFORT, is_quick: false }
+        Self::stoppable(judge, || true)
+    }
+}
+
+impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
+    /// A climber that finds nothing more once `may_continue` has said no.
+    pub(super) fn stoppable(judge: Judge, may_continue: MayContinue) -> Self {
+        Self {
+            judge,
+            scratch: Default::default(),
+            work: 0,
+            aiming_effort: EFFORT,
+            is_quick: false,
+            jumps: None,
+            may_continue,
+            is_stopped: false,
+        }
     }
 
-    /// A climber for large sets, which gives up sooner on a size that does not suit its target.
-    pub(super) fn quick(judge: Judge) -> Self {
-        Self { aiming_effort: P::QUICK_EFFORT, is_quick: true, ..Self::new(judge) }
+    /// The climber for a large set, which gives up sooner on a size that does not suit its target.
+    pub(super) fn for_set(self, jumps: Option<RangeInclusive<u32>>) -> Self {
+        Self { aiming_effort: P::QUICK_EFFORT, is_quick: true, jumps, ..self }
+    }
+
+    pub(super) fn is_running(&mut self) -> bool {
+        self.is_stopped = self.is_stopped || !(self.may_continue)();
+        !self.is_stopped
     }
 
     /// A size with each side in `sides` or, where the judge rules that out, as near as it allows.
@@ -106,7 +140,12 @@ impl<P: Listed> HillClimber<P> {
         let stop_at = self.work + effort;
         let mut best: Option<(u32, Found<P>)> = None;
         let mut current: Option<(u32, P)> = None;
+        let mut poll_at = 0;
         for attempt in 0.. {
+            if self.work >= poll_at {
+                poll_at = self.work + POLL_WORK;
+                self.is_running().then_some(()).ok_or(None)?;
+            }
             if self.work > stop_at && attempt >= if best.is_some() { least_attempts } else { 32 } {
                 break;
             }
@@ -117,7 +156,12 @@ impl<P: Listed> HillClimber<P> {
                 _ => self.fresh_board(rng, size, target, &possible_steps),
             };
             self.work += OVERHEAD;
-            let Some(board) = legal(self.judge, board) else { continue };
+            // A climb keeps its size, which may be past the judge's limits.
+            let board = board.and_then(|board| match &self.jumps {
+                Some(jumps) => Some(board.with_jumps_within(rng, jumps)),
+                None => board.check_legal(variant).is_ok().then_some(board),
+            });
+            let Some(board) = board else { continue };
             let found = self.solve(board).ok_or(None)?;
             if self.hits(target, &found) {
                 return Ok(found);
@@ -178,6 +222,7 @@ impl<P: Listed> HillClimber<P> {
         let mut best: Option<(Found<P>, Work)> = None;
         for attempt in 0..FRESH_BOARDS + COST_TWEAKS {
             let board = match &best {
+                _ if !self.is_running() => return None,
                 Some((_, work)) if work.least >= Work::ENDLESS => break,
                 Some((found, _)) if attempt >= FRESH_BOARDS => found.board.tweak(rng, variant),
                 _ => (mistake.costly_board)(rng, variant),
@@ -191,6 +236,16 @@ impl<P: Listed> HillClimber<P> {
             }
         }
         best
+    }
+
+    /// Boards whose answers depend on the last value of each of the judge's limits.
+    pub(super) fn at_limits(&mut self, rng: &mut Rng) -> Vec<Option<P>> {
+        let mut boards = P::at_limits(self.judge.variant::<P>());
+        for steps in self.judge.dialect.cap.into_iter().flat_map(|cap| [cap, cap + 1]) {
+            let (size, target) = (self.judge.largest_size(), Target::Steps(steps..=steps));
+            boards.push((0..8).find_map(|_| self.hit(rng, size, &target)).map(|found| found.board));
+        }
+        boards
     }
 
     /// The board with its fewest moves under no cap, unless the search was stopped.

@@ -1,9 +1,12 @@
 //! Makes legal boards, aimed at what programs get wrong.
 
 pub(crate) mod climb;
+pub(crate) mod generated;
+mod quota;
 mod request;
 pub(crate) mod seen;
 mod set;
+mod split;
 mod suite;
 pub(crate) mod target;
 #[cfg(test)]
@@ -11,6 +14,8 @@ mod tests;
 mod trials;
 mod variations;
 
+pub use generated::{Described, Generated};
 pub use request::Request;
-pub use set::Generator;
+pub use set::{Generator, SuiteTest};
+pub use split::Split;
 pub use trials::Trials;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 /// Remembers boards in 16 bytes each.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Seen {
     hashers: [RandomState; 2],
     hashes: HashSet<[u64; 2]>,

@@ -1,23 +1,28 @@
 //! Sets of distinct boards that meet a request, the same on every machine.
 
 use super::climb::HillClimber;
-use super::request::{Class, Quota, Request, steps_at};
+use super::generated::{Generated, stopped};
+use super::quota::{Class, Quota, leave_out_unfound, quotas};
+use super::request::Request;
 use super::seen::Seen;
+use super::split::Split;
 use super::suite;
 use super::target::Target;
 use crate::base::failure::Failure;
 use crate::base::rng::Rng;
+use crate::base::threads::{MayContinue, on_threads};
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::generate::Size;
+use crate::spec::generate::{Generate, Size};
 use std::collections::VecDeque;
-use std::fmt;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-/// The work without a new board after which a set is given up as short: up to ten seconds.
+/// The work without a new board after which a set is given up: a few seconds at most.
 const MOST_FRUITLESS_WORK: usize = 300_000_000;
+/// The same while no candidate has come near the request.
+const MOST_HOPELESS_WORK: usize = MOST_FRUITLESS_WORK / 10;
 /// The least that a candidate counts for, so that a few tiny boards run out quickly.
-const LEAST_WORK: usize = MOST_FRUITLESS_WORK / 100_000;
+const LEAST_WORK: usize = 3000;
 /// The most candidates that a thread makes at a time.
 const LARGEST_BATCH: u64 = 256;
 
@@ -34,137 +39,206 @@ const LARGEST_BATCH: u64 = 256;
 /// assert!(boards.iter().all(|board| judge.size_of(board) == (6, 7)));
 /// # Ok::<(), puzzled_puzzles::Failure>(())
 /// ```
+#[derive(Debug)]
 pub struct Generator {
     judge: Judge,
     request: Request,
     sizes: Vec<Size>,
     quotas: Vec<Quota>,
-    /// The sum of what the quotas still miss.
-    missing: u64,
-    /// Whether this is a suite whose own boards have yet to be chosen.
-    needs_plan: bool,
+    left_out: Vec<RangeInclusive<u32>>,
+    made: u64,
+    /// The boards of a suite that are still to come, once they have been chosen.
+    plan: Option<std::vec::IntoIter<Generated>>,
+    /// The number of the first of `candidates`.
     next_candidate: u64,
     candidates: VecDeque<Candidate>,
     seen: Seen,
+    /// The work since the last board, and how much is allowed.
     fruitless_work: usize,
+    patience: usize,
 }
 
 /// An attempt at a board for one quota.
+#[derive(Debug)]
 struct Candidate {
     quota: usize,
     board: Option<Instance>,
+    is_near: bool,
     work: usize,
 }
 
 impl Generator {
     /// The same request gives the same boards for as long as this number stays the same.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// A generator of the boards that `request` asks for.
     ///
     /// # Errors
     ///
-    /// If the request contradicts itself, or the judge's limits rule it out.
-    pub fn new(judge: Judge, request: Request) -> Result<Self, Failure> {
-        with_puzzle!(judge.kind, P => {
+    /// If the request contradicts itself, or no such board can exist.
+    pub fn new(judge: Judge, mut request: Request) -> Result<Self, Failure> {
+        request.size = request.largest_size.then(|| judge.largest_size()).or(request.size);
+        let (sizes, quotas) = with_puzzle!(judge.kind, P => {
+            request.check::<P>(judge).map_err(Failure::invalid)?;
             let sizes = request.sizes::<P>(judge).map_err(Failure::invalid)?;
-            let quotas = request.quotas::<P>(judge, &sizes).map_err(Failure::invalid)?;
-            Ok(Self {
-                judge,
-                sizes,
-                quotas,
-                missing: request.count,
-                needs_plan: request.suite,
-                request,
-                next_candidate: 0,
-                candidates: VecDeque::new(),
-                seen: Seen::default(),
-                fruitless_work: 0,
-            })
+            let quotas = quotas::<P>(&request, judge, &sizes).map_err(Failure::invalid)?;
+            (sizes, quotas)
+        });
+        Ok(Self {
+            judge,
+            request,
+            sizes,
+            quotas,
+            left_out: Vec::new(),
+            made: 0,
+            plan: None,
+            next_candidate: 0,
+            candidates: VecDeque::new(),
+            seen: Seen::default(),
+            fruitless_work: 0,
+            patience: MOST_HOPELESS_WORK,
         })
     }
 
-    /// The next board, as from [`Iterator::next`], which can take seconds. `may_continue` is asked
-    /// between attempts, and if it says no there is no board; a later call goes on unchanged.
-    pub fn next_while(&mut self, may_continue: &mut dyn FnMut() -> bool) -> Option<Instance> {
-        if self.needs_plan {
-            let Request { seed, count, .. } = self.request;
-            let boards = with_puzzle!(self.judge.kind, P => suite::plan::<P>(self.judge, seed, count, may_continue))?;
-            let candidate = |board| Candidate { quota: 0, board: Some(board), work: 0 };
-            self.candidates = boards.into_iter().map(candidate).collect();
-            self.needs_plan = false;
+    /// The number of boards in the whole set.
+    pub fn wanted(&self) -> u64 {
+        self.request.wanted()
+    }
+
+    /// Roughly the most bytes that making and describing the set takes on one thread.
+    pub fn memory(&self) -> usize {
+        let states = with_puzzle!(self.judge.kind, P => self.request.most_states::<P>(self.judge));
+        (self.wanted() as usize).saturating_mul(40).saturating_add(16 * states + (4 << 20))
+    }
+
+    /// Whether the request's size or K is larger than the judge allows.
+    pub fn is_past_limits(&self) -> bool {
+        let (rows, columns) = self.request.size.unwrap_or_default();
+        rows.max(columns) > self.judge.largest_size().0
+            || with_puzzle!(self.judge.kind, P => self.request.most_jumps::<P>() > P::MOST_JUMPS.unwrap_or(0))
+    }
+
+    /// A note that names the lengths for which no board was found, if an even spread has so far had
+    /// to leave any out.
+    pub fn left_out(&self) -> Option<String> {
+        let name = |steps: &RangeInclusive<u32>| match steps.clone().into_inner() {
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("{least}..{most}"),
+        };
+        let lengths: Vec<_> = self.left_out.iter().map(name).collect();
+        let note =
+            "the even spread leaves out these numbers of steps, for which no board was found";
+        (!lengths.is_empty()).then(|| format!("{note}: {}", lengths.join(", ")))
+    }
+
+    /// The next board, or none when the set is complete. It can take seconds, during which
+    /// `may_continue` is asked every few milliseconds.
+    ///
+    /// # Errors
+    ///
+    /// [`OutOfTime`](crate::FailureCode::OutOfTime) if `may_continue` says no; a later call goes on
+    /// unchanged. [`Invalid`](crate::FailureCode::Invalid) if no further board can be found.
+    pub fn next_while(
+        &mut self,
+        may_continue: &mut MayContinue,
+    ) -> Result<Option<Generated>, Failure> {
+        let (judge, wanted, index) = (self.judge, self.wanted(), self.made);
+        if index == wanted {
+            return Ok(None);
         }
-        while self.missing > 0 && self.fruitless_work < MOST_FRUITLESS_WORK {
-            let Some(Candidate { quota, board, work }) = self.candidates.pop_front() else {
-                self.draw_candidates(may_continue)?;
+        if self.request.suite && self.plan.is_none() {
+            let plan = with_puzzle!(judge.kind, P => suite::plan::<P>(judge, self.request.seed, wanted, may_continue))?;
+            self.plan = Some(plan.into_iter());
+        }
+        let generated = match self.plan.as_mut().and_then(Iterator::next) {
+            Some(planned) => {
+                self.seen.is_new(&planned.board);
+                planned
+            }
+            None => {
+                let group = self.request.suite.then_some(suite::EDGE_CASES);
+                let board = self.find(may_continue)?;
+                Generated { index, board, group, judge, earlier_cases: Vec::new() }
+            }
+        };
+        self.made += 1;
+        Ok(Some(generated))
+    }
+
+    fn find(&mut self, may_continue: &mut MayContinue) -> Result<Instance, Failure> {
+        loop {
+            if self.fruitless_work > self.patience {
+                self.left_out = leave_out_unfound(&mut self.quotas).ok_or_else(|| {
+                    let (made, wanted) = (self.made, self.wanted());
+                    Failure::invalid(format!(
+                        "fell short: found only {made} of the {wanted} distinct boards asked for"
+                    ))
+                })?;
+                self.fruitless_work = 0;
+                self.candidates.clear();
+            }
+            let Some(Candidate { quota, board, is_near, work }) = self.candidates.pop_front()
+            else {
+                with_puzzle!(self.judge.kind, P => self.draw_candidates::<P>(may_continue))?;
                 continue;
             };
-            if self.quotas[quota].missing > 0 {
+            self.next_candidate += 1;
+            let quota = &mut self.quotas[quota];
+            if quota.missing > 0 {
                 self.fruitless_work += work.max(LEAST_WORK);
+                if is_near {
+                    self.patience = MOST_FRUITLESS_WORK;
+                }
                 if let Some(board) = board.filter(|board| self.seen.is_new(board)) {
-                    self.quotas[quota].missing -= 1;
-                    self.missing -= 1;
+                    quota.missing -= 1;
+                    quota.made += 1;
                     self.fruitless_work = 0;
-                    return Some(board);
+                    return Ok(board);
                 }
             }
         }
-        None
     }
 
-    /// Makes the next candidates, unless told to stop. Each depends only on the request and its
-    /// index, so the threads change nothing.
-    fn draw_candidates(&mut self, may_continue: &mut dyn FnMut() -> bool) -> Option<()> {
+    /// Each candidate depends only on the request and its number, so the threads change nothing.
+    fn draw_candidates<P: Listed>(
+        &mut self,
+        may_continue: &mut MayContinue,
+    ) -> Result<(), Failure> {
+        let (first, missing) = (self.next_candidate, self.wanted() - self.made);
+        let threads = (self.request.threads as u64).clamp(1, missing);
         // Candidates for a full quota cost nothing, so each round must hold some for the others.
-        let wanted = self.missing.max(self.quotas.len() as u64);
-        let threads = (self.request.threads as u64).clamp(1, self.missing);
+        let each = missing.max(self.quotas.len() as u64) / threads;
         // The first rounds are short, so that the first boards come soon.
-        let each = (wanted / threads).clamp(1, LARGEST_BATCH.min(8 + self.next_candidate));
-        let first = self.next_candidate;
-        let share = |thread: u64| first + thread * each..first + (thread + 1) * each;
-        let drawn = std::thread::scope(|scope| {
-            let this = &*self;
-            let others: Vec<_> = (1..threads)
-                .map(|thread| scope.spawn(move || this.draw(share(thread), &mut || true)))
-                .collect();
-            let mut drawn = this.draw(share(0), may_continue)?;
-            for other in others {
-                drawn
-                    .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-            }
-            Some(drawn)
-        })?;
-        self.next_candidate += threads * each;
-        self.candidates.extend(drawn);
-        Some(())
-    }
-
-    fn draw(
-        &self,
-        indices: Range<u64>,
-        may_continue: &mut dyn FnMut() -> bool,
-    ) -> Option<Vec<Candidate>> {
-        with_puzzle!(self.judge.kind, P => {
-            let mut climber = HillClimber::<P>::quick(self.judge);
+        let each = each.min(LARGEST_BATCH).min(8 + first);
+        let drawn = on_threads(threads as usize, may_continue, |thread, may_continue| {
+            let climber = HillClimber::<P, _>::stoppable(self.judge, may_continue);
+            let mut climber = climber.for_set(self.request.jumps.clone());
             let rotation = Target::rotation(self.judge);
-            indices
-                .map(|index| may_continue().then(|| self.candidate(&mut climber, &rotation, index)))
-                .collect()
-        })
+            let numbers = (first + thread as u64 * each..).take(each as usize);
+            Vec::from_iter(numbers.map(|number| self.candidate(&mut climber, &rotation, number)))
+        });
+        self.candidates.extend(drawn.into_iter().flatten().map_while(|candidate| candidate));
+        if self.candidates.len() as u64 == threads * each { Ok(()) } else { Err(stopped()) }
     }
 
+    /// There is none if the climber was stopped.
     fn candidate<P: Listed>(
         &self,
-        climber: &mut HillClimber<P>,
+        climber: &mut HillClimber<P, &mut MayContinue>,
         rotation: &[Target<P>],
-        index: u64,
-    ) -> Candidate {
+        number: u64,
+    ) -> Option<Candidate> {
         let Self { judge, request, .. } = self;
-        let rng = &mut Rng::new(request.seed, index);
+        let rng = &mut Rng::new(request.seed, number);
         let quota = self.choose_quota(rng);
-        let Quota { class, missing } = &self.quotas[quota];
-        if *missing == 0 {
-            return Candidate { quota, board: None, work: 0 };
+        let Quota { class, missing, .. } = &self.quotas[quota];
+        if *missing == 0 || climber.is_stopped {
+            return climber.is_running().then_some(Candidate {
+                quota,
+                board: None,
+                is_near: false,
+                work: 0,
+            });
         }
         let small = *P::SMALL_SIDES.end();
         let sides = match rng.below(8) {
@@ -172,35 +246,44 @@ impl Generator {
             1 if request.steps.is_some() => 1..=4 * small,
             _ => small - 1..=2 * small,
         };
-        let mut size = request.size.unwrap_or_else(|| climber.size_within(rng, sides));
-        let before = climber.work;
-        let found = match class {
-            Class::Any => {
-                let target = &rotation[rng.below(rotation.len())];
-                climber.climb(rng, size, target)
-            }
-            Class::Unsolvable => climber.hit(rng, size, &Target::Unsolvable),
-            Class::Steps(steps) => {
-                let fits = |size: &Size| steps_at::<P>(*judge, *size, steps).is_some();
-                if !fits(&size) {
-                    let fitting: Vec<Size> = self.sizes.iter().copied().filter(fits).collect();
-                    size = fitting.get(rng.below(fitting.len())).copied().unwrap_or(size);
-                }
-                climber.hit(rng, size, &Target::Steps(steps.clone()))
-            }
+        let fits = |size: &Size| match class {
+            Class::Steps(steps) => request.steps_at::<P>(*judge, *size, steps).is_some(),
+            Class::Any | Class::Unsolvable => true,
         };
-        Candidate {
+        let usual = (0..8)
+            .map(|_| request.size.unwrap_or_else(|| climber.size_within(rng, sides.clone())))
+            .find(fits);
+        let size = usual.or_else(|| {
+            let fitting: Vec<Size> = self.sizes.iter().copied().filter(fits).collect();
+            fitting.get(rng.below(fitting.len())).copied()
+        });
+        let before = climber.work;
+        let found = size.and_then(|size| {
+            let target = match class {
+                Class::Any => &rotation[rng.below(rotation.len())],
+                Class::Unsolvable => &Target::Unsolvable,
+                Class::Steps(steps) => &Target::Steps(steps.clone()),
+            };
+            climber.climb(rng, size, target)
+        });
+        let is_near = found.as_ref().is_some_and(|found| class.is_near(found.steps));
+        let found = found.filter(|found| class.admits(*judge, found.steps));
+        let is_in_split =
+            |board: &Instance| request.split.is_none_or(|split| split == Split::of(board));
+        let board = found.map(|found| found.board.into()).filter(is_in_split);
+        (!climber.is_stopped).then_some(Candidate {
             quota,
-            board: found.map(|found| found.board.into()),
+            board,
+            is_near,
             work: climber.work - before,
-        }
+        })
     }
 
     /// Unsolvable boards are drawn in proportion to their share, so that they are mixed in.
     fn choose_quota(&self, rng: &mut Rng) -> usize {
-        let unsolvable = self.request.unsolvable.unwrap_or(0);
+        let unsolvable = self.request.unsolvable_count();
         let first_solvable = usize::from(unsolvable > 0);
-        if rng.next() % self.request.count < unsolvable {
+        if rng.next() % self.wanted() < unsolvable {
             0
         } else {
             first_solvable + rng.below(self.quotas.len() - first_solvable)
@@ -208,20 +291,33 @@ impl Generator {
     }
 }
 
-impl fmt::Debug for Generator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Generator")
-            .field("judge", &self.judge)
-            .field("request", &self.request)
-            .field("missing", &self.missing)
-            .finish_non_exhaustive()
-    }
-}
-
 impl Iterator for Generator {
     type Item = Instance;
 
     fn next(&mut self) -> Option<Instance> {
-        self.next_while(&mut || true)
+        self.next_while(&mut || true).ok()?.map(|generated| generated.board)
+    }
+}
+
+/// One input of a judge's suite.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SuiteTest {
+    /// What it tests. The tests of a group never all have the same answer.
+    pub group: &'static str,
+    /// One board, except in one test of a judge with a case count, which has its most cases.
+    pub boards: Vec<Instance>,
+}
+
+impl Judge {
+    /// The tests of the usual suite for this seed, smallest first; see [`Request::suite`].
+    pub fn suite(self, seed: u64) -> Vec<SuiteTest> {
+        let request = Request { suite: true, ..Request::new(None, seed) };
+        let mut generator = Generator::new(self, request).ok();
+        let next = || generator.as_mut()?.next_while(&mut || true).ok()?;
+        let test = |generated: Generated| {
+            Some(SuiteTest { group: generated.group?, boards: generated.cases() })
+        };
+        std::iter::from_fn(next).filter_map(test).collect()
     }
 }

@@ -1,16 +1,17 @@
 //! Test sets that a program with a known mistake cannot pass.
 //!
-//! The boards that expose mistakes of rule are chosen by greedy set cover, from a pool that has
+//! The boards come in groups that each test one thing. Those that expose mistakes of rule are chosen by greedy set cover, from a pool that has
 //! some aimed at each.
 
-use super::climb::{Found, HillClimber, legal, work_within_cap};
+use super::climb::{Found, HillClimber, only_legal, work_within_cap};
+use super::generated::{Generated, canonical_route, stopped};
 use super::target::Target;
 use crate::base::failure::Failure;
 use crate::base::rng::Rng;
+use crate::base::threads::MayContinue;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::mistakes::{Mistakes, RuleMistake, Work};
-use crate::spec::positions::canonical_route;
+use crate::spec::mistakes::{Mistakes, RuleMistake, Work, as_answered};
 use std::sync::Arc;
 
 /// The boards in the pool for each mistake.
@@ -19,6 +20,16 @@ const BOARDS_PER_MISTAKE: usize = 3;
 const CLIMBS: usize = 24;
 /// The cells that are searched to see that no tie-break saves a mistaken program on one board.
 const TIE_BREAK_EFFORT: usize = 20_000;
+
+/// How many of a puzzle's hardest boards a suite has. A right program may take seconds on each.
+const MOST_HARDEST: usize = 3;
+
+/// The first group, which also takes the boards that fit no other.
+pub(super) const EDGE_CASES: &str = "edge-cases";
+const RULES: &str = "rules";
+const LIMITS: &str = "limits";
+const LONG_ROUTES: &str = "long-routes";
+const SPEED: &str = "speed";
 
 impl Judge {
     /// The mistakes that [`Self::mistakes_exposed_by`] knows. Each is a stable name, followed by
@@ -38,12 +49,12 @@ impl Judge {
     ///
     /// If the board is another puzzle's, or outside the judge's limits.
     pub fn mistakes_exposed_by(self, instance: &Instance) -> Result<Vec<String>, Failure> {
-        with_puzzle!(self.kind, P => Ok(exposed_by::<P>(self, self.legal_board(instance)?)))
+        with_puzzle!(self.kind, P => exposed_by::<P>(self, self.legal_board(instance)?))
     }
 }
 
-fn exposed_by<P: Listed>(judge: Judge, board: &P) -> Vec<String> {
-    let route = canonical_route(board);
+fn exposed_by<P: Listed>(judge: Judge, board: &P) -> Result<Vec<String>, Failure> {
+    let route = canonical_route(board, &mut || true)?;
     let found =
         Found { board: board.clone(), steps: route.as_ref().map(|route| route.len() as u32) };
     let mut labels = Vec::new();
@@ -59,7 +70,7 @@ fn exposed_by<P: Listed>(judge: Judge, board: &P) -> Vec<String> {
             labels.push(mistake.name.into());
         }
     }
-    labels
+    Ok(labels)
 }
 
 fn is_exposed<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, found: &Found<P>) -> bool {
@@ -73,109 +84,158 @@ struct Pooled<P> {
     exposes: Vec<bool>,
 }
 
-struct Planner<'a, P: Listed> {
-    judge: Judge,
-    rng: Rng,
-    climber: HillClimber<P>,
-    may_continue: &'a mut dyn FnMut() -> bool,
-    is_stopped: bool,
+struct Planned<P> {
+    group: &'static str,
+    found: Found<P>,
 }
 
-/// Up to `count` distinct boards, smallest first, or none if told to stop. Where there is no room
-/// for all, the most telling ones are kept.
+struct Planner<'a, 'b, P: Listed> {
+    judge: Judge,
+    rng: Rng,
+    climber: HillClimber<P, &'a mut MayContinue<'b>>,
+    /// Distinct boards, the most telling first.
+    planned: Vec<Planned<P>>,
+}
+
+/// Up to `count` distinct boards, smallest first. Where there is no room for all, the most telling
+/// ones are kept.
 pub(super) fn plan<P: Listed>(
     judge: Judge,
     seed: u64,
     count: u64,
-    may_continue: &mut dyn FnMut() -> bool,
-) -> Option<Vec<Instance>> {
-    let rng = Rng::new(seed, u64::MAX - 1);
-    let climber = HillClimber::<P>::new(judge);
-    let mut planner = Planner { judge, rng, climber, may_continue, is_stopped: false };
-    let mut boards: Vec<P> = Vec::new();
-    for board in planner.by_priority() {
-        if (boards.len() as u64) < count && !boards.contains(&board) {
-            boards.push(board);
-        }
+    may_continue: &mut MayContinue,
+) -> Result<Vec<Generated>, Failure> {
+    let climber = HillClimber::<P, _>::stoppable(judge, may_continue);
+    let mut planner =
+        Planner { judge, rng: Rng::new(seed, u64::MAX - 1), climber, planned: Vec::new() };
+    planner.add_by_priority();
+    let mut paired = 0;
+    for group in [EDGE_CASES, RULES, LIMITS, SPEED, LONG_ROUTES] {
+        paired += planner.bring_pair_forward(group, paired).map_or(0, |()| 2);
     }
-    boards.sort_by_key(|board| {
-        let (rows, columns) = board.size(judge.variant::<P>());
+    let earlier_cases = planner.all_but_one_of_most_cases();
+    if planner.climber.is_stopped {
+        return Err(stopped());
+    }
+    let mut planned = planner.planned;
+    planned.truncate(count.try_into().unwrap_or(usize::MAX));
+    let mixed: Vec<_> =
+        planned[..paired.min(planned.len())].chunks_exact(2).map(|pair| pair[0].group).collect();
+    planned.sort_by_key(|Planned { found, .. }| {
+        let (rows, columns) = found.board.size(judge.variant::<P>());
         rows * columns
     });
-    (!planner.is_stopped).then(|| boards.into_iter().map(Into::into).collect())
+    let generated = |(index, Planned { group, found }): (u64, Planned<P>)| {
+        let group = Some(if mixed.contains(&group) { group } else { EDGE_CASES });
+        Generated { index, board: found.board.into(), group, judge, earlier_cases: Vec::new() }
+    };
+    let mut boards: Vec<_> = (0..).zip(planned).map(generated).collect();
+    if let Some(fullest) = boards.iter_mut().rfind(|board| board.group == Some(LIMITS)) {
+        fullest.earlier_cases = earlier_cases;
+    }
+    Ok(boards)
 }
 
-impl<P: Listed> Planner<'_, P> {
-    fn by_priority(&mut self) -> Vec<P> {
+impl<P: Listed> Planner<'_, '_, P> {
+    fn add_by_priority(&mut self) {
         let (judge, variant) = (self.judge, self.judge.variant::<P>());
-        let only_legal = |boards: Vec<Option<P>>| -> Vec<P> {
-            boards.into_iter().filter_map(|board| legal(judge, board)).collect()
-        };
-        let mut edges = only_legal(P::edge_cases(variant));
-        let mut largest = only_legal(P::hardest(&mut self.rng, variant));
-        let long = self.climber.climb(&mut self.rng, judge.largest_size(), &Target::Long);
-        largest.extend(long.map(|found| found.board));
+        let mut edges: Vec<_> = only_legal(judge, P::edge_cases(variant)).collect();
         let mistakes: Vec<_> = P::rule_mistakes(variant).into_iter().map(Arc::new).collect();
         let mut pool = self.pool(&mistakes, &edges);
 
-        let mut boards: Vec<P> = edges.iter().take(1).chain(largest.first()).cloned().collect();
-        boards.extend(take_cover(&mut pool, mistakes.len()));
+        self.add(EDGE_CASES, edges.first().cloned());
+        self.add(RULES, take_cover(&mut pool, mistakes.len()));
+        let at_limits = self.climber.at_limits(&mut self.rng);
+        self.add(LIMITS, only_legal(judge, at_limits));
         for mistake in P::cost_mistakes(variant) {
-            let costly =
-                self.is_running().then(|| self.climber.costly(&mut self.rng, &mistake, &|_| true));
-            boards.extend(costly.flatten().map(|(found, _)| found.board));
+            let costly = self.climber.costly(&mut self.rng, &mistake, &|_| true);
+            self.add(SPEED, costly.map(|(found, _)| found.board));
         }
-        boards.extend(only_legal(P::longest(&mut self.rng, variant)));
+        let longest = P::longest(&mut self.rng, variant);
+        let long = self.climber.climb(&mut self.rng, judge.largest_size(), &Target::Long);
+        self.add(LONG_ROUTES, only_legal(judge, longest).chain(long.map(|found| found.board)));
+        let hardest = P::hardest(&mut self.rng, variant);
+        self.add(SPEED, only_legal(judge, hardest).take(MOST_HARDEST));
         let mut targets: Vec<_> = P::PROPERTIES.iter().copied().map(Target::has).collect();
-        if P::may_be_unsolvable(variant) {
-            targets.push(Target::Unsolvable);
-        }
+        targets.extend(P::may_be_unsolvable(variant).then_some(Target::Unsolvable));
         // Past the cap there may still be a route, which a program with no cap would print.
         targets.extend(judge.dialect.cap.map(|cap| Target::Steps(cap + 2..=u32::MAX)));
         for target in &targets {
-            boards.extend(self.aimed(target, 1).into_iter().map(|found| found.board));
+            let aimed = self.aimed(target, 1);
+            self.add(RULES, aimed);
         }
 
         self.rng.shuffle(&mut edges);
-        let mut rest = [largest, edges, take_cover(&mut pool, mistakes.len())].map(Vec::into_iter);
-        while rest.iter().any(|list| list.len() > 0) {
-            boards.extend(rest.iter_mut().filter_map(Iterator::next));
+        let mut second_cover = take_cover(&mut pool, mistakes.len()).into_iter();
+        for edge in edges {
+            self.add(EDGE_CASES, [edge]);
+            self.add(RULES, second_cover.next());
         }
-        boards
     }
 
-    fn is_running(&mut self) -> bool {
-        self.is_stopped = self.is_stopped || !(self.may_continue)();
-        !self.is_stopped
+    fn add(&mut self, group: &'static str, boards: impl IntoIterator<Item = P>) {
+        for board in boards {
+            if self.climber.is_running()
+                && self.planned.iter().all(|other| other.found.board != board)
+            {
+                self.planned
+                    .extend(self.climber.solve(board).map(|found| Planned { group, found }));
+            }
+        }
+    }
+
+    /// Boards of the largest size that are not in the plan, if the judge has a case count.
+    fn all_but_one_of_most_cases(&mut self) -> Vec<Instance> {
+        let own = self.planned.len();
+        let all = own + self.judge.most_cases().unwrap_or(1) - 1;
+        while self.planned.len() < all && self.climber.is_running() {
+            let found = self.climber.hit(&mut self.rng, self.judge.largest_size(), &Target::Any);
+            self.add(LIMITS, found.map(|found| found.board));
+        }
+        self.planned.drain(own..).map(|planned| planned.found.board.into()).collect()
+    }
+
+    /// Moves two of the group's boards that have different answers to `place` and the next.
+    fn bring_pair_forward(&mut self, group: &'static str, place: usize) -> Option<()> {
+        let dialect = self.judge.dialect;
+        let first = self.planned.iter().position(|planned| planned.group == group)?;
+        let answer = as_answered(dialect, self.planned[first].found.steps);
+        let differs = move |steps| as_answered(dialect, steps) != answer;
+        let is_second =
+            |planned: &Planned<P>| planned.group == group && differs(planned.found.steps);
+        if !self.planned.iter().any(is_second) {
+            let others = self.aimed(&Target::Has(Arc::new(move |_, steps| differs(steps))), 2);
+            self.add(group, others);
+        }
+        let second = self.planned.iter().position(is_second)?;
+        self.planned[place..=first].rotate_right(1);
+        self.planned[place + 1..=second].rotate_right(1);
+        Some(())
     }
 
     /// Up to `count` boards of moderate size that meet the target.
-    fn aimed(&mut self, target: &Target<P>, count: usize) -> Vec<Found<P>> {
+    fn aimed(&mut self, target: &Target<P>, count: usize) -> Vec<P> {
         let small = *P::SMALL_SIDES.end();
-        let mut boards = Vec::new();
-        for _ in 0..CLIMBS {
-            if boards.len() < count && self.is_running() {
-                let size = self.climber.size_within(&mut self.rng, small - 1..=2 * small);
-                boards.extend(self.climber.hit(&mut self.rng, size, target));
-            }
-        }
-        boards
+        let climb = |_| {
+            let size = self.climber.size_within(&mut self.rng, small - 1..=2 * small);
+            self.climber.hit(&mut self.rng, size, target).map(|found| found.board)
+        };
+        (0..CLIMBS).filter_map(climb).take(count).collect()
     }
 
     fn pool(&mut self, mistakes: &[Arc<RuleMistake<P>>], edges: &[P]) -> Vec<Pooled<P>> {
-        let mut boards: Vec<_> =
-            edges.iter().filter_map(|board| self.climber.solve(board.clone())).collect();
+        let mut boards = edges.to_vec();
         for mistake in mistakes {
             boards.extend(self.aimed(&Target::Exposes(mistake.clone()), BOARDS_PER_MISTAKE));
         }
-        let pooled = |found: Found<P>| Pooled {
-            exposes: mistakes
-                .iter()
-                .map(|mistake| is_exposed(self.judge, mistake, &found))
-                .collect(),
-            board: found.board,
+        let pooled = |board| {
+            let found = self.climber.solve(board)?;
+            let exposes = |mistake: &Arc<_>| {
+                self.climber.is_running() && is_exposed(self.judge, mistake, &found)
+            };
+            Some(Pooled { exposes: mistakes.iter().map(exposes).collect(), board: found.board })
         };
-        boards.into_iter().map(pooled).collect()
+        boards.into_iter().filter_map(pooled).collect()
     }
 }
 

@@ -1,17 +1,21 @@
-use super::climb::legal;
+use super::climb::{HillClimber, legal, only_legal};
 use crate::base::rng::Rng;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::generate::Generate;
-use crate::spec::mistakes::queue_entries;
-use crate::spec::positions::canonical_route;
+use crate::spec::mistakes::{Prediction, as_answered, queue_entries};
+use crate::spec::positions::{Positions, fewest_moves_if};
 use crate::spec::reference::{fewest_moves, fewest_moves_under};
 use crate::spec::rules::Rules;
 use crate::testing::cases;
-use crate::{monkey, snakes};
+use crate::{jelly, marbles, monkey, snakes};
+
+fn canonical_route<P: Positions>(board: &P) -> Option<Vec<P::Move>> {
+    super::generated::canonical_route(board, &mut || true).unwrap()
+}
 
 fn small_board<P: Listed>(judge: Judge, rng: &mut Rng) -> Option<P> {
-    let size = super::climb::HillClimber::<P>::new(judge).size_within(rng, 2..=7);
+    let size = HillClimber::<P>::new(judge).size_within(rng, 2..=7);
     legal(judge, P::random(rng, judge.variant::<P>(), size))
 }
 
@@ -101,4 +105,54 @@ fn planted_monkey_routes_are_needed_and_as_long_as_asked() {
         }
     }
     assert!(needing >= 20 && winding >= 20, "{needing} and {winding}");
+}
+
+/// The answers of a judge's boards at its limits, with `play` in place of the rules.
+fn answers_at_limits<P: Listed>(
+    name: &str,
+    play: impl Fn(&P, P::State, P::Move) -> Option<P::State>,
+) -> Vec<Prediction> {
+    let judge: Judge = name.parse().unwrap();
+    let boards = HillClimber::<P>::new(judge).at_limits(&mut Rng::new(1, 1));
+    let steps = |board: P| fewest_moves_if(&board, |state, step| play(&board, state, step));
+    only_legal(judge, boards).map(|board| as_answered(judge.dialect, steps(board))).collect()
+}
+
+fn assert_needed<P: Listed>(name: &str, is_last: impl Fn(&P, P::State, P::Move, P::State) -> bool) {
+    let right = answers_at_limits::<P>(name, |board, state, step| board.play(state, step).ok());
+    let without = answers_at_limits::<P>(name, |board, state, step| {
+        board.play(state, step).ok().filter(|&next| !is_last(board, state, step, next))
+    });
+    assert_ne!(right, without, "{name}");
+}
+
+#[test]
+fn some_answer_depends_on_the_last_value_of_each_limit() {
+    assert_needed::<monkey::Board>("1600", |_, _, _, (_, _, jumps)| jumps == 30);
+    assert_needed::<monkey::Board>("1600", |_, _, _, (row, column, _)| row == 199 && column < 199);
+    assert_needed::<monkey::Board>("1600", |_, _, _, (row, column, _)| column == 199 && row < 199);
+    for (name, last, longest) in [("16173", 2, 2), ("16174", 63, 63), ("jumpgame", 99, 9)] {
+        assert_needed::<jelly::Board>(name, |_, _, _, to| to == (last, last - 1));
+        assert_needed::<jelly::Board>(name, |_, _, _, to| to == (last - 1, last));
+        assert_needed::<jelly::Board>(name, |_, from, _, to| to.0 - from.0 == longest);
+    }
+    for (name, last) in [("16928", 100), ("hackerrank-snakes", 100), ("leetcode-909", 400)] {
+        assert_needed::<snakes::Board>(name, |_, from, _, to| to == last - 1 && to > from + 6);
+    }
+    for name in ["16928", "hackerrank-snakes"] {
+        for goes_up in [true, false] {
+            assert_needed::<snakes::Board>(name, |board, from, step, _| {
+                let fifteenth = board.jumps().filter(|(from, to)| (from < to) == goes_up).nth(14);
+                fifteenth.is_some_and(|jump| jump.0 == from + u32::from(step.pips()))
+            });
+        }
+    }
+    for name in ["13459", "15653"] {
+        assert_needed::<marbles::Board>(name, |_, _, _, [red, _]| red == (8, 8));
+        assert_needed::<marbles::Board>(name, |_, _, _, [_, blue]| blue == (8, 8));
+    }
+    let tilts = answers_at_limits::<marbles::Board>("13460", |board, state, step| {
+        board.play(state, step).ok()
+    });
+    assert_eq!(tilts[4..], [Prediction::Finds(Some(10)), Prediction::Finds(None)]);
 }

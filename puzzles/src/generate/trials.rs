@@ -1,6 +1,6 @@
 //! The boards of a stress test.
 
-use super::climb::{HillClimber, legal};
+use super::climb::{HillClimber, only_legal};
 use super::seen::Seen;
 use super::target::Target;
 use crate::base::rng::Rng;
@@ -46,17 +46,20 @@ impl Stage {
 }
 
 impl Trials {
-    /// Up to `count` boards: edge cases, aimed boards from tiny to small, those with the longest
-    /// answers or the most costly searches, and then the largest.
+    /// Up to `count` boards: edge cases, aimed boards from tiny to small, boards at the judge's
+    /// limits, those with the longest answers or the most costly searches, and then the largest.
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
         let largest = (count / 4).min(MOST_LARGEST);
         let costly = (count / 8).min(MOST_COSTLY);
         with_puzzle!(judge.kind, P => {
-            let edges = P::edge_cases(judge.variant::<P>()).into_iter();
-            let edges = edges.filter_map(move |board| legal(judge, board)).take(count / 3);
+            let edges = only_legal(judge, P::edge_cases(judge.variant::<P>())).take(count / 3);
+            let at_limits = HillClimber::<P>::new(judge).at_limits(&mut Rng::new(seed, u64::MAX - 4));
+            let limits = at_limits.len().min(count / 5);
+            let at_limits = only_legal(judge, at_limits).chain(aimed::<P>(judge, seed ^ 1, count));
             let costly_or_aimed = costly_boards(judge, seed).chain(aimed::<P>(judge, !seed, count));
             Self::of_stages([
-                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - costly - largest),
+                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - limits - costly - largest),
+                Stage::new(at_limits, limits),
                 Stage::new(costly_or_aimed, costly),
                 Stage::new(largest_boards::<P>(judge, seed), largest),
             ])
@@ -127,8 +130,7 @@ fn costly_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> 
         let costly =
             mistakes.iter().filter_map(|mistake| climber.costly(&mut rng, mistake, &|_| true));
         let mut boards: Vec<P> = costly.map(|(found, _)| found.board).collect();
-        let longest = P::longest(&mut rng, judge.variant::<P>());
-        boards.extend(longest.into_iter().filter_map(|board| legal(judge, board)));
+        boards.extend(only_legal(judge, P::longest(&mut rng, judge.variant::<P>())));
         boards
     })
 }
@@ -137,9 +139,7 @@ fn largest_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P>
     let mut climber = HillClimber::<P>::new(judge);
     let mut rng = Rng::new(seed, u64::MAX);
     let targets = Target::each_once(judge);
-    let hardest = P::hardest(&mut rng, judge.variant::<P>())
-        .into_iter()
-        .filter_map(move |board| legal(judge, board));
+    let hardest = only_legal(judge, P::hardest(&mut rng, judge.variant::<P>()));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
         let target = match turn % 3 {
             // A length that no board has keeps the whole effort on making the route longer.

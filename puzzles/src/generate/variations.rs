@@ -5,9 +5,7 @@ use crate::base::failure::Failure;
 use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::solve::solver::Solution;
 use crate::spec::generate::{Generate, check_limits};
-use crate::spec::positions::canonical_route;
 
 impl Judge {
     /// The two numbers that measure a board, as in `--size`. They are 0 for another puzzle's board.
@@ -55,20 +53,9 @@ impl Judge {
         })
     }
 
-    /// The solution that generated sets record: of the shortest routes, the first in the order in
-    /// which the puzzle lists its moves. Unlike a [`Solver`](crate::Solver)'s route, it is the same
-    /// in every release.
-    ///
-    /// # Errors
-    ///
-    /// If the board is another puzzle's, or outside the judge's limits.
-    pub fn canonical_solution(self, instance: &Instance) -> Result<Solution, Failure> {
-        with_puzzle!(self.kind, P => {
-            let route = canonical_route(self.legal_board::<P>(instance)?);
-            let route = route.filter(|route| route.len() as u32 <= self.cap());
-            let steps = route.as_ref().map(|route| route.len() as u32);
-            Ok(Solution { steps, route: route.map(P::into_route) })
-        })
+    /// Whether the board is of this judge's puzzle, and within its limits.
+    pub fn allows(self, instance: &Instance) -> bool {
+        with_puzzle!(self.kind, P => self.legal_board::<P>(instance).is_ok())
     }
 
     pub(crate) fn legal_board<P: Listed>(self, instance: &Instance) -> Result<&P, Failure> {

@@ -12,7 +12,7 @@ use crate::spec::route;
 use crate::spec::search::Detail;
 
 /// The lines of an output, without a byte-order mark and trailing white space.
-pub(super) fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
+pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
     let output = output.strip_prefix('\u{FEFF}').unwrap_or(output);
     output.trim_ascii_end().lines().map(str::trim_ascii_end)
 }

@@ -1,6 +1,6 @@
 //! Grades a claimed answer or route against the fewest steps.
 
-mod claim;
+pub(crate) mod claim;
 mod grader;
 #[cfg(test)]
 mod tests;

@@ -71,6 +71,21 @@ fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
     }
 }
 
+/// A route along the top row and down the last column, by jumps up to `longest`. The other cells
+/// are dead ends or, where the judge has none, its longest jumps.
+fn round_the_corner(judge: Variant<Layout>, side: usize, longest: i64) -> Cells<i64> {
+    let (least, most) = limits(judge);
+    Cells::from_fn((side, side), |row, column| match (row, column) {
+        (0, _) if column < side - 1 => longest.min((side - 1 - column) as i64),
+        _ if column == side - 1 => longest.min((side - 1 - row) as i64),
+        _ => most * least,
+    })
+}
+
+fn both_ways(cells: Cells<i64>) -> [Option<Board>; 2] {
+    [cells.transposed(), cells].each_ref().map(Board::from_cells)
+}
+
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 2..=6;
     const PROPERTIES: &[Property<Self>] = &[
@@ -92,6 +107,14 @@ impl Generate for Board {
 
     fn is_square(_: Variant<Layout>) -> bool {
         true
+    }
+
+    fn largest_requested_side(_: Variant<Layout>) -> usize {
+        400
+    }
+
+    fn grid(&self) -> Cells<u32> {
+        self.to_cells().map(|jump| jump as u32)
     }
 
     fn cell_count(&self) -> usize {
@@ -183,17 +206,23 @@ impl Generate for Board {
                 })));
             }
         }
-        // One way only, round either corner, by jumps of two digits and by the longest there are.
-        for side in [3, 11, judge.largest_size().0] {
-            let along_top = Cells::from_fn((side, side), |row, column| match (row, column) {
-                (0, _) if column < side - 1 => most.min((side - 1 - column) as i64),
-                _ if column == side - 1 => most.min((side - 1 - row) as i64),
-                _ => least.max(most * least),
-            });
-            boards
-                .extend([Self::from_cells(&along_top.transposed()), Self::from_cells(&along_top)]);
-        }
+        // The second has jumps of two digits.
+        boards.extend(
+            [3, 11].into_iter().flat_map(|side| both_ways(round_the_corner(judge, side, most))),
+        );
         boards
+    }
+
+    fn at_limits(judge: Variant<Layout>) -> Vec<Option<Self>> {
+        let (side, most) = (judge.largest_size().0, limits(judge).1);
+        let [by_longest, by_ones] = [most, 1].map(|longest| round_the_corner(judge, side, longest));
+        // The largest number wins if it is cut short to fewer digits.
+        let size = (side.min(11), side.min(11));
+        let largest_first =
+            Cells::from_fn(size, |row, column| if row + column == 0 { most } else { 1 });
+        let one_past_the_end = blocked_goal(by_ones.clone());
+        let others = [one_past_the_end, Self::from_cells(&largest_first)];
+        [both_ways(by_longest), both_ways(by_ones), others].concat()
     }
 
     fn hardest(rng: &mut Rng, judge: Variant<Layout>) -> Vec<Option<Self>> {

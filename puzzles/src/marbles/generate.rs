@@ -30,6 +30,10 @@ fn walled((rows, columns): Size, mut inside: impl FnMut(usize, usize) -> u8) -> 
     })
 }
 
+fn both_ways(cells: Cells<u8>) -> [Option<Board>; 2] {
+    [cells.transposed(), cells].each_ref().map(Board::from_cells)
+}
+
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 3..=7;
     const PROPERTIES: &[Property<Self>] = &[
@@ -39,6 +43,14 @@ impl Generate for Board {
 
     fn size(&self, _: Variant<()>) -> Size {
         self.sides()
+    }
+
+    fn largest_requested_side(_: Variant<()>) -> usize {
+        32
+    }
+
+    fn grid(&self) -> Cells<u32> {
+        self.to_cells().map(u32::from)
     }
 
     fn cell_count(&self) -> usize {
@@ -106,9 +118,21 @@ impl Generate for Board {
         let corridors = lines
             .into_iter()
             .map(|line| walled((3, line.len() + 2), |_, column| line.as_bytes()[column]));
-        corridors
-            .flat_map(|cells| [Self::from_cells(&cells), Self::from_cells(&cells.transposed())])
-            .collect()
+        corridors.flat_map(both_ways).collect()
+    }
+
+    /// Each marble in turn must stop on the last cell inside the border.
+    fn at_limits(judge: Variant<()>) -> Vec<Option<Self>> {
+        let insides =
+            [[b"BR......", b"#######.", b"O......."], [b"RB......", b"######..", b"######O."]];
+        let board = |[first, middle, last]: [&[u8; 8]; 3]| {
+            walled(judge.largest_size(), |row, column| match row {
+                0 => first[column],
+                7 => last[column],
+                _ => middle[column],
+            })
+        };
+        insides.into_iter().map(board).flat_map(both_ways).collect()
     }
 
     fn simpler(&self, _: Variant<()>) -> Vec<Option<Self>> {

@@ -30,6 +30,10 @@ impl Board {
     }
 }
 
+fn both_ways(most_jumps: u32, cells: Cells<u8>) -> [Option<Board>; 2] {
+    [cells.transposed(), cells].map(|cells| Board::from_cells(most_jumps, cells))
+}
+
 pub(super) fn noise(rng: &mut Rng, size: Size, walls: usize) -> Cells<u8> {
     // One random number serves eight cells.
     let threshold = walls * 256 / 100;
@@ -99,13 +103,33 @@ fn hurdles(size: Size, count: usize) -> Cells<u8> {
     Cells::from_fn(size, |row, _| (row % 2 == 1 && row / 2 < count).into())
 }
 
+/// A corridor three cells wide along the top and down the right side. Its `count` hurdles come
+/// last, after room enough to waste every jump.
+fn run_up_and_hurdles(size: Size, count: usize) -> Cells<u8> {
+    Cells::from_fn(size, |row, column| {
+        let rows_left = size.0 - 1 - row;
+        (row >= 3 && column + 3 < size.1 || rows_left % 2 == 1 && rows_left / 2 < count).into()
+    })
+}
+
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=6;
     const PROPERTIES: &[Property<Self>] = &[];
     const QUICK_EFFORT: usize = 36_000;
+    // Every move changes the colour of the cell on a chessboard.
+    const STEPS_APART: u32 = 2;
+    const MOST_JUMPS: Option<u32> = Some(MOST_JUMPS);
 
     fn size(&self, _: Variant<()>) -> Size {
         (self.free.rows(), self.free.columns())
+    }
+
+    fn largest_requested_side(_: Variant<()>) -> usize {
+        400
+    }
+
+    fn grid(&self) -> Cells<u32> {
+        self.to_cells().map(u32::from)
     }
 
     fn cell_count(&self) -> usize {
@@ -114,12 +138,16 @@ impl Generate for Board {
 
     fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
         let distance = (rows + columns - 2) as u32;
-        let least = distance.div_ceil(3).max(distance.saturating_sub(2 * MOST_JUMPS));
+        let third = distance.div_ceil(3);
         Some(if rows.min(columns) == 1 {
             distance..=distance
         } else {
-            least..=(rows * columns - 1) as u32
+            third + (distance - third) % 2..=(rows * columns - 1) as u32
         })
+    }
+
+    fn least_steps_with((rows, columns): Size, jumps: u32) -> u32 {
+        ((rows + columns - 2) as u32).saturating_sub(2 * jumps)
     }
 
     fn check_legal(&self, _: Variant<()>) -> Result<(), String> {
@@ -156,6 +184,13 @@ impl Generate for Board {
         let at = rng.below(cells.values.len());
         cells.values[at] ^= 1;
         Self::from_cells(self.most_jumps, cells)
+    }
+
+    fn with_jumps_within(mut self, rng: &mut Rng, jumps: &RangeInclusive<u32>) -> Self {
+        if !jumps.contains(&self.most_jumps) {
+            self.most_jumps = rng.within(*jumps.start() as usize..=*jumps.end() as usize) as u32;
+        }
+        self
     }
 
     fn grown(&self, rng: &mut Rng, _: Variant<()>) -> Option<Self> {
@@ -199,12 +234,18 @@ impl Generate for Board {
             (MOST_JUMPS, plain((1, longest), 0)),
             (MOST_JUMPS, plain((2, longest), 0)),
         ];
-        shapes
+        shapes.into_iter().flat_map(|(jumps, cells)| both_ways(jumps, cells)).collect()
+    }
+
+    /// An array that is one too short for K puts a state with every jump used in the place of the
+    /// next cell's state with none used. Only the run-up makes that change the answer.
+    fn at_limits(judge: Variant<()>) -> Vec<Option<Self>> {
+        let (side, most) = (judge.largest_size().0, MOST_JUMPS as usize);
+        let needing_all = [(side, 3), (side, side)]
             .into_iter()
-            .flat_map(|(jumps, cells)| {
-                [Self::from_cells(jumps, cells.transposed()), Self::from_cells(jumps, cells)]
-            })
-            .collect()
+            .flat_map(|size| both_ways(MOST_JUMPS, run_up_and_hurdles(size, most)));
+        let one_short = Self::from_cells(MOST_JUMPS, run_up_and_hurdles((side, 3), most + 1));
+        needing_all.chain([one_short]).collect()
     }
 
     fn hardest(rng: &mut Rng, judge: Variant<()>) -> Vec<Option<Self>> {
@@ -214,9 +255,9 @@ impl Generate for Board {
         [
             (MOST_JUMPS, sealed),
             (0, serpentine(size, 1, 1)),
+            (3, maze(rng, size)),
             (MOST_JUMPS, noise(rng, size, 0)),
             (0, noise(rng, size, 0)),
-            (3, maze(rng, size)),
             (MOST_JUMPS, serpentine(size, 1, 2).transposed()),
         ]
         .map(|(jumps, cells)| Self::from_cells(jumps, cells))

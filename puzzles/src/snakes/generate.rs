@@ -3,7 +3,7 @@
 use super::parse::Layout;
 use super::{Board, USUAL_SQUARES};
 use crate::base::rng::Rng;
-use crate::spec::cells::cuts;
+use crate::spec::cells::{Cells, cuts};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
 use crate::spec::positions::fewest_moves_using;
@@ -24,6 +24,11 @@ pub(super) fn is_snake((from, to): Jump) -> bool {
 
 fn is_matrix(judge: Variant<Layout>) -> bool {
     judge.layout == Layout::Matrix
+}
+
+/// Snakes on these squares, and a ladder that does not help.
+fn barrier(heads: RangeInclusive<u32>) -> Vec<Jump> {
+    heads.map(|head| (head, head - 80)).chain([(2, 3)]).collect()
 }
 
 impl Board {
@@ -129,6 +134,21 @@ impl Generate for Board {
 
     fn is_square(judge: Variant<Layout>) -> bool {
         is_matrix(judge)
+    }
+
+    fn largest_requested_side(judge: Variant<Layout>) -> usize {
+        // Twenty of each use four in five of the squares.
+        if is_matrix(judge) { 64 } else { 20 }
+    }
+
+    /// The squares as LeetCode lays them out, each with where its jump leads, or 0.
+    fn grid(&self) -> Cells<u32> {
+        let side = self.squares.isqrt() as usize;
+        Cells::from_fn((side, side), |row, column| {
+            let along = if row % 2 == 0 { column } else { side - 1 - column };
+            let square = (row * side + along + 1) as u32;
+            Some(self.landing(square)).filter(|&to| to != square).unwrap_or(0)
+        })
     }
 
     fn cell_count(&self) -> usize {
@@ -245,35 +265,41 @@ impl Generate for Board {
     }
 
     fn edge_cases(judge: Variant<Layout>) -> Vec<Option<Self>> {
-        let barrier = |heads: RangeInclusive<u32>| {
-            heads.map(|head| (head, head - 80)).chain([(2, 3)]).collect()
-        };
-        // The most jumps of each kind, of which only the last ones count.
-        let crowded = |ladders: &[Jump], snake: Jump| {
-            let idle_ladders = (0..15 - ladders.len() as u32).map(|at| (10 + 2 * at, 11 + 2 * at));
-            let idle_snakes = (0..14).map(|at| (71 + 2 * at, 70 + 2 * at));
-            idle_ladders.chain(ladders.iter().copied()).chain(idle_snakes).chain([snake]).collect()
-        };
-        let boards: [(u32, Vec<Jump>); 13] = [
+        let boards: [(u32, Vec<Jump>); 9] = [
             (4, vec![]),
             (4, vec![(2, 3), (3, 1)]),
             (9, vec![(2, 9)]),
-            (100, vec![(2, 99), (4, 3)]),
             (100, vec![(7, 94), (99, 2)]),
             (100, vec![(8, 93), (99, 98)]),
             (100, vec![(98, 99), (3, 2)]),
-            (100, vec![(2, 100), (99, 1)]),
             (100, vec![(2, 60), (51, 98), (61, 50)]),
             (100, barrier(95..=99)),
             (100, barrier(94..=99)),
-            (100, crowded(&[(2, 60), (51, 98)], (61, 50))),
-            (400, vec![]),
         ];
         boards
             .into_iter()
             .filter(|(squares, _)| is_matrix(judge) || *squares == USUAL_SQUARES)
             .map(|(squares, jumps)| Self::in_order(judge, squares, jumps))
             .collect()
+    }
+
+    fn at_limits(judge: Variant<Layout>) -> Vec<Option<Self>> {
+        let last =
+            if is_matrix(judge) { judge.largest_size().0.pow(2) as u32 } else { USUAL_SQUARES };
+        // The most jumps of each kind, of which only the last ones count.
+        let idle_ladders = (0..13).map(|at| (10 + 2 * at, 11 + 2 * at));
+        let idle_snakes = (0..14).map(|at| (71 + 2 * at, 70 + 2 * at));
+        let crowded =
+            idle_ladders.chain([(2, 60), (51, last - 1)]).chain(idle_snakes).chain([(61, 50)]);
+        [
+            crowded.collect(),
+            vec![(2, last - 1), (4, 3)],
+            vec![(2, last), (last - 1, 1)],
+            barrier(last - 6..=last - 1),
+            vec![],
+        ]
+        .map(|jumps| Self::in_order(judge, last, jumps))
+        .into()
     }
 
     fn simpler(&self, judge: Variant<Layout>) -> Vec<Option<Self>> {

@@ -19,6 +19,11 @@ impl<T: Copy> Cells<T> {
         Self { rows, columns, values }
     }
 
+    pub(crate) fn map<U>(self, change: impl Fn(T) -> U) -> Cells<U> {
+        let values = self.values.into_iter().map(change).collect();
+        Cells { rows: self.rows, columns: self.columns, values }
+    }
+
     pub(crate) fn at(&self, row: usize, column: usize) -> T {
         self.values[row * self.columns + column]
     }

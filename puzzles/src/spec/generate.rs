@@ -1,5 +1,6 @@
 //! What a puzzle brings to the generator.
 
+use super::cells::Cells;
 use super::dialect::Variant;
 use super::parse::Parse;
 use super::rules::Rules;
@@ -21,8 +22,17 @@ pub(crate) trait Generate: Rules + Parse {
     const PROPERTIES: &'static [Property<Self>];
     /// The work that a large set spends on aiming one board, in the units of [`Self::search_effort`].
     const QUICK_EFFORT: usize = 400_000;
+    /// The fewest moves of two boards of one size differ by a multiple of this.
+    const STEPS_APART: u32 = 1;
+    /// The judge's largest K, if the puzzle limits the jumps of a route.
+    const MOST_JUMPS: Option<u32> = None;
 
     fn size(&self, judge: Variant<Self::Layout>) -> Size;
+    /// The largest that either number of a requested size may be. Building or searching one such
+    /// board must take no more than some milliseconds, since it cannot be stopped.
+    fn largest_requested_side(judge: Variant<Self::Layout>) -> usize;
+    /// What is on each cell or square, for telling a board's split. It must never change.
+    fn grid(&self) -> Cells<u32>;
     /// The cells or squares of the board.
     fn cell_count(&self) -> usize;
     /// What one search of this board counts for in the generator's effort, in cells. Generated
@@ -36,6 +46,10 @@ pub(crate) trait Generate: Rules + Parse {
     }
     /// Bounds on the fewest moves at this size, or `None` if no board has this size.
     fn possible_steps(judge: Variant<Self::Layout>, size: Size) -> Option<RangeInclusive<u32>>;
+    /// What the fewest moves at this size are at least, with at most `jumps` jumps.
+    fn least_steps_with(_size: Size, _jumps: u32) -> u32 {
+        0
+    }
     /// False if the judge promises a route.
     fn may_be_unsolvable(_judge: Variant<Self::Layout>) -> bool {
         true
@@ -46,6 +60,10 @@ pub(crate) trait Generate: Rules + Parse {
     fn random(rng: &mut Rng, judge: Variant<Self::Layout>, size: Size) -> Option<Self>;
     /// The board with one small change, at the same size.
     fn tweak(&self, rng: &mut Rng, judge: Variant<Self::Layout>) -> Option<Self>;
+    /// The board with its limit on jumps in this range.
+    fn with_jumps_within(self, _rng: &mut Rng, _jumps: &RangeInclusive<u32>) -> Self {
+        self
+    }
     /// The board with a little more in it.
     fn grown(&self, _rng: &mut Rng, _judge: Variant<Self::Layout>) -> Option<Self> {
         None
@@ -67,8 +85,10 @@ pub(crate) trait Generate: Rules + Parse {
     fn longest(_rng: &mut Rng, _judge: Variant<Self::Layout>) -> Vec<Option<Self>> {
         Vec::new()
     }
-    /// Boards at the ends of the judge's limits, smallest first.
+    /// The smallest and oddest boards, smallest first.
     fn edge_cases(judge: Variant<Self::Layout>) -> Vec<Option<Self>>;
+    /// Boards whose answer changes if any of the judge's limits is taken to be one less.
+    fn at_limits(judge: Variant<Self::Layout>) -> Vec<Option<Self>>;
     /// Boards of the largest size that strain a program's time or memory, the hardest first.
     fn hardest(_rng: &mut Rng, _judge: Variant<Self::Layout>) -> Vec<Option<Self>> {
         Vec::new()

@@ -104,32 +104,3 @@ pub(crate) fn fewest_moves_using<P: Positions>(
 ) -> Option<u32> {
     fewest_moves_if(board, |state, step| board.play(state, step).ok().filter(|_| is_allowed(step)))
 }
-
-/// Of the shortest routes, the first in the order of [`Rules::MOVES`]. Dominance cannot lose it:
-/// whatever follows a dropped state can follow the one that was admitted before it.
-pub(crate) fn canonical_route<P: Positions>(board: &P) -> Option<Vec<P::Move>> {
-    // For each admitted state but the start, the place in the queue of the one before it.
-    let mut arrivals: Vec<(u32, P::Move)> = Vec::new();
-    let mut expanded = 0;
-    search(
-        board,
-        |state| board.is_goal(state),
-        |state, queue| {
-            for &(step, _) in P::MOVES {
-                if board.play(state, step).is_ok_and(|next| queue.push(next)) {
-                    arrivals.push((expanded, step));
-                }
-            }
-            expanded += 1;
-        },
-    )?;
-    let mut route = Vec::new();
-    let mut place = expanded;
-    while place > 0 {
-        let (before, step) = arrivals[place as usize - 1];
-        route.push(step);
-        place = before;
-    }
-    route.reverse();
-    Some(route)
-}

@@ -8,9 +8,8 @@ use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use futures_util::stream;
 use prost::Message;
-use puzzled_puzzles::{Failure, Generator, Instance, Judge, Request};
+use puzzled_puzzles::{Described, Failure, Generated, Generator, Judge, Request};
 use puzzled_wire::v1::{self, GenerateRequest, GenerateResponse, GeneratedBoard, SolveResult};
-use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::Duration;
 use tonic::Status;
@@ -27,8 +26,8 @@ pub async fn generate(
     sender: &Sender<Status>,
 ) -> Result<(), Status> {
     let judge: Judge = message.judge.parse().map_err(from_failure)?;
-    let request = request_of(judge, &message).map_err(from_failure)?;
-    let count = request.count;
+    let request = request_of(&message);
+    let count = Generator::new(judge, request.clone()).map_err(from_failure)?.wanted();
     let most = call.engine.limits().max_instances;
     if count > most as u64 {
         return Err(Status::resource_exhausted(format!(
@@ -42,27 +41,15 @@ pub async fn generate(
         .await
 }
 
-fn request_of(judge: Judge, message: &GenerateRequest) -> Result<Request, Failure> {
-    let count = match message.count {
-        0 if message.suite => Request::SUITE_COUNT,
-        count => count.max(1),
-    };
-    let mut request = Request::new(count, message.seed);
-    request.size = match message.size {
-        _ if message.largest_size => Some(judge.largest_size()),
-        size => size.map(|size| (size.rows as usize, size.columns as usize)),
-    };
+fn request_of(message: &GenerateRequest) -> Request {
+    let mut request = Request::new(Some(message.count).filter(|&count| count > 0), message.seed);
+    request.size = message.size.map(|size| (size.rows as usize, size.columns as usize));
+    request.largest_size = message.largest_size;
     request.steps = message.steps.map(|steps| steps.min..=steps.max.unwrap_or(u32::MAX));
-    if request.steps.as_ref().is_some_and(|steps| steps.is_empty()) {
-        return Err(Failure::invalid("`steps.min` is greater than `steps.max`"));
-    }
-    if message.unsolvable.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-        return Err(Failure::invalid("`unsolvable` must be a share from 0 to 1"));
-    }
-    request.unsolvable = message.unsolvable.map(|share| (share * count as f64).round() as u64);
+    request.unsolvable = message.unsolvable;
     request.even = message.even;
     request.suite = message.suite;
-    Ok(request)
+    request
 }
 
 /// The boards that one call asks for.
@@ -74,13 +61,14 @@ struct Set {
 }
 
 impl Set {
-    fn describe(&self, index: u64, board: &Instance) -> Result<GeneratedBoard, Failure> {
-        let judge = self.judge;
-        let mut solution = judge.canonical_solution(board)?;
+    fn describe(&self, generated: &Generated, worker: &Worker) -> Result<GeneratedBoard, Failure> {
+        let (judge, board, index) = (self.judge, &generated.board, generated.index);
+        let Described { id, input, mut solution, .. } =
+            generated.describe(&mut || worker.checkpoint())?;
         solution.route.take_if(|_| !self.has_moves);
         let mut described = GeneratedBoard::default();
-        described.text = judge.input(std::slice::from_ref(board))?;
-        described.id = board_id(judge, &described.text);
+        described.text = input;
+        described.id = id;
         described.instance =
             Some(v1::Instance::from(board).with_id(&described.id).with_judge(judge.name()));
         let mut result = SolveResult::from((judge, &solution));
@@ -89,12 +77,6 @@ impl Set {
         described.result = Some(result);
         Ok(described)
     }
-}
-
-/// The same id as `puzzle generate` gives.
-fn board_id(judge: Judge, text: &str) -> String {
-    let digest = Sha256::new().chain_update(judge.puzzle()).chain_update("\n").chain_update(text);
-    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The boards of a set that are still to be made.
@@ -133,9 +115,10 @@ impl Task for Remainder {
         while bytes < RESPONSE_BYTES
             && !is_due(made)
             && worker.checkpoint()
-            && let Some(board) = generator.next_while(&mut || worker.checkpoint() && !is_due(made))
+            && let Ok(Some(board)) =
+                generator.next_while(&mut || worker.checkpoint() && !is_due(made))
         {
-            let board = set.describe(made, &board).map_err(from_failure)?;
+            let board = set.describe(&board, worker).map_err(from_failure)?;
             bytes += board.encoded_len();
             response.boards.push(board);
             made += 1;
@@ -143,10 +126,10 @@ impl Task for Remainder {
         if made == self.made {
             return Err(Status::failed_precondition(format!(
                 "fell short: found only {made} of the {} distinct boards asked for",
-                set.request.count
+                generator.wanted()
             )));
         }
-        let is_unfinished = made < set.request.count;
+        let is_unfinished = made < generator.wanted();
         let rest =
             Vec::from_iter(is_unfinished.then_some(Self { set, made, generator: Some(generator) }));
         Ok(Progress { answered: made - self.made, response: response.encode_to_vec(), rest })

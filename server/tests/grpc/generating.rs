@@ -19,7 +19,7 @@ async fn generate_gives_the_generators_boards_with_their_results() {
     let mut filtered = Request::new(12, 7);
     filtered.size = Some((6, 7));
     filtered.steps = Some(2..=5);
-    filtered.unsolvable = Some(3);
+    filtered.unsolvable = Some(0.25);
     filtered.even = true;
     let mut with_filters =
         GenerateRequest::new("marbles", 12).with_size(6, 7).with_steps(2..=5).with_unsolvable(0.25);
@@ -34,13 +34,14 @@ async fn generate_gives_the_generators_boards_with_their_results() {
         let judge: Judge = message.judge.parse().unwrap();
         let found =
             generate(&mut client, message.with_seed(7).with_options(moves())).await.unwrap();
-        assert_eq!(found.len() as u64, request.count);
-        for (index, (found, board)) in
-            (0..).zip(found.into_iter().zip(Generator::new(judge, request).unwrap()))
-        {
+        assert_eq!(found.len() as u64, request.count.unwrap());
+        let mut generator = Generator::new(judge, request).unwrap();
+        for (index, found) in (0..).zip(found) {
+            let generated = generator.next_while(&mut || true).unwrap().unwrap();
+            let solution = generated.describe(&mut || true).unwrap().solution;
+            let board = generated.board;
             assert_eq!(found.text, judge.input(std::slice::from_ref(&board)).unwrap());
-            let mut result =
-                v1::SolveResult::from((judge, &judge.canonical_solution(&board).unwrap()));
+            let mut result = v1::SolveResult::from((judge, &solution));
             result.index = index;
             result.id.clone_from(&found.id);
             assert_eq!(found.result, Some(result));
