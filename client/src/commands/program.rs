@@ -1,8 +1,8 @@
-//! The arguments that name a program, for `test` and `stress`.
+//! The arguments that name a program and its limits, for `test`, `stress` and `grade`.
 
 use super::args::{mebibytes, positive_seconds};
 use crate::exit::{Fatal, Outcome};
-use crate::program::{Language, Origin, Program};
+use crate::program::{Language, Origin, Program, Source};
 use clap::Args;
 use puzzled_puzzles::Judge;
 use std::ffi::OsString;
@@ -10,31 +10,49 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Args)]
-pub struct ProgramArgs {
-    /// The wall-clock time for one run [default: for a source, its judge's; otherwise 10]
+pub struct LimitArgs {
+    /// The time for one run [default: for a source, its judge's; otherwise 10]
     #[arg(short, long, value_name = "SECONDS", value_parser = positive_seconds)]
-    pub time: Option<Duration>,
-    /// The resident memory for one run
-    #[arg(long, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
-    pub memory: usize,
+    time: Option<Duration>,
+    /// The resident memory for one run [default: for a source, its judge's; otherwise 1024]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    memory: Option<usize>,
+    /// Run a source in this folder with all your rights, and not confined
+    #[arg(long)]
+    trust: bool,
+}
+
+impl LimitArgs {
+    pub fn program(&self, origin: Origin, judge: Judge) -> Program {
+        let usual = Program::new(origin, judge);
+        let (time, memory) = (self.time.unwrap_or(usual.time), self.memory.unwrap_or(usual.memory));
+        Program { time, memory, is_trusted: self.trust, ..usual }
+    }
+}
+
+#[derive(Args)]
+pub struct ProgramArgs {
+    #[command(flatten)]
+    pub limits: LimitArgs,
     /// A program and its arguments, in place of a source
     #[arg(last = true, value_name = "PROGRAM")]
     pub command: Vec<OsString>,
 }
 
 impl ProgramArgs {
-    /// The program after `--` or, with none, one for each source. There is at least one.
-    pub fn programs(&self, judge: Judge, sources: Vec<Origin>) -> Outcome<Vec<Program>> {
-        let origins =
-            if self.command.is_empty() { sources } else { vec![Origin::command(&self.command)] };
-        if origins.is_empty() {
-            return Err(Fatal::bad(format!(
-                "no program: name a source file ({}), or a command after --",
-                Language::extensions()
-            )));
-        }
-        let program = |origin| Program::new(origin, judge, self.time, self.memory);
-        Ok(origins.into_iter().map(program).collect())
+    /// The program after `--` or, with none, the source.
+    pub fn program(&self, judge: Judge, source: Option<&PathBuf>) -> Outcome<Program> {
+        let origin = match source {
+            _ if !self.command.is_empty() => Origin::command(&self.command)?,
+            Some(path) => Origin::Source(Source::read(path)?),
+            None => {
+                return Err(Fatal::bad(format!(
+                    "no program: name a source file ({}), or a command after --",
+                    Language::extensions()
+                )));
+            }
+        };
+        Ok(self.limits.program(origin, judge))
     }
 }
 
@@ -49,7 +67,6 @@ pub struct OneProgram {
 
 impl OneProgram {
     pub fn program(&self, judge: Judge) -> Outcome<Program> {
-        let sources = self.source.iter().filter_map(|path| Origin::source(path)).collect();
-        Ok(self.args.programs(judge, sources)?.swap_remove(0))
+        self.args.program(judge, self.source.as_ref())
     }
 }

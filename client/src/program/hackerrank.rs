@@ -1,50 +1,13 @@
-//! HackerRank's conventions: output to a file, and two layouts of input.
+//! HackerRank's two layouts of input, and which of them a program reads.
 
-use super::capture::{Capture, Keep, LIMIT};
 use super::trial::Trial;
+use super::verdict::{Judged, Verdict};
 use crate::exit::Outcome;
 use crate::pipeline::Solved;
-use crate::sys::interrupt::ScratchFolder;
 use puzzled_puzzles::{Instance, Judge, snakes};
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::PathBuf;
-use std::process::Command;
 
 pub fn is_its_judge(judge: Judge) -> bool {
     judge.name().starts_with("hackerrank")
-}
-
-/// The file at `OUTPUT_PATH`, where HackerRank's templates write the answer.
-pub struct OutputFile {
-    path: PathBuf,
-    _folder: ScratchFolder,
-}
-
-impl OutputFile {
-    pub fn offer(command: &mut Command) -> io::Result<Self> {
-        let folder = ScratchFolder::new()?;
-        let path = folder.path().join("output");
-        command.env("OUTPUT_PATH", &path);
-        Ok(Self { path, _folder: folder })
-    }
-
-    pub fn is_past_limit(&self) -> bool {
-        self.path.metadata().is_ok_and(|file| file.len() > LIMIT as u64)
-    }
-
-    /// What the program wrote, if anything. The file is then gone.
-    pub fn take(&self) -> Option<Capture> {
-        let mut bytes = Vec::new();
-        File::open(&self.path).ok()?.take(LIMIT as u64).read_to_end(&mut bytes).ok()?;
-        _ = fs::remove_file(&self.path);
-        if bytes.is_empty() {
-            return None;
-        }
-        let mut output = Capture::new(Keep::Start);
-        output.push(&bytes);
-        Some(output)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,11 +31,32 @@ impl Layout {
             Self::Older => "the program reads only HackerRank's older layout, so it gets that",
         }
     }
+
+    /// The layout that `failed` is not in, if the program does better in it.
+    pub fn better_than_that_of(
+        judge: Judge,
+        failed: &Trial,
+        run: impl Fn(&str, &Trial) -> Outcome<Judged>,
+    ) -> Outcome<Option<Self>> {
+        let probe = probe(judge)?;
+        let merit = |layout: Self| -> Outcome<_> {
+            let judged = run(&layout.write(judge, &probe).unwrap_or_default(), &probe)?;
+            // A faulty search that has read the ladders still needs far fewer than 17 rolls.
+            let words = judged.stdout.split_whitespace();
+            let short_routes = words.filter(|word| matches!(word.parse(), Ok(1..=8u32))).count();
+            Ok((judged.verdict == Verdict::Accepted, short_routes == probe.boards.len()))
+        };
+        let is_older = Self::Older.write(judge, failed).as_ref() == Some(&failed.input);
+        let (given, other) =
+            if is_older { (Self::Older, Self::Current) } else { (Self::Current, Self::Older) };
+        let as_given = merit(given)?;
+        Ok((!as_given.0 && merit(other)? > as_given).then_some(other))
+    }
 }
 
-/// Boards that even a faulty search gets right, but not one that misreads its input. Each has one
+/// Boards that most faulty searches get right, but not one that misreads its input. Each has one
 /// best route of sixes and one of small rolls.
-pub fn layout_probe(judge: Judge) -> Outcome<Trial> {
+fn probe(judge: Judge) -> Outcome<Trial> {
     let cases: [(&[(u32, u32)], u32); 2] =
         [(&[(2, 98), (7, 94), (50, 3)], 2), (&[(2, 40), (42, 97), (7, 52), (58, 94), (30, 10)], 3)];
     let solved = cases.map(|(jumps, steps)| -> Outcome<_> {

@@ -1,18 +1,40 @@
-//! A command line that can be started many times.
+//! A command line that can be started many times, each time with a folder of its own.
 
+use super::capture::{Capture, LIMIT};
+use crate::sys::Access;
+use crate::sys::interrupt::ScratchFolder;
+use crate::sys::pipes::Pipes;
+use crate::sys::process::{ProcessTree, can_confine};
+use crate::sys::toolchain::KEPT_VARIABLES;
 use std::ffi::{OsStr, OsString};
-use std::process::Command;
+use std::fs::{self, File, FileTimes};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
+use walkdir::WalkDir;
 
-#[derive(Clone)]
+const INPUT: &str = ".input";
+const OUTPUT: &str = ".output";
+/// What a file counts for at least, which bounds their number.
+const SMALLEST_FILE: u64 = 64 << 10;
+
+#[derive(Clone, Default)]
 pub struct Launch {
-    program: OsString,
+    pub program: OsString,
     arguments: Vec<OsString>,
     variables: Vec<(&'static str, OsString)>,
+    /// Where it runs. Otherwise a confined one runs in its workspace, and any other where we do.
+    pub folder: Option<PathBuf>,
+    /// What it may touch besides its workspace, if it is confined.
+    pub access: Option<Access>,
+    /// Whether `OUTPUT_PATH` names a file for the answer, as on HackerRank.
+    pub has_output_file: bool,
 }
 
 impl Launch {
     pub fn new(program: impl Into<OsString>) -> Self {
-        Self { program: program.into(), arguments: Vec::new(), variables: Vec::new() }
+        Self { program: program.into(), ..Self::default() }
     }
 
     pub fn arg(self, argument: impl AsRef<OsStr>) -> Self {
@@ -29,9 +51,99 @@ impl Launch {
         self
     }
 
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(&self.arguments).envs(self.variables.iter().cloned());
-        command
+    pub fn is_confined(&self) -> bool {
+        self.access.is_some() && can_confine()
     }
+
+    pub fn spawn(&self, workspace: &Workspace, stdin: Stdio) -> io::Result<(ProcessTree, Pipes)> {
+        let private = workspace.folder.path();
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).stdin(stdin);
+        let mut access = self.access.clone();
+        if let Some(access) = &mut access {
+            access.writable.push(private.into());
+            let kept = KEPT_VARIABLES.split(' ');
+            command.current_dir(private).env_clear().env("LANG", "C.UTF-8");
+            command.envs(kept.filter_map(|name| Some((name, std::env::var_os(name)?))));
+            command.envs(["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name, private)));
+        } else {
+            let names = std::env::vars_os().map(|(name, _)| name);
+            for name in names.filter(|name| name.as_encoded_bytes().starts_with(b"PUZZLE_")) {
+                command.env_remove(name);
+            }
+        }
+        if let Some(folder) = &self.folder {
+            // A compiler that is killed leaves its temporary files behind.
+            command.current_dir(folder).env("TMPDIR", private);
+        }
+        if self.has_output_file {
+            command.env("OUTPUT_PATH", private.join(OUTPUT));
+        }
+        command.envs(self.variables.iter().cloned());
+        ProcessTree::spawn(command, access.as_ref())
+    }
+}
+
+/// The private folder of one process, with its input. That is a file, as on a judge, so it may be
+/// read in any way.
+pub struct Workspace {
+    pub input: File,
+    folder: ScratchFolder,
+}
+
+impl Workspace {
+    pub fn new(input: &str) -> io::Result<Self> {
+        let folder = ScratchFolder::new()?;
+        let mut workspace = Self { input: File::create_new(folder.path().join(INPUT))?, folder };
+        workspace.set_input(input)?;
+        _ = workspace.input.set_times(FileTimes::new().set_accessed(long_ago()));
+        Ok(workspace)
+    }
+
+    pub fn input_path(&self) -> PathBuf {
+        self.folder.path().join(INPUT)
+    }
+
+    pub fn set_input(&mut self, text: &str) -> io::Result<()> {
+        self.input.rewind()?;
+        self.input.write_all(text.as_bytes())?;
+        self.input.set_len(text.len() as u64)?;
+        self.input.rewind()
+    }
+
+    /// A program that maps the file, or opens it again as `/dev/stdin`, moves only the access time.
+    pub fn shows_reading(&self) -> bool {
+        let accessed = self.input.metadata().and_then(|file| file.accessed());
+        (&self.input).stream_position().is_ok_and(|position| position > 0)
+            || accessed.is_ok_and(|time| time != long_ago())
+    }
+
+    /// Whether the files that were written hold more than `limit` bytes, or cannot be measured.
+    pub fn holds_more_than(&self, limit: usize) -> bool {
+        let entries = WalkDir::new(self.folder.path()).min_depth(1).into_iter();
+        let input = self.input_path();
+        let mut total = 0;
+        entries.filter_entry(|entry| entry.path() != input || entry.file_type().is_dir()).any(
+            |entry| match entry.and_then(|entry| entry.metadata()) {
+                Ok(file) => {
+                    total += file.len().max(SMALLEST_FILE);
+                    total > limit as u64
+                }
+                Err(error) => error.io_error().map(io::Error::kind) != Some(ErrorKind::NotFound),
+            },
+        )
+    }
+
+    /// What was written to `OUTPUT_PATH`, if anything. The file is then gone.
+    pub fn take_output(&self) -> Option<Capture> {
+        let (path, mut bytes) = (self.folder.path().join(OUTPUT), Vec::new());
+        File::open(&path).ok()?.take(LIMIT as u64).read_to_end(&mut bytes).ok()?;
+        _ = fs::remove_file(path);
+        (!bytes.is_empty()).then(|| Capture::of(&bytes))
+    }
+}
+
+/// An access time from before a file was written, which the system renews at the next read.
+fn long_ago() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
 }

@@ -1,4 +1,5 @@
 //! Builds and runs other people's programs, and judges what they print.
+#![allow(dead_code, unused_imports, reason = "until `stress` and `grade` use all of it")]
 
 mod capture;
 mod hackerrank;
@@ -8,13 +9,15 @@ mod runner;
 mod source;
 mod start;
 mod submission;
+mod symptoms;
 mod trial;
 mod verdict;
 mod warm;
 mod watch;
 
-pub use runner::Runner;
-pub use source::Language;
+pub use runner::{Runner, Variant};
+pub use source::{Language, Source, SourceFile};
 pub use submission::{Origin, Program};
+pub use symptoms::{Exhausted, Finding};
 pub use trial::Trial;
 pub use verdict::{Judged, Verdict};

@@ -1,17 +1,16 @@
 //! One run of a program in a fresh process, which nothing outlives.
 
-use super::capture::{Capture, Keep};
-use super::hackerrank::OutputFile;
+use super::capture::Capture;
+use super::launch::{Launch, Workspace};
 use super::start;
 use super::watch::{Exceeded, RunLimits, TICK, Watch};
 use crate::exit::{Fatal, Outcome};
 use crate::sys::interrupt;
 use crate::sys::pipes::{LATENCY, Pipes};
 use crate::sys::process::ProcessTree;
-use std::fs::{File, FileTimes};
-use std::io::{self, Seek, Write};
-use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::io::{self, PipeReader};
+use std::process::Stdio;
+use std::time::Duration;
 
 pub enum Ending {
     Success,
@@ -19,78 +18,54 @@ pub enum Ending {
     Exceeded(Exceeded),
 }
 
-pub struct Run {
+/// What a process did with one input.
+pub struct Execution {
     pub ending: Ending,
     pub time: Duration,
     pub cpu_time: Duration,
     pub memory: usize,
+    /// Standard output, or the file at `OUTPUT_PATH`.
     pub stdout: Capture,
     pub stderr: Capture,
+    pub has_read_input: bool,
 }
 
-/// A program's standard input. It is a file, as on a judge, so it may be read in any way.
-pub struct InputFile(File);
-
-impl InputFile {
-    /// An access time from before the file was written, which the system renews at the next read.
-    fn long_ago() -> SystemTime {
-        SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
-    }
-
-    /// The file, and a second handle for the program.
-    pub fn new(text: &str) -> Outcome<(Self, File)> {
-        let create = || -> io::Result<_> {
-            let mut file = tempfile::tempfile()?;
-            file.write_all(text.as_bytes())?;
-            file.rewind()?;
-            _ = file.set_times(FileTimes::new().set_accessed(Self::long_ago()));
-            Ok((Self(file.try_clone()?), file))
-        };
-        create().map_err(|error| {
-            Fatal::bad(format!("cannot write the program's input to a temporary file: {error}"))
-        })
-    }
-
-    /// A program that maps the file, or opens it again as `/dev/stdin`, moves only the access time.
-    pub fn shows_reading(&mut self) -> bool {
-        let accessed = self.0.metadata().and_then(|file| file.accessed());
-        self.0.stream_position().is_ok_and(|position| position > 0)
-            || accessed.is_ok_and(|time| time != Self::long_ago())
-    }
+pub enum Feed<'a> {
+    Text(&'a str),
+    Pipe(PipeReader),
 }
 
-/// Runs `command` until it exits or passes a limit. `keep` is the part of its standard error to keep.
-pub fn run(
-    command: Command,
-    limits: RunLimits,
-    keep: Keep,
-    output_file: Option<&OutputFile>,
-) -> Outcome<Run> {
+/// Runs `launch` until it exits or passes a limit.
+pub fn run(launch: &Launch, input: Feed, limits: RunLimits) -> Outcome<Execution> {
     let _deferral = interrupt::defer();
     interrupt::check()?;
-    let name = command.get_program().to_string_lossy().into_owned();
+    let prepared: io::Result<(Stdio, _)> = match input {
+        Feed::Text(text) => Workspace::new(text)
+            .and_then(|workspace| Ok((workspace.input.try_clone()?.into(), workspace))),
+        Feed::Pipe(pipe) => Workspace::new("").map(|workspace| (pipe.into(), workspace)),
+    };
+    let (stdin, workspace) = prepared.map_err(|error| {
+        Fatal::bad(format!("cannot write the program's input to a temporary file: {error}"))
+    })?;
+    let name = launch.program.to_string_lossy();
     // A short program may have ended by the time that `spawn` returns.
     let watch = Watch::start(limits);
     let (tree, pipes) =
-        ProcessTree::spawn(command).map_err(|error| start::cannot_spawn(&name, &error))?;
-    let run = supervise(tree, pipes, watch, keep, output_file);
+        launch.spawn(&workspace, stdin).map_err(|error| start::cannot_spawn(&name, &error))?;
+    let execution = supervise(tree, pipes, watch, limits, &workspace);
     interrupt::check()?;
-    run.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
+    execution.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
 }
 
 fn supervise(
     mut tree: ProcessTree,
     mut pipes: Pipes,
     mut watch: Watch,
-    keep: Keep,
-    output_file: Option<&OutputFile>,
-) -> io::Result<Run> {
-    let limits = watch.limits;
-    let mut outputs = [Capture::new(Keep::Start), Capture::new(keep)];
-    let has_written_too_much = |outputs: &[Capture]| {
-        outputs.iter().any(Capture::is_past_limit)
-            || output_file.is_some_and(OutputFile::is_past_limit)
-    };
+    limits: RunLimits,
+    workspace: &Workspace,
+) -> io::Result<Execution> {
+    let mut outputs = [Capture::default(), Capture::default()];
+    let has_printed_too_much = |outputs: &[Capture]| outputs.iter().any(Capture::is_past_limit);
     let mut pause = Duration::from_micros(20);
     let exceeded = loop {
         if pipes.are_closed() {
@@ -100,27 +75,28 @@ fn supervise(
         } else {
             pipes.read(TICK, |stream, block| outputs[stream].push(block));
         }
-        if tree.has_exited()? || interrupt::is_pending() {
+        if tree.has_exited()? || interrupt::is_pending() || has_printed_too_much(&outputs) {
             break None;
-        } else if has_written_too_much(&outputs) {
-            break Some(Exceeded::Output);
-        } else if let Some(exceeded) = watch.check(&mut tree) {
+        } else if let Some(exceeded) = watch.check(&mut tree, workspace) {
             break Some(exceeded);
         }
     };
     let time = watch.elapsed();
     let usage = tree.finish()?;
-    while !has_written_too_much(&outputs)
+    while !has_printed_too_much(&outputs)
         && pipes.read(LATENCY, |stream, block| outputs[stream].push(block))
     {}
 
     let own_peak = if usage.is_peak_inherited { 0 } else { usage.peak_memory };
-    let known_peak = watch.sampled_peak.max(own_peak);
+    let known_peak = watch.peak_memory.max(own_peak);
+    let cpu_time = watch.cpu_time.max(usage.cpu_time);
     let ending = match exceeded {
         Some(exceeded) => Ending::Exceeded(exceeded),
         None if known_peak > limits.memory => Ending::Exceeded(Exceeded::Memory),
-        None if has_written_too_much(&outputs) => Ending::Exceeded(Exceeded::Output),
-        None if time > limits.time => Ending::Exceeded(Exceeded::Time),
+        None if has_printed_too_much(&outputs) || workspace.holds_more_than(limits.files) => {
+            Ending::Exceeded(Exceeded::Output)
+        }
+        None if limits.is_out_of_time(time, cpu_time) => Ending::Exceeded(Exceeded::Time),
         None if usage.status.success() => Ending::Success,
         None => {
             Ending::Failure { code: usage.status.code(), description: usage.status.to_string() }
@@ -128,5 +104,7 @@ fn supervise(
     };
     let memory = if known_peak > 0 { known_peak } else { usage.peak_memory };
     let [stdout, stderr] = outputs;
-    Ok(Run { ending, time, cpu_time: usage.cpu_time, memory, stdout, stderr })
+    let stdout = workspace.take_output().unwrap_or(stdout);
+    let has_read_input = workspace.shows_reading();
+    Ok(Execution { ending, time, cpu_time, memory, stdout, stderr, has_read_input })
 }

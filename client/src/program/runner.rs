@@ -1,15 +1,16 @@
 //! Runs one program on trials, and gives each run its verdict.
 
-use super::capture::{self, Keep};
-use super::hackerrank::{self, Layout, OutputFile};
+use super::capture;
+use super::hackerrank::{self, Layout};
 use super::launch::Launch;
-use super::process::{self, Ending, InputFile, Run};
-use super::source::Built;
+use super::process::{self, Ending, Execution, Feed};
+use super::source::{self, Built, STACK, Settings};
 use super::start;
 use super::submission::{Origin, Program};
+use super::symptoms::{self, Exhausted, Finding};
 use super::trial::Trial;
 use super::verdict::{Judged, Verdict};
-use super::warm::WarmPool;
+use super::warm::{SWITCH, WarmPool};
 use super::watch::{Exceeded, RunLimits};
 use crate::exit::{Fatal, Outcome};
 use crate::sys::interrupt;
@@ -17,59 +18,113 @@ use crate::sys::process::set_inherited_limits;
 use puzzled_puzzles::Judge;
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
-use std::process::Stdio;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-/// Endless recursion should crash before it counts as too much memory, as it does on a judge.
-const LARGEST_STACK: usize = 512 << 20;
 /// Any pipe takes this much without a reader.
 const PIPE_BYTES: usize = 4096;
+
+/// How a private copy of a source differs from it.
+#[derive(Clone, Copy, Default)]
+pub struct Variant<'a> {
+    /// The text of its main file.
+    pub text: Option<&'a str>,
+    /// Flags for the compiler, after the usual ones.
+    pub flags: &'a [&'a str],
+    pub has_sanitizers: bool,
+}
 
 pub struct Runner<'a> {
     pub judge: Judge,
     pub program: &'a Program,
     pub jobs: usize,
+    /// In bytes. Sanitizers need more than the program may use.
+    memory: usize,
     /// How a fresh process starts, or the verdict on a source that does not compile.
     launch: Result<Launch, Judged>,
-    /// Before `source`, so that the servers have ended when their files are removed.
+    /// Before `built`, so that the servers have ended when their files are removed.
     warm: Option<WarmPool>,
-    source: Option<Built>,
+    built: Option<Built>,
     /// Once it has been tested: the one HackerRank layout that the program reads.
     only_layout: OnceLock<Option<Layout>>,
 }
 
 impl<'a> Runner<'a> {
-    /// Builds the program, if it is a source.
+    /// Builds the program, if it is a source, for fresh runs and warm ones.
     pub fn new(judge: Judge, program: &'a Program, jobs: Option<usize>) -> Outcome<Self> {
+        Self::build(program, jobs.unwrap_or(1), None, Self::settings(judge, program))
+    }
+
+    /// Starts a fresh process for every run, so that time and memory are what a judge would see.
+    pub fn always_fresh(judge: Judge, program: &'a Program, jobs: usize) -> Outcome<Self> {
+        let settings = Settings { is_warm: false, ..Self::settings(judge, program) };
+        Self::build(program, jobs, None, settings)
+    }
+
+    /// Builds a changed copy of the source, in the way that worked for the source itself.
+    pub fn variant(&self, variant: Variant) -> Outcome<Self> {
+        let Variant { text, flags, has_sanitizers } = variant;
+        let recipe = self.built.as_ref().and_then(|built| built.recipe.clone());
+        let memory = self.program.memory.saturating_mul(if has_sanitizers { 4 } else { 1 });
+        let usual = Self::settings(self.judge, self.program);
+        let settings = Settings { flags, has_sanitizers, recipe, memory, ..usual };
+        let runner = Self::build(self.program, self.jobs, text, settings)?;
+        runner.only_layout.get_or_init(|| self.only_layout.get().copied().flatten());
+        Ok(runner)
+    }
+
+    /// The build with sanitizers, if the language has them, they are installed, and this one has none.
+    pub fn sanitized(&self) -> Outcome<Option<Self>> {
+        let settings = Self::settings(self.judge, self.program);
+        let (Some(source), Some(built)) = (self.program.source(), &self.built) else {
+            return Ok(None);
+        };
+        if built.has_sanitizers || !source::has_sanitizers(source.language, &settings) {
+            return Ok(None);
+        }
+        // The library checks an index against a vector's size, and a sanitizer only its capacity.
+        let flags = &["-D_GLIBCXX_ASSERTIONS"];
+        let runner = self.variant(Variant { text: None, flags, has_sanitizers: true })?;
+        Ok(runner.launch.is_ok().then_some(runner))
+    }
+
+    fn settings(judge: Judge, program: &Program) -> Settings<'static> {
+        Settings {
+            judge,
+            memory: program.memory,
+            is_trusted: program.is_trusted,
+            is_warm: true,
+            has_sanitizers: false,
+            flags: &[],
+            recipe: None,
+        }
+    }
+
+    fn build(
+        program: &'a Program,
+        jobs: usize,
+        text: Option<&str>,
+        settings: Settings,
+    ) -> Outcome<Self> {
         interrupt::include_termination()?;
         interrupt::include_suspension()?;
-        let stack = program.memory.min(LARGEST_STACK);
-        set_inherited_limits(stack);
-        let (launch, warm, source) = match &program.origin {
-            Origin::Command(words) => (Ok(Launch::new(&words[0]).args(&words[1..])), None, None),
-            Origin::Source(path, language) => {
-                let (built, executable) = language.build(path, judge, program.memory, stack)?;
-                match executable {
-                    Ok(executable) => (Ok(executable.fresh), executable.warm, Some(built)),
-                    Err(verdict) => (Err(*verdict), None, Some(built)),
+        set_inherited_limits(STACK);
+        let (judge, memory) = (settings.judge, settings.memory);
+        let (built, launch, warm) = match &program.origin {
+            Origin::Command(words) => (None, Ok(Launch::new(&words[0]).args(&words[1..])), None),
+            Origin::Source(source) => {
+                match source::build(&source.with_text(text.unwrap_or(source.text())), settings)? {
+                    (built, Ok(executable)) => (Some(built), Ok(executable.fresh), executable.warm),
+                    (built, Err(verdict)) => (Some(built), Err(verdict), None),
                 }
             }
         };
-        Ok(Self {
-            judge,
-            program,
-            jobs: jobs.unwrap_or(1),
-            launch,
-            warm: warm.map(|launch| WarmPool::new(launch, hackerrank::is_its_judge(judge))),
-            source,
-            only_layout: OnceLock::new(),
-        })
-    }
-
-    /// Starts a fresh process for every run.
-    pub fn always_fresh(self) -> Self {
-        Self { warm: None, ..self }
+        let for_judge = |mut launch: Launch| {
+            launch.has_output_file = hackerrank::is_its_judge(judge);
+            launch
+        };
+        let (launch, warm) = (launch.map(for_judge), warm.map(for_judge).map(WarmPool::new));
+        Ok(Self { judge, program, jobs, memory, launch, warm, built, only_layout: OnceLock::new() })
     }
 
     /// The verdict on a source that does not compile. Every run of it gets that one.
@@ -79,45 +134,65 @@ impl<'a> Runner<'a> {
 
     /// What the user should know about how the source was built.
     pub fn notes(&self) -> &[String] {
-        self.source.as_ref().map_or(&[], |source| &source.notes)
+        self.built.as_ref().map_or(&[], |built| &built.notes)
+    }
+
+    pub fn warnings(&self) -> &[Finding] {
+        self.built.as_ref().map_or(&[], |built| &built.warnings)
     }
 
     /// Whether the source only defines functions, and nothing calls them.
     pub fn lacks_main(&self) -> bool {
-        self.source.as_ref().is_some_and(|source| source.lacks_main)
+        self.built.as_ref().is_some_and(|built| built.lacks_main)
     }
 
     /// A file such as `input.txt` that the source names.
     pub fn named_input_file(&self) -> Option<&str> {
-        self.source.as_ref()?.named_input_file.as_deref()
+        self.built.as_ref()?.named_input_file.as_deref()
+    }
+
+    /// Set once the program has turned out to read only HackerRank's other layout.
+    pub fn layout_note(&self) -> Option<&'static str> {
+        self.only_layout.get()?.map(Layout::note)
+    }
+
+    /// The text that the program gets for this trial.
+    pub fn input_for<'t>(&self, trial: &'t Trial) -> Cow<'t, str> {
+        let layout = self.only_layout.get().copied().flatten();
+        let rewritten = layout.and_then(|layout| layout.write(self.judge, trial));
+        rewritten.map_or(Cow::Borrowed(&trial.input), Cow::Owned)
     }
 
     /// Runs the trial in a fresh process.
     pub fn run(&self, trial: &Trial, time_limit: Duration) -> Outcome<Judged> {
-        self.run_on(&self.input_for(trial), trial, time_limit)
+        self.run_fresh(&self.input_for(trial), trial, time_limit, 0)
     }
 
     /// Runs the trial in a warm interpreter if there is one. A failure there is not confirmed.
     pub fn run_warm(&self, trial: &Trial, time_limit: Duration) -> Outcome<Judged> {
+        self.run_switched(trial, time_limit, 0)
+    }
+
+    /// Like [`Self::run_warm`], with a number for a variant to read from `PUZZLE_SWITCH`.
+    pub fn run_switched(&self, trial: &Trial, limit: Duration, switch: u32) -> Outcome<Judged> {
         interrupt::check()?;
-        let limits = self.limits(time_limit);
-        match self.warm.as_ref().and_then(|pool| pool.run(&self.input_for(trial), limits)) {
-            Some(run) => Ok(Judged { is_warm: true, ..self.judged(run, trial, time_limit)? }),
-            None => self.run(trial, time_limit),
+        let input = self.input_for(trial);
+        match self.warm.as_ref().and_then(|pool| pool.run(&input, self.limits(limit), switch)) {
+            Some(run) => Ok(Judged { is_warm: true, ..self.judged(run, trial, limit)? }),
+            None => self.run_fresh(&input, trial, limit, switch),
         }
     }
 
-    /// Runs the trials side by side. One that failed in a warm interpreter, or ran out of time among
-    /// others, is run again alone in a fresh process when the iterator gets to it.
+    /// Runs the trials side by side. A failure that may not be the program's own, from a warm
+    /// interpreter or HackerRank's other layout, is run again when the iterator gets to it.
     pub fn run_together(&self, trials: &[Trial]) -> impl Iterator<Item = Outcome<Judged>> {
         let limit = self.program.time;
+        let layout = self.layout_note();
         let runs: Vec<_> = match trials {
             [only] => vec![self.run_warm(only, limit)],
             _ => std::thread::scope(|scope| {
-                let threads: Vec<_> = trials
-                    .iter()
-                    .map(|trial| scope.spawn(move || self.run_warm(trial, limit)))
-                    .collect();
+                let start = |trial| scope.spawn(move || self.run_warm(trial, limit));
+                let threads: Vec<_> = trials.iter().map(start).collect();
                 let results = threads.into_iter().map(|thread| thread.join());
                 results
                     .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -126,16 +201,19 @@ impl<'a> Runner<'a> {
         };
         runs.into_iter().zip(trials).map(move |(first, trial)| {
             let first = first?;
-            let is_doubtful = match first.verdict {
-                Verdict::Accepted => false,
-                Verdict::TimeLimit => first.is_warm || trials.len() > 1,
-                _ => first.is_warm,
-            };
-            if !is_doubtful {
+            if first.verdict == Verdict::Accepted {
                 return Ok(first);
             }
+            if hackerrank::is_its_judge(self.judge) && self.only_layout.get().is_none() {
+                let run = |input: &str, probe: &Trial| self.run_fresh(input, probe, limit, 0);
+                _ = self.only_layout.set(Layout::better_than_that_of(self.judge, trial, run)?);
+            }
+            if self.layout_note() != layout {
+                return self.run(trial, limit);
+            }
+            let Some(pool) = self.warm.as_ref().filter(|_| first.is_warm) else { return Ok(first) };
             let second = self.run(trial, limit)?;
-            if let Some(pool) = self.warm.as_ref().filter(|_| second.verdict != first.verdict) {
+            if second.verdict != first.verdict {
                 pool.count_fault();
             }
             Ok(second)
@@ -154,120 +232,87 @@ impl<'a> Runner<'a> {
         let cannot_pipe = |error| Fatal::bad(format!("cannot use a pipe: {error}"));
         let (stdin, mut reader) = filled_pipe().map_err(cannot_pipe)?;
         if let Ok(launch) = &self.launch {
-            self.run_fresh(launch, stdin.into(), self.program.time)?;
+            process::run(launch, Feed::Pipe(stdin), self.limits(self.program.time))?;
         }
         Ok(reader.read_to_end(&mut Vec::new()).map_err(cannot_pipe)? < start.len())
     }
 
-    /// To be called when `failed` fails before any trial has passed. If the program reads only the
-    /// HackerRank layout that `failed` is not in, every later run gets that layout, and this returns
-    /// a note that says so.
-    pub fn switch_layout(&self, failed: &Trial) -> Outcome<Option<&'static str>> {
-        if !hackerrank::is_its_judge(self.judge) || self.only_layout.get().is_some() {
-            return Ok(None);
-        }
-        let probe = hackerrank::layout_probe(self.judge)?;
-        let reads = |layout: Layout| -> Outcome<bool> {
-            let input = layout.write(self.judge, &probe).unwrap_or_default();
-            Ok(self.run_on(&input, &probe, self.program.time)?.verdict == Verdict::Accepted)
-        };
-        let is_older = Layout::Older.write(self.judge, failed).as_ref() == Some(&failed.input);
-        let (given, other) = if is_older {
-            (Layout::Older, Layout::Current)
-        } else {
-            (Layout::Current, Layout::Older)
-        };
-        let only = if !reads(given)? && reads(other)? { Some(other) } else { None };
-        Ok(self.only_layout.get_or_init(|| only).map(Layout::note))
-    }
-
-    fn input_for<'t>(&self, trial: &'t Trial) -> Cow<'t, str> {
-        let layout = self.only_layout.get().copied().flatten();
-        let rewritten = layout.and_then(|layout| layout.write(self.judge, trial));
-        rewritten.map_or(Cow::Borrowed(&trial.input), Cow::Owned)
-    }
-
     fn limits(&self, time: Duration) -> RunLimits {
-        RunLimits { time, memory: self.program.memory }
+        RunLimits { time, memory: self.memory, files: capture::LIMIT }
     }
 
-    fn run_on(&self, input: &str, trial: &Trial, time_limit: Duration) -> Outcome<Judged> {
+    fn run_fresh(
+        &self,
+        input: &str,
+        trial: &Trial,
+        limit: Duration,
+        switch: u32,
+    ) -> Outcome<Judged> {
         let launch = match &self.launch {
+            Ok(launch) if self.built.is_some() => &launch.clone().env(SWITCH, switch.to_string()),
             Ok(launch) => launch,
             Err(verdict) => return Ok(verdict.clone()),
         };
-        let (mut file, stdin) = InputFile::new(input)?;
-        let run = self.run_fresh(launch, stdin.into(), time_limit)?;
-        Ok(Judged { has_read_input: file.shows_reading(), ..self.judged(run, trial, time_limit)? })
+        self.judged(process::run(launch, Feed::Text(input), self.limits(limit))?, trial, limit)
     }
 
-    fn run_fresh(&self, launch: &Launch, stdin: Stdio, time_limit: Duration) -> Outcome<Run> {
-        let mut command = launch.command();
-        command.stdin(stdin);
-        let output_file = hackerrank::is_its_judge(self.judge)
-            .then(|| OutputFile::offer(&mut command))
-            .transpose()
-            .map_err(|error| Fatal::bad(format!("cannot make a temporary folder: {error}")))?;
-        let output_file = output_file.as_ref();
-        let mut run = process::run(command, self.limits(time_limit), Keep::End, output_file)?;
-        if let Some(output) = output_file.and_then(OutputFile::take) {
-            run.stdout = output;
+    fn judged(&self, run: Execution, trial: &Trial, time_limit: Duration) -> Outcome<Judged> {
+        let Execution { time, cpu_time, memory, has_read_input, .. } = run;
+        let (stdout, stderr) = (run.stdout.start(), run.stderr.end());
+        let mut judged =
+            Judged { time, cpu_time, memory, has_read_input, stdout, stderr, ..Judged::default() };
+        if let Some(built) = &self.built {
+            judged.stderr = built.restore_names(&judged.stderr);
+            if built.has_sanitizers && matches!(run.ending, Ending::Failure { .. }) {
+                let stderr = built.restore_names(&run.stderr.start());
+                judged.sanitizer = Finding::sanitizer_report(&stderr, &built.files);
+            }
         }
-        Ok(run)
-    }
-
-    fn judged(&self, run: Run, trial: &Trial, time_limit: Duration) -> Outcome<Judged> {
-        let stdout = run.stdout.text();
-        let mut stderr = run.stderr.text();
-        if let Some(source) = &self.source {
-            stderr = source.restore_names(&stderr);
-        }
-        let out_of_memory = || {
-            (Verdict::MemoryLimit, format!("more than {} MiB of memory", self.program.memory >> 20))
-        };
-        let mut case = 0;
-        let mut faults = Vec::new();
-        let (verdict, reason) = match run.ending {
+        let seconds = time_limit.as_secs_f64();
+        let out_of_memory =
+            || (Verdict::MemoryLimit, format!("more than {} MiB of memory", self.memory >> 20));
+        (judged.verdict, judged.reason) = match run.ending {
             Ending::Exceeded(Exceeded::Time) => {
-                (Verdict::TimeLimit, format!("still running after {} s", time_limit.as_secs_f64()))
+                (Verdict::TimeLimit, format!("still running after {seconds} s"))
+            }
+            Ending::Exceeded(Exceeded::Idle) => {
+                (Verdict::TimeLimit, format!("waiting, and using no CPU, for {seconds} s"))
             }
             Ending::Exceeded(Exceeded::Memory) => out_of_memory(),
             Ending::Exceeded(Exceeded::Output) => {
                 (Verdict::OutputLimit, format!("more than {} MiB of output", capture::LIMIT >> 20))
             }
             Ending::Failure { code, description } => match &self.program.origin {
-                Origin::Source(_, language) if language.ran_out_of_heap(&stderr) => out_of_memory(),
-                Origin::Source(..) => (Verdict::RuntimeError, description),
                 Origin::Command(words) => {
-                    start::check_it_started(&words[1..], code, &stderr)?;
+                    start::check_it_started(&words[1..], code, &judged.stderr)?;
                     (Verdict::RuntimeError, description)
                 }
+                _ if judged.exhausted() == Some(Exhausted::Heap) => out_of_memory(),
+                _ => (
+                    Verdict::RuntimeError,
+                    judged.sanitizer.as_ref().map_or(description, |report| {
+                        format!("{}:{}: {}", report.file, report.line, report.message)
+                    }),
+                ),
             },
             Ending::Success => {
-                faults = trial.faults_in(self.judge, &stdout)?;
-                match faults.iter().enumerate().find_map(|(at, fault)| Some((at, fault.as_ref()?)))
-                {
-                    None => (Verdict::Accepted, String::new()),
-                    Some((_, fault)) if faults.len() == 1 => (Verdict::WrongAnswer, fault.clone()),
-                    Some((wrong, fault)) => {
-                        case = wrong;
-                        (Verdict::WrongAnswer, format!("{fault} for case {}", wrong + 1))
+                judged.faults = trial.faults_in(self.judge, &judged.stdout)?;
+                judged.case = judged.faults.iter().position(Option::is_some).unwrap_or(0);
+                match judged.faults.get(judged.case) {
+                    Some(Some(fault)) if judged.faults.len() > 1 => {
+                        (Verdict::WrongAnswer, format!("{fault} for case {}", judged.case + 1))
                     }
+                    Some(Some(fault)) => (Verdict::WrongAnswer, fault.clone()),
+                    _ => (Verdict::Accepted, String::new()),
                 }
             }
         };
-        Ok(Judged {
-            verdict,
-            reason,
-            case,
-            faults,
-            time: run.time,
-            cpu_time: run.cpu_time,
-            memory: run.memory,
-            is_warm: false,
-            has_read_input: true,
-            stdout,
-            stderr,
-        })
+        if judged.verdict != Verdict::Accepted
+            && self.launch.as_ref().is_ok_and(Launch::is_confined)
+            && let Some(refusal) = symptoms::refusal(&judged.stderr)
+        {
+            judged.reason += &format!("; {refusal}");
+        }
+        Ok(judged)
     }
 }

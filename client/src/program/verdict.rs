@@ -1,8 +1,12 @@
 //! What a judge says of a run.
 
+use super::symptoms::{self, Exhausted, Finding};
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A crash after this much memory is taken for a full stack.
+const FULL_STACK: usize = 400 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -10,6 +14,7 @@ pub enum Verdict {
     TimeLimit,
     MemoryLimit,
     OutputLimit,
+    #[default]
     CompileError,
 }
 
@@ -38,7 +43,7 @@ impl Verdict {
 }
 
 /// A run and its verdict.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Judged {
     pub verdict: Verdict,
     /// Empty for AC.
@@ -57,8 +62,10 @@ pub struct Judged {
     pub has_read_input: bool,
     /// What was judged: standard output, or the file at `OUTPUT_PATH`.
     pub stdout: String,
-    /// For CE, the compiler's message.
+    /// The end of standard error or, for CE, the compiler's message.
     pub stderr: String,
+    /// The report that ended the run, if the build has sanitizers.
+    pub sanitizer: Option<Finding>,
 }
 
 impl Judged {
@@ -71,19 +78,10 @@ impl Judged {
         }
     }
 
-    pub(super) fn compile_error(reason: &str, message: String) -> Self {
-        Self {
-            verdict: Verdict::CompileError,
-            reason: reason.into(),
-            case: 0,
-            faults: Vec::new(),
-            time: Duration::ZERO,
-            cpu_time: Duration::ZERO,
-            memory: 0,
-            is_warm: false,
-            has_read_input: false,
-            stdout: String::new(),
-            stderr: message,
-        }
+    /// The memory that the run crashed for want of.
+    pub fn exhausted(&self) -> Option<Exhausted> {
+        let has_filled_stack =
+            self.verdict == Verdict::RuntimeError && self.memory >= FULL_STACK && !self.is_warm;
+        symptoms::exhausted(&self.stderr).or(has_filled_stack.then_some(Exhausted::Stack))
     }
 }

@@ -1,25 +1,26 @@
 //! An interpreter that stays up between runs, since its start is nearly all of a short run.
 //!
-//! The servers are `support/fork_server.py` and `support/Launcher.java`. For each byte on its
-//! standard input, a server runs the program once on the file at `PUZZLE_INPUT`, isolated from
-//! earlier runs. The program writes to the server's own outputs. The server then ends each output
-//! with a trailer: [`MARK`], the exit code, CPU microseconds, bytes of memory, and a newline. It
-//! also writes one trailer when it is ready.
+//! The servers are `fork_server.py`, `Launcher.java` and `context_server.cjs` in `support`. A request
+//! is a line on standard input: the value for [`SWITCH`], and the time limit in microseconds. The
+//! server runs the program once on the file at `PUZZLE_INPUT`, isolated from earlier runs. The
+//! program writes to the server's own outputs. The server then ends each output with a trailer:
+//! [`MARK`], the exit code, CPU microseconds, bytes of memory, and a newline. It also writes one
+//! trailer when it is ready. A server that can end a run at its limit gives the exit code -1.
 
-use super::capture::{Capture, Keep};
-use super::hackerrank::OutputFile;
-use super::launch::Launch;
-use super::process::{Ending, Run};
+use super::capture::Capture;
+use super::launch::{Launch, Workspace};
+use super::process::{Ending, Execution};
 use super::watch::{Exceeded, RunLimits, TICK, Watch};
-use crate::sys::interrupt::{self, ScratchFolder};
+use crate::sys::interrupt;
 use crate::sys::pipes::Pipes;
 use crate::sys::process::ProcessTree;
-use std::fs::File;
-use std::io::{self, PipeWriter, Seek, Write};
+use parking_lot::Mutex;
+use std::io::{self, PipeWriter, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+/// The variable by which one build of several versions of a program knows which of them to be.
+pub const SWITCH: &str = "PUZZLE_SWITCH";
 const MARK: &[u8] = b"\0end of run ";
 const LONGEST_TRAILER: usize = 80;
 /// A run that writes more than this is left to a fresh process.
@@ -31,18 +32,13 @@ const MOST_FAULTS: usize = 3;
 /// Servers for one program, as many as there are runs at once.
 pub struct WarmPool {
     launch: Launch,
-    has_output_file: bool,
     idle: Mutex<Vec<Server>>,
     faults: AtomicUsize,
 }
 
 impl WarmPool {
-    pub fn new(launch: Launch, has_output_file: bool) -> Self {
-        Self { launch, has_output_file, idle: Mutex::default(), faults: AtomicUsize::new(0) }
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Server>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn new(launch: Launch) -> Self {
+        Self { launch, idle: Mutex::default(), faults: AtomicUsize::new(0) }
     }
 
     /// Notes that a warm run went wrong where a fresh one would not.
@@ -51,25 +47,21 @@ impl WarmPool {
     }
 
     /// `None` if the run must be made in a fresh process after all.
-    pub fn run(&self, input: &str, limits: RunLimits) -> Option<Run> {
+    pub fn run(&self, input: &str, limits: RunLimits, switch: u32) -> Option<Execution> {
         if self.faults.load(Ordering::Relaxed) >= MOST_FAULTS {
             return None;
         }
         let _deferral = interrupt::defer();
-        let attempt = || -> io::Result<Run> {
-            let idle = self.idle().pop();
-            let mut server = match idle {
-                Some(server) => server,
-                None => Server::start(&self.launch, self.has_output_file)?,
-            };
-            let run = server.run(input, limits)?;
-            // A run that passed a limit is still going, and ends with its server.
-            if !matches!(run.ending, Ending::Exceeded(_)) {
-                self.idle().push(server);
-            }
-            Ok(run)
-        };
-        attempt().inspect_err(|_| self.count_fault()).ok()
+        let idle = self.idle.lock().pop();
+        let server = idle.map_or_else(|| Server::start(&self.launch, limits), Ok);
+        let mut server = server.inspect_err(|_| self.count_fault()).ok()?;
+        // The other versions of a program may well flood or crash, which says nothing of the server.
+        let count_fault = |_: &_| _ = (switch == 0).then(|| self.count_fault());
+        let execution = server.run(input, limits, switch).inspect_err(count_fault).ok()?;
+        if server.is_ready {
+            self.idle.lock().push(server);
+        }
+        Some(execution)
     }
 }
 
@@ -77,70 +69,69 @@ struct Server {
     tree: ProcessTree,
     pipes: Pipes,
     requests: PipeWriter,
-    input: File,
-    output_file: Option<OutputFile>,
-    _folder: ScratchFolder,
+    workspace: Workspace,
+    /// Otherwise its last run is still going, and ends with it.
+    is_ready: bool,
 }
 
 impl Server {
-    fn start(launch: &Launch, has_output_file: bool) -> io::Result<Self> {
-        let folder = ScratchFolder::new()?;
-        let input_path = folder.path().join("input");
-        let input = File::create(&input_path)?;
+    fn start(launch: &Launch, limits: RunLimits) -> io::Result<Self> {
+        let workspace = Workspace::new("")?;
         let (stdin, requests) = io::pipe()?;
-        let mut command = launch.command();
-        command.stdin(stdin).env("PUZZLE_INPUT", input_path);
-        let output_file = has_output_file.then(|| OutputFile::offer(&mut command)).transpose()?;
-        let (tree, pipes) = ProcessTree::spawn(command)?;
-        let mut server = Self { tree, pipes, requests, input, output_file, _folder: folder };
-        match server.await_trailers(RunLimits { time: START_TIME, memory: usize::MAX })?.ending {
-            Ending::Success => Ok(server),
-            _ => Err(io::Error::other("the server did not start")),
-        }
+        let launch = launch.clone().env("PUZZLE_INPUT", workspace.input_path());
+        let (tree, pipes) = launch.spawn(&workspace, stdin.into())?;
+        let mut server = Self { tree, pipes, requests, workspace, is_ready: false };
+        server.await_trailers(RunLimits { time: START_TIME, ..limits })?;
+        if server.is_ready { Ok(server) } else { Err(io::Error::other("it did not start")) }
     }
 
-    fn run(&mut self, input: &str, limits: RunLimits) -> io::Result<Run> {
-        self.input.rewind()?;
-        self.input.write_all(input.as_bytes())?;
-        self.input.set_len(input.len() as u64)?;
-        self.requests.write_all(b"\n")?;
-        let mut run = self.await_trailers(limits)?;
-        if let Some(output) = self.output_file.as_ref().and_then(OutputFile::take) {
-            run.stdout = output;
-        }
-        Ok(run)
+    fn run(&mut self, input: &str, limits: RunLimits, switch: u32) -> io::Result<Execution> {
+        self.workspace.set_input(input)?;
+        let request = format!("{switch} {}\n", limits.time.as_micros().max(1));
+        self.requests.write_all(request.as_bytes())?;
+        self.await_trailers(limits)
     }
 
-    fn await_trailers(&mut self, limits: RunLimits) -> io::Result<Run> {
-        let mut watch = Watch::start(limits);
+    fn await_trailers(&mut self, limits: RunLimits) -> io::Result<Execution> {
+        // The server has the first chance to end a run.
+        let mut watch = Watch::start(RunLimits { time: limits.time + 2 * TICK, ..limits });
         let mut outputs = [Vec::new(), Vec::new()];
+        self.is_ready = false;
         let (ending, cpu_time, memory) = loop {
             self.pipes.read(TICK, |stream, block| outputs[stream].extend(block));
             if let [Some(trailer), Some(other)] = outputs.each_ref().map(|end| Trailer::of(end)) {
                 outputs[0].truncate(trailer.start);
                 outputs[1].truncate(other.start);
-                break (trailer.ending(), trailer.cpu_time, trailer.memory);
+                self.is_ready = true;
+                let is_late = limits.is_out_of_time(watch.elapsed(), trailer.cpu_time);
+                let ending = match if is_late { -1 } else { trailer.code } {
+                    -1 => Ending::Exceeded(Exceeded::Time),
+                    0 => Ending::Success,
+                    code => Ending::Failure {
+                        code: Some(code),
+                        description: format!("exit status: {code}"),
+                    },
+                };
+                break (ending, trailer.cpu_time, trailer.memory);
             }
-            let has_written_too_much = outputs.iter().any(|output| output.len() > MOST_OUTPUT)
-                || self.output_file.as_ref().is_some_and(OutputFile::is_past_limit);
-            if has_written_too_much
+            if outputs.iter().any(|output| output.len() > MOST_OUTPUT)
                 || interrupt::is_pending()
                 || self.pipes.are_closed()
                 || self.tree.has_exited()?
             {
                 return Err(io::Error::other("the run did not finish"));
             }
-            if let Some(exceeded) = watch.check(&mut self.tree) {
-                break (Ending::Exceeded(exceeded), watch.elapsed(), watch.sampled_peak);
+            if let Some(exceeded) = watch.check(&mut self.tree, &self.workspace) {
+                break (Ending::Exceeded(exceeded), watch.cpu_time, watch.peak_memory);
             }
         };
         let time = watch.elapsed();
-        let ending = if time > limits.time { Ending::Exceeded(Exceeded::Time) } else { ending };
-        let mut stdout = Capture::new(Keep::Start);
-        stdout.push(&outputs[0]);
-        let mut stderr = Capture::new(Keep::End);
-        stderr.push(&outputs[1]);
-        Ok(Run { ending, time, cpu_time, memory, stdout, stderr })
+        if self.is_ready && self.workspace.holds_more_than(limits.files) {
+            return Err(io::Error::other("the runs have filled their folder"));
+        }
+        let [stdout, stderr] = outputs.map(|output| Capture::of(&output));
+        let stdout = self.workspace.take_output().unwrap_or(stdout);
+        Ok(Execution { ending, time, cpu_time, memory, stdout, stderr, has_read_input: true })
     }
 }
 
@@ -165,14 +156,5 @@ impl Trailer {
             cpu_time: Duration::from_micros(fields.next()?.parse().ok()?),
             memory: fields.next()?.parse().ok()?,
         })
-    }
-
-    fn ending(&self) -> Ending {
-        match self.code {
-            0 => Ending::Success,
-            code => {
-                Ending::Failure { code: Some(code), description: format!("exit status: {code}") }
-            }
-        }
     }
 }

@@ -24,6 +24,7 @@ pub struct RunRecord<'a> {
     stdout: Option<String>,
     stderr: Option<String>,
     memory_mib: Option<f64>,
+    cpu_seconds: Option<f64>,
 }
 
 /// Up to `most` lines of `width` characters under a label, made safe for a terminal.
@@ -78,6 +79,7 @@ impl Judged {
             stdout: Some(sanitized(&self.stdout)),
             stderr: Some(sanitized(&self.stderr)),
             memory_mib: has_run.then_some(tenths_of_mib / 10.0),
+            cpu_seconds: has_run.then_some(self.cpu_time.as_secs_f64()),
         }
     }
 

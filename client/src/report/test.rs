@@ -3,7 +3,7 @@
 use super::junit::{Junit, TestCase, TestResult};
 use super::run::RunRecord;
 use super::{Record, Reporter, print, print_json};
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Input;
 use crate::message::Message;
 use crate::pipeline::Case;
@@ -37,7 +37,7 @@ impl Places {
 
 /// One program's runs, added up.
 #[derive(Default)]
-pub struct Score {
+struct Score {
     runs: BTreeMap<Verdict, u64>,
     slowest: Duration,
     peak_memory: usize,
@@ -45,17 +45,13 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn add(&mut self, judged: &Judged, places: &Places) {
+    fn add(&mut self, judged: &Judged, places: &Places) {
         *self.runs.entry(judged.verdict).or_default() += 1;
         self.slowest = self.slowest.max(judged.time);
         self.peak_memory = self.peak_memory.max(judged.memory);
         if judged.verdict != Verdict::Accepted {
             self.first_failure.get_or_insert_with(|| places.of_case(judged.case));
         }
-    }
-
-    pub fn has_failure(&self) -> bool {
-        self.first_failure.is_some()
     }
 }
 
@@ -81,23 +77,26 @@ pub struct TestReport<'a> {
     judge: Judge,
     format: Format,
     junit: Option<Junit>,
+    /// Of the program that is being reported.
+    score: Score,
 }
 
 impl<'a> TestReport<'a> {
     pub fn new(
         reporter: &'a Reporter,
         judge: Judge,
-        programs: &[Program],
+        programs: &[&str],
         is_json: bool,
         junit: Option<PathBuf>,
     ) -> Self {
-        let widths = programs.iter().map(|program| printable(&program.name()).width());
+        let widths = programs.iter().map(|name| printable(name).width());
         let format = match programs {
             _ if is_json => Format::Json,
             [_] => Format::Lines,
             _ => Format::Table(widths.fold("program".len(), usize::max)),
         };
-        Self { reporter, judge, format, junit: junit.map(|path| Junit::new(path, "puzzle test")) }
+        let junit = junit.map(|path| Junit::new(path, "puzzle test"));
+        Self { reporter, judge, format, junit, score: Score::default() }
     }
 
     pub fn message(&mut self, message: Message) {
@@ -109,8 +108,11 @@ impl<'a> TestReport<'a> {
 
     pub fn note(&self, program: &Program, text: &str) {
         let note = Message::note(text);
-        let place =
-            if program.is_source() { printable(&program.name()) } else { note.place.clone() };
+        let place = if program.source().is_some() {
+            printable(&program.name())
+        } else {
+            note.place.clone()
+        };
         self.reporter.say(note.at(place, None));
     }
 
@@ -134,9 +136,10 @@ impl<'a> TestReport<'a> {
         Ok(())
     }
 
-    pub fn not_built(&mut self, program: &Program, exit: Exit, cause: String) -> Outcome {
+    pub fn not_built(&mut self, name: &str, fatal: Fatal) -> Outcome {
+        let Fatal::Error(exit, cause) = fatal else { return Err(fatal) };
         self.message(Message::error(exit, cause));
-        self.row(&program.name(), "  error")
+        self.row(name, "  error")
     }
 
     pub fn refused(&mut self, input: &Input, case: &Case) -> Outcome {
@@ -187,6 +190,7 @@ impl<'a> TestReport<'a> {
         if judged.verdict != Verdict::Accepted {
             self.reporter.raise(Exit::Verdict);
         }
+        self.score.add(judged, places);
         let name = program.name();
         for (case, (solved, &(line, index))) in trial.boards.iter().zip(&places.cases).enumerate() {
             let (verdict, reason) = judged.of_case(case);
@@ -244,7 +248,7 @@ impl<'a> TestReport<'a> {
 
     fn warn_if_slow(&self, program: &Program, judged: &Judged, places: &Places) {
         if let Some(limit) = program.judge_time(self.judge)
-            && judged.time > limit
+            && judged.time.min(judged.cpu_time) > limit
             && judged.verdict != Verdict::TimeLimit
             && !matches!(self.format, Format::Table(_))
         {
@@ -266,7 +270,9 @@ impl<'a> TestReport<'a> {
         )
     }
 
-    pub fn score(&self, program: &Program, score: &Score) -> Outcome {
+    /// Ends the report on one program.
+    pub fn score(&mut self, program: &Program) -> Outcome {
+        let score = std::mem::take(&mut self.score);
         if self.format == Format::Lines && !score.runs.is_empty() {
             let count = |(verdict, count): (&Verdict, _)| format!("{count} {}", verdict.name());
             let counts: Vec<_> = score.runs.iter().map(count).collect();

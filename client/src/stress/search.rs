@@ -4,7 +4,6 @@ use super::climb::climb;
 use super::session::{Attempt, Session};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::program::Verdict;
 use crate::report::{Progress, Reporter};
 use crate::wording::counted;
 use puzzled_puzzles::{Instance, Item, Judge, Reader, Trials};
@@ -99,18 +98,11 @@ fn try_boards(
         if trials.is_empty() {
             return Ok(None);
         }
-        let mut has_switched = false;
         for (judged, trial) in runner.run_together(&trials).zip(&trials) {
-            let mut judged = judged?;
-            if judged.verdict != Verdict::Accepted {
-                if !has_switched && let Some(note) = runner.switch_layout(trial)? {
-                    progress.aside(|| reporter.say(Message::note(note)));
-                    (session.layout_note, has_switched) = (Some(note), true);
-                }
-                // The whole group ran in the layout that the program cannot read.
-                if has_switched {
-                    judged = runner.run(trial, runner.program.time)?;
-                }
+            let judged = judged?;
+            if let (None, Some(note)) = (session.layout_note, runner.layout_note()) {
+                progress.aside(|| reporter.say(Message::note(note)));
+                session.layout_note = Some(note);
             }
             let run = session.attempt(trial.clone(), judged)?;
             if run.has_failed() {

@@ -2,9 +2,9 @@
 
 use super::platform::signals::{self, Signal};
 use crate::exit::{Fatal, Outcome};
+use parking_lot::Mutex;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempDir;
 
 struct State {
@@ -15,18 +15,15 @@ struct State {
     scratch_folders: Vec<PathBuf>,
 }
 
-fn state() -> MutexGuard<'static, State> {
-    static STATE: Mutex<State> = Mutex::new(State {
-        deferrals: 0,
-        has_handled_signal: false,
-        has_deferred_signal: false,
-        scratch_folders: Vec::new(),
-    });
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static STATE: Mutex<State> = Mutex::new(State {
+    deferrals: 0,
+    has_handled_signal: false,
+    has_deferred_signal: false,
+    scratch_folders: Vec::new(),
+});
 
 fn on_signal(signal: Signal) {
-    let mut state = state();
+    let mut state = STATE.lock();
     state.has_handled_signal = true;
     let was_deferred = std::mem::take(&mut state.has_deferred_signal);
     if state.deferrals == 0 && !was_deferred {
@@ -76,13 +73,13 @@ pub fn pass_on() {
 pub struct Deferral(());
 
 pub fn defer() -> Deferral {
-    state().deferrals += 1;
+    STATE.lock().deferrals += 1;
     Deferral(())
 }
 
 impl Drop for Deferral {
     fn drop(&mut self) {
-        let mut state = state();
+        let mut state = STATE.lock();
         state.deferrals -= 1;
         state.has_deferred_signal = is_pending() && !state.has_handled_signal;
     }
@@ -93,7 +90,7 @@ pub struct ScratchFolder(TempDir);
 
 impl ScratchFolder {
     pub fn new() -> io::Result<Self> {
-        let mut state = state();
+        let mut state = STATE.lock();
         let folder = tempfile::Builder::new().prefix("puzzle-").tempdir()?;
         state.scratch_folders.push(folder.path().into());
         Ok(Self(folder))
@@ -106,8 +103,7 @@ impl ScratchFolder {
 
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
-        let mut state = state();
         _ = std::fs::remove_dir_all(self.path());
-        state.scratch_folders.retain(|folder| folder != self.path());
+        STATE.lock().scratch_folders.retain(|folder| folder != self.path());
     }
 }

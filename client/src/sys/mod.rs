@@ -1,5 +1,6 @@
 //! All code that differs between platforms. `unix` and `windows` offer the same items.
 
+mod child;
 pub mod interrupt;
 pub mod shell;
 #[cfg(unix)]
@@ -12,4 +13,5 @@ use unix as platform;
 #[cfg(windows)]
 use windows as platform;
 
+pub use child::Access;
 pub use platform::{console, files, pipes, process, toolchain};

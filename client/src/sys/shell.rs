@@ -1,5 +1,6 @@
 //! Command lines that a user can paste.
 
+use crate::wording::printable;
 use std::ffi::OsStr;
 
 /// One line for a POSIX shell or, on Windows, for PowerShell.
@@ -10,8 +11,15 @@ pub fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Strin
 }
 
 fn for_posix(words: &[String]) -> String {
-    // Quoting fails only on a NUL, which no argument can hold.
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    words.iter().map(|word| posix_word(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn posix_word(word: &str) -> String {
+    if printable(word) == word {
+        // Quoting fails only on a NUL, which is not printable.
+        return shlex::try_quote(word).unwrap_or_default().into();
+    }
+    format!("$'{}'", word.as_bytes().escape_ascii())
 }
 
 fn for_powershell(words: &[String]) -> String {
@@ -27,6 +35,10 @@ fn powershell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(is_plain) && !is_parsed {
         return word.into();
     }
+    if printable(word) != word {
+        let units: Vec<_> = word.encode_utf16().map(|unit| unit.to_string()).collect();
+        return format!("(-join [char[]]({}))", units.join(","));
+    }
     let mut quoted = String::from('\'');
     for symbol in word.chars() {
         // Typographic single quotes end a string too.
@@ -41,6 +53,12 @@ fn powershell_word(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_would_steer_a_terminal_is_escaped() {
+        assert_eq!(posix_word("\x1b[31m it's"), r"$'\x1b[31m it\'s'");
+        assert_eq!(powershell_word("\x1b["), "(-join [char[]](27,91))");
+    }
 
     #[test]
     fn powershell_gets_each_word_as_text() {

@@ -7,15 +7,21 @@ use super::args::{Common, Puzzle};
 use super::program::ProgramArgs;
 use crate::exit::{Fatal, Outcome};
 use crate::input::Inputs;
-use crate::pipeline::Pipeline;
-use crate::program::{Origin, Program};
+use crate::pipeline::{Backend, Pipeline};
+use crate::program::{Judged, Language, Origin, Program, Source, Trial};
 use crate::report::Reporter;
-use crate::report::test::TestReport;
+use crate::report::test::{Places, TestReport};
 use clap::Args;
 use entries::{Entry, each_entry};
-use puzzled_puzzles::{Detail, Judge};
-use session::Session;
+use puzzled_puzzles::{Batch, Detail, Judge};
+use session::{Options, Session, Submission, test_all};
 use std::path::PathBuf;
+
+/// A route is only for show, so it is not worth a search on an input longer than this.
+const LONGEST_INPUT_WITH_ROUTE: usize = 256 << 10;
+/// A file with any other extension may have been meant as the program.
+const INPUT_EXTENSIONS: [&str; 9] =
+    ["in", "txt", "json", "jsonl", "zip", "tar", "gz", "tgz", "zst"];
 
 #[derive(Args)]
 pub struct Test {
@@ -36,41 +42,46 @@ pub struct Test {
 }
 
 impl Test {
-    fn inputs_and_programs(&self) -> Outcome<(Inputs, Vec<Program>)> {
-        let mut paths = Vec::new();
-        let mut sources = Vec::new();
-        for path in &self.paths {
-            match Origin::source(path) {
-                Some(source) if self.program.command.is_empty() && !path.is_dir() => {
-                    sources.push(source);
-                }
-                _ => paths.push(path.clone()),
-            }
+    /// The paths of the inputs, and at least one program.
+    fn paths_and_submissions(&self) -> Outcome<(Vec<PathBuf>, Vec<Submission>)> {
+        let (judge, args) = (self.puzzle.judge, &self.program);
+        let is_source = |path: &PathBuf| {
+            args.command.is_empty() && Language::of(path).is_some() && !path.is_dir()
+        };
+        let (sources, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(is_source);
+        if sources.is_empty() {
+            let is_odd = |path: &&PathBuf| {
+                let extension = path.extension().filter(|_| path.is_file());
+                extension.is_some_and(|own| !INPUT_EXTENSIONS.iter().any(|known| own == *known))
+            };
+            let program = args.program(judge, paths.iter().rfind(is_odd))?;
+            return Ok((paths, vec![Submission { name: program.name(), program: Ok(program) }]));
         }
-        if paths.is_empty() {
-            paths.push("test".into());
-        }
-        let programs = self.program.programs(self.puzzle.judge, sources)?;
-        Ok((Inputs::find(&paths), programs))
+        let submission = |(path, source): (_, Outcome<Source>)| Submission {
+            name: Source::name_of(path),
+            program: source.map(|source| args.limits.program(Origin::Source(source), judge)),
+        };
+        Ok((paths, Source::read_all(&sources).into_iter().map(submission).collect()))
     }
 }
 
 pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
-    let (inputs, programs) = args.inputs_and_programs()?;
+    let (mut paths, submissions) = args.paths_and_submissions()?;
+    if paths.is_empty() {
+        paths.push("test".into());
+    }
     let pipeline = Pipeline::new(common.backend()?, judge, detail(judge)).with_stored_answers();
-    let mut report = TestReport::new(reporter, judge, &programs, common.json, args.junit.clone());
-    let options = session::Options {
-        judge,
-        backend: &pipeline.backend,
-        jobs: common.jobs,
-        stops_at_failure: args.fail_fast,
+    let names: Vec<_> = submissions.iter().map(|submission| &*submission.name).collect();
+    let report = TestReport::new(reporter, judge, &names, common.json, args.junit.clone());
+    let jobs = if names.len() > 1 { common.threads() } else { common.jobs.unwrap_or(1) };
+    let options = Options { judge, jobs, stops_at_failure: args.fail_fast };
+    let mut tester = Tester { pipeline: &pipeline, options, report };
+    let outcome = match &submissions[..] {
+        [only] => tester.test_one(Inputs::find(&paths), &only.program.clone()?),
+        _ => tester.test_several(Inputs::find(&paths), &submissions),
     };
-    let outcome = match &programs[..] {
-        [program] => test_one(&pipeline, inputs, program, options, &mut report),
-        _ => test_several(&pipeline, inputs, &programs, options, &mut report),
-    };
-    let saved = report.save();
+    let saved = tester.report.save();
     outcome.and(saved)
 }
 
@@ -79,60 +90,111 @@ fn detail(judge: Judge) -> Detail {
     if judge.prints_route() { Detail::Route } else { Detail::Steps }
 }
 
-/// Runs each input as it is read.
-fn test_one(
-    pipeline: &Pipeline,
-    inputs: Inputs,
-    program: &Program,
-    options: session::Options,
-    report: &mut TestReport,
-) -> Outcome {
-    let mut session = Session::start(program, options, report)?;
-    let read = each_entry(pipeline, options.judge, inputs, |entry| {
-        match entry {
-            Entry::Run(run) => session.add(run, report)?,
-            Entry::Message(message) => report.message(message),
-            Entry::Refused(input, case) => {
-                session.run_waiting(report)?;
-                report.refused(&input, &case)?;
-            }
-        }
-        if session.has_stopped() { Err(Fatal::Quiet) } else { Ok(()) }
-    });
-    if !session.has_stopped() {
-        read?;
-    }
-    session.finish(report)
+struct Tester<'a> {
+    pipeline: &'a Pipeline,
+    options: Options,
+    report: TestReport<'a>,
 }
 
-/// Reads and solves the inputs once, and then builds and runs one program after another.
-fn test_several(
-    pipeline: &Pipeline,
-    inputs: Inputs,
-    programs: &[Program],
-    options: session::Options,
-    report: &mut TestReport,
-) -> Outcome {
-    let mut runs = Vec::new();
-    each_entry(pipeline, options.judge, inputs, |entry| {
-        match entry {
-            Entry::Run(run) => runs.push(run),
-            Entry::Message(message) => report.message(message),
-            Entry::Refused(input, case) => report.refused(&input, &case)?,
+impl Tester<'_> {
+    /// Runs the inputs as they are read.
+    fn test_one(&mut self, inputs: Inputs, program: &Program) -> Outcome {
+        let mut session = Session::start(program, self.options)?;
+        self.report.built(
+            program,
+            &std::mem::take(&mut session.notes),
+            session.runner.compile_error(),
+        )?;
+        let mut waiting = Vec::new();
+        let read = each_entry(self.pipeline, self.options.judge, inputs, |entry| {
+            match entry {
+                Entry::Run(run) => waiting.push((run.trial, run.places)),
+                Entry::Message(message) => self.report.message(message),
+                Entry::Refused(input, case) => {
+                    self.run_waiting(&mut session, &mut waiting)?;
+                    self.report.refused(&input, &case)?;
+                }
+            }
+            if waiting.len() >= self.options.jobs {
+                self.run_waiting(&mut session, &mut waiting)?;
+            }
+            if session.has_stopped { Err(Fatal::Quiet) } else { Ok(()) }
+        });
+        if !session.has_stopped {
+            read?;
+        }
+        self.run_waiting(&mut session, &mut waiting)?;
+        self.report.score(program)
+    }
+
+    fn run_waiting(
+        &mut self,
+        session: &mut Session,
+        waiting: &mut Vec<(Trial, Places)>,
+    ) -> Outcome {
+        let (trials, places): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
+        let (program, runs) = (session.runner.program, session.run(&trials)?);
+        self.show(program, &runs, &trials, &places)?;
+        session.notes.drain(..).for_each(|note| self.report.note(program, &note));
+        Ok(())
+    }
+
+    /// Reads and solves the inputs once, and then tests the programs side by side.
+    fn test_several(&mut self, inputs: Inputs, submissions: &[Submission]) -> Outcome {
+        let mut runs = Vec::new();
+        each_entry(self.pipeline, self.options.judge, inputs, |entry| {
+            match entry {
+                Entry::Run(run) => runs.push((run.trial, run.places)),
+                Entry::Message(message) => self.report.message(message),
+                Entry::Refused(input, case) => self.report.refused(&input, &case)?,
+            }
+            Ok(())
+        })?;
+        let (trials, places): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+        self.report.start_table()?;
+        let test = |_: &str, session: &mut Session| {
+            let runs = session.run(&trials)?;
+            Ok((runs, session.notes.clone(), session.runner.compile_error().cloned()))
+        };
+        test_all(submissions, self.options, test, |submission, tested| {
+            let (Ok(program), Ok((runs, notes, error))) = (&submission.program, &tested) else {
+                return tested
+                    .map(drop)
+                    .or_else(|fatal| self.report.not_built(&submission.name, fatal));
+            };
+            self.report.built(program, notes, error.as_ref())?;
+            self.show(program, runs, &trials, &places)?;
+            self.report.score(program)
+        })
+    }
+
+    fn show(
+        &mut self,
+        program: &Program,
+        runs: &[Judged],
+        trials: &[Trial],
+        places: &[Places],
+    ) -> Outcome {
+        for ((judged, trial), places) in runs.iter().zip(trials).zip(places) {
+            let route = || with_routes(&self.pipeline.backend, self.options.judge, trial);
+            let routed = self.report.shows_route(judged).then(route).flatten();
+            self.report.run(program, judged, routed.as_ref().unwrap_or(trial), places)?;
         }
         Ok(())
-    })?;
-    report.start_table()?;
-    for program in programs {
-        match Session::start(program, options, report) {
-            Ok(mut session) => {
-                runs.iter().try_for_each(|run| session.add(run.clone(), report))?;
-                session.finish(report)?;
-            }
-            // One missing compiler or file must not cost the others their rows.
-            Err(Fatal::Error(exit, cause)) => report.not_built(program, exit, cause)?,
-            Err(fatal) => return Err(fatal),
-        }
     }
-    Ok(())
+}
+
+/// The trial with a route for each board, where one is cheap to find.
+fn with_routes(backend: &Backend, judge: Judge, trial: &Trial) -> Option<Trial> {
+    if judge.prints_route() || trial.input.len() > LONGEST_INPUT_WITH_ROUTE {
+        return None;
+    }
+    let boards: Vec<_> = trial.boards.iter().map(|solved| solved.board.clone()).collect();
+    let batch = Batch::new(judge, &boards).ok()?;
+    let answers = backend.handle().solve(&batch, 0..batch.len(), Detail::Route).ok()?;
+    let mut routed = trial.clone();
+    for (solved, answer) in routed.boards.iter_mut().zip(answers.iter()) {
+        solved.route = answer.ok().and_then(|answer| answer.route).map(Into::into);
+    }
+    Some(routed)
 }

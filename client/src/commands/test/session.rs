@@ -1,121 +1,120 @@
-//! One program's runs.
+//! One program's runs, and those of a whole class at once.
 
-use super::entries::PlannedRun;
-use crate::exit::Outcome;
-use crate::pipeline::Backend;
+use crate::exit::{Fatal, Outcome};
 use crate::program::{Judged, Program, Runner, Trial, Verdict};
-use crate::report::test::{Places, Score, TestReport};
-use puzzled_puzzles::{Batch, Detail, Judge};
+use crate::sys::process::can_confine;
+use parking_lot::Mutex;
+use puzzled_puzzles::Judge;
+use std::sync::mpsc;
 
-/// A route is only for show, so it is not worth a search on an input longer than this.
-const LONGEST_INPUT_WITH_ROUTE: usize = 256 << 10;
+/// More of an output than any report shows, in bytes.
+const KEPT_OUTPUT: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct Options {
     pub judge: Judge,
-    pub backend: &'a Backend,
-    pub jobs: Option<usize>,
+    /// Runs at once.
+    pub jobs: usize,
     pub stops_at_failure: bool,
 }
 
 pub struct Session<'a> {
-    runner: Runner<'a>,
-    options: Options<'a>,
-    /// The runs that wait for others to start with.
-    waiting: Vec<(Trial, Places)>,
-    score: Score,
+    pub runner: Runner<'a>,
+    /// What the user has yet to be told about the program.
+    pub notes: Vec<String>,
+    pub has_stopped: bool,
+    stops_at_failure: bool,
     has_explained: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn start(program: &'a Program, options: Options<'a>, report: &TestReport) -> Outcome<Self> {
-        // The times and the memory must be those that a judge would see.
-        let runner = Runner::new(options.judge, program, options.jobs)?.always_fresh();
-        report.built(program, runner.notes(), runner.compile_error())?;
-        let has_explained = runner.compile_error().is_some();
-        Ok(Self { runner, options, waiting: Vec::new(), score: Score::default(), has_explained })
+    pub fn start(program: &'a Program, options: Options) -> Outcome<Self> {
+        let Options { judge, jobs, stops_at_failure } = options;
+        let runner = Runner::always_fresh(judge, program, jobs)?;
+        let notes = runner.notes().into();
+        Ok(Self { runner, notes, has_stopped: false, stops_at_failure, has_explained: false })
     }
 
-    pub fn has_stopped(&self) -> bool {
-        self.options.stops_at_failure && self.score.has_failure()
-    }
-
-    pub fn add(&mut self, run: PlannedRun, report: &mut TestReport) -> Outcome {
-        self.waiting.push((run.trial, run.places));
-        if self.waiting.len() < self.runner.jobs { Ok(()) } else { self.run_waiting(report) }
-    }
-
-    pub fn run_waiting(&mut self, report: &mut TestReport) -> Outcome {
-        let (trials, places): (Vec<_>, Vec<_>) = self.waiting.drain(..).unzip();
-        if self.has_stopped() {
-            return Ok(());
-        }
-        let program = self.runner.program;
-        let mut has_switched_layout = false;
-        for ((judged, trial), places) in self.runner.run_together(&trials).zip(&trials).zip(places)
+    /// A verdict for each trial, up to the one that stops the session.
+    pub fn run(&mut self, trials: &[Trial]) -> Outcome<Vec<Judged>> {
+        let layout = self.runner.layout_note();
+        let together = |group| self.runner.run_together(group);
+        let mut verdicts = trials.chunks(self.runner.jobs).flat_map(together);
+        let mut runs = Vec::new();
+        while !self.has_stopped
+            && let Some(mut judged) = verdicts.next().transpose()?
         {
-            let mut judged = judged?;
-            let has_failed = judged.verdict != Verdict::Accepted;
-            if has_failed && let Some(note) = self.runner.switch_layout(trial)? {
-                report.note(program, note);
-                has_switched_layout = true;
-            }
-            if has_failed && has_switched_layout {
-                judged = self.runner.run(trial, program.time)?;
-            }
-            let routed = report.shows_route(&judged).then(|| self.with_routes(trial)).flatten();
-            self.score.add(&judged, &places);
-            report.run(program, &judged, routed.as_ref().unwrap_or(trial), &places)?;
-            if !self.has_explained && !judged.has_read_input && judged.verdict != Verdict::Accepted
-            {
+            let has_ended = matches!(judged.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+            if has_ended && !judged.has_read_input && !self.has_explained {
                 self.has_explained = true;
-                if let Some(cause) = self.why_input_is_unread(trial, &judged)? {
-                    report.note(program, &cause);
-                }
+                self.notes.extend(why_input_is_unread(&self.runner, &trials[runs.len()], &judged)?);
             }
-            if self.has_stopped() {
-                break;
-            }
+            self.has_stopped = self.stops_at_failure && judged.verdict != Verdict::Accepted;
+            let end = (0..=KEPT_OUTPUT).rfind(|&at| judged.stdout.is_char_boundary(at));
+            judged.stdout = judged.stdout[..end.unwrap_or(0)].into();
+            runs.push(judged);
         }
-        Ok(())
+        self.notes.extend(self.runner.layout_note().filter(|_| layout.is_none()).map(Into::into));
+        Ok(runs)
     }
+}
 
-    pub fn finish(mut self, report: &mut TestReport) -> Outcome {
-        self.run_waiting(report)?;
-        report.score(self.runner.program, &self.score)
+/// Only for a source: a command would be run again, and its runs may have effects.
+fn why_input_is_unread(runner: &Runner, trial: &Trial, judged: &Judged) -> Outcome<Option<String>> {
+    if runner.program.source().is_none() || runner.reads_input(trial)? {
+        return Ok(None);
     }
+    Ok(match runner.named_input_file() {
+        _ if runner.lacks_main() => {
+            Some("the source only defines functions, and nothing calls them".into())
+        }
+        Some(file) => Some(format!("the program reads {file}, and not its standard input")),
+        None if judged.verdict == Verdict::WrongAnswer => {
+            Some("the program never read its standard input".into())
+        }
+        None => None,
+    })
+}
 
-    /// The trial with a route for each board, where one is cheap to find.
-    fn with_routes(&self, trial: &Trial) -> Option<Trial> {
-        if self.options.judge.prints_route() || trial.input.len() > LONGEST_INPUT_WITH_ROUTE {
-            return None;
-        }
-        let boards: Vec<_> = trial.boards.iter().map(|solved| solved.board.clone()).collect();
-        let batch = Batch::new(self.options.judge, &boards).ok()?;
-        let answers =
-            self.options.backend.handle().solve(&batch, 0..batch.len(), Detail::Route).ok()?;
-        let mut routed = trial.clone();
-        for (solved, answer) in routed.boards.iter_mut().zip(answers.iter()) {
-            solved.route = answer.ok().and_then(|answer| answer.route).map(Into::into);
-        }
-        Some(routed)
-    }
+/// What one person handed in.
+pub struct Submission {
+    pub name: String,
+    pub program: Outcome<Program>,
+}
 
-    /// Only for a source: a command would be run again, and its runs may have effects.
-    fn why_input_is_unread(&self, trial: &Trial, judged: &Judged) -> Outcome<Option<String>> {
-        let has_ended = matches!(judged.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-        if !self.runner.program.is_source() || !has_ended || self.runner.reads_input(trial)? {
-            return Ok(None);
-        }
-        Ok(match self.runner.named_input_file() {
-            _ if self.runner.lacks_main() => {
-                Some("the source only defines functions, and nothing calls them".into())
-            }
-            Some(file) => Some(format!("the program reads {file}, and not its standard input")),
-            None if judged.verdict == Verdict::WrongAnswer => {
-                Some("the program never read its standard input".into())
-            }
-            None => None,
-        })
+/// Builds several programs at once, and gives each to `test` on a thread of its own. `report` gets
+/// the results in order. One missing compiler or file does not cost the others theirs.
+pub fn test_all<T: Send>(
+    submissions: &[Submission],
+    options: Options,
+    test: impl Fn(&str, &mut Session) -> Outcome<T> + Sync,
+    mut report: impl FnMut(&Submission, Outcome<T>) -> Outcome,
+) -> Outcome {
+    let programs = submissions.iter().flat_map(|submission| &submission.program);
+    if programs.filter(|program| !program.is_trusted).count() > 1 && !can_confine() {
+        return Err(Fatal::bad(
+            "this system cannot keep programs from your files, or from each other's; \
+             to run several all the same, give --trust",
+        ));
     }
+    let options_of_one =
+        Options { jobs: (options.jobs / submissions.len().max(1)).max(1), ..options };
+    let (senders, results): (Vec<_>, Vec<_>) = submissions.iter().map(|_| mpsc::channel()).unzip();
+    let waiting = Mutex::new(submissions.iter().zip(senders));
+    let next = || waiting.lock().next();
+    let work = || {
+        while let Some((Submission { name, program }, sender)) = next() {
+            let program = program.as_ref().map_err(Clone::clone);
+            let session = program.and_then(|program| Session::start(program, options_of_one));
+            _ = sender.send(session.and_then(|mut session| test(name, &mut session)));
+        }
+    };
+    std::thread::scope(|scope| {
+        (0..options.jobs.min(submissions.len())).for_each(|_| _ = scope.spawn(work));
+        let outcome = submissions.iter().zip(results).try_for_each(|(submission, result)| {
+            report(submission, result.recv().map_err(|_| Fatal::Quiet)?)
+        });
+        waiting.lock().by_ref().for_each(drop);
+        outcome
+    })
 }

@@ -1,24 +1,50 @@
-//! What every language's build shares: the source's text, a folder, and running a compiler.
+//! What every language's build shares: the source's files, a folder, and running a compiler.
 
-use super::scan::{self, Code, Syntax};
+use super::files::{Part, Source};
+use super::languages::{Kind, Language};
+use super::scan::{self, Code};
+use super::tools::{self, Installed, Tool};
 use crate::exit::{Fatal, Outcome};
-use crate::program::capture::{Keep, decode};
+use crate::program::capture;
 use crate::program::launch::Launch;
-use crate::program::process::{self, Ending};
-use crate::program::watch::RunLimits;
+use crate::program::process::{self, Ending, Feed};
+use crate::program::symptoms::Finding;
+use crate::sys::Access;
 use crate::sys::interrupt::ScratchFolder;
 use puzzled_puzzles::Judge;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
-const LARGEST_SOURCE: usize = 16 << 20;
-const COMPILER_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(300), memory: usize::MAX };
+/// The bytes of stack that a program may use, if its memory allows.
+pub const STACK: usize = 512 << 20;
+/// How compilers and linkers say that something is defined in no file that they were given.
+const SIGNS_OF_A_MISSING_FILE: [&str; 4] =
+    ["undefined", "unresolved", "cannot find symbol", "does not exist"];
+
+#[derive(Clone)]
+pub struct Settings<'a> {
+    pub judge: Judge,
+    /// The limit of a run, in bytes.
+    pub memory: usize,
+    pub is_trusted: bool,
+    /// Whether to build a server for warm runs too.
+    pub is_warm: bool,
+    pub has_sanitizers: bool,
+    /// More flags for the compiler.
+    pub flags: &'a [&'a str],
+    /// The only one to try.
+    pub recipe: Option<Recipe>,
+}
+
+/// A version of the language, and the files to compile besides the main one.
+#[derive(Clone)]
+pub struct Recipe {
+    version: &'static str,
+    parts: Vec<PathBuf>,
+}
 
 pub enum BuildError {
-    /// The source is at fault, and this is the compiler's message.
+    /// The compiler's message.
     Rejected(String),
     Fatal(Fatal),
 }
@@ -35,105 +61,118 @@ pub struct Executable {
     pub warm: Option<Launch>,
 }
 
-impl From<Launch> for Executable {
-    fn from(fresh: Launch) -> Self {
-        Self { fresh, warm: None }
-    }
-}
-
 /// The folder of a build, and what was learnt about its source.
 pub struct Built {
     folder: ScratchFolder,
     pub notes: Vec<String>,
+    pub warnings: Vec<Finding>,
     pub lacks_main: bool,
+    pub has_sanitizers: bool,
     pub named_input_file: Option<String>,
+    pub recipe: Option<Recipe>,
+    /// The user's names for the source's files.
+    pub files: Vec<String>,
     /// Each name that the build made up, and the user's own.
     pub(super) renamed: Vec<(String, String)>,
 }
 
 impl Built {
-    /// A compiler's or a program's message, in terms of the user's own file.
+    /// A compiler's or a program's message, in terms of the user's own files.
     pub fn restore_names(&self, message: &str) -> String {
-        let mut message =
-            message.replace(&format!("{}{MAIN_SEPARATOR}", self.folder.path().display()), "");
-        for (ours, theirs) in &self.renamed {
-            message = message.replace(ours, theirs);
-        }
-        message
+        let restore = |text: String, (ours, theirs): &(String, String)| text.replace(ours, theirs);
+        self.renamed.iter().fold(message.into(), restore)
     }
 }
 
-pub struct Build {
-    /// The user's file.
-    pub path: PathBuf,
-    /// The name of its copy, which is plain whatever the user's is.
+pub struct Build<'a> {
+    pub language: &'static Language,
+    pub settings: Settings<'a>,
+    /// The user's main file.
+    pub path: &'a Path,
+    /// The folder of the main file's copy, and its name, which is plain whatever the user's is.
+    home: PathBuf,
     pub file_name: String,
     pub text: String,
     pub code: Code,
+    /// The other files, with the full paths of their copies.
+    pub parts: Vec<Part>,
     /// The function that LeetCode would call, if the judge is LeetCode and the source has one.
     pub leetcode_function: Option<String>,
-    pub memory: usize,
-    pub stack: usize,
+    /// What the tools need. Only a compiler may write.
+    pub access: Access,
     pub built: Built,
 }
 
-impl Build {
-    pub fn new(
-        path: &Path,
-        extension: &str,
-        syntax: Syntax,
-        judge: Judge,
-        memory: usize,
-        stack: usize,
-    ) -> Outcome<Self> {
-        let shown = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(LARGEST_SOURCE as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| Fatal::bad(format!("cannot read {shown}: {error}")))?;
-        if bytes.len() > LARGEST_SOURCE {
-            let limit = LARGEST_SOURCE >> 20;
-            return Err(Fatal::bad(format!("{shown} is past a source's limit of {limit} MiB")));
-        }
-        let text = decode(&bytes);
-        let code = Code::new(&text, syntax);
-        let file_name = format!("Main.{extension}");
+impl<'a> Build<'a> {
+    pub fn new(source: &'a Source, settings: Settings<'a>) -> Outcome<Self> {
+        let (language, code) = (source.language, source.code());
         let folder = ScratchFolder::new()
             .map_err(|error| Fatal::bad(format!("cannot make a folder to build in: {error}")))?;
+        let root = folder.path().to_owned();
+        // The JVM cannot open a path that its locale cannot write.
+        let is_flat = matches!(language.kind, Kind::Java | Kind::Kotlin | Kind::Go);
+        let own_folder =
+            source.main.path.parent().filter(|folder| !is_flat && folder.iter().count() > 0);
+        let home = own_folder.map_or(root.clone(), |folder| root.join(folder));
+        let file_name = format!("Main.{}", language.extensions[0]);
+        let prefix =
+            |folder: &Path| (format!("{}{MAIN_SEPARATOR}", folder.display()), String::new());
+        let mut renamed =
+            vec![prefix(&home), prefix(&root), (file_name.clone(), source.name.clone())];
+        let mut files = vec![source.name.clone()];
+        let mut parts = source.parts.clone();
+        for (number, Part { file, .. }) in parts.iter_mut().enumerate() {
+            files.push(file.path.display().to_string());
+            if is_flat {
+                let plain = format!("Part{number}.{}", language.extensions[0]);
+                renamed.push((plain.clone(), file.path.display().to_string()));
+                file.path = plain.into();
+            }
+            file.path = root.join(&file.path);
+        }
+        let leetcode_function =
+            scan::leetcode_function(&code).filter(|_| is_leetcode(settings.judge)).map(Into::into);
+        let has_harness = leetcode_function.is_some()
+            && matches!(language.kind, Kind::Cpp | Kind::Java | Kind::Kotlin);
         let built = Built {
             folder,
             notes: Vec::new(),
-            lacks_main: false,
+            warnings: Vec::new(),
+            lacks_main: !language.is_script() && !code.has_name(&["main"]) && !has_harness,
+            has_sanitizers: settings.has_sanitizers,
             named_input_file: scan::named_input_file(&code).map(Into::into),
-            renamed: vec![(file_name.clone(), shown)],
+            recipe: None,
+            files,
+            renamed,
         };
-        let leetcode_function = scan::leetcode_function(&code)
-            .filter(|_| judge.name().starts_with("leetcode"))
-            .map(Into::into);
+        let access = Access { readable: vec![root], ..Access::default() };
+        let (path, text) = (&source.path, source.text().into());
         Ok(Self {
-            path: path.into(),
+            language,
+            settings,
+            path,
+            home,
             file_name,
             text,
             code,
+            parts,
             leetcode_function,
-            memory,
-            stack,
+            access,
             built,
         })
     }
 
-    /// The full path of a file in the build's folder.
-    pub fn file(&self, name: &str) -> PathBuf {
-        self.built.folder.path().join(name)
+    /// The full path of a file beside the main one's copy.
+    pub fn file(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.home.join(name)
     }
 
-    /// The folder of the user's file.
+    /// The folder of the user's file, which only a trusted source can read.
     pub fn source_folder(&self) -> PathBuf {
-        let path = std::path::absolute(&self.path).unwrap_or_default();
-        path.parent().map_or_else(PathBuf::new, Into::into)
+        std::path::absolute(self.path).unwrap_or_default().with_file_name("")
     }
 
-    pub fn write(&self, name: &str, contents: &str) -> Outcome<PathBuf> {
+    pub fn write(&self, name: impl AsRef<Path>, contents: &str) -> Outcome<PathBuf> {
         let path = self.file(name);
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
@@ -142,73 +181,132 @@ impl Build {
         Ok(path)
     }
 
-    /// Runs a compiler in the build's folder, and returns what it printed to standard output.
-    pub fn compile(&self, compiler: &Launch) -> Result<String, BuildError> {
-        let folder = self.built.folder.path();
-        let mut command = compiler.command();
-        // A compiler that is killed leaves its temporary files behind.
-        command.current_dir(folder).env("TMPDIR", folder);
-        self.run_tool(command)
+    /// Writes the copy of each file as `rewrite` gives it, and returns the path of the main one.
+    pub fn write_sources(&self, rewrite: impl Fn(&str) -> String) -> Outcome<PathBuf> {
+        for Part { file, .. } in &self.parts {
+            self.write(&file.path, &rewrite(&file.text))?;
+        }
+        self.write(&self.file_name, &rewrite(&self.text))
     }
 
-    /// Like [`Self::compile`], in whatever folder `command` has.
-    pub fn run_tool(&self, mut command: Command) -> Result<String, BuildError> {
-        command.stdin(Stdio::null());
-        let name = command.get_program().to_string_lossy().into_owned();
-        let run = process::run(command, COMPILER_LIMITS, Keep::Start, None)?;
-        let message = run.stderr.text() + &run.stdout.text();
-        match run.ending {
-            Ending::Success => Ok(run.stdout.text()),
-            Ending::Exceeded(_) => Err(BuildError::Rejected(format!(
-                "the compiler ran for more than {} s, or wrote without end\n{message}",
-                COMPILER_LIMITS.time.as_secs()
-            ))),
-            Ending::Failure { .. } if blames_the_source(&message) => {
-                Err(BuildError::Rejected(message))
-            }
-            Ending::Failure { description, .. } => {
-                let cause = message.lines().find(|line| !line.trim().is_empty());
-                Err(Fatal::bad(format!("{name} does not work: {}", cause.unwrap_or(&description)))
-                    .into())
-            }
+    /// Finds a tool, and lets the build and its program read what was installed with it.
+    pub fn tool(&mut self, tool: &'static Tool) -> Outcome<&'static Installed> {
+        let installed = tool.find()?;
+        self.access.readable.extend_from_slice(&installed.folders);
+        Ok(installed)
+    }
+
+    /// The language's compiler, with the flags of its row.
+    pub fn compiler(&mut self) -> Outcome<Launch> {
+        let installed = self.tool(self.language.compiler)?;
+        Ok(installed.launch.clone().args(self.language.flags.split_whitespace()))
+    }
+
+    /// The program that was built, confined unless it is trusted.
+    pub fn executable(&self, fresh: Launch, warm: Option<Launch>) -> Executable {
+        let access =
+            Access { writable: Vec::new(), file_bytes: capture::LIMIT, ..self.access.clone() };
+        let confine = |mut launch: Launch| {
+            launch.access = (!self.settings.is_trusted).then(|| access.clone());
+            launch
+        };
+        Executable {
+            fresh: confine(fresh),
+            warm: warm.filter(|_| self.settings.is_warm).map(confine),
         }
     }
 
-    /// Compiles under each version of the language until one works.
-    /// If none does, the message is that of the version with the fewest errors.
+    /// Runs a compiler beside the main file's copy, and keeps its warnings.
+    pub fn compile(&mut self, mut compiler: Launch) -> Result<(), BuildError> {
+        let mut access =
+            Access { file_bytes: tools::LIMITS.files, is_compiler: true, ..self.access.clone() };
+        access.writable.push(self.built.folder.path().into());
+        compiler.access = (!self.settings.is_trusted).then_some(access);
+        compiler.folder = Some(self.home.clone());
+        let run = process::run(&compiler, Feed::Text(""), tools::LIMITS)?;
+        let message = self.built.restore_names(&(run.stderr.start() + &run.stdout.start()));
+        match run.ending {
+            Ending::Success => {
+                self.built.warnings = Finding::warnings(&message, &self.built.files);
+                Ok(())
+            }
+            Ending::Failure { .. } => Err(BuildError::Rejected(message)),
+            Ending::Exceeded(_) => Err(BuildError::Rejected(format!(
+                "error: the compiler took too much time or memory, or wrote without end\n{message}"
+            ))),
+        }
+    }
+
+    /// Compiles the main file under each version of the language until one works, with other files
+    /// once it turns out to need them. If none works, the message is the one with the fewest errors.
     pub fn compile_first(
         &mut self,
-        versions: &[&str],
-        compiler: impl Fn(&str) -> Launch,
+        versions: &[&'static str],
+        compiler: impl Fn(&[&str], &[PathBuf]) -> Launch,
     ) -> Result<(), BuildError> {
         let mut messages = Vec::new();
-        for (place, version) in versions.iter().enumerate() {
-            match self.compile(&compiler(version)) {
-                Ok(_) => {
-                    if place > 0 {
-                        let usual = versions[0];
+        let mut is_incomplete = false;
+        for recipe in self.settings.recipe.clone().map_or(self.recipes(versions), |one| vec![one]) {
+            if !recipe.parts.is_empty() && !is_incomplete && !messages.is_empty() {
+                continue;
+            }
+            let flags =
+                recipe.version.split_whitespace().chain(self.settings.flags.iter().copied());
+            let parts: Vec<_> =
+                recipe.parts.iter().map(|part| self.built.folder.path().join(part)).collect();
+            match self.compile(compiler(&flags.collect::<Vec<_>>(), &parts)) {
+                Ok(()) => {
+                    let (version, usual) = (recipe.version, versions[0]);
+                    if version != usual {
                         self.built.notes.push(format!("built with {version}, since {usual} fails"));
                     }
+                    self.built.recipe = Some(recipe);
                     return Ok(());
                 }
-                Err(BuildError::Rejected(message)) => messages.push(message),
-                // An old compiler may not know a version.
-                Err(BuildError::Fatal(Fatal::Error(..))) if place > 0 => {}
+                Err(BuildError::Rejected(message)) => {
+                    let plain = message.to_ascii_lowercase();
+                    is_incomplete |=
+                        SIGNS_OF_A_MISSING_FILE.iter().any(|sign| plain.contains(sign));
+                    messages.push(message);
+                }
                 Err(error) => return Err(error),
             }
             if self.built.lacks_main {
                 break;
             }
         }
-        let fewest = messages.into_iter().min_by_key(|message| message.matches("error").count());
-        Err(BuildError::Rejected(fewest.unwrap_or_default()))
+        // An old compiler may not know a version, and then says nothing of the source.
+        let rank = |message: &String| {
+            let is_about_source = self.built.files.iter().any(|file| message.contains(file));
+            (!is_about_source, message.matches("error").count())
+        };
+        Err(BuildError::Rejected(messages.into_iter().min_by_key(rank).unwrap_or_default()))
+    }
+
+    /// The folder may hold other programs, and pieces of them, so the likeliest files come first.
+    fn recipes(&self, versions: &[&'static str]) -> Vec<Recipe> {
+        let choices: [fn(&Part) -> bool; 4] = [
+            |_| false,
+            |part| part.is_named && !part.has_entry,
+            |part| !part.has_entry,
+            |part| part.is_named,
+        ];
+        let units = self.parts.iter().filter(|part| Language::of(&part.file.path).is_some());
+        let mut sets: Vec<Vec<PathBuf>> = Vec::new();
+        for is_chosen in choices {
+            let paths = units.clone().filter(|part| is_chosen(part)).map(|part| &part.file.path);
+            let paths = paths.filter_map(|path| path.strip_prefix(self.built.folder.path()).ok());
+            let set = paths.map(Into::into).collect();
+            if !sets.contains(&set) {
+                sets.push(set);
+            }
+        }
+        let of_version =
+            |&version| sets.iter().map(move |set| Recipe { version, parts: set.clone() });
+        versions.iter().flat_map(of_version).collect()
     }
 }
 
-/// A message about the source names its file or a symbol. A broken tool's, such as a version
-/// manager's that has no version chosen, does not.
-fn blames_the_source(message: &str) -> bool {
-    let message = message.to_ascii_lowercase();
-    ["main", "undefined", ": error", "error["].iter().any(|sign| message.contains(sign))
-        && !message.contains("unrecognized command")
+pub fn is_leetcode(judge: Judge) -> bool {
+    judge.name().starts_with("leetcode")
 }

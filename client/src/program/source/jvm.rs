@@ -1,41 +1,47 @@
 //! Java and Kotlin.
 
-use super::build::{Build, BuildError, Executable};
-use super::scan::{Code, Syntax};
-use super::tools::{self, Tool};
-use crate::exit::{Fatal, Outcome};
+use super::build::{Build, BuildError, Executable, STACK};
+use super::scan::{Code, Syntax, names_in};
+use super::tools;
+use crate::exit::Outcome;
 use crate::program::launch::Launch;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-pub const FULL_HEAP: &str = "java.lang.OutOfMemoryError";
-
-const KOTLIN_COMPILER: Tool = Tool { variable: None, names: &["kotlinc"] };
-
+/// A compiler runs too briefly to gain from an optimising JIT. The usual way to join strings
+/// generates classes at run time, for every run anew.
+const JAVAC_FLAGS: &str = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData \
+    -J-Dfile.encoding=UTF-8 -J-Dstderr.encoding=UTF-8 -encoding UTF-8 -XDstringConcat=inline \
+    -Xlint:none,divzero,empty,fallthrough,overrides -Xmaxerrs 9999 -proc:none -cp classes -d classes";
+const JAVA_FLAGS: &str =
+    "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1";
+/// Lets the launcher reset `java.lang.IO`. Java 8 has neither that nor the second flag.
+const LAUNCHER_FLAGS: &str =
+    "-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED";
 /// What LeetCode imports for a solution.
 const LEETCODE_IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
     import java.util.concurrent.*; import java.util.concurrent.atomic.*; \
     import java.util.function.*; import java.util.stream.*; import javafx.util.*; ";
 /// A class loader does not isolate a program that reaches the state of the whole JVM.
-const NOT_FOR_CLASS_LOADERS: &[&str] = &[
-    "FileDescriptor",
-    "ForkJoinPool",
-    "ProcessBuilder",
-    "addShutdownHook",
-    "exec",
-    "getProperties",
-    "halt",
-    "parallel",
-    "parallelStream",
-    "setDefault",
-    "setDefaultUncaughtExceptionHandler",
-    "setProperties",
-    "setProperty",
-];
-const SMALLEST_HEAP: usize = 8 << 20;
+const NOT_FOR_CLASS_LOADERS: &str = "FileDescriptor ForkJoinPool ProcessBuilder addShutdownHook \
+    exec getProperties halt parallel parallelStream setDefault setDefaultUncaughtExceptionHandler \
+    setProperties setProperty";
 
 pub fn java(build: &mut Build) -> Result<Executable, BuildError> {
-    rewrite_java(build);
+    add_leetcode_context(build);
+    hide_public_classes(build);
+    // Another package may use the class of any other file, so that stays public and keeps its name.
+    for (part, own) in build.parts.iter_mut().zip(&build.built.files[1..]) {
+        let name = Path::new(own).file_name().unwrap_or_default().to_string_lossy();
+        part.file.path = part.file.path.with_extension("").join(with_ascii_names(&name));
+        let folder = part.file.path.iter().nth_back(1).unwrap_or_default().display();
+        build.built.renamed.push((format!("{folder}{MAIN_SEPARATOR}"), String::new()));
+    }
+    let source = build.write_sources(with_ascii_names)?;
+    let texts = build.parts.iter().map(|part| &part.file.text).chain([&build.text]);
+    let letters: BTreeSet<_> = texts.flat_map(|text| text.chars()).filter(needs_escape).collect();
+    build.built.renamed.extend(letters.into_iter().map(|letter| (escape(letter), letter.into())));
+    build.code = Code::new(&with_ascii_names(&build.text), Syntax::C);
     let package = package_of(&build.code).map_or(String::new(), |(name, _)| name + ".");
     let class_with = |tokens: &[&str]| {
         let scopes = build.code.scopes_of(tokens);
@@ -50,7 +56,7 @@ pub fn java(build: &mut Build) -> Result<Executable, BuildError> {
         .and_then(|function| Some([class_with(&[function, "("])?, function.clone()]));
     let main_class = class_with(&["void", "main", "("]);
 
-    let mut files = vec![build.write("Main.java", &build.text)?];
+    let mut files = vec![source];
     let mut entry = Vec::from_iter(main_class);
     if let Some(arguments) = leetcode {
         files.push(build.write("LeetCode.java", include_str!("../support/LeetCode.java"))?);
@@ -58,45 +64,42 @@ pub fn java(build: &mut Build) -> Result<Executable, BuildError> {
         entry = ["puzzled.LeetCode".into()].into_iter().chain(arguments).collect();
     }
     build.built.lacks_main = entry.is_empty();
-    compile_java(build, files)?;
+    let javac = javac(build, files)?;
+    build.compile_first(&[""], |flags, parts| javac.clone().args(flags).args(parts))?;
     if entry.is_empty() {
-        return Err(BuildError::Rejected("Main.java: no class has a `main` method".into()));
+        let message = build.built.restore_names("Main.java: no class has a `main` method");
+        return Err(BuildError::Rejected(message));
     }
-    let classes = build.file("classes");
-    Ok(Executable {
-        fresh: java_command(build)?.arg("-cp").arg(&classes).args(&entry),
-        warm: warm_launcher(build, &classes)?.map(|launcher| launcher.args(&entry)),
-    })
+    let (java, classes) = (java_command(build)?, build.file("classes"));
+    let warm = warm_launcher(build, &java, &classes).map(|launcher| launcher.args(&entry));
+    Ok(build.executable(java.arg("-cp").arg(classes).args(entry), warm))
 }
 
 pub fn kotlin(build: &mut Build) -> Result<Executable, BuildError> {
-    let compiler = KOTLIN_COMPILER.find(&build.path)?;
     let java = java_command(build)?;
+    let home = Path::new(&java.program).ancestors().nth(2).unwrap_or(Path::new(""));
+    let compiler = build.compiler()?.env("JAVA_HOME", home);
     add_kotlin_harness(build);
-    build.write("Main.kt", &build.text)?;
-    let flags = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime", "-d", "main.jar"];
-    build.compile(&compiler.args(flags).arg("Main.kt"))?;
+    build.write_sources(str::to_owned)?;
+    build.compile_first(&[""], |flags, parts| {
+        compiler.clone().args(flags).arg("Main.kt").args(parts)
+    })?;
     if build.built.lacks_main {
-        return Err(BuildError::Rejected("Main.kt: there is no `main` function".into()));
+        let message = build.built.restore_names("Main.kt: there is no `main` function");
+        return Err(BuildError::Rejected(message));
     }
     let jar = build.file("main.jar");
     // Kotlin needs no `javac`, so without one every run is fresh.
-    let warm = match compile_java(build, Vec::new()) {
-        Ok(()) => warm_launcher(build, &jar)?,
-        Err(_) => None,
-    };
-    Ok(Executable { fresh: java.arg("-jar").arg(jar), warm })
+    let has_launcher = build.settings.is_warm
+        && javac(build, Vec::new()).is_ok_and(|javac| build.compile(javac).is_ok());
+    let warm = warm_launcher(build, &java, &jar).filter(|_| has_launcher);
+    Ok(build.executable(java.arg("-jar").arg(jar), warm))
 }
 
 /// Gives a LeetCode solution its imports and a `main`, if it has none.
 fn add_kotlin_harness(build: &mut Build) {
-    if build.code.has_name(&["main"]) {
-        return;
-    }
-    let Some(function) = &build.leetcode_function else {
-        build.built.lacks_main = true;
-        return;
-    };
+    let function = build.leetcode_function.as_ref();
+    let Some(function) = function.filter(|_| !build.code.has_name(&["main"])) else { return };
     let scopes = build.code.scopes_of(&["fun", function]);
     let owner = scopes.first().and_then(|scope| scope.last());
     let call = owner.map_or(function.clone(), |class| format!("{class}().{function}"));
@@ -110,11 +113,19 @@ fn add_kotlin_harness(build: &mut Build) {
     build.text += &include_str!("../support/leetcode.kt").replace("LEETCODE_CALL", &call);
 }
 
-/// Makes any Java source compile as `Main.java`, in any locale, with its line numbers unchanged.
-fn rewrite_java(build: &mut Build) {
-    // Only a public class must be in a file of its own name.
+/// Classes and packages become file names, which Java can write only in the locale's encoding.
+fn needs_escape(symbol: &char) -> bool {
+    !symbol.is_ascii() && symbol.is_alphanumeric()
+}
+
+fn escape(letter: char) -> String {
+    format!("_u{:04X}_", u32::from(letter))
+}
+
+/// Only a public class must be in a file of its own name.
+fn hide_public_classes(build: &mut Build) {
     let mut depth = 0;
-    for (place, token) in build.code.tokens() {
+    for (place, token) in Code::new(&build.text, Syntax::C).tokens() {
         match token {
             "{" => depth += 1,
             "}" => depth -= 1,
@@ -122,33 +133,30 @@ fn rewrite_java(build: &mut Build) {
             _ => {}
         }
     }
-    // Classes and packages become file names, which Java can write only in the locale's encoding.
-    let escape = |symbol: char| format!("_u{:04X}_", u32::from(symbol));
-    let mut escaped = BTreeSet::new();
-    let mut text = String::new();
-    for (at, symbol) in build.text.char_indices() {
-        if !build.code.text.as_bytes()[at].is_ascii() && symbol.is_alphanumeric() {
-            text += &escape(symbol);
-            escaped.insert(symbol);
-        } else {
-            text.push(symbol);
-        }
-    }
-    build.built.renamed.extend(escaped.into_iter().map(|symbol| (escape(symbol), symbol.into())));
+}
 
-    if let Some(function) = &build.leetcode_function {
-        let code = Code::new(&text, Syntax::C);
-        let imports_at = package_of(&code).map_or(0, |(_, end)| end);
-        if code.scopes_of(&[function, "("]).iter().any(Vec::is_empty) {
-            let last_import = code.tokens().into_iter().rfind(|(_, token)| *token == "import");
-            let end = last_import.and_then(|(place, _)| statement_end(&code, place.end));
-            text.insert_str(end.unwrap_or(imports_at), "class Solution { ");
-            text += "\n}";
-        }
-        text.insert_str(imports_at, LEETCODE_IMPORTS);
+fn with_ascii_names(text: &str) -> String {
+    let code = Code::new(text, Syntax::C);
+    let is_code = |at: usize| !code.text.as_bytes()[at].is_ascii();
+    let rewrite = |(at, symbol)| match needs_escape(&symbol) && is_code(at) {
+        true => escape(symbol),
+        false => symbol.into(),
+    };
+    text.char_indices().map(rewrite).collect()
+}
+
+/// Gives a LeetCode solution its imports, and a class if it is a bare method.
+fn add_leetcode_context(build: &mut Build) {
+    let Some(function) = &build.leetcode_function else { return };
+    let code = &build.code;
+    let imports_at = package_of(code).map_or(0, |(_, end)| end);
+    if code.scopes_of(&[function, "("]).iter().any(Vec::is_empty) {
+        let last_import = code.tokens().into_iter().rfind(|(_, token)| *token == "import");
+        let end = last_import.and_then(|(place, _)| statement_end(code, place.end));
+        build.text.insert_str(end.unwrap_or(imports_at), "class Solution { ");
+        build.text += "\n}";
     }
-    build.code = Code::new(&text, Syntax::C);
-    build.text = text;
+    build.text.insert_str(imports_at, LEETCODE_IMPORTS);
 }
 
 fn statement_end(code: &Code, start: usize) -> Option<usize> {
@@ -162,49 +170,32 @@ fn package_of(code: &Code) -> Option<(String, usize)> {
     Some((code.text[keyword.end..end - 1].split_whitespace().collect(), end))
 }
 
-fn jdk_tool(build: &Build, names: &'static [&'static str; 1]) -> Outcome<Launch> {
-    let Some(home) = tools::variable("JAVA_HOME") else {
-        return Tool { variable: None, names }.find(&build.path);
-    };
-    let path = Path::new(&home).join("bin").join(names[0]);
-    tools::locate(&path).map(Launch::new).ok_or_else(|| {
-        let (source, path) = (build.path.display(), path.display());
-        Fatal::bad(format!("cannot build {source}: {path} was not found; check JAVA_HOME"))
-    })
-}
-
-/// Compiles `files` and the warm launcher into `classes`.
-fn compile_java(build: &Build, mut files: Vec<PathBuf>) -> Result<(), BuildError> {
-    files.push(build.write("Launcher.java", include_str!("../support/Launcher.java"))?);
+/// The command that compiles `files`, and the launcher if it is wanted, into `classes`.
+fn javac(build: &mut Build, mut files: Vec<PathBuf>) -> Outcome<Launch> {
+    if build.settings.is_warm {
+        files.push(build.write("puzzled/Launcher.java", include_str!("../support/Launcher.java"))?);
+    }
     // Old compilers do not create the folder.
     build.write("classes/.keep", "")?;
-    let compiler = jdk_tool(build, &["javac"])?
-        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"])
-        .args(["-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8", "-encoding", "UTF-8"])
-        // The usual way to join strings generates classes at run time, for every run anew.
-        .arg("-XDstringConcat=inline")
-        .args(["-nowarn", "-proc:none", "-cp", "classes", "-d", "classes"]);
-    build.compile(&compiler.args(files.iter().filter_map(|file| file.file_name()))).map(drop)
+    Ok(build.tool(&tools::JAVAC)?.launch.clone().args(JAVAC_FLAGS.split(' ')).args(files))
 }
 
-fn java_command(build: &Build) -> Outcome<Launch> {
-    // Without a limit on the heap, garbage would count as the program's memory.
-    let heap = format!("-Xmx{}m", build.memory.max(SMALLEST_HEAP) >> 20);
-    let stack = format!("-Xss{}m", build.stack >> 20);
-    Ok(jdk_tool(build, &["java"])?.args([heap, stack]).args([
-        "-XX:+UseSerialGC",
-        "-XX:-UsePerfData",
-        "-Dfile.encoding=UTF-8",
-        "-DONLINE_JUDGE=1",
-        "-DBOJ=1",
-    ]))
+fn java_command(build: &mut Build) -> Outcome<Launch> {
+    // Left to itself the JVM sizes its heap by the machine, and garbage would count as the
+    // program's memory. A small start makes it collect before it grows.
+    let heap = (build.settings.memory >> 20).max(32);
+    let sizes =
+        [("mx", heap), ("ms", heap.min(1024) / 4), ("mn", heap.min(1024) / 8), ("ss", STACK >> 20)];
+    let sizes = sizes.map(|(flag, mebibytes)| format!("-X{flag}{mebibytes}m"));
+    Ok(build.tool(&tools::JAVA)?.launch.clone().args(sizes).args(JAVA_FLAGS.split(' ')))
 }
 
-fn warm_launcher(build: &Build, program: &Path) -> Outcome<Option<Launch>> {
+fn warm_launcher(build: &Build, java: &Launch, program: &Path) -> Option<Launch> {
+    let texts = build.parts.iter().map(|part| &part.file.text).chain([&build.code.text]);
+    let is_shared = |name: &str| NOT_FOR_CLASS_LOADERS.split(' ').any(|shared| shared == name);
     let opens_a_device = build.code.strings.iter().any(|text| text.starts_with("/dev/"));
-    if opens_a_device || build.code.has_name(NOT_FOR_CLASS_LOADERS) {
-        return Ok(None);
-    }
-    let launcher = java_command(build)?.arg("-cp").arg(build.file("classes"));
-    Ok(Some(launcher.arg("puzzled.Launcher").arg(program)))
+    let is_isolated = !opens_a_device && !texts.flat_map(|text| names_in(text)).any(is_shared);
+    let launcher =
+        java.clone().args(LAUNCHER_FLAGS.split(' ')).arg("-cp").arg(build.file("classes"));
+    is_isolated.then(|| launcher.arg("puzzled.Launcher").arg(program))
 }

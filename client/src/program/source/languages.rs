@@ -1,62 +1,146 @@
 //! The table of languages.
 
-use super::build::{Build, BuildError, Built, Executable};
 use super::scan::Syntax;
-use super::{javascript, jvm, native, python};
-use crate::exit::Outcome;
-use crate::program::verdict::Judged;
-use puzzled_puzzles::Judge;
+use super::tools::{self, Tool};
 use std::path::Path;
 use std::time::Duration;
 
-pub struct Language {
-    /// The first is the one that the compiler sees.
-    extensions: &'static [&'static str],
-    syntax: Syntax,
-    /// The judge's time is multiplied by the first number, and then gains the second in seconds.
-    allowance: (u32, u64),
-    /// What the runtime says when its heap is full.
-    full_heap: Option<&'static str>,
-    compile: fn(&mut Build) -> Result<Executable, BuildError>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    C,
+    Cpp,
+    Rust,
+    Go,
+    Java,
+    Kotlin,
+    Python,
+    JavaScript,
 }
 
-const fn compiled(
-    extensions: &'static [&'static str],
-    compile: fn(&mut Build) -> Result<Executable, BuildError>,
-) -> Language {
-    Language { extensions, syntax: Syntax::C, allowance: (1, 0), full_heap: None, compile }
+pub struct Language {
+    pub name: &'static str,
+    pub(super) kind: Kind,
+    /// The first is the one that the compiler sees.
+    pub(super) extensions: &'static [&'static str],
+    /// The extensions of files that are only ever part of another.
+    pub(super) headers: &'static [&'static str],
+    pub(super) syntax: Syntax,
+    pub(super) compiler: &'static Tool,
+    pub(super) flags: &'static str,
+    /// Further flags, to try in turn. The first are the judges'.
+    pub(super) versions: &'static [&'static str],
+    /// A compiler that cannot build this is broken.
+    pub(super) empty_program: &'static str,
+    /// The judge's limit is multiplied by the first number, and then gains the second.
+    seconds: (u32, u64),
+    mebibytes: (usize, usize),
 }
+
+const C: Language = Language {
+    name: "C",
+    kind: Kind::C,
+    extensions: &["c"],
+    headers: &["h"],
+    syntax: Syntax::C,
+    compiler: &tools::C,
+    // The judge's GCC only warned of what GCC 14 and Clang 16 refuse.
+    flags: "-fcommon -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int \
+        -Wno-error=int-conversion -Wno-error=incompatible-pointer-types -Wno-error=return-type",
+    versions: &["-std=gnu11", "-std=gnu2x", "-std=gnu89"],
+    empty_program: "int main() { return 0; }",
+    seconds: (1, 0),
+    mebibytes: (1, 0),
+};
+const PLAIN: Language = Language { headers: &[], flags: "", versions: &[""], ..C };
+const JVM: Language = Language { seconds: (2, 1), mebibytes: (2, 16), ..PLAIN };
+const SCRIPT: Language =
+    Language { empty_program: "", seconds: (3, 2), mebibytes: (2, 32), ..PLAIN };
 
 static LANGUAGES: [Language; 8] = [
-    compiled(&["c"], native::c),
-    compiled(&["cpp", "cc", "cxx"], native::cpp),
-    compiled(&["rs"], native::rust),
-    compiled(&["go"], native::go),
+    C,
     Language {
-        allowance: (2, 1),
-        full_heap: Some(jvm::FULL_HEAP),
-        ..compiled(&["java"], jvm::java)
+        name: "C++",
+        kind: Kind::Cpp,
+        extensions: &["cpp", "cc", "cxx"],
+        headers: &["h", "hpp", "hh"],
+        compiler: &tools::CPP,
+        flags: "",
+        // C++17 made `size` and `visit` ambiguous as global names, and C++14 removed `gets`. Each
+        // release of a standard library includes fewer of its own headers.
+        versions: &[
+            "-std=gnu++17",
+            "-std=gnu++14",
+            "-std=gnu++17 -include usual_headers.h",
+            "-std=gnu++14 -include usual_headers.h",
+            "-std=gnu++2b -include usual_headers.h",
+            "-std=gnu++2a -include usual_headers.h",
+            "-std=gnu++11",
+        ],
+        ..C
     },
     Language {
-        allowance: (2, 1),
-        full_heap: Some(jvm::FULL_HEAP),
-        ..compiled(&["kt"], jvm::kotlin)
+        name: "Rust",
+        kind: Kind::Rust,
+        extensions: &["rs"],
+        compiler: &tools::RUST,
+        flags: "-O -Awarnings",
+        versions: &["--edition=2021", "--edition=2024", "--edition=2015"],
+        empty_program: "fn main() {}",
+        ..PLAIN
     },
-    Language { allowance: (3, 2), syntax: Syntax::Python, ..compiled(&["py"], python::check) },
     Language {
-        allowance: (3, 2),
-        full_heap: Some(javascript::FULL_HEAP),
-        ..compiled(&["js"], javascript::check)
+        name: "Go",
+        kind: Kind::Go,
+        extensions: &["go"],
+        compiler: &tools::GO,
+        flags: "build",
+        empty_program: "package main\nfunc main() {}",
+        seconds: (1, 2),
+        ..PLAIN
+    },
+    Language {
+        name: "Java",
+        kind: Kind::Java,
+        extensions: &["java"],
+        compiler: &tools::JAVAC,
+        empty_program: "class Main { public static void main(String[] arguments) {} }",
+        ..JVM
+    },
+    Language {
+        name: "Kotlin",
+        kind: Kind::Kotlin,
+        extensions: &["kt"],
+        compiler: &tools::KOTLIN,
+        flags: "-J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -nowarn -include-runtime -d main.jar",
+        empty_program: "fun main() {}",
+        ..JVM
+    },
+    Language {
+        name: "Python",
+        kind: Kind::Python,
+        extensions: &["py"],
+        syntax: Syntax::Python,
+        compiler: &tools::PYTHON_3,
+        ..SCRIPT
+    },
+    Language {
+        name: "JavaScript",
+        kind: Kind::JavaScript,
+        extensions: &["js", "cjs", "mjs"],
+        compiler: &tools::NODE,
+        ..SCRIPT
     },
 ];
 
 impl Language {
     /// The language that a file's extension names.
     pub fn of(path: &Path) -> Option<&'static Self> {
-        let extension = path.extension()?;
-        LANGUAGES.iter().find(|language| {
-            language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
+        LANGUAGES.iter().find(|language| has_extension(path, language.extensions))
+    }
+
+    /// Whether a source in this language could use the file.
+    pub fn may_use(&self, path: &Path) -> bool {
+        has_extension(path, self.extensions) || has_extension(path, self.headers)
     }
 
     /// Every extension, as a list for a message.
@@ -66,34 +150,19 @@ impl Language {
     }
 
     pub fn allowed_time(&self, judge_time: Duration) -> Duration {
-        judge_time * self.allowance.0 + Duration::from_secs(self.allowance.1)
+        judge_time * self.seconds.0 + Duration::from_secs(self.seconds.1)
     }
 
-    pub fn ran_out_of_heap(&self, stderr: &str) -> bool {
-        self.full_heap.is_some_and(|sign| stderr.contains(sign))
+    pub fn allowed_memory(&self, judge_memory: usize) -> usize {
+        judge_memory * self.mebibytes.0 + (self.mebibytes.1 << 20)
     }
 
-    /// Builds a source for runs with this much memory and stack. One that does not compile gives
-    /// its verdict in place of an executable.
-    pub(in crate::program) fn build(
-        &self,
-        path: &Path,
-        judge: Judge,
-        memory: usize,
-        stack: usize,
-    ) -> Outcome<(Built, Result<Executable, Box<Judged>>)> {
-        let mut build = Build::new(path, self.extensions[0], self.syntax, judge, memory, stack)?;
-        let executable = (self.compile)(&mut build);
-        let built = build.built;
-        let executable = match executable {
-            Ok(executable) => Ok(executable),
-            Err(BuildError::Fatal(fatal)) => return Err(fatal),
-            Err(BuildError::Rejected(message)) => {
-                let reason =
-                    if built.lacks_main { "it has no `main`" } else { "it does not compile" };
-                Err(Box::new(Judged::compile_error(reason, built.restore_names(&message))))
-            }
-        };
-        Ok((built, executable))
+    /// Whether a program starts at the top of its file, and itself names the files that it uses.
+    pub(super) fn is_script(&self) -> bool {
+        matches!(self.kind, Kind::Python | Kind::JavaScript)
     }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }

@@ -1,73 +1,78 @@
 //! C, C++, Rust and Go, which compile to an executable.
 
 use super::build::{Build, BuildError, Executable};
-use super::tools::Tool;
+use super::languages::Kind;
+use super::scan::{Code, Syntax};
+use super::tools;
 use crate::program::launch::Launch;
 use crate::sys::toolchain::{C_STACK_FLAGS, RUST_STACK_FLAGS};
-use std::env::consts::EXE_SUFFIX;
+use std::env::consts::EXE_EXTENSION;
+use std::fs;
 
-const C_COMPILER: Tool = Tool { variable: Some("CC"), names: &["gcc", "cc", "clang"] };
-const CPP_COMPILER: Tool = Tool { variable: Some("CXX"), names: &["g++", "c++", "clang++"] };
-const RUST_COMPILER: Tool = Tool { variable: None, names: &["rustc"] };
-const GO_COMPILER: Tool = Tool { variable: None, names: &["go"] };
+const C_FAMILY_FLAGS: &str = "-O2 -DONLINE_JUDGE -DBOJ -idirafter include -Wall -Wno-unused \
+    -Wno-unused-result -Wno-sign-compare -Wno-char-subscripts -Wno-unknown-pragmas";
+const SANITIZER_FLAGS: &str =
+    "-g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all";
+const ADDRESS_OPTIONS: &str = "detect_leaks=0:handle_abort=1:quarantine_size_mb=16:print_legend=0";
+const LEETCODE_STANDARDS: &[&str] =
+    &["-std=gnu++2b", "-std=gnu++2a", "-std=gnu++17", "-std=gnu++14"];
 
-/// C++17 is the judges' usual one. It made `size` and `visit` ambiguous as global names, and C++14
-/// removed `gets`.
-const CPP_STANDARDS: &[&str] = &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11"];
-/// LeetCode compiles under a recent standard.
-const LEETCODE_STANDARDS: &[&str] = &["-std=gnu++2a", "-std=gnu++17", "-std=gnu++14"];
+/// The headers that other standard headers have been known to include.
+const USUAL_HEADERS: &str = "algorithm array cctype climits cstdint cstdio cstdlib cstring \
+    functional iterator limits memory stdexcept string tuple utility vector";
+/// With those, what stands in for GCC's `<bits/stdc++.h>` where the compiler has none.
+const OTHER_HEADERS: &str = "bitset cassert cfloat chrono cmath complex ctime deque fstream iomanip \
+    iostream list map numeric optional queue random set sstream stack string_view unordered_map \
+    unordered_set variant";
 
-fn output_name() -> String {
-    format!("main{EXE_SUFFIX}")
-}
-
-fn executable(build: &Build) -> Executable {
-    Launch::new(build.file(&output_name())).into()
-}
-
-/// Writes the source's copy, and notes whether it has a `main`.
-fn prepare(build: &mut Build) -> Result<(), BuildError> {
-    build.write(&build.file_name, &build.text)?;
-    build.built.lacks_main = !build.code.has_name(&["main"]);
-    Ok(())
-}
-
-fn compile_c(
+/// Compiles the file `main`, and the other files if the compiler must be told of them.
+fn link(
     build: &mut Build,
-    tool: &Tool,
-    standards: &[&str],
-    file_name: &str,
+    compiler: &Launch,
+    versions: &[&'static str],
+    main: &str,
 ) -> Result<Executable, BuildError> {
-    let compiler = tool
-        .find(&build.path)?
-        .args(["-O2", "-w", "-DONLINE_JUDGE", "-DBOJ", "-idirafter", "include", "-iquote"])
-        .arg(build.source_folder())
-        .args(C_STACK_FLAGS);
-    build.compile_first(standards, |standard| {
-        compiler.clone().args([standard, file_name, "-o", &output_name(), "-lm"])
+    let output = build.file("main").with_extension(EXE_EXTENSION);
+    let kind = build.language.kind;
+    build.compile_first(versions, |flags, parts| {
+        let compiler = compiler.clone().args(flags).arg("-o").arg(&output);
+        match kind {
+            Kind::Rust => compiler.arg(main),
+            Kind::Go => compiler.arg(main).args(parts.iter().filter_map(|part| part.file_name())),
+            _ => compiler.arg(main).args(parts).arg("-lm"),
+        }
     })?;
-    Ok(executable(build))
+    let mut program = Launch::new(output);
+    if build.settings.has_sanitizers {
+        program =
+            program.env("ASAN_OPTIONS", ADDRESS_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1");
+    }
+    Ok(build.executable(program, None))
 }
 
-pub fn c(build: &mut Build) -> Result<Executable, BuildError> {
-    prepare(build)?;
-    // Recent compilers take undeclared functions only under the oldest standard.
-    compile_c(build, &C_COMPILER, &["-std=gnu11", "-std=gnu2x", "-std=gnu89"], "Main.c")
-}
-
-pub fn cpp(build: &mut Build) -> Result<Executable, BuildError> {
-    prepare(build)?;
-    build.write("include/bits/stdc++.h", include_str!("../support/standard_library.h"))?;
-    let Some(call) = leetcode_call(build) else {
-        return compile_c(build, &CPP_COMPILER, CPP_STANDARDS, "Main.cpp");
+pub fn c_family(build: &mut Build) -> Result<Executable, BuildError> {
+    build.write_sources(str::to_owned)?;
+    let includes = |names: &str| -> String {
+        names.split(' ').map(|name| format!("#include <{name}>\n")).collect()
     };
-    let has_main = !std::mem::take(&mut build.built.lacks_main);
+    build.write("usual_headers.h", &includes(USUAL_HEADERS))?;
+    build.write("include/bits/stdc++.h", &(includes(USUAL_HEADERS) + &includes(OTHER_HEADERS)))?;
+    let mut compiler = build.compiler()?.args(C_FAMILY_FLAGS.split(' ')).args(C_STACK_FLAGS);
+    let folders = build.parts.iter().map(|part| part.file.path.with_file_name(""));
+    for folder in folders.chain([build.source_folder()]) {
+        compiler = compiler.arg("-iquote").arg(folder);
+    }
+    if build.settings.has_sanitizers {
+        compiler = compiler.args(SANITIZER_FLAGS.split(' '));
+    }
+    let (versions, main) = (build.language.versions, build.file_name.clone());
+    let Some(call) = leetcode_call(build) else { return link(build, &compiler, versions, &main) };
     let harness = include_str!("../support/leetcode.cpp").replace("LEETCODE_CALL", &call);
     build.write("leetcode.cpp", &harness)?;
-    match compile_c(build, &CPP_COMPILER, LEETCODE_STANDARDS, "leetcode.cpp") {
+    match link(build, &compiler, LEETCODE_STANDARDS, "leetcode.cpp") {
         // A whole program may use the name for a function of another shape.
-        Err(BuildError::Rejected(_)) if has_main && build.code.reads_input() => {
-            compile_c(build, &CPP_COMPILER, CPP_STANDARDS, "Main.cpp")
+        Err(BuildError::Rejected(_)) if build.code.has_main() && build.code.reads_input() => {
+            link(build, &compiler, versions, &main)
         }
         result => result,
     }
@@ -75,7 +80,8 @@ pub fn cpp(build: &mut Build) -> Result<Executable, BuildError> {
 
 /// The expression that names the function for LeetCode's harness to call.
 fn leetcode_call(build: &Build) -> Option<String> {
-    let function = build.leetcode_function.as_deref()?;
+    let function =
+        build.leetcode_function.as_deref().filter(|_| build.language.kind == Kind::Cpp)?;
     let scopes = build.code.scopes_of(&[function, "("]);
     let scope = scopes.iter().find(|scope| scope.last() == Some(&"Solution")).or(scopes.first())?;
     Some(match scope[..] {
@@ -86,24 +92,28 @@ fn leetcode_call(build: &Build) -> Option<String> {
 }
 
 pub fn rust(build: &mut Build) -> Result<Executable, BuildError> {
-    prepare(build)?;
-    let compiler =
-        RUST_COMPILER.find(&build.path)?.args(["-O", "-Awarnings"]).args(RUST_STACK_FLAGS);
-    build.compile_first(&["--edition=2021", "--edition=2024", "--edition=2015"], |edition| {
-        compiler.clone().args([edition, "Main.rs", "-o", &output_name()])
-    })?;
-    Ok(executable(build))
+    build.write_sources(str::to_owned)?;
+    // It links with the C compiler, where the system has one.
+    _ = build.tool(&tools::C);
+    let compiler = build.compiler()?.args(RUST_STACK_FLAGS);
+    link(build, &compiler, build.language.versions, "Main.rs")
 }
 
 pub fn go(build: &mut Build) -> Result<Executable, BuildError> {
     // Any other package builds as a library.
-    if let [(_, "package"), (name, _), ..] = &build.code.tokens()[..] {
-        build.text.replace_range(name.clone(), "main");
-    }
-    prepare(build)?;
-    build.built.lacks_main = build.code.scopes_of(&["func", "main"]).is_empty();
+    build.write_sources(|text| match &Code::new(text, Syntax::C).tokens()[..] {
+        [(_, "package"), (name, _), ..] => {
+            [&text[..name.start], "main", &text[name.end..]].concat()
+        }
+        _ => text.into(),
+    })?;
     build.built.renamed.insert(0, ("./Main.go".into(), "Main.go".into()));
-    let compiler = GO_COMPILER.find(&build.path)?.env("GO111MODULE", "off");
-    build.compile(&compiler.args(["build", "-o", &output_name(), "Main.go"]))?;
-    Ok(executable(build))
+    let mut compiler = build.compiler()?.env("GO111MODULE", "off").env("CGO_ENABLED", "0");
+    // Without the user's cache, every build would compile the standard library.
+    if let Some(cache) = tools::GO.find()?.answer.get(1).filter(|cache| *cache != "off") {
+        _ = fs::create_dir_all(cache);
+        build.access.writable.push(cache.into());
+        compiler = compiler.env("GOCACHE", cache);
+    }
+    link(build, &compiler, build.language.versions, "Main.go")
 }

@@ -1,14 +1,11 @@
 //! Python 3, and Python 2 where the source needs it.
 
 use super::build::{Build, BuildError, Executable};
-use super::tools::{self, Tool};
+use super::scan::names_in;
+use super::tools::{Installed, PYTHON_2, PYTHON_3, Tool, tools_under};
 use crate::exit::Fatal;
-use crate::program::launch::Launch;
 use crate::sys::toolchain::HAS_FORK;
-
-const VARIABLE: &str = "PUZZLE_PYTHON";
-const PYTHON_3: Tool = Tool { variable: Some(VARIABLE), names: &["python3", "python", "py"] };
-const PYTHON_2: Tool = Tool { variable: None, names: &["python2", "python2.7", "pypy"] };
+use std::ffi::OsStr;
 
 /// What LeetCode imports for a solution. A later module's names hide an earlier one's.
 const LEETCODE_MODULES: &str = "string re datetime collections heapq bisect copy math random \
@@ -18,22 +15,20 @@ const OTHER_MODULES: &str = "array dataclasses decimal enum fractions pprint que
 /// A fork does not isolate a program that starts processes of its own.
 const NOT_FOR_FORKS: &[&str] = &["subprocess", "multiprocessing", "fork", "system", "popen"];
 
-struct Interpreter {
-    launch: Launch,
-    is_python_3: bool,
-}
-
 pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
-    let source = build.write(&build.file_name, &as_utf8(&build.text))?;
+    // Someone's `queue.py` would hide the standard one.
+    let is_standard = |stem: &OsStr| standard_modules().any(|module| stem == module);
+    build.parts.retain(|part| !part.file.path.file_stem().is_some_and(is_standard));
+    let source = build.write_sources(as_utf8)?;
     // A traceback would quote the copy's byte-order mark as part of the first line.
     build.built.renamed.push(("\u{FEFF}".into(), String::new()));
-    let Interpreter { launch, is_python_3 } = choose_interpreter(build)?;
-    let mut python = launch.env("PYTHONDONTWRITEBYTECODE", "1");
-    if imports_a_neighbour(build) {
-        let others = tools::variable("PYTHONPATH").unwrap_or_default();
-        let folders = [build.source_folder()].into_iter().chain(std::env::split_paths(&others));
-        let folders = folders.filter(|folder| !folder.as_os_str().is_empty());
-        python = python.env("PYTHONPATH", std::env::join_paths(folders).unwrap_or_default());
+    let Installed { launch, answer, .. } = choose_interpreter(build)?;
+    let is_python_3 = answer.get(1).is_some_and(|version| version == "3");
+    let mut python = launch.clone().env("PYTHONDONTWRITEBYTECODE", "1");
+    // Python finds what `pip install --user` put there by the home folder, which a run lacks.
+    if let Some(packages) = answer.get(3).filter(|_| !build.settings.is_trusted) {
+        build.access.readable.push(packages.into());
+        python = python.env("PYTHONPATH", packages);
     }
     let is_whole_program = build.code.reads_input() && !build.code.has_name(&["__name__"]);
     let function = build.leetcode_function.as_deref().filter(|_| !is_whole_program);
@@ -55,7 +50,7 @@ pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
         warm = Some(python.clone().arg(server).arg(modules).args(&script));
     }
     build.built.lacks_main = function.is_none() && only_defines(&build.code.text);
-    Ok(Executable { fresh: python.args(script), warm })
+    Ok(build.executable(python.args(script), warm))
 }
 
 fn standard_modules() -> impl Iterator<Item = &'static str> {
@@ -73,59 +68,35 @@ fn as_utf8(text: &str) -> String {
     format!("\u{FEFF}{}", lines.concat())
 }
 
-fn choose_interpreter(build: &mut Build) -> Result<Interpreter, BuildError> {
-    let usual = first_that_works(build, &PYTHON_3);
-    let is_python_2 = match &usual {
-        Ok(interpreter) => interpreter.is_python_3 && uses_python_2_names(build),
-        Err(BuildError::Rejected(_)) => true,
-        Err(BuildError::Fatal(_)) => false,
-    };
-    if !is_python_2 || tools::variable(VARIABLE).is_some() {
+fn choose_interpreter(build: &mut Build) -> Result<&'static Installed, BuildError> {
+    let usual = check_syntax(build, &PYTHON_3);
+    let message = if let Err(BuildError::Rejected(message)) = &usual { message } else { "" };
+    let looks_old = message.contains("in call to 'print'") || uses_python_2_names(build);
+    if PYTHON_3.choice().is_some() || message.is_empty() && !looks_old {
         return usual;
     }
-    match first_that_works(build, &PYTHON_2) {
+    match check_syntax(build, &PYTHON_2) {
         Ok(interpreter) => {
             build.built.notes.push("run as Python 2, since it is not Python 3".into());
             return Ok(interpreter);
         }
-        Err(BuildError::Fatal(Fatal::Quiet)) => return Err(Fatal::Quiet.into()),
-        Err(BuildError::Fatal(_)) => {
-            let has_print_statement = matches!(&usual, Err(BuildError::Rejected(message))
-                if message.contains("Missing parentheses in call to 'print'"));
-            if has_print_statement || uses_python_2_names(build) {
-                build.built.notes.push(format!(
-                    "this looks like Python 2, which was not found; {VARIABLE} can name it"
-                ));
-            }
+        Err(BuildError::Fatal(Fatal::Error(..))) if looks_old => {
+            let note = "this looks like Python 2, which was not found; PUZZLE_PYTHON can name it";
+            build.built.notes.push(note.into());
         }
-        Err(BuildError::Rejected(_)) => {}
+        Err(_) => {}
     }
     usual
 }
 
-/// Checks the source's syntax. A name on `PATH` may be only a stub or a version manager's script, so
-/// each is tried, and says where the interpreter really is.
-fn first_that_works(build: &Build, tool: &Tool) -> Result<Interpreter, BuildError> {
+fn check_syntax(build: &mut Build, tool: &'static Tool) -> Result<&'static Installed, BuildError> {
+    let python = build.tool(tool)?;
+    // A virtual environment has the standard library of the Python that made it.
+    let base = python.answer.get(2).map(|prefix| tools_under(prefix.as_ref()));
+    build.access.readable.extend(base.unwrap_or_default());
     let checker = build.write("check_syntax.py", include_str!("../support/check_syntax.py"))?;
-    let mut first_error = None;
-    for candidate in tool.candidates(&build.path)? {
-        // A version manager chooses by the folder, so the check runs in the user's.
-        let check = candidate.clone().arg(&checker).arg(build.file(&build.file_name));
-        match build.run_tool(check.command()) {
-            Ok(output) => {
-                let (version, path) = output.trim_end().split_once(' ').unwrap_or_default();
-                let is_chosen = tool.variable.and_then(tools::variable).is_some();
-                let real = tools::locate(path).filter(|_| !is_chosen).map(Launch::new);
-                let launch = real.unwrap_or(candidate);
-                return Ok(Interpreter { launch, is_python_3: version == "3" });
-            }
-            Err(BuildError::Fatal(error @ Fatal::Error(..))) => {
-                _ = first_error.get_or_insert(error)
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    Err(first_error.unwrap_or(Fatal::Quiet).into())
+    build.compile(python.launch.clone().arg(checker).arg(&build.file_name))?;
+    Ok(python)
 }
 
 /// Whether it calls a function that Python 3 lacks, and does not define that itself.
@@ -138,29 +109,16 @@ fn uses_python_2_names(build: &Build) -> bool {
             .any(|name| tokens.contains(&name) && !has([name, "="]) && !has(["def", name]))
 }
 
-/// Whether it imports a module from its own folder. Otherwise that folder is kept off the path, where
-/// someone's `queue.py` would hide the standard one.
-fn imports_a_neighbour(build: &Build) -> bool {
-    let folder = build.source_folder();
-    let names: Vec<_> = build.code.names().collect();
-    let mut imported =
-        names.windows(2).filter(|pair| matches!(pair[0], "import" | "from")).map(|pair| pair[1]);
-    imported.any(|name| {
-        !standard_modules().any(|standard| standard == name)
-            && (folder.join(format!("{name}.py")).is_file() || folder.join(name).is_dir())
-    })
-}
-
 /// Whether it defines functions or classes, and nothing outside them prints or uses them.
 fn only_defines(code: &str) -> bool {
     let mut defined = Vec::new();
     let mut used = Vec::new();
     let mut is_in_definition = false;
     for line in code.lines() {
-        let mut names = line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_');
+        let mut names = names_in(line);
         if line.starts_with("def ") || line.starts_with("class ") {
             is_in_definition = true;
-            defined.extend(names.by_ref().filter(|name| !name.is_empty()).nth(1));
+            defined.extend(names.nth(1));
         } else if line.starts_with(char::is_alphabetic) {
             is_in_definition = false;
         }

@@ -73,12 +73,12 @@ impl Code {
         tokens
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.text.split(|symbol| !is_in_name(symbol)).filter(|name| !name.is_empty())
+    pub fn has_name(&self, wanted: &[&str]) -> bool {
+        names_in(&self.text).any(|name| wanted.contains(&name))
     }
 
-    pub fn has_name(&self, wanted: &[&str]) -> bool {
-        self.names().any(|name| wanted.contains(&name))
+    pub fn has_main(&self) -> bool {
+        self.tokens().windows(2).any(|pair| matches!(pair, [(_, "main"), (_, "(")]))
     }
 
     /// Whether it seems to read standard input, in any of the languages.
@@ -112,6 +112,10 @@ impl Code {
         }
         found
     }
+}
+
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|symbol| !is_in_name(symbol)).filter(|name| !name.is_empty())
 }
 
 fn is_in_name(symbol: char) -> bool {

@@ -1,62 +1,148 @@
-//! Finds compilers and interpreters.
+//! Finds compilers and interpreters, and the folders that they are installed in.
 
 use crate::exit::{Fatal, Outcome};
 use crate::program::launch::Launch;
-use crate::sys::toolchain::{TOOL_SUFFIXES, is_executable};
+use crate::program::process::{self, Ending, Feed};
+use crate::program::watch::RunLimits;
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+use which::which;
+
+pub const LIMITS: RunLimits =
+    RunLimits { time: Duration::from_secs(120), memory: u32::MAX as usize, files: 1 << 30 };
+
+const ASK_PYTHON: &[&str] = &[
+    "-c",
+    // The current folder may hold anyone's `site.py`.
+    "import sys; del sys.path[:sys.path[:1] == ['']]; import site; print('\\n'.join([sys.executable, \
+     str(sys.version_info[0]), getattr(sys, 'base_prefix', sys.prefix), site.USER_SITE or '']))",
+];
+
+pub static C: Tool = Tool::new("CC", &["gcc", "cc", "clang"], &[]);
+pub static CPP: Tool = Tool::new("CXX", &["g++", "c++", "clang++"], &[]);
+pub static RUST: Tool = Tool::new("", &["rustc"], &["--print", "sysroot"]);
+pub static GO: Tool = Tool::new("", &["go"], &["env", "GOROOT", "GOCACHE"]);
+pub static JAVA: Tool = Tool::new("JAVA_HOME", &["java"], &["-XshowSettings", "-version"]);
+pub static JAVAC: Tool = Tool::new("JAVA_HOME", &["javac"], &["-J-XshowSettings", "-J-version"]);
+pub static KOTLIN: Tool = Tool::new("", &["kotlinc"], &[]);
+pub static PYTHON_3: Tool = Tool::new("PUZZLE_PYTHON", &["python3", "python", "py"], ASK_PYTHON);
+pub static PYTHON_2: Tool = Tool::new("", &["python2", "python2.7", "pypy"], ASK_PYTHON);
+pub static NODE: Tool = Tool::new("", &["node", "nodejs"], &["-p", "process.execPath"]);
 
 pub struct Tool {
-    /// The variable that chooses another.
-    pub variable: Option<&'static str>,
+    /// The variable that chooses another, if there is one.
+    variable: &'static str,
     /// Its names, the usual one first.
-    pub names: &'static [&'static str],
+    names: &'static [&'static str],
+    /// The arguments that make it say where it really is. A name on `PATH` may be only a version
+    /// manager's script, which chooses by the user's folder and variables, and so cannot be confined.
+    question: &'static [&'static str],
+    found: OnceLock<Outcome<Installed>>,
 }
 
-pub fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
-}
-
-/// The full path of a tool that is named by a path, or is on `PATH`.
-pub fn locate(tool: impl AsRef<OsStr>) -> Option<PathBuf> {
-    let tool = Path::new(&tool);
-    let places = if tool.components().count() > 1 {
-        vec![tool.into()]
-    } else {
-        env::split_paths(&variable("PATH")?).map(|folder| folder.join(tool)).collect()
-    };
-    let mut files = places.iter().flat_map(|place: &PathBuf| {
-        TOOL_SUFFIXES.iter().map(|suffix| [place.as_os_str(), suffix.as_ref()].join(OsStr::new("")))
-    });
-    std::path::absolute(files.find(|file| is_executable(file.as_ref()))?).ok()
+pub struct Installed {
+    pub launch: Launch,
+    /// What it must be able to read.
+    pub folders: Vec<PathBuf>,
+    /// The lines of its answer to the question.
+    pub answer: Vec<String>,
 }
 
 impl Tool {
-    /// The tool that the variable names or, with none, each of its names that is installed.
-    pub fn candidates(&self, source: &Path) -> Outcome<Vec<Launch>> {
-        let missing = |cause| Fatal::bad(format!("cannot build {}: {cause}", source.display()));
-        if let Some((name, value)) = self.variable.and_then(|name| Some((name, variable(name)?))) {
-            let text = value.to_string_lossy();
-            // As for `make`, the value may hold flags too.
-            let with_flags = || {
-                let mut words = text.split_whitespace();
-                Some(Launch::new(locate(words.next()?)?).args(words))
-            };
-            let chosen = locate(&value).map(Launch::new).or_else(with_flags);
-            return chosen
-                .map(|tool| vec![tool])
-                .ok_or_else(|| missing(format!("{name} names {text}, which was not found")));
-        }
-        let found: Vec<_> = self.names.iter().filter_map(locate).map(Launch::new).collect();
-        if found.is_empty() {
-            let advice = self.variable.map_or(String::new(), |name| format!(", or set {name}"));
-            return Err(missing(format!("{} was not found; install it{advice}", self.names[0])));
-        }
-        Ok(found)
+    const fn new(
+        variable: &'static str,
+        names: &'static [&'static str],
+        question: &'static [&'static str],
+    ) -> Self {
+        Self { variable, names, question, found: OnceLock::new() }
     }
 
-    pub fn find(&self, source: &Path) -> Outcome<Launch> {
-        Ok(self.candidates(source)?.swap_remove(0))
+    /// The value of its variable.
+    pub fn choice(&self) -> Option<OsString> {
+        env::var_os(self.variable).filter(|value| !value.is_empty())
     }
+
+    pub fn find(&self) -> Outcome<&Installed> {
+        self.found.get_or_init(|| self.search()).as_ref().map_err(Clone::clone)
+    }
+
+    fn search(&self) -> Outcome<Installed> {
+        let (variable, name) = (self.variable, self.names[0]);
+        let Some(value) = self.choice() else {
+            let advice = if variable.is_empty() { "" } else { ", or set " };
+            let missing = Fatal::bad(format!("{name} was not found; install it{advice}{variable}"));
+            let installed = self.names.iter().filter_map(|name| which(name).ok());
+            let mut answers = installed.map(|path| self.ask(path, &[]));
+            let first = answers.next().unwrap_or(Err(missing));
+            return first.or_else(|error| answers.find_map(Result::ok).ok_or(error));
+        };
+        if let Ok(path) = which(Path::new(&value).join("bin").join(name)).or(which(&value)) {
+            return self.ask(path, &[]);
+        }
+        // As for `make`, the value may hold flags too.
+        let text = value.to_string_lossy();
+        let words: Vec<_> = text.split_whitespace().collect();
+        match words.first().map(which) {
+            Some(Ok(path)) => self.ask(path, &words[1..]),
+            _ => Err(Fatal::bad(format!("{variable} names {text}, where no {name} was found"))),
+        }
+    }
+
+    fn ask(&self, path: PathBuf, flags: &[&str]) -> Outcome<Installed> {
+        let mut path = std::path::absolute(&path).unwrap_or(path);
+        let (mut answer, mut folders) = (Vec::new(), Vec::new());
+        if !self.question.is_empty() {
+            let question = Launch::new(&path).args(flags).args(self.question);
+            let run = process::run(&question, Feed::Text(""), LIMITS)?;
+            let (stdout, stderr) = (run.stdout.start(), run.stderr.start());
+            if !matches!(run.ending, Ending::Success) {
+                return Err(does_not_work(&question, &stderr));
+            }
+            answer.extend(stdout.lines().map(String::from));
+            let java_home =
+                stderr.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+            let place = Path::new(java_home.or(stdout.lines().next()).unwrap_or_default());
+            if let Ok(real) = which(place.join("bin").join(self.names[0])).or(which(place)) {
+                folders = installation_of(&real);
+                // The flags may be for a wrapper, which must then stay.
+                path = if flags.is_empty() { real } else { path };
+            }
+        }
+        folders.extend(installation_of(&path));
+        Ok(Installed { launch: Launch::new(path).args(flags), folders, answer })
+    }
+}
+
+pub fn does_not_work(tool: &Launch, message: &str) -> Fatal {
+    let cause = message.lines().find(|line| !line.trim().is_empty()).unwrap_or("it says nothing");
+    Fatal::bad(format!("{} does not work: {cause}", tool.program.display()))
+}
+
+/// An executable, and the folders that were installed with it.
+fn installation_of(executable: &Path) -> Vec<PathBuf> {
+    let real = executable.canonicalize().unwrap_or_default();
+    let mut folders = vec![executable.into()];
+    for folder in executable.ancestors().chain(real.ancestors()) {
+        if folder.ends_with("bin") || folder.ends_with("shims") {
+            folders.extend(folder.parent().map(tools_under).unwrap_or_default());
+        } else if folder.join("conda-meta").is_dir() || folder.join("Cellar").is_dir() {
+            folders.extend(tools_under(folder));
+        }
+    }
+    folders.sort();
+    folders.dedup();
+    folders
+}
+
+/// An installation's whole folder or, if the user's own files may be there too, only its tools.
+pub fn tools_under(prefix: &Path) -> Vec<PathBuf> {
+    let own = [env::current_dir().ok(), env::home_dir().map(|home| home.join(".local"))];
+    let mut shared = own.into_iter().flatten().chain([env::temp_dir(), "/usr".into()]);
+    if shared.any(|folder| folder.starts_with(prefix)) {
+        return ["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)).into();
+    }
+    vec![prefix.into()]
 }

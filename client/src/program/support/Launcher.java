@@ -1,23 +1,9 @@
 package puzzled;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
+import java.io.*;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import java.lang.reflect.*;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
@@ -43,7 +29,7 @@ public final class Launcher {
         files = new URLClassLoader(new URL[] {new File(arguments[0]).toURI().toURL()}, null);
         String mainClass = arguments.length > 1 ? arguments[1] : mainClassOf(arguments[0]);
         String[] rest = Arrays.copyOfRange(arguments, Math.min(2, arguments.length), arguments.length);
-        InputStream requests = new FileInputStream(FileDescriptor.in);
+        BufferedReader requests = new BufferedReader(new FileReader(FileDescriptor.in));
         ThreadGroup group = new ThreadGroup("main") {
             @Override
             public void uncaughtException(Thread thread, Throwable thrown) {
@@ -51,7 +37,9 @@ public final class Launcher {
             }
         };
         writeTrailers(0, 0, 0);
-        while (requests.read() >= 0) {
+        for (String request; (request = requests.readLine()) != null; ) {
+            System.setProperty("PUZZLE_SWITCH", request.split(" ")[0]);
+            forgetStandardInput();
             try (InputStream input = new FileInputStream(System.getenv("PUZZLE_INPUT"))) {
                 Run run = new Run(mainClass, rest.clone());
                 current = run;
@@ -79,6 +67,36 @@ public final class Launcher {
         current.code = code & 0xFF;
         current.hasEnded = true;
         throw new Error("System.exit");
+    }
+
+    /** Java 25's `IO.readln` keeps a reader of the last run's input. */
+    private static void forgetStandardInput() throws IllegalAccessException {
+        try {
+            for (Field field : Class.forName("java.lang.IO").getDeclaredFields()) {
+                if (field.getType() == BufferedReader.class) {
+                    field.setAccessible(true);
+                    field.set(null, null);
+                }
+            }
+        } catch (ClassNotFoundException olderJava) {
+            // There is nothing to forget.
+        }
+    }
+
+    /** Since Java 25, `main` need not be static, nor take arguments. */
+    private static void callMain(Class<?> owner, String[] arguments) throws ReflectiveOperationException {
+        Method main;
+        try {
+            main = owner.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException takesNone) {
+            main = owner.getDeclaredMethod("main");
+        }
+        Constructor<?> constructor = Modifier.isStatic(main.getModifiers()) ? null : owner.getDeclaredConstructor();
+        if (constructor != null) {
+            constructor.setAccessible(true);
+        }
+        main.setAccessible(true);
+        main.invoke(constructor == null ? null : constructor.newInstance(), Arrays.copyOf(new Object[] {arguments}, main.getParameterCount()));
     }
 
     private static String mainClassOf(String path) throws IOException {
@@ -140,9 +158,7 @@ public final class Launcher {
         @Override
         public void run() {
             try {
-                Method main = Class.forName(mainClass, true, this).getMethod("main", String[].class);
-                main.setAccessible(true);
-                main.invoke(null, (Object) arguments);
+                callMain(Class.forName(mainClass, true, this), arguments);
             } catch (Throwable thrown) {
                 if (!hasEnded) {
                     code = 1;

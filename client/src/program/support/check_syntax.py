@@ -1,4 +1,4 @@
-"""Checks a source's syntax, and prints the interpreter's version and path. Runs on Python 2 too."""
+"""Checks a source's syntax. Runs on Python 2 too."""
 
 import sys
 import traceback
@@ -8,4 +8,3 @@ try:
         compile(source.read(), sys.argv[1], "exec")
 except (SyntaxError, ValueError) as error:
     sys.exit(sys.argv[1] + ": error:\n" + "".join(traceback.format_exception_only(type(error), error)))
-print(str(sys.version_info[0]) + " " + sys.executable)

@@ -7,6 +7,7 @@ leave anything behind for the next.
 import atexit
 import gc
 import os
+import signal
 import sys
 
 TYPE_CHECKING = False
@@ -75,13 +76,17 @@ def serve() -> None:
         if child == 0:
             code = 1
             try:
-                if os.read(0, 1):
-                    os.dup2(os.open(input_path, os.O_RDONLY), 0)
-                    code = run(script)
+                switch, microseconds = os.read(0, 64).split()
+                os.environ["PUZZLE_SWITCH"] = switch.decode()
+                signal.setitimer(signal.ITIMER_PROF, int(microseconds) / 1e6)
+                os.dup2(os.open(input_path, os.O_RDONLY), 0)
+                code = run(script)
             finally:
                 os._exit(code)
         _, status, usage = os.wait4(child, 0)
         code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
+        if code == 128 + signal.SIGPROF:
+            code = -1
         # Once the caller has gone, this write fails and ends the server.
         write_trailers(code, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * memory_unit)
 

@@ -20,6 +20,7 @@ class Deque {
   popBack() { const item = this.back(); this.#items.delete(this.#first + this.size() - 1); return item; }
   toArray() { return Array.from({ length: this.size() }, (_, at) => this.#items.get(this.#first + at)); }
   clear() { this.#items.clear(); }
+  clone() { return new this.constructor(this.toArray()); }
 }
 
 class Queue extends Deque {
@@ -33,7 +34,8 @@ class Queue extends Deque {
 class PriorityQueue {
   #items = [];
   #compare;
-  constructor(compare) { this.#compare = compare.compare ?? compare; }
+  constructor(compare, items = []) { this.#compare = compare.compare ?? compare; items.forEach((item) => this.enqueue(item)); }
+  static fromArray(items, order) { return new this(order, items); }
   size() { return this.#items.length; }
   isEmpty() { return this.size() === 0; }
   front() { return this.#items[0] ?? null; }
@@ -46,12 +48,22 @@ class PriorityQueue {
   push(item) { return this.enqueue(item); }
   dequeue() { return this.#items.shift() ?? null; }
   pop() { return this.dequeue(); }
+  contains(test) { return this.#items.some((item) => test(item)); }
+  remove(test) {
+    const removed = this.#items.filter((item) => test(item));
+    this.#items = this.#items.filter((item) => !test(item));
+    return removed;
+  }
   toArray() { return [...this.#items]; }
   clear() { this.#items = []; }
+  *[Symbol.iterator]() { while (!this.isEmpty()) yield this.dequeue(); }
 }
 
 const orderedBy = (sign) => class extends PriorityQueue {
-  constructor(key = (item) => item) { super(key.compare ?? ((a, b) => sign * (key(a) - key(b)))); }
+  constructor(order, items) {
+    const key = typeof order === "function" ? order : (item) => item;
+    super(order?.compare ?? ((a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b)))), items);
+  }
 };
 
 const [path, name] = process.argv.slice(2);

@@ -1,6 +1,6 @@
 //! Signals, which a thread of their own handles. One that was ignored at start-up stays ignored.
 
-use super::{memory, process};
+use super::{process, usage};
 use crate::exit::Exit;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
 use signal_hook::iterator::{Handle, Signals};
@@ -54,7 +54,7 @@ pub fn include_suspension() -> io::Result<()> {
 fn add(signals: &[i32]) -> io::Result<()> {
     let Some(listener) = LISTENER.get() else { return Ok(()) };
     let ignored =
-        memory::own_status("SigIgn:").and_then(|mask| u128::from_str_radix(&mask, 16).ok());
+        usage::own_status("SigIgn:").and_then(|mask| u128::from_str_radix(&mask, 16).ok());
     let is_ignored = |signal: i32| match ignored {
         Some(mask) => mask >> (signal - 1) & 1 == 1,
         None => is_ignored_by_a_child(signal),

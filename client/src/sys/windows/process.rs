@@ -1,11 +1,12 @@
 //! A child in a job object of its own, which ends with it.
 
 use super::pipes::Pipes;
+use crate::sys::child::{Access, Sample, Usage};
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use win32job::utils::get_process_memory_info;
@@ -23,14 +24,9 @@ pub fn suspensions() -> usize {
 /// A child inherits no limits here: its stack is fixed when it is linked.
 pub fn set_inherited_limits(_stack_bytes: usize) {}
 
-/// How a child ended, and what it used.
-pub struct Usage {
-    pub status: ExitStatus,
-    pub cpu_time: Duration,
-    /// In bytes.
-    pub peak_memory: usize,
-    /// Whether the peak is only an upper bound, because it is this process's own.
-    pub is_peak_inherited: bool,
+/// Nothing confines a child here.
+pub fn can_confine() -> bool {
+    false
 }
 
 /// A child and its descendants. Dropping it kills them, and so does the end of this process.
@@ -42,7 +38,7 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(mut command: Command, _: Option<&Access>) -> io::Result<(Self, Pipes)> {
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let mut handle = 0;
@@ -63,8 +59,17 @@ impl ProcessTree {
         Ok(self.child.inner_mut().try_wait()?.is_some())
     }
 
+    pub fn sample(&mut self) -> Sample {
+        Sample { memory: self.memory(), cpu_time: self.cpu_time(), is_runnable: false }
+    }
+
+    fn cpu_time(&self) -> Duration {
+        let times = self.job.query_basic_and_io_accounting_info();
+        times.map_or(Duration::ZERO, |times| times.total_user_time + times.total_kernel_time)
+    }
+
     /// The resident bytes of all its processes.
-    pub fn memory(&mut self) -> usize {
+    fn memory(&mut self) -> usize {
         let members = self.job.query_process_id_list().unwrap_or_default();
         let descendants: Vec<_> = members
             .into_iter()
@@ -89,12 +94,10 @@ impl ProcessTree {
     pub fn finish(mut self) -> io::Result<Usage> {
         _ = self.child.start_kill();
         let status = self.child.inner_mut().wait()?;
-        let times = self.job.query_basic_and_io_accounting_info();
         let memory = get_process_memory_info(self.handle);
         Ok(Usage {
             status,
-            cpu_time: times
-                .map_or(Duration::ZERO, |times| times.total_user_time + times.total_kernel_time),
+            cpu_time: self.cpu_time(),
             peak_memory: memory.map_or(0, |info| info.peak_working_set_size),
             is_peak_inherited: false,
         })

@@ -123,9 +123,9 @@ fn a_missing_or_broken_tool_is_named() {
     sandbox.write("test/a.in", SNAKES);
     for (variable, name, cause) in [
         (("PATH", "nowhere"), "a.go", "go was not found"),
-        (("CC", "my-cc -g"), "a.c", "CC names my-cc -g, which was not found"),
+        (("CC", "my-cc -g"), "a.c", "CC names my-cc -g, where no gcc was found"),
         (("CXX", "my-cxx"), "a.cpp", "CXX names my-cxx"),
-        (("JAVA_HOME", "nowhere"), "a.java", "check JAVA_HOME"),
+        (("JAVA_HOME", "nowhere"), "a.java", "JAVA_HOME names nowhere"),
         (("PUZZLE_PYTHON", "my-python"), "a.py", "PUZZLE_PYTHON names my-python"),
         (("CC", "puzzle --broken"), "a.c", "does not work"),
     ] {

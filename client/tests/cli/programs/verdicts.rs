@@ -70,7 +70,8 @@ fn a_program_that_cannot_start_is_exit_code_2() {
         sandbox.run(&format!("stress snakes -- {program}")).code(2).says("cannot start");
     }
     sandbox.run("stress snakes missing.py").code(2).says("cannot read missing.py");
-    sandbox.run("stress snakes notes.txt").code(2).says("no program");
+    sandbox.run("stress snakes notes.md").code(2).says("notes.md: cannot build .md; copy the code");
+    sandbox.write("a.swift", "").run("test snakes a.swift").code(2).says("a.swift: cannot build");
     sandbox.run("test snakes").code(2).says("no program");
     assert!(!sandbox.path("test").exists());
 }
@@ -95,15 +96,6 @@ fn a_programs_children_end_with_it() {
         assert_eq!(ran.verdicts(), [verdict]);
         wait_for_death(&sandbox, "child");
     }
-}
-
-#[test]
-fn a_timeout_among_other_runs_is_tried_again_alone() {
-    let program = misbehave("once slow hang end print 4");
-    let ran = Sandbox::new()
-        .write("test/a.in", SNAKES.repeat(2))
-        .run(&format!("test snakes -j 2 -t 3 --json -- {program}"));
-    assert_eq!(ran.code(0).verdicts(), ["AC", "AC"]);
 }
 
 #[test]

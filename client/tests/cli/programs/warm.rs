@@ -9,7 +9,10 @@ const BOARDS: usize = 40;
 /// Passes a source that appends one line to `log` in each run. Returns how often the commonest came.
 fn most_runs_in_one_interpreter(judge: &str, name: &str, text: &str) -> usize {
     let sandbox = Sandbox::new();
-    sandbox.write(name, text).run(&format!("stress {judge} {name} -n {BOARDS} -t 600")).code(0);
+    sandbox
+        .write(name, text)
+        .run(&format!("stress {judge} {name} -n {BOARDS} -t 600 --trust"))
+        .code(0);
     let mut counts = BTreeMap::new();
     let log = sandbox.read("log");
     log.lines().for_each(|line| *counts.entry(line).or_default() += 1);
