@@ -107,6 +107,18 @@ impl Checker {
     }
 }
 
+/// Holds the boards to the reference as one batch, since some are solved together.
+pub(crate) fn check_batch<P: Listed>(judge: &str, boards: &[P]) {
+    let expected: Vec<i32> =
+        boards.iter().map(|board| fewest_moves(board).map_or(-1, |moves| moves as i32)).collect();
+    let instances: Vec<Instance> = boards.iter().cloned().map(Into::into).collect();
+    let batch = Batch::new(judge.parse().unwrap(), &instances).unwrap();
+    for mut solver in Kernels::available().map(Solver::with_kernels) {
+        let answers = solver.solve_batch(&batch, 0..boards.len(), Detail::Steps, Limits::default());
+        assert_eq!(answers.steps, expected);
+    }
+}
+
 /// The judge of this name, as its puzzle's generator takes it.
 pub(crate) fn variant<P: Listed>(judge: &str) -> Variant<P::Layout> {
     judge.parse::<Judge>().unwrap().variant::<P>()

@@ -1,13 +1,7 @@
 use super::Board;
-use crate::base::budget::Limits;
 use crate::base::rng::Rng;
-use crate::registry::batch::Batch;
-use crate::registry::instance::Instance;
-use crate::solve::solver::Solver;
 use crate::spec::generate::Generate;
-use crate::spec::reference::fewest_moves;
-use crate::spec::search::Detail;
-use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases, variant};
+use crate::testing::{AWKWARD_SIDES, Checker, cases, check_batch, variant};
 
 #[test]
 fn every_tiny_board_matches_the_reference() {
@@ -45,8 +39,9 @@ fn short_jumps_on_large_boards_match_the_reference() {
         let side = rng.pick(&[23, 24, 25, 32, 33, 63, 64, 65, 71, 100, 127, 128, 129]);
         let longest = rng.pick(&[1, 2, 3, 7, 8, 9, 16, 17, 23, 24, 25]);
         let dead_ends = rng.pick(&[0, 10, 25, 35]);
+        let far = rng.pick(&[199, 199, 257]);
         let cell = |_| {
-            let dead_end = rng.pick(&[0, 0, side, 199]);
+            let dead_end = rng.pick(&[0, 0, side, far]);
             (if rng.percent(dead_ends) { dead_end } else { rng.within(1..=longest) }) as i64
         };
         let cells: Vec<i64> = (0..side * side).map(cell).collect();
@@ -61,19 +56,11 @@ fn a_batch_of_mixed_sides_matches_the_reference() {
     let mut board = |_| {
         let side = if rng.percent(2) { rng.pick(&[1, 4]) } else { rng.within(2..=3) };
         let cells: Vec<i64> =
-            (0..side * side).map(|_| rng.pick(&[0, 1, 1, 1, 2, 3, 129])).collect();
+            (0..side * side).map(|_| rng.pick(&[0, 1, 1, 1, 1, 2, 2, 3, 129, 130])).collect();
         Board::new(side as u32, &cells).unwrap()
     };
     let boards: Vec<Board> = (0..3000).map(&mut board).collect();
-    let expected: Vec<i32> =
-        boards.iter().map(|board| fewest_moves(board).map_or(-1, |moves| moves as i32)).collect();
-    let instances: Vec<Instance> = boards.into_iter().map(Instance::from).collect();
-    let batch = Batch::new("jelly".parse().unwrap(), &instances).unwrap();
-    for kernels in all_kernels() {
-        let mut solver = Solver::with_kernels(kernels);
-        let answers = solver.solve_batch(&batch, 0..3000, Detail::Steps, Limits::default());
-        assert_eq!(answers.steps, expected);
-    }
+    check_batch("jelly", &boards);
 }
 
 #[test]

@@ -6,7 +6,6 @@ mod mistakes;
 mod pack;
 mod parse;
 mod solve;
-mod stops;
 #[cfg(test)]
 mod tests;
 

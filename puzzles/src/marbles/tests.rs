@@ -10,6 +10,7 @@ use crate::testing::{AWKWARD_SIDES, Checker, cases, variant};
 fn small_boards_match_the_reference_on_each_known_mistake() {
     let (mut capped, mut uncapped) = (Checker::new("13460"), Checker::new("15653"));
     let mut exposing = [0; 4];
+    let mut lengths = [0; 12];
     for mut rng in cases(1, 6000) {
         let size = (rng.within(3..=10), rng.within(3..=10));
         let Some(board) = Board::random(&mut rng, variant::<Board>("marbles"), size) else {
@@ -17,6 +18,7 @@ fn small_boards_match_the_reference_on_each_known_mistake() {
         };
         capped.check(&board);
         let steps = uncapped.check(&board);
+        lengths[steps.map_or(0, |steps| steps.min(11) as usize)] += 1;
         let exposes = [
             board.fewest_tilts_if_both_may_drop() != steps,
             board.fewest_tilts_without_collisions() != steps,
@@ -28,6 +30,8 @@ fn small_boards_match_the_reference_on_each_known_mistake() {
             .zip(exposes)
             .for_each(|(count, exposes)| *count += usize::from(exposes));
     }
+    // The lanes treat the first six tilts, the next four and any later ones in different ways.
+    assert!(lengths.iter().all(|&count| count >= 3), "boards of each length: {lengths:?}");
     assert!(
         exposing.iter().all(|&count| count > 0),
         "boards that expose each mistake: {exposing:?}"
@@ -47,6 +51,22 @@ fn large_boards_match_the_reference() {
 }
 
 #[test]
+fn marbles_roll_the_whole_way_along_the_edges_of_the_largest_board() {
+    let corners = [(1, 1), (1, 126), (126, 1), (126, 126)];
+    let steps = [0, 1, 2, 3].map(|turn| {
+        let symbol = |at: usize| match corners.iter().position(|&cell| cell == (at / 128, at % 128))
+        {
+            Some(corner) => b"ORB."[(corner + turn) % 4],
+            None if [at / 128, at % 128].iter().any(|side| [0, 127].contains(side)) => b'#',
+            None => b'.',
+        };
+        let cells: Vec<u8> = (0..128 * 128).map(symbol).collect();
+        Checker::new("15653").check(&Board::new(128, 128, &cells).unwrap())
+    });
+    assert!(steps.iter().any(Option::is_some));
+}
+
+#[test]
 fn blue_following_red_into_the_hole_loses() {
     assert_eq!(Checker::new("marbles").check(&Board::new(3, 5, b"######ORB######").unwrap()), None);
 }
@@ -59,7 +79,13 @@ fn a_stopped_search_leaves_no_trace_in_the_next() {
         let board: Instance =
             Board::random(&mut rng, variant::<Board>("15653"), (40, 40)).unwrap().into();
         stopped += usize::from(
-            used.solve(judge, &board, Detail::Route, Limits::memory((32 << 20) + 9000)).is_err(),
+            used.solve(
+                judge,
+                &board,
+                Detail::Route,
+                Limits::memory((38 * 38 * 38 * 38 / 8) + 9000),
+            )
+            .is_err(),
         );
         let solve =
             |solver: &mut Solver| solver.solve(judge, &board, Detail::Route, Limits::default());

@@ -12,12 +12,19 @@
 //! wins within 1          x x x x x x            x  x  x  x  x  x  x
 //! ```
 //!
-//! A larger board takes the usual search from the start, with a queue.
+//! The processor cannot predict how many rounds a board needs, so where no route is wanted, many
+//! boards take each round together. A larger board takes the usual search from the start, with a
+//! queue.
 
 use super::{Board, Jumps, Move};
 use crate::base::budget::Stop;
 use crate::base::vector::Vector;
-use crate::spec::search::{Detail, Found, Query, Search};
+use crate::spec::search::{Detail, Found, Query, Search, UNSOLVABLE};
+use std::hint::select_unpredictable;
+
+const START: u128 = 1 << 1;
+/// The boards that take their rounds together. Each has a bit in a word.
+const GROUP: usize = 63;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -39,6 +46,41 @@ impl Search for Board {
     }
 
     #[inline(always)]
+    fn solve_in_bulk<V: Vector>(
+        vector: V,
+        boards: &[Self],
+        detail: Detail,
+        steps: &mut [i32],
+    ) -> usize {
+        if detail == Detail::Route || matches!(boards[0].jumps, Jumps::Many(_)) {
+            return 0;
+        }
+        let mut searches = [(&[0; 128], 0); GROUP];
+        let mut count = 0;
+        for (board, search) in boards.iter().zip(&mut searches) {
+            let (Jumps::Few(table), 2..) = (&board.jumps, board.squares) else { break };
+            *search = (&table.landing, 1 << board.squares);
+            count += 1;
+        }
+        let (mut unfinished, mut rolls) = ((1_u64 << count) - 1, 0);
+        while unfinished != 0 {
+            rolls += 1;
+            let mut waiting = std::mem::take(&mut unfinished);
+            while waiting != 0 {
+                let board = waiting.trailing_zeros() as usize;
+                waiting &= waiting - 1;
+                let (landing, winning) = &mut searches[board];
+                let wider = *winning | within_a_roll(vector.gather_bits(*winning, landing));
+                let is_solved = wider & START != 0;
+                steps[board] = select_unpredictable(is_solved, rolls, UNSOLVABLE);
+                unfinished |= u64::from(!is_solved & (wider != *winning)) << board;
+                *winning = wider;
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         match &self.jumps {
             Jumps::Few(table) => search_bit_parallel(
@@ -53,6 +95,19 @@ impl Search for Board {
     }
 }
 
+/// The squares from which some roll lands on one of `good`.
+#[inline(always)]
+fn within_a_roll(good: u128) -> u128 {
+    // Word by word, because a shift across two words is slow on some processors.
+    let within = |good: u64| {
+        let one_or_two_before = good >> 1 | good >> 2;
+        one_or_two_before | one_or_two_before >> 2 | one_or_two_before >> 4
+    };
+    let (low, high) = (good as u64, (good >> 64) as u64);
+    let across = (high | high.wrapping_neg()) << 58;
+    u128::from(within(high)) << 64 | u128::from(within(low) | across)
+}
+
 #[inline(always)]
 fn search_bit_parallel<V: Vector>(
     vector: V,
@@ -61,7 +116,6 @@ fn search_bit_parallel<V: Vector>(
     rounds: &mut Vec<u128>,
     query: Query<Move>,
 ) -> Found {
-    const START: u128 = 1 << 1;
     let mut winning = 1 << squares;
     let mut rolls = 0;
     rounds.clear();
@@ -71,8 +125,7 @@ fn search_bit_parallel<V: Vector>(
         if query.detail == Detail::Route {
             rounds.push(good);
         }
-        let one_or_two_before = good >> 1 | good >> 2;
-        let wider = winning | one_or_two_before | one_or_two_before >> 2 | one_or_two_before >> 4;
+        let wider = winning | within_a_roll(good);
         if wider == winning {
             return Ok(None);
         }

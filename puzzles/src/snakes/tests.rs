@@ -1,10 +1,11 @@
 use super::Board;
-use crate::testing::{AWKWARD_SIDES, Checker, cases};
+use crate::testing::{AWKWARD_SIDES, Checker, cases, check_batch};
 use std::collections::BTreeMap;
 
 #[test]
 fn boards_beyond_the_judges_rules_match_the_reference() {
     let mut checkers = [Checker::new("snakes"), Checker::new("leetcode-909")];
+    let mut boards = Vec::new();
     for mut rng in cases(1, 4000) {
         let awkward = rng.pick(&AWKWARD_SIDES);
         let squares = rng.pick(&[100, 100, 100, awkward, awkward, 121, 255, 256, 900]);
@@ -21,8 +22,14 @@ fn boards_beyond_the_judges_rules_match_the_reference() {
             })
             .map(|(from, to)| (from as u32, to as u32))
             .collect();
-        checkers[usize::from(squares != 100)].check(&Board::new(squares as u32, jumps).unwrap());
+        let board = Board::new(squares as u32, jumps).unwrap();
+        checkers[usize::from(squares != 100)].check(&board);
+        boards.push(board);
     }
+    // Mixed, and then with the small boards in long runs, which take their rounds together.
+    check_batch("leetcode-909", &boards);
+    boards.sort_by_key(|board| (board.jumps().count(), board.squares() > 127));
+    check_batch("leetcode-909", &boards);
     checkers.iter().for_each(Checker::expect_both_outcomes);
 }
 

@@ -175,9 +175,13 @@ impl<P: Listed> Job<'_, P> {
         let Self { boards, detail, cap, limits } = *self;
         let code = |steps: Option<u32>| steps.map_or(Answers::UNSOLVABLE, |steps| steps as i32);
         let mut moves = Vec::new();
-        loop {
-            *current += P::solve_tiny_boards(&boards[*current..], detail, &mut steps[*current..]);
-            let Some(board) = boards.get(*current) else { return };
+        while let Some(board) = boards.get(*current) {
+            let solved =
+                P::solve_in_bulk(vector, &boards[*current..], detail, &mut steps[*current..]);
+            if solved > 0 {
+                *current += solved;
+                continue;
+            }
             let mut budget = Budget::new(limits);
             moves.clear();
             let query = Query { detail, cap, budget: &mut budget, route: &mut moves };

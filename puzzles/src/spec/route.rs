@@ -36,7 +36,8 @@ pub(crate) fn write<P: Rules>(route: &[P::Move], out: &mut String) {
         if index > 0 {
             out.push_str(P::SEPARATOR);
         }
-        out.push_str(notation::<P>(step));
+        // Letter by letter, since a call to copy so few bytes costs more.
+        notation::<P>(step).bytes().for_each(|letter| out.push(char::from(letter & 0x7F)));
     }
 }
 

@@ -54,11 +54,11 @@ pub(crate) trait Search: Rules {
     /// whenever a search is tuned, so no output may depend on it.
     fn weight(&self) -> usize;
 
-    /// Fills in [`Answers::steps`](crate::Answers::steps) for the leading boards that are so small
-    /// that even starting a search would cost more, and returns their number. It writes no routes,
-    /// so at [`Detail::Route`] it must return 0.
+    /// Fills in [`Answers::steps`](crate::Answers::steps) for some of the leading boards, if they are
+    /// quicker to solve together than one by one, and returns their number. It writes no routes, so
+    /// at [`Detail::Route`] it must return 0. There is at least one board.
     #[inline(always)]
-    fn solve_tiny_boards(_boards: &[Self], _detail: Detail, _steps: &mut [i32]) -> usize {
+    fn solve_in_bulk<V: Vector>(_: V, _boards: &[Self], _: Detail, _steps: &mut [i32]) -> usize {
         0
     }
 

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::avx2::Avx2;
-use super::{Stencil, Vector};
+use super::{LineOfPlay, Stencil, Vector, tilts};
 use std::arch::x86_64::*;
 
 /// It holds the kernels of AVX2 for the operations that gain nothing from wider vectors.
@@ -14,6 +14,7 @@ pub(crate) struct Avx512(Avx2);
 
 impl Vector for Avx512 {
     const NAME: &str = "avx512";
+    const TILTS_PLAYED: u32 = tilts::TILTS;
 
     fn detect() -> Option<Self> {
         let is_present = is_x86_feature_detected!("avx512bw")
@@ -66,5 +67,16 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32 {
         self.0.advance(cells, at, open, stencil)
+    }
+
+    #[inline(always)]
+    fn play_every_line(
+        self,
+        floor: u64,
+        pieces: [u8; 3],
+        wants_choices: bool,
+    ) -> Option<LineOfPlay> {
+        // SAFETY: only registers are touched.
+        unsafe { tilts::play_every_line(floor, pieces, wants_choices) }
     }
 }

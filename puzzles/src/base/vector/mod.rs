@@ -11,6 +11,8 @@ pub(crate) mod avx512;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod tilts;
 pub(crate) mod tokens;
 
 pub(crate) use portable::Portable;
@@ -142,9 +144,20 @@ impl Stencil {
     }
 }
 
+/// A route of marbles that changes axis at every tilt.
+#[derive(Clone, Copy)]
+pub(crate) struct LineOfPlay {
+    pub(crate) tilts: u32,
+    /// From the highest bit down: 1 if the first tilt is up or down, and then for each tilt, 1 if it
+    /// is right or down.
+    pub(crate) choices: u32,
+}
+
 /// One instruction set's kernels. Holding a value proves that the processor has the instructions.
 pub(crate) trait Vector: Copy {
     const NAME: &str;
+    /// The most tilts that [`Self::play_every_line`] tries.
+    const TILTS_PLAYED: u32 = 0;
 
     /// The kernels, if this processor can run them.
     fn detect() -> Option<Self>;
@@ -171,6 +184,20 @@ pub(crate) trait Vector: Copy {
     ///
     /// No open cell may have a source among the cells that the call writes.
     fn advance(self, cells: &mut [u8], at: usize, open: &[u32], stencil: &Stencil) -> u32;
+
+    /// The shortest line that wins a marbles board within [`Self::TILTS_PLAYED`] tilts, and of
+    /// those the one with the least choices. `floor` has a bit for each of the 8x8 cells inside the
+    /// border, and `pieces` the numbers of the cells of red, blue and the hole. Choices that are not
+    /// wanted may be wrong.
+    #[inline(always)]
+    fn play_every_line(
+        self,
+        _floor: u64,
+        _pieces: [u8; 3],
+        _wants_choices: bool,
+    ) -> Option<LineOfPlay> {
+        None
+    }
 }
 
 #[cfg(test)]

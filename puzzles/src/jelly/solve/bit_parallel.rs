@@ -13,6 +13,7 @@
 //! A level costs more with more lengths, but longer jumps need fewer levels, so the total is about
 //! the same. Short jumps are where a queue is slowest, since they reach most of the board.
 
+use super::depth_first::Jump;
 use crate::base::bitgrid::low_bits;
 use crate::base::budget::Stop;
 use crate::base::vector::Vector;
@@ -21,6 +22,8 @@ use crate::spec::search::{Detail, Found, Query};
 
 /// With longer jumps than this, few cells are reached and a queue is quicker.
 const LONGEST_JUMP: usize = 24;
+/// On a smaller board, a queue is done before the bit sets are built.
+const LEAST_SIDE: usize = 24;
 /// Every level is a pass over many rows, so on larger boards a queue is quicker.
 const LARGEST_SIDE: usize = 128;
 /// The rows that are moved together, in vectors.
@@ -41,14 +44,14 @@ pub(super) struct Scratch {
 
 /// The longest jump that can stay on the board, if the board suits this search.
 #[inline(always)]
-pub(super) fn longest_jump(square: &Square<u8>) -> Option<usize> {
-    if square.side > LARGEST_SIDE {
+pub(super) fn longest_jump<T: Jump>(square: &Square<T>) -> Option<usize> {
+    if !(LEAST_SIDE..=LARGEST_SIDE).contains(&square.side) {
         return None;
     }
-    let side = square.side as u8;
-    let longest_of = |jumps: &[u8]| {
-        let on_board = jumps.iter().map(|&jump| if jump < side { jump } else { 0 });
-        Some(usize::from(on_board.fold(0, u8::max))).filter(|&longest| longest <= LONGEST_JUMP)
+    let (side, zero) = (T::from(square.side as u8), T::from(0));
+    let longest_of = |jumps: &[T]| {
+        let on_board = jumps.iter().map(|&jump| if jump < side { jump } else { zero });
+        Some(on_board.fold(zero, T::max).length()).filter(|&longest| longest <= LONGEST_JUMP)
     };
     // The first row rules out most of the boards that do not suit.
     longest_of(&square.jumps[..square.side])?;
@@ -58,7 +61,7 @@ pub(super) fn longest_jump(square: &Square<u8>) -> Option<usize> {
 #[inline(always)]
 pub(super) fn fewest_moves<V: Vector>(
     vector: V,
-    square: &Square<u8>,
+    square: &Square<impl Jump>,
     longest: usize,
     scratch: &mut Scratch,
     query: Query<Move>,
@@ -73,7 +76,7 @@ pub(super) fn fewest_moves<V: Vector>(
 #[inline(always)]
 fn search<V: Vector, const WORDS: usize>(
     vector: V,
-    square: &Square<u8>,
+    square: &Square<impl Jump>,
     longest: usize,
     scratch: &mut Scratch,
     query: Query<Move>,
@@ -128,17 +131,16 @@ fn search<V: Vector, const WORDS: usize>(
 #[inline(always)]
 fn write_masks<V: Vector, const WORDS: usize>(
     vector: V,
-    square: &Square<u8>,
+    square: &Square<impl Jump>,
     masks: &mut [CellSet<WORDS>],
 ) {
     for row in 0..square.side.min(LARGEST_SIDE) {
         for word in 0..WORDS {
             let rest = &square.jumps[row * (square.side + 1) + 64 * word..];
-            let mut padded = [0; 64];
-            let cells = rest.first_chunk::<64>().unwrap_or_else(|| {
-                padded[..rest.len()].copy_from_slice(rest);
-                &padded
-            });
+            let mut cells = [0; 64];
+            for (cell, &jump) in cells.iter_mut().zip(rest) {
+                *cell = jump.into().min(255) as u8;
+            }
             let halves = cells.as_chunks::<32>().0;
             for (mask, length) in masks.iter_mut().zip(1..=u8::MAX) {
                 let low = vector.equal(&halves[0], length);
@@ -193,7 +195,7 @@ fn advance<const WORDS: usize>(
 /// Walks back from the goal. Each saved front holds its own level and perhaps cells of earlier
 /// ones, but those cannot lead to a cell that was first reached in the next level.
 fn trace_back(
-    square: &Square<u8>,
+    square: &Square<impl Jump>,
     longest: usize,
     fronts: &[u64],
     route: &mut Vec<Move>,
@@ -202,7 +204,7 @@ fn trace_back(
     let (mut row, mut column) = (side - 1, side - 1);
     for front in fronts.chunks_exact(side * side.div_ceil(64)).rev() {
         let leads_here = |row: usize, column: usize, length: usize| {
-            usize::from(square.jumps[row * (side + 1) + column]) == length
+            square.jumps[row * (side + 1) + column].length() == length
                 && front[column / 64 * side + row] >> (column % 64) & 1 == 1
         };
         let from_left = |&length: &usize| leads_here(row, column - length, length);

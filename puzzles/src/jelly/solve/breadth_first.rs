@@ -1,6 +1,6 @@
 //! Breadth-first search with a queue, for the fewest moves on any board.
 
-use super::depth_first::is_goal_cut_off;
+use super::depth_first::{Jump, is_goal_cut_off};
 use crate::jelly::Move;
 use crate::spec::search::{Detail, Found, Query};
 
@@ -17,7 +17,7 @@ pub(super) struct Scratch {
 
 /// `jumps` has rows of `side + 1` cells.
 #[inline(always)]
-pub(super) fn fewest_moves<T: Copy + Into<u32>>(
+pub(super) fn fewest_moves<T: Jump>(
     jumps: &[T],
     side: usize,
     scratch: &mut Scratch,
@@ -43,7 +43,7 @@ pub(super) fn fewest_moves<T: Copy + Into<u32>>(
         head = tail;
         for from in level {
             let [row, column] = queue[from].map(usize::from);
-            let jump = (jumps[row * stride + column].into() as usize).min(side);
+            let jump = jumps[row * stride + column].length();
             for (row, column, arrival) in
                 [(row, column + jump, jump as i16), (row + jump, column, -(jump as i16))]
             {

@@ -1,7 +1,12 @@
 //! Depth-first search for any route. It tries the move towards the diagonal first, where both
 //! moves stay on the board for longest, and so seldom sees much of a solvable board.
+//!
+//! It works on a copy of the board, in which a cell that has been seen becomes a dead end. So one
+//! load tells whether to enter a cell and how far it jumps.
 
 use crate::base::budget::{Budget, Stop};
+use crate::jelly::LONGEST_SIDE;
+use std::hint::select_unpredictable;
 
 /// After this many dead ends it pays to look back from the goal.
 const DEAD_ENDS_BEFORE_LOOKING_BACK: usize = 12;
@@ -10,57 +15,77 @@ const MOST_WINNERS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    seen: Vec<u8>,
+    unseen: Vec<u32>,
     /// Row and column.
     stack: Vec<[u16; 2]>,
 }
 
+/// A jump's length: a byte, or 32 bits on a board with longer ones.
+pub(super) trait Jump: bytemuck::Pod + Ord + From<u8> + Into<u32> {
+    /// The length, or one that is still too long for any board and cannot overflow an index.
+    #[inline(always)]
+    fn length(self) -> usize {
+        self.into().min(LONGEST_SIDE as u32) as usize
+    }
+}
+
+impl Jump for u8 {}
+impl Jump for u32 {}
+
 /// `jumps` has rows of `side + 1` cells.
 #[inline(always)]
-pub(super) fn is_solvable<T: Copy + Into<u32>>(
+pub(super) fn is_solvable<T: Jump>(
     jumps: &[T],
     side: usize,
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let stride = side + 1;
-    let seen = budget.filled_buffer(&mut scratch.seen, side * stride, 0)?;
+    let unseen = budget.buffer(&mut scratch.unseen, size_of_val(jumps).div_ceil(4))?;
+    let unseen: &mut [T] = &mut bytemuck::cast_slice_mut(unseen)[..jumps.len()];
+    unseen.copy_from_slice(jumps);
+    let goal = side * stride - 2;
+    unseen[goal] = 1.into();
     // A path has fewer than 2 * side cells, and each leaves at most one choice waiting.
     let stack = budget.buffer(&mut scratch.stack, 2 * side + 1)?;
-    seen[0] = 1;
     let (mut row, mut column) = (0, 0);
+    let mut jump = jumps[0].length();
     let mut depth = 0;
     let mut dead_ends = 0;
-    while (row, column) != (side - 1, side - 1) {
-        let jump = (jumps[row * stride + column].into() as usize).min(side);
-        let (down, right) = if row < column { (jump, 0) } else { (0, jump) };
+    loop {
+        let (down, right) = select_unpredictable(row < column, (jump, 0), (0, jump));
+        // A jump off the board lands on a spare cell, which is a dead end.
         let mut enter = |row: usize, column: usize| {
-            row.max(column) < side && std::mem::replace(&mut seen[row * stride + column], 1) == 0
+            let at = select_unpredictable(row.max(column) < side, row * stride + column, side);
+            std::mem::replace(&mut unseen[at], 0.into()).length()
         };
-        if enter(row + right, column + down) {
-            stack[depth] = [(row + right) as u16, (column + down) as u16];
-            depth += 1;
-        }
-        if enter(row + down, column + right) {
-            (row, column) = (row + down, column + right);
+        stack[depth] = [(row + right) as u16, (column + down) as u16];
+        depth += usize::from(enter(row + right, column + down) != 0);
+        (row, column) = (row + down, column + right);
+        jump = enter(row, column);
+        if unseen[goal] == 0.into() {
+            return Ok(true);
+        } else if jump != 0 {
+            continue;
         } else if depth == 0
             || (dead_ends == DEAD_ENDS_BEFORE_LOOKING_BACK && is_goal_cut_off(jumps, side))
         {
             return Ok(false);
-        } else {
-            dead_ends += 1;
-            budget.spend(4)?;
-            depth -= 1;
-            [row, column] = stack[depth].map(usize::from);
         }
+        dead_ends += 1;
+        budget.spend(4)?;
+        depth -= 1;
+        [row, column] = stack[depth].map(usize::from);
+        jump = jumps[row * stride + column].length();
     }
-    Ok(true)
 }
 
 /// Whether only a few cells lead to the goal, and the start is not among them. That is how most
 /// large boards fail, and a search from the start would see all of the board to learn it.
-pub(super) fn is_goal_cut_off<T: Copy + Into<u32>>(jumps: &[T], side: usize) -> bool {
+#[inline(always)]
+pub(super) fn is_goal_cut_off<T: Jump>(jumps: &[T], side: usize) -> bool {
     let stride = side + 1;
+    let longest = jumps.iter().copied().fold(0.into(), T::max).length();
     let mut winners = [(side - 1, side - 1); MOST_WINNERS + 2];
     let mut next = 0;
     let mut count = 1;
@@ -69,13 +94,13 @@ pub(super) fn is_goal_cut_off<T: Copy + Into<u32>>(jumps: &[T], side: usize) -> 
         if (row, column) == (0, 0) {
             return false;
         }
-        for jump in 1..=row.max(column) {
+        for jump in 1..longest.min(row.max(column)) + 1 {
             for (row, column) in
                 [(row.wrapping_sub(jump), column), (row, column.wrapping_sub(jump))]
             {
-                if row.max(column) < side && jumps[row * stride + column].into() as usize == jump {
+                if row.max(column) < side {
                     winners[count] = (row, column);
-                    count += 1;
+                    count += usize::from(jumps[row * stride + column].length() == jump);
                 }
             }
             if count > MOST_WINNERS {

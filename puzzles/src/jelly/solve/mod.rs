@@ -9,7 +9,7 @@
 //!
 //! | Module | Method | Used for |
 //! |---|---|---|
-//! | [`tiny`] | dynamic programming, without a branch | 2x2 and 3x3, unless a route is wanted |
+//! | [`tiny`] | a table of every board | 2x2 and 3x3 |
 //! | [`depth_first`] | depth-first search | the judge's yes or no |
 //! | [`bit_parallel`] | breadth-first search on bit sets | the fewest moves, if jumps are short |
 //! | [`breadth_first`] | breadth-first search with a queue | the fewest moves on other boards |
@@ -19,12 +19,10 @@ mod breadth_first;
 mod depth_first;
 mod tiny;
 
-use super::{Board, Cells, Move};
+use super::{Board, Cells, Move, Square};
 use crate::base::vector::Vector;
 use crate::spec::search::{Detail, Found, Query, Search};
-
-/// On a smaller board, a queue is done before the bit sets are built.
-const LEAST_BIT_PARALLEL_SIDE: usize = 24;
+use depth_first::Jump;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -42,55 +40,51 @@ impl Search for Board {
     }
 
     #[inline(always)]
-    fn solve_tiny_boards(boards: &[Self], detail: Detail, steps: &mut [i32]) -> usize {
-        match detail {
-            Detail::Answer => tiny::decide_all(boards, steps),
-            Detail::Steps => tiny::count_all(boards, steps),
-            Detail::Route => 0,
+    fn solve_in_bulk<V: Vector>(_: V, boards: &[Self], detail: Detail, steps: &mut [i32]) -> usize {
+        if detail == Detail::Route || boards[0].len() > 3 {
+            return 0;
         }
+        tiny::count_moves(boards, steps)
     }
 
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         match &self.0 {
-            Cells::Narrow(square) => {
-                if query.detail != Detail::Answer
-                    && square.side >= LEAST_BIT_PARALLEL_SIDE
-                    && let Some(longest) = bit_parallel::longest_jump(square)
-                {
-                    let scratch = &mut scratch.bit_parallel;
-                    return vector.enter(
-                        #[inline(always)]
-                        || bit_parallel::fewest_moves(vector, square, longest, scratch, query),
-                    );
-                }
-                search(&square.jumps, square.side, scratch, query)
-            }
-            Cells::Wide(square) => search(&square.jumps, square.side, scratch, query),
-            Cells::Two(jumps) => {
-                let [a, b, c, ..] = jumps.to_le_bytes();
-                search(&[a, b, 0, c, 0, 0], 2, scratch, query)
-            }
-            Cells::Three(jumps) => {
-                let [a, b, c, d, e, f, g, h] = jumps.to_le_bytes();
-                search(&[a, b, c, 0, d, e, f, 0, g, h, 0, 0], 3, scratch, query)
-            }
+            Cells::Narrow(square) => search(vector, square, scratch, query),
+            Cells::Wide(square) => search(vector, square, scratch, query),
+            Cells::Two(_) | Cells::Three(_) => Ok(tiny::route(self).map(|moves| {
+                query.route.extend(moves);
+                query.route.len() as u32
+            })),
         }
     }
 }
 
-/// `jumps` has rows of `side + 1` cells.
-#[inline(never)]
-fn search<T: Copy + Into<u32>>(
-    jumps: &[T],
-    side: usize,
+#[inline(always)]
+fn search<V: Vector, T: Jump>(
+    vector: V,
+    square: &Square<T>,
     scratch: &mut Scratch,
     query: Query<Move>,
 ) -> Found {
-    if query.detail != Detail::Answer {
-        return breadth_first::fewest_moves(jumps, side, &mut scratch.breadth_first, query);
-    }
-    let is_solvable =
-        depth_first::is_solvable(jumps, side, &mut scratch.depth_first, query.budget)?;
-    Ok(if is_solvable { Some(0) } else { None })
+    let (jumps, side) = (&square.jumps[..], square.side);
+    vector.enter(
+        #[inline(always)]
+        || {
+            if query.detail == Detail::Answer {
+                let scratch = &mut scratch.depth_first;
+                Ok(depth_first::is_solvable(jumps, side, scratch, query.budget)?.then_some(0))
+            } else if let Some(longest) = bit_parallel::longest_jump(square) {
+                bit_parallel::fewest_moves(
+                    vector,
+                    square,
+                    longest,
+                    &mut scratch.bit_parallel,
+                    query,
+                )
+            } else {
+                breadth_first::fewest_moves(jumps, side, &mut scratch.breadth_first, query)
+            }
+        },
+    )
 }

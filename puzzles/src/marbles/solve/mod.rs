@@ -1,23 +1,26 @@
 //! Breadth-first search over the pairs of cells that the marbles can be on.
 //!
 //! Two tilts in a row along one axis end where the second alone would, so a shortest route changes
-//! axis at every tilt, and a state has two moves instead of four. A tilt is two lookups in a table
-//! of where a lone marble stops. If both would stop on one cell, the one behind stays a cell back:
+//! axis at every tilt, and a state has two moves instead of four. A tilt takes each marble to where
+//! it would stop alone. If both would stop on one cell, the one behind stays a cell back:
 //!
 //! ```text
 //! before          # . R . B . #
 //! each alone      # . . . . * #      a tilt right
 //! both            # . . . R B #
 //! ```
+//!
+//! Some kernels play every line of a small board at once, with no queue. Both ways find the first
+//! shortest route in the order L, R, U, D.
 
-use super::stops::{self, Stops};
-use super::{Board, Floor, LONGEST_SIDE, Move, SMALL_SIDE};
-use crate::base::vector::Vector;
+mod stops;
+
+use super::{Board, Floor, Move};
+use crate::base::vector::{LineOfPlay, Vector};
 use crate::spec::search::{Detail, Found, Query, Search};
+use stops::{Lines, Stops, Table};
 
 const TILTS: [Move; 4] = [Move::Left, Move::Right, Move::Up, Move::Down];
-/// With up to this many cells a side inside the border, the set of states takes 128 KiB instead of 32 MiB.
-const MEDIUM_SIDE: usize = 32;
 /// The states that are handled between two checks of the limits.
 const CHUNK: usize = 512;
 
@@ -47,58 +50,80 @@ impl Search for Board {
     }
 
     #[inline(always)]
-    fn search<V: Vector>(&self, _: V, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
-        const CELLS: usize = SMALL_SIDE * SMALL_SIDE;
-        let floor = match self.floor {
-            Floor::Small(floor) => floor,
-            _ if usize::from(self.rows.max(self.columns)) <= MEDIUM_SIDE + 2 => {
-                return search_large::<{ MEDIUM_SIDE * MEDIUM_SIDE }>(self, scratch, query);
+    fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, mut query: Query<Move>) -> Found {
+        match &self.floor {
+            &Floor::Small(floor) => {
+                let pieces = [self.red, self.blue, self.hole].map(|cell| Table::number(cell) as u8);
+                match vector.play_every_line(floor, pieces, query.detail == Detail::Route) {
+                    Some(line) => return Ok(take_line(line, query)),
+                    None if query.cap <= V::TILTS_PLAYED => return Ok(None),
+                    None => {}
+                }
+                let stops = stops::table(floor, self.hole);
+                search(self, &stops, &mut [0; 64], &mut scratch.queue, &mut 0, &mut query)
             }
-            _ => return search_large::<{ LONGEST_SIDE * LONGEST_SIDE }>(self, scratch, query),
-        };
-        let mut stops = [[0; CELLS]; 4];
-        stops::small(floor, self.hole, &mut stops);
-        search(self, &stops, &mut [0; CELLS * CELLS / 64], &mut scratch.queue, &mut 0, &mut query)
+            Floor::Large(floor) => vector.enter(
+                #[inline(always)]
+                || search_large(self, &Lines::new(floor, self.hole), scratch, query),
+            ),
+        }
     }
 }
 
-#[inline(never)]
-fn search_large<const CELLS: usize>(
+#[inline(always)]
+fn take_line(LineOfPlay { tilts, choices }: LineOfPlay, query: Query<Move>) -> Option<u32> {
+    if query.detail == Detail::Route {
+        let bit = |index: u32| (choices << index >> 31) as usize;
+        let tilt = |index: u32| TILTS[2 * ((bit(0) + index as usize) % 2) + bit(1 + index)];
+        query.route.extend((0..tilts).map(tilt));
+    }
+    (tilts <= query.cap).then_some(tilts)
+}
+
+#[inline(always)]
+fn search_large(
     board: &Board,
+    stops: &Lines,
     scratch: &mut Scratch,
     mut query: Query<Move>,
 ) -> Found {
-    let mut stops = [[0; CELLS]; 4];
-    stops::large(board, &mut stops);
     // Only the words that were used are cleared, so most pages of this set are never touched.
-    let seen = query.budget.buffer(&mut scratch.seen, CELLS * CELLS / 64)?;
+    let seen = query.budget.buffer(&mut scratch.seen, stops.cells().pow(2).div_ceil(64))?;
     let mut states = 0;
-    let found = search(board, &stops, seen, &mut scratch.queue, &mut states, &mut query);
+    let found = search(board, stops, seen, &mut scratch.queue, &mut states, &mut query);
     for state in &scratch.queue[..states] {
-        seen[(usize::from(state.red) * CELLS + usize::from(state.blue)) / 64] = 0;
+        seen[bit_of(stops, state.red.into(), state.blue.into()).0] = 0;
     }
     found
 }
 
+/// Where a state is in the set of those seen: its word, and its bit there.
+#[inline(always)]
+fn bit_of(stops: &impl Stops, red: usize, blue: usize) -> (usize, usize) {
+    let index = stops.rank(red) * stops.cells() + stops.rank(blue);
+    (index / 64, index % 64)
+}
+
 /// `tail` is kept at the number of states in the queue.
 #[inline(always)]
-fn search<T: Copy + Into<usize>, const CELLS: usize>(
+fn search<S: Stops>(
     board: &Board,
-    stops: &Stops<T, CELLS>,
+    stops: &S,
     seen: &mut [u64],
     store: &mut Vec<State>,
     tail: &mut usize,
     query: &mut Query<Move>,
 ) -> Found {
-    let side = CELLS.isqrt();
+    let cells = S::SIDE * S::SIDE;
     let mut counted = 0;
-    let (red, blue) = (stops::number(board.red, side), stops::number(board.blue, side));
+    let (red, blue) = (S::number(board.red), S::number(board.blue));
     query.budget.grow(store, &mut counted, 2 + 2 * CHUNK)?;
     // The start is queued twice, as if it had been reached along each axis.
     for (state, link) in store.iter_mut().zip([2, 0]) {
         *state = State { red: red as u16, blue: blue as u16, link };
     }
-    seen[(red * CELLS + blue) / 64] |= 1 << (blue % 64);
+    let (word, bit) = bit_of(stops, red, blue);
+    seen[word] |= 1 << bit;
     *tail = 2;
     let mut tilts = 0;
     let mut level_end = 0;
@@ -112,22 +137,22 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
                 return Ok(None);
             }
             let State { red, blue, link } = queue[index];
-            let (red, blue) = (usize::from(red) % CELLS, usize::from(blue) % CELLS);
-            // 0 for left and right, or 2 for up and down: the axis that the last tilt did not use.
-            let axis = !link as usize & 2;
-            let cell_apart = if axis == 0 { 1 } else { side };
+            let (red, blue) = (usize::from(red) % cells, usize::from(blue) % cells);
+            // The axis that the last tilt did not use.
+            let axis = !link as usize / 2 % 2;
+            let cell_apart = if axis == 0 { 1 } else { S::SIDE };
             // What each marble adds to its cell if the two collide in a tilt left or up.
             let (red_back, blue_back) =
                 std::hint::select_unpredictable(red < blue, (0, cell_apart), (cell_apart, 0));
             for (direction, red_back, blue_back) in
                 [(0, red_back, blue_back), (1, blue_back.wrapping_neg(), red_back.wrapping_neg())]
             {
-                let tilt = axis + direction;
-                let (red, blue): (usize, usize) =
-                    (stops[tilt][red].into(), stops[tilt][blue].into());
-                let one_drops = (red | blue) >= CELLS;
+                let tilt = 2 * axis + direction;
+                let red = stops.stop(red, axis, direction == 1);
+                let blue = stops.stop(blue, axis, direction == 1);
+                let one_drops = (red | blue) >= cells;
                 if one_drops {
-                    if blue >= CELLS {
+                    if blue >= cells {
                         continue;
                     } else if query.detail == Detail::Route {
                         trace_back(queue, index, tilt, query.route);
@@ -135,14 +160,14 @@ fn search<T: Copy + Into<usize>, const CELLS: usize>(
                     return Ok(Some(tilts));
                 }
                 let collision_mask = usize::from(red == blue).wrapping_neg();
-                let red = red.wrapping_add(red_back & collision_mask) % CELLS;
-                let blue = blue.wrapping_add(blue_back & collision_mask) % CELLS;
+                let red = red.wrapping_add(red_back & collision_mask) % cells;
+                let blue = blue.wrapping_add(blue_back & collision_mask) % cells;
                 // The state is always written, and kept only if it is new, which saves a branch.
                 queue[*tail] =
                     State { red: red as u16, blue: blue as u16, link: (4 * index + tilt) as u32 };
-                let word = &mut seen[red * (CELLS / 64) + blue / 64];
-                *tail += (!*word >> (blue % 64) & 1) as usize;
-                *word |= 1 << (blue % 64);
+                let (word, bit) = bit_of(stops, red, blue);
+                *tail += (!seen[word] >> bit & 1) as usize;
+                seen[word] |= 1 << bit;
             }
         }
         query.budget.spend(CHUNK)?;
