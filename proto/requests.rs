@@ -5,8 +5,8 @@ use crate::v1::instance::Puzzle;
 use crate::v1::solve_result::Outcome;
 use crate::v1::{
     BoardSize, DrawRequest, Failure, GenerateRequest, Instance, Jelly, Marbles, Monkey, Moves,
-    Options, Snakes, SnakesJump, SolveBatchRequest, SolveRequest, SolveResult, SolveStreamRequest,
-    StepRange, VerifyRequest, VerifyStreamRequest,
+    Options, PlayRequest, Snakes, SnakesJump, SolveBatchRequest, SolveRequest, SolveResult,
+    SolveStreamRequest, Split, StepRange, VerifyRequest, VerifyStreamRequest,
 };
 use std::ops::RangeInclusive;
 
@@ -126,8 +126,32 @@ impl_with_options!(
     VerifyRequest,
     VerifyStreamRequest,
     GenerateRequest,
-    DrawRequest
+    DrawRequest,
+    PlayRequest
 );
+
+macro_rules! impl_about_one_board {
+    ($($Request:ty: $new:literal, $moves:literal;)*) => {$(
+        impl $Request {
+            #[doc = $new]
+            pub fn new(instance: Instance) -> Self {
+                Self { instance: Some(instance), ..Self::default() }
+            }
+
+            #[doc = concat!($moves, ", in the puzzle's notation.")]
+            #[must_use]
+            pub fn with_moves(self, moves: impl Into<String>) -> Self {
+                Self { moves: Some(Moves::from_text(moves)), ..self }
+            }
+        }
+    )*};
+}
+
+impl_about_one_board! {
+    VerifyRequest: "A claim about a board. Add an answer, moves, or both.", "Claims a route";
+    DrawRequest: "Asks for a picture that poses the board and gives nothing away.", "Draws a route too";
+    PlayRequest: "Asks how a game stands at its start.", "After these moves";
+}
 
 impl SolveRequest {
     /// Asks for one board's answer.
@@ -163,21 +187,10 @@ impl SolveStreamRequest {
 /// assert_eq!(claim.with_moves("1 1").answer(), "2");
 /// ```
 impl VerifyRequest {
-    /// A claim about a board. Add an answer, moves, or both.
-    pub fn new(instance: Instance) -> Self {
-        Self { instance: Some(instance), ..Self::default() }
-    }
-
     /// Claims the first line of the judge's output. Any later lines claim a route.
     #[must_use]
     pub fn with_answer(self, answer: impl Into<String>) -> Self {
         Self { answer: Some(answer.into()), ..self }
-    }
-
-    /// Claims a route, in the puzzle's notation.
-    #[must_use]
-    pub fn with_moves(self, moves: impl Into<String>) -> Self {
-        Self { moves: Some(Moves::from_text(moves)), ..self }
     }
 
     /// Claims a program's whole output, to be graded as the judge would.
@@ -229,6 +242,18 @@ impl GenerateRequest {
         Self { steps: Some(StepRange { min: *steps.start(), max: Some(*steps.end()) }), ..self }
     }
 
+    /// Only the boards of one side of the split between training and testing.
+    #[must_use]
+    pub fn with_split(self, split: Split) -> Self {
+        Self { split: split.into(), ..self }
+    }
+
+    /// Every monkey board with its K in this range.
+    #[must_use]
+    pub fn with_jumps(self, jumps: RangeInclusive<u32>) -> Self {
+        Self { jumps: Some(StepRange { min: *jumps.start(), max: Some(*jumps.end()) }), ..self }
+    }
+
     /// With this share of unsolvable boards, from 0 to 1.
     #[must_use]
     pub fn with_unsolvable(self, share: f64) -> Self {
@@ -237,17 +262,6 @@ impl GenerateRequest {
 }
 
 impl DrawRequest {
-    /// Asks for a picture that poses the board and gives nothing away.
-    pub fn new(instance: Instance) -> Self {
-        Self { instance: Some(instance), ..Self::default() }
-    }
-
-    /// Draws this route too, given in the puzzle's notation.
-    #[must_use]
-    pub fn with_moves(self, moves: impl Into<String>) -> Self {
-        Self { moves: Some(Moves::from_text(moves)), ..self }
-    }
-
     /// Solves the board, and draws a shortest route and the answer.
     #[must_use]
     pub fn with_shortest_route(self) -> Self {

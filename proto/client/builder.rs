@@ -3,8 +3,10 @@
 use super::address::endpoint;
 use super::calls::Client;
 use super::connection::Connection;
+use super::daemons::Daemons;
 use super::error::{Error, ErrorKind};
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 use tonic::codegen::http::HeaderValue;
 
@@ -35,7 +37,8 @@ pub struct Builder {
 }
 
 impl Client {
-    /// Connects with the default settings to `HOST:PORT`, `https://HOST:PORT` or `unix:PATH`.
+    /// Connects with the default settings to `HOST:PORT`, `https://HOST:PORT` or `unix:PATH`, or to
+    /// several of them with commas between.
     ///
     /// # Errors
     /// As for [`Builder::connect`].
@@ -75,7 +78,7 @@ impl Builder {
         Self { retry_time, ..self }
     }
 
-    /// Connects, and asks the daemon for its limits.
+    /// Connects, and asks the daemon for its limits. Of several daemons, one must be up.
     ///
     /// # Errors
     /// If the address or the token cannot be used, the daemon is not trusted or refuses the call,
@@ -84,9 +87,13 @@ impl Builder {
     /// # Panics
     /// Outside a Tokio runtime that has I/O and time enabled. So does every call of the client.
     pub async fn connect(self) -> Result<Client, Error> {
-        let endpoint = endpoint(&self.address, self.ca.as_deref())?;
         let authorization = authorization(&self.token)?;
-        Client::over(Connection::new(self.address, endpoint, authorization, self.retry_time)).await
+        let connect = |address| {
+            let endpoint = endpoint(address, self.ca.as_deref())?;
+            Ok(Arc::new(Connection::new(address, endpoint, authorization.clone())))
+        };
+        let all = self.address.split(',').map(str::trim).map(connect).collect::<Result<_, _>>()?;
+        Client::over(Daemons::new(all, self.retry_time)).await
     }
 }
 

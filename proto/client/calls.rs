@@ -1,20 +1,21 @@
 //! The client, and its calls that have one request.
 
-use super::connection::Connection;
-use super::error::Error;
+use super::daemons::{Daemons, PROBE_TIME};
+use super::error::{Error, ErrorKind};
 use super::retry::{Retry, mismatch, within};
 use crate::v1::{
     DrawRequest, DrawResponse, GenerateRequest, GeneratedBoard, GetInfoRequest, GetInfoResponse,
-    Limits, SolveRequest, SolveResult, VerifyRequest, VerifyResponse,
+    Limits, PlayRequest, PlayResponse, SolveRequest, SolveResult, VerifyRequest, VerifyResponse,
 };
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::task::JoinSet;
 use tonic::Status;
 
 /// How long a daemon may take to describe itself, even when it is busy.
 const INFO_TIME: Duration = Duration::from_secs(5);
 
-/// A connection to a daemon, or to a balancer in front of several. Clones share it.
+/// A connection to one daemon or several, or to a balancer in front of them. Clones share it.
 ///
 /// Dropping a call's future cancels its work on the daemon, so a deadline is
 /// `tokio::time::timeout`.
@@ -33,29 +34,36 @@ const INFO_TIME: Duration = Duration::from_secs(5);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Client {
-    connection: Arc<Connection>,
+    daemons: Arc<Daemons>,
     info: Arc<GetInfoResponse>,
 }
 
 impl Client {
-    pub(super) async fn over(connection: Connection) -> Result<Self, Error> {
-        let info = Retry::first_contact(&connection)
-            .unary(|mut stub| async move {
-                Ok(within(INFO_TIME, stub.get_info(GetInfoRequest {})).await?.into_inner())
-            })
-            .await?;
-        Ok(Self { connection: Arc::new(connection), info: Arc::new(info) })
+    pub(super) async fn over(daemons: Daemons) -> Result<Self, Error> {
+        let mut infos = if daemons.all.len() > 1 { survey(&daemons).await? } else { Vec::new() };
+        let mut info = match infos.pop() {
+            Some(info) => info,
+            None => ask_for_info(&daemons, INFO_TIME).await?,
+        };
+        let least = info.limits.get_or_insert_default();
+        for other in infos.iter().filter_map(|other| other.limits) {
+            least.max_message_bytes = least.max_message_bytes.min(other.max_message_bytes);
+            least.max_queued_bytes = least.max_queued_bytes.min(other.max_queued_bytes);
+            least.max_instances = least.max_instances.min(other.max_instances);
+        }
+        Ok(Self { daemons: Arc::new(daemons), info: Arc::new(info) })
     }
 
-    /// What the daemon said of itself when the client connected.
+    /// What a daemon said of itself when the client connected. The limits on a request are those
+    /// that all the daemons allow.
     pub fn info(&self) -> &GetInfoResponse {
         &self.info
     }
 
-    /// How many calls to keep in flight: enough to keep the daemon busy, and a few more for
+    /// How many calls to keep in flight: enough to keep every daemon busy, and a few more for
     /// others behind the same balancer.
     pub fn concurrency(&self) -> usize {
-        (2 * self.info.workers as usize).clamp(8, 64)
+        (2 * self.info.workers as usize).clamp(8, 64) * self.daemons.all.len()
     }
 
     /// Solves one board, given as a [`SolveRequest`] or a bare [`Instance`](crate::v1::Instance).
@@ -93,6 +101,17 @@ impl Client {
             .await
     }
 
+    /// Makes a player's moves, and rates each move that could come next.
+    ///
+    /// # Errors
+    /// If the daemon refuses the call, or stays away for the retry time.
+    pub async fn play(&self, request: PlayRequest) -> Result<PlayResponse, Error> {
+        let request = &request;
+        self.retry()
+            .unary(|mut stub| async move { Ok(stub.play(request.clone()).await?.into_inner()) })
+            .await
+    }
+
     /// Generates boards. A call that breaks starts afresh, since the next daemon may have another
     /// version of the generator.
     ///
@@ -113,8 +132,34 @@ impl Client {
     }
 
     pub(super) fn retry(&self) -> Retry<'_> {
-        Retry::new(&self.connection)
+        Retry::new(&self.daemons)
     }
+}
+
+async fn ask_for_info(daemons: &Daemons, time: Duration) -> Result<GetInfoResponse, Error> {
+    Retry::first_contact(daemons)
+        .unary(|mut stub| async move {
+            Ok(within(time, stub.get_info(GetInfoRequest {})).await?.into_inner())
+        })
+        .await
+}
+
+/// Asks every daemon once, and sets aside those that are away. One that refuses is an error.
+async fn survey(daemons: &Daemons) -> Result<Vec<GetInfoResponse>, Error> {
+    let ask = |daemon| async move {
+        let alone = Daemons::new(vec![daemon], Duration::ZERO);
+        (ask_for_info(&alone, PROBE_TIME).await, alone.pick())
+    };
+    let mut infos = Vec::new();
+    for (reply, daemon) in JoinSet::from_iter(daemons.all.iter().cloned().map(ask)).join_all().await
+    {
+        match reply {
+            Ok(info) => infos.push(info),
+            Err(error) if error.kind() == ErrorKind::Unavailable => _ = daemons.set_aside(&daemon),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(infos)
 }
 
 async fn generate_once(

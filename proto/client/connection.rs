@@ -1,9 +1,9 @@
-//! The one connection that all calls of a client share, so that the daemon sees one caller.
+//! The one connection to a daemon that all calls of a client share, so that it sees one caller.
 
 use super::transport::Transport;
 use crate::v1::solver_service_client::SolverServiceClient;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use parking_lot::Mutex;
+use std::time::Instant;
 use tonic::codegen::http::HeaderValue;
 use tonic::transport::{Channel, Endpoint};
 
@@ -15,29 +15,23 @@ pub(super) type Stub = SolverServiceClient<Transport>;
 #[derive(Debug)]
 pub(super) struct Connection {
     pub(super) address: String,
-    pub(super) retry_time: Duration,
+    /// When a call last failed, unless the daemon has answered since.
+    pub(super) failed_at: Mutex<Option<Instant>>,
     endpoint: Endpoint,
     authorization: Option<HeaderValue>,
-    current: Mutex<Current>,
-}
-
-#[derive(Debug)]
-struct Current {
-    /// How many channels came before this one.
-    generation: u64,
-    channel: Channel,
+    /// The channel, and its generation: how many came before it.
+    current: Mutex<(Channel, u64)>,
 }
 
 impl Connection {
     /// Connects on first use, and again whenever the connection ends.
     pub(super) fn new(
-        address: String,
+        address: &str,
         endpoint: Endpoint,
         authorization: Option<HeaderValue>,
-        retry_time: Duration,
     ) -> Self {
-        let current = Mutex::new(Current { generation: 0, channel: endpoint.connect_lazy() });
-        Self { address, retry_time, endpoint, authorization, current }
+        let current = Mutex::new((endpoint.connect_lazy(), 0));
+        Self { address: address.into(), failed_at: None.into(), endpoint, authorization, current }
     }
 
     pub(super) fn is_plain_tcp(&self) -> bool {
@@ -46,25 +40,17 @@ impl Connection {
 
     /// A stub, and the generation of its channel.
     pub(super) fn stub(&self) -> (Stub, u64) {
-        let current = self.current();
-        let transport = Transport {
-            channel: current.channel.clone(),
-            authorization: self.authorization.clone(),
-        };
-        (Stub::new(transport).max_decoding_message_size(LARGEST_RESPONSE), current.generation)
+        let (channel, generation) = self.current.lock().clone();
+        let transport = Transport { channel, authorization: self.authorization.clone() };
+        (Stub::new(transport).max_decoding_message_size(LARGEST_RESPONSE), generation)
     }
 
     /// Moves later calls to a new connection, unless another call has already left this
     /// generation. Calls that are open on the old one go on.
     pub(super) fn replace(&self, generation: u64) {
-        let mut current = self.current();
-        if current.generation == generation {
-            *current =
-                Current { generation: generation + 1, channel: self.endpoint.connect_lazy() };
+        let mut current = self.current.lock();
+        if current.1 == generation {
+            *current = (self.endpoint.connect_lazy(), generation + 1);
         }
-    }
-
-    fn current(&self) -> MutexGuard<'_, Current> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,10 +1,12 @@
 //! Which failures are worth another attempt, when, and for how long.
 
 use super::connection::{Connection, Stub};
+use super::daemons::Daemons;
 use super::error::{Error, ErrorKind, root_cause};
 use super::transport::ProxyReply;
 use std::error::Error as _;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tonic::codegen::http::StatusCode;
 use tonic::{Code, Status};
@@ -18,9 +20,9 @@ const MOST_FRUITLESS_CALLS: usize = 5;
 
 /// The attempts at one piece of work, with exponential back-off between them.
 pub(super) struct Retry<'a> {
-    connection: &'a Connection,
-    /// Of the channel that the latest attempt used.
-    generation: u64,
+    daemons: &'a Daemons,
+    /// Where the latest attempt went, and the generation of its channel.
+    attempt: Option<(Arc<Connection>, u64)>,
     failing_since: Option<Instant>,
     pause: Duration,
     fruitless_calls: usize,
@@ -28,10 +30,10 @@ pub(super) struct Retry<'a> {
 }
 
 impl<'a> Retry<'a> {
-    pub(super) fn new(connection: &'a Connection) -> Self {
+    pub(super) fn new(daemons: &'a Daemons) -> Self {
         Self {
-            connection,
-            generation: 0,
+            daemons,
+            attempt: None,
             failing_since: None,
             pause: FIRST_PAUSE,
             fruitless_calls: 0,
@@ -40,12 +42,8 @@ impl<'a> Retry<'a> {
     }
 
     /// For a daemon that has never answered. The retry time counts from now.
-    pub(super) fn first_contact(connection: &'a Connection) -> Self {
-        Self {
-            failing_since: Some(Instant::now()),
-            is_first_contact: true,
-            ..Self::new(connection)
-        }
+    pub(super) fn first_contact(daemons: &'a Daemons) -> Self {
+        Self { failing_since: Some(Instant::now()), is_first_contact: true, ..Self::new(daemons) }
     }
 
     /// Repeats a call that has one response until it succeeds or fails for good.
@@ -64,8 +62,10 @@ impl<'a> Retry<'a> {
 
     /// The stub for the next attempt.
     pub(super) fn stub(&mut self) -> Stub {
-        let (stub, generation) = self.connection.stub();
-        self.generation = generation;
+        self.attempt = None;
+        let connection = self.daemons.pick();
+        let (stub, generation) = connection.stub();
+        self.attempt = Some((connection, generation));
         stub
     }
 
@@ -91,7 +91,8 @@ impl<'a> Retry<'a> {
     /// Waits before the next attempt, or fails if one cannot help or the retry time is used up.
     pub(super) async fn pause_after(&mut self, status: Status) -> Result<(), Error> {
         let reason = status.source().map_or_else(|| status.message().to_owned(), root_cause);
-        let daemon = format!("the daemon at {}", self.connection.address);
+        let (connection, generation) = self.attempt.take().expect("an attempt was made");
+        let mut daemon = format!("the daemon at {}", connection.address);
         let advised = match advice(&status, &reason) {
             Advice::WaitAtLeast(time) => time,
             Advice::Stop(kind, what) => {
@@ -102,15 +103,21 @@ impl<'a> Retry<'a> {
         };
         // A balancer of connections would keep sending this one to the same daemon.
         if status.code() == Code::Unavailable {
-            self.connection.replace(self.generation);
+            connection.replace(generation);
         }
-        let retry_time = self.connection.retry_time;
+        let has_another = self.daemons.set_aside(&connection);
+        let retry_time = self.daemons.retry_time;
         let failing_for = self.failing_since.get_or_insert_with(Instant::now).elapsed();
         let left = retry_time.saturating_sub(failing_for);
-        if advised < left {
+        if has_another && !left.is_zero() {
+            return Ok(());
+        } else if advised < left {
             tokio::time::sleep(with_jitter(self.pause.max(advised)).min(left)).await;
             self.pause = (2 * self.pause).min(LONGEST_PAUSE);
             return Ok(());
+        }
+        if self.daemons.all.len() > 1 && !has_another {
+            daemon += ", like the others,";
         }
         let summary = if left.is_zero() {
             let seconds = retry_time.as_secs_f64();
@@ -120,7 +127,7 @@ impl<'a> Retry<'a> {
             format!("{daemon} is unavailable, and asks to wait {seconds} s, past the retry time")
         };
         let may_need_tls = self.is_first_contact
-            && self.connection.is_plain_tcp()
+            && connection.is_plain_tcp()
             && advised.is_zero()
             && proxy_reply(&status).is_none()
             && !reason.contains("refused");

@@ -1,7 +1,9 @@
 //! Solutions, failures and verdicts.
 
 use crate::v1::{self, solve_result::Outcome};
-use puzzled_puzzles::{Answers, Failure, FailureCode, Grade, Judge, ReadError, Solution, Verdict};
+use puzzled_puzzles::{
+    Answers, Choice, Failure, FailureCode, Grade, Judge, Play, ReadError, Solution, Verdict,
+};
 
 const FAILURE_CODES: [(FailureCode, v1::FailureCode); 5] = [
     (FailureCode::Invalid, v1::FailureCode::Invalid),
@@ -90,6 +92,22 @@ impl From<Verdict> for v1::Verdict {
             Verdict::Wrong => Self::Wrong,
             Verdict::Unreadable => Self::Unreadable,
             _ => Self::Unspecified,
+        }
+    }
+}
+
+impl From<Play> for v1::PlayResponse {
+    /// With no `text`.
+    fn from(play: Play) -> Self {
+        let status = format!("PLAY_STATUS_{}", play.status.name().to_uppercase());
+        let choice = |it: &Choice| v1::Choice { r#move: it.name.into(), steps_left: it.steps_left };
+        Self {
+            status: v1::PlayStatus::from_str_name(&status).unwrap_or_default().into(),
+            illegal_move: play.illegal_move.unwrap_or(0) as u64,
+            reason: play.reason,
+            steps_left: play.steps_left,
+            choices: play.choices.iter().map(choice).collect(),
+            ..Self::default()
         }
     }
 }

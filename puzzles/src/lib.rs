@@ -28,7 +28,9 @@ mod diagnose;
 mod draw;
 mod generate;
 mod grade;
+mod memory;
 mod pack;
+mod play;
 mod read;
 mod solve;
 #[cfg(test)]
@@ -42,6 +44,7 @@ pub use diagnose::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind};
 pub use draw::Picture;
 pub use generate::{Described, Generated, Generator, Request, Split, SuiteTest, Trials};
 pub use grade::{Grade, Grader, Verdict};
+pub use play::{Choice, Play, PlayStatus};
 pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader, Source};
 pub use registry::batch::Batch;
 pub use registry::instance::{Instance, Route};
@@ -55,6 +58,9 @@ pub mod internal {
     pub use crate::base::text::encoding::{decode, utf8_reader};
     pub use crate::base::threads::{MayContinue, on_threads};
     pub use crate::diagnose::size_in_words;
+    pub use crate::draw::picture_bytes;
     pub use crate::generate::generated::board_id;
     pub use crate::grade::claim::significant_lines;
+    pub use crate::memory::{MemoryShare, SearchMemory, usable_memory};
+    pub use crate::registry::numbers::{numbers_of_route, route_of_numbers};
 }

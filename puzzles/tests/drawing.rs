@@ -145,8 +145,39 @@ fn a_narrow_terminal_lists_the_jumps_that_its_cells_cannot_hold() {
 }
 
 #[test]
-fn a_title_stays_text_in_svg() {
-    let (judge, board) = read("snakes", SNAKES);
-    let svg = Picture::svg(&[judge.draw(&board, "", "<b>&\0").unwrap()]);
-    assert_has(&svg, ">&lt;b&gt;&amp;\u{FFFD}</text>");
+fn a_game_shows_its_losing_move_and_a_position_only_its_last_frame() {
+    let (judge, board) = read("marbles", "4 5\n#####\n#R..#\n#.BO#\n#####\n");
+    assert_has(&judge.draw_board(&board, "LR").unwrap_err().message, "move 2: the blue marble");
+    let game = judge.draw_game(&board, "LR").unwrap().to_string();
+    assert_has(&game, "start       1. left     2. right\n");
+    let position = judge.draw_position(&board, "LR").unwrap().to_string();
+    assert_has(&position, "\n\n2. right\n# # # # #\n# . . R #\n# . . B #\n");
+}
+
+#[test]
+fn no_picture_passes_its_bound() {
+    let checkered: Vec<u8> = (0..601 * 601).map(|at| (at % 2) as u8).collect();
+    let wide_numbers: Vec<i64> = vec![u32::MAX.into(); 256 * 256];
+    let ladders = (2..50_000).map(|from| (from, from + 900_000));
+    for (judge, board, step, count) in [
+        ("monkey", monkey::Board::new(0, 601, 601, &checkered).unwrap().into(), "", 0),
+        ("jelly", puzzled_puzzles::jelly::Board::new(256, &wide_numbers).unwrap().into(), "", 0),
+        ("snakes", puzzled_puzzles::snakes::Board::new(999_999, ladders).unwrap().into(), "", 0),
+        ("snakes", read("snakes", "0 1\n7 1\n").1, "6 ", 50_000),
+        (
+            "monkey",
+            read("monkey", "99999\n4 4\n0 0 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0").1,
+            "RRD LLU ",
+            25_000,
+        ),
+        ("15653", read("15653", "4 5\n#####\n#R.B#\n##O##\n#####\n").1, "LR", 10_000),
+    ] {
+        let (judge, moves): (Judge, _) = (judge.parse().unwrap(), step.repeat(count));
+        let picture = judge.draw_board(&board, &moves).unwrap();
+        let bytes = picture.to_string().len() + Picture::svg(&[picture]).len();
+        let made =
+            count * step.split_whitespace().map(|it| if it == "LR" { 2 } else { 1 }).sum::<usize>();
+        let bound = puzzled_puzzles::internal::picture_bytes(&board, made);
+        assert!(bytes <= bound, "{judge}: {bytes} bytes, and a bound of {bound}");
+    }
 }

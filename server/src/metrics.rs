@@ -16,7 +16,7 @@ use std::time::Duration;
 use tonic::Code;
 
 /// The values of the `method` label: the solver's RPCs, and then the other services.
-const METHODS: [&str; 12] = [
+const METHODS: [&str; 13] = [
     "Solve",
     "SolveBatch",
     "SolveStream",
@@ -25,6 +25,7 @@ const METHODS: [&str; 12] = [
     "VerifyStream",
     "Generate",
     "Draw",
+    "Play",
     "GetInfo",
     "Health",
     "Reflection",

@@ -42,7 +42,8 @@ const UNSUPERVISED_MEMORY: usize = 1 << 20;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Supervisor {
-    /// Called about once a millisecond. `is_first` marks the first call for an instance.
+    /// Called once for every 65,536 cells of work, which take about a millisecond.
+    /// `is_first` marks the first call for an instance.
     fn may_continue(&self, is_first: bool) -> bool;
     /// Called before the current search grows to `total` bytes.
     fn may_hold(&self, total: usize) -> bool;
@@ -116,7 +117,7 @@ impl Stop {
                 Failure::new(OutOfMemory, format!("the search needs more than {mib} MiB of memory"))
             }
             Self::SharedMemory => {
-                Failure::new(OutOfMemory, "the memory shared by all searches is used up")
+                Failure::new(OutOfMemory, "the search needs more memory than this process may use")
             }
             Self::SystemMemory => {
                 Failure::new(OutOfMemory, "the system has no more memory for the search")

@@ -48,27 +48,20 @@ pub(super) fn colours(tile: &Tile) -> (u8, u8) {
     }
 }
 
-/// One line of output, which switches colours only where they change.
+/// The colours in use on a line. It writes a code only where they change.
 #[derive(Default)]
-pub(super) struct Line {
-    text: String,
-    colours: Option<(u8, u8)>,
-}
+pub(super) struct Pen(Option<(u8, u8)>);
 
-impl Line {
-    pub(super) fn push(&mut self, text: &str, colours: Option<(u8, u8)>) {
-        if colours != self.colours {
-            match colours {
-                Some((fore, back)) => self.text += &format!("\x1b[38;5;{fore};48;5;{back}m"),
-                None => self.text += RESET,
+impl Pen {
+    #[inline]
+    pub(super) fn switch(&mut self, out: &mut Vec<u8>, colours: Option<(u8, u8)>) {
+        match colours {
+            _ if colours == self.0 => return,
+            Some((fore, back)) => {
+                put!(out, "\x1b[38;5;", usize::from(fore), ";48;5;", usize::from(back), "m");
             }
-            self.colours = colours;
+            None => put!(out, RESET),
         }
-        self.text += text;
-    }
-
-    pub(super) fn finish(mut self) -> String {
-        self.push("", None);
-        self.text
+        self.0 = colours;
     }
 }

@@ -1,5 +1,8 @@
 //! Pictures of a board and a route. A puzzle describes its picture once, for every medium.
 
+#[macro_use]
+mod put;
+
 mod ansi;
 mod overview;
 mod picture;
@@ -13,38 +16,73 @@ use crate::base::failure::{Failure, FailureCode};
 use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
 use crate::solve::solver::Solver;
-use crate::spec::draw::{Draw, Frame, Ground, MOST_TILES};
+use crate::spec::draw::{Draw, Frame, Ground, MOST_TILES, Text};
+use crate::spec::game::Game;
 use crate::spec::route;
 use crate::spec::search::Detail;
 
-impl Judge {
-    /// Draws a board under `title`, with a route in the puzzle's notation, which may be empty.
-    ///
-    /// # Errors
-    /// If the board is of another puzzle, a move is unreadable or illegal, or the picture would
-    /// have more than 1,048,576 cells.
-    pub fn draw(self, instance: &Instance, moves: &str, title: &str) -> Result<Picture, Failure> {
-        with_puzzle!(self.kind, P => {
-            draw(self.board::<P>(instance)?, &parse::<P>(moves)?, title.into())
-        })
-    }
+/// The most bytes that each part of a picture adds to its text and its SVG together.
+const BYTES_PER_TILE: usize = 52;
+const BYTES_PER_ARROW: usize = 480;
+const BYTES_PER_FRAME: usize = 1200;
+/// For the SVG's styles, and the labels of a numbered board.
+const BYTES_PER_PICTURE: usize = 4 << 20;
 
+/// What a picture shows of a game.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    /// Every move, which must all be legal.
+    Route,
+    /// Every move that could be made.
+    Game,
+    /// Only the position after those.
+    Position,
+}
+
+/// A bound on the bytes of a picture as text and as SVG together, if `moves` moves are drawn.
+pub fn picture_bytes(instance: &Instance, moves: usize) -> usize {
+    fn of<P: Draw>(board: &P, moves: usize) -> usize {
+        let frame = BYTES_PER_TILE * board.tiles() + BYTES_PER_ARROW * board.arrows(moves);
+        (frame + BYTES_PER_FRAME).saturating_mul(frames::<P>(moves))
+    }
+    with_board!(instance, board => of(board, moves)).saturating_add(BYTES_PER_PICTURE)
+}
+
+fn frames<P: Draw>(moves: usize) -> usize {
+    if P::HAS_FRAME_FOR_EACH_MOVE { moves + 1 } else { 1 }
+}
+
+impl Judge {
     /// Draws a board with any legal moves, which need not reach the goal. With no moves it poses
     /// the board, and gives nothing away.
     ///
     /// # Errors
-    /// As for [`Judge::draw`], and if the moves go on past the goal.
+    /// If the board is of another puzzle, a move is unreadable or illegal, or the picture would
+    /// have more than 1,048,576 cells or moves.
     pub fn draw_board(self, instance: &Instance, moves: &str) -> Result<Picture, Failure> {
-        with_puzzle!(self.kind, P => {
-            let board = self.board::<P>(instance)?;
-            let moves = parse::<P>(moves)?;
-            route::replay(board, &moves).map_err(|illegal| {
-                Failure::invalid(format!("move {}: {}", illegal.index + 1, illegal.why))
-            })?;
-            let mut picture = draw(board, &moves, format!("{} ({self})", self.puzzle()))?;
-            route::write::<P>(&moves, &mut picture.route);
-            Ok(picture)
-        })
+        Ok(self.draw(instance, moves, View::Route)?.0)
+    }
+
+    /// Draws a player's moves, as far as [`Judge::play`] makes them: the last may lose the game.
+    ///
+    /// # Errors
+    /// If the board is of another puzzle, or the picture is too large.
+    pub fn draw_game(self, instance: &Instance, moves: &str) -> Result<Picture, Failure> {
+        Ok(self.draw(instance, moves, View::Game)?.0)
+    }
+
+    /// Draws only the last frame of [`Judge::draw_game`].
+    ///
+    /// # Errors
+    /// As for [`Judge::draw_game`].
+    pub fn draw_position(self, instance: &Instance, moves: &str) -> Result<Picture, Failure> {
+        Ok(self.draw(instance, moves, View::Position)?.0)
+    }
+
+    /// The picture, and the number of moves in it.
+    fn draw(self, instance: &Instance, moves: &str, view: View) -> Result<(Picture, u32), Failure> {
+        let title = [self.puzzle(), " (", self.name(), ")"].concat();
+        with_puzzle!(self.kind, P => draw(self.board::<P>(instance)?, moves, view, title))
     }
 
     /// Draws a board that has been solved, with the judge's answer. `route` is a shortest route,
@@ -59,19 +97,17 @@ impl Judge {
         route: Option<&str>,
         limits: Limits,
     ) -> Result<Picture, Failure> {
-        let mut picture = self.draw_board(instance, route.unwrap_or_default())?;
-        with_puzzle!(self.kind, P => {
-            let steps = route.map(parse::<P>).transpose()?.map(|moves| moves.len() as u32);
-            let result = match steps {
-                None => "no solution".into(),
-                Some(1) => "1 move".into(),
-                Some(steps) => format!("{steps} moves"),
-            };
-            picture.title += &format!(": {result}, answer {}", self.answer(steps));
-            if steps.is_none() {
-                self.explain(self.board::<P>(instance)?, instance, limits, &mut picture);
-            }
-        });
+        let (mut picture, moves) = self.draw(instance, route.unwrap_or_default(), View::Route)?;
+        let steps = route.map(|_| moves);
+        let mut digits = itoa::Buffer::new();
+        let result = match steps {
+            None => ["no solution", ""],
+            Some(steps) => [digits.format(steps), if steps == 1 { " move" } else { " moves" }],
+        };
+        picture.title.extend([": ", result[0], result[1], ", answer ", &self.answer(steps)]);
+        if steps.is_none() {
+            with_board!(instance, board => self.explain(board, instance, limits, &mut picture));
+        }
         Ok(picture)
     }
 
@@ -127,41 +163,46 @@ impl Judge {
     }
 }
 
-fn parse<P: Draw>(moves: &str) -> Result<Vec<P::Move>, Failure> {
-    route::parse::<P>(moves).map_err(|_| Failure::invalid("the route is unreadable"))
-}
-
-fn draw<P: Draw>(board: &P, moves: &[P::Move], title: String) -> Result<Picture, Failure> {
+fn draw<P: Draw>(
+    board: &P,
+    moves: &str,
+    view: View,
+    title: String,
+) -> Result<(Picture, u32), Failure> {
+    let Game { moves, states, loss, refusal } = Game::new(board, moves);
+    let made = moves.len();
+    let fault = loss.map(|why| (made, why)).or(refusal.map(|why| (made + 1, why)));
+    if let (View::Route, Some((number, why))) = (view, fault) {
+        return Err(Failure::invalid(format!("move {number}: {why}")));
+    }
+    let frames = if view == View::Position { 1 } else { frames::<P>(made) };
     // A route may circle for ever on a small board, and each move is an arrow.
-    if board.tiles(moves.len()).max(moves.len()) > MOST_TILES {
+    if board.tiles().saturating_mul(frames).max(made) > MOST_TILES {
         let cause = format!("the picture is past the limit of {MOST_TILES} cells");
         return Err(Failure::new(FailureCode::TooLarge, cause));
     }
-    let mut states = vec![board.start()];
-    for &step in moves {
-        states.push(board.play(states[states.len() - 1], step).map_err(Failure::invalid)?);
-    }
-    Ok(Picture {
+    let frame = |end: usize| board.frame(&moves[..end], &states[..=end]);
+    let mut picture = Picture {
         title,
-        notes: board.note(moves).into_iter().collect(),
-        frames: board.frames(moves, &states),
+        notes: board.note(&moves).into_iter().collect(),
+        frames: (made + 1 - frames..=made).map(frame).collect(),
         legend: P::LEGEND,
         shading: None,
         route: String::new(),
-    })
+    };
+    route::write::<P>(&moves, &mut picture.route);
+    Ok((picture, made as u32))
 }
 
-fn shade(frame: &mut Frame, reachable: &[usize]) {
-    for &at in reachable {
-        let tile = &mut frame.tiles[at];
-        if tile.ground != Ground::Floor {
-            continue;
-        }
-        tile.ground = Ground::Reachable;
-        if frame.is_numbered {
-            tile.text = format!("({})", tile.text).into();
-        } else if !tile.is_piece {
-            tile.text = "+".into();
+fn shade(frame: &mut Frame, is_reached: &[bool]) {
+    for (tile, &is_reached) in frame.tiles.iter_mut().zip(is_reached) {
+        if is_reached && tile.ground == Ground::Floor {
+            tile.ground = Ground::Reachable;
+            if frame.is_numbered {
+                tile.text = tile.text.between(*b"()");
+            } else if !tile.is_piece {
+                tile.text = Text::of(b'+');
+            }
         }
     }
 }

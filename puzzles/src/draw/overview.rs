@@ -1,25 +1,26 @@
 //! A frame as a map, for a terminal too narrow for its numbers. Each character stands for a square
 //! block of cells and shows the most important of them, so that no part of the route is lost.
 
-use super::ansi::{self, Line};
-use crate::spec::draw::{Frame, Ground, Tile};
+use super::ansi::{self, Pen};
+use super::put::into_string;
+use crate::spec::draw::{Frame, Ground, Text, Tile};
 
 /// Each ground's character, and what the legend calls it.
-pub(super) fn symbol(ground: Ground) -> (&'static str, &'static str) {
+fn symbol(ground: Ground) -> (u8, &'static str) {
     match ground {
-        Ground::Wall => ("#", "wall"),
-        Ground::Floor => (".", "free"),
-        Ground::Reachable => ("+", "reachable"),
-        Ground::Route => ("*", "route"),
-        Ground::Landing => ("J", "end of a jump"),
-        Ground::Start => ("S", "start"),
-        Ground::Goal => ("G", "goal"),
+        Ground::Wall => (b'#', "wall"),
+        Ground::Floor => (b'.', "free"),
+        Ground::Reachable => (b'+', "reachable"),
+        Ground::Route => (b'*', "route"),
+        Ground::Landing => (b'J', "end of a jump"),
+        Ground::Start => (b'S', "start"),
+        Ground::Goal => (b'G', "goal"),
     }
 }
 
 /// The tile in one character.
-pub(super) fn glyph(tile: &Tile) -> &str {
-    if tile.is_piece { &tile.text } else { symbol(tile.ground).0 }
+pub(super) fn glyph(tile: &Tile) -> Text {
+    if tile.is_piece { tile.text } else { Text::of(symbol(tile.ground).0) }
 }
 
 struct Block<'a> {
@@ -48,8 +49,9 @@ impl<'a> Block<'a> {
         !self.top.is_piece && self.top.ground <= Ground::Floor
     }
 
-    fn glyph(&self) -> &'a str {
-        if self.is_background() && 2 * self.walls >= self.cells { "#" } else { glyph(self.top) }
+    fn glyph(&self) -> Text {
+        let is_mostly_wall = self.is_background() && 2 * self.walls >= self.cells;
+        glyph(if is_mostly_wall { &Tile::WALL } else { self.top })
     }
 
     fn colour(&self) -> u8 {
@@ -61,25 +63,24 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The lines of a map with `scale` by `scale` cells in a block. In colour a character holds two
-/// blocks, one above the other, which makes them square.
-pub(super) fn lines(frame: &Frame, scale: usize, has_colour: bool) -> Vec<String> {
-    let line = |row: usize| {
-        let mut line = Line::default();
-        for column in (0..frame.columns).step_by(scale) {
-            let upper = Block::new(frame, scale, row, column);
-            if !has_colour {
-                line.push(upper.glyph(), None);
-            } else if row + scale < frame.rows() {
-                let lower = Block::new(frame, scale, row + scale, column);
-                line.push("▀", Some((upper.colour(), lower.colour())));
-            } else {
-                line.push(" ", Some((upper.colour(), upper.colour())));
-            }
+/// The line that starts at `row`, of a map with `scale` by `scale` cells in a block. In colour a
+/// character holds two blocks, one above the other, which makes them square.
+pub(super) fn line(out: &mut Vec<u8>, frame: &Frame, row: usize, scale: usize, has_colour: bool) {
+    let mut pen = Pen::default();
+    for column in (0..frame.columns).step_by(scale) {
+        let upper = Block::new(frame, scale, row, column);
+        if !has_colour {
+            put!(out, upper.glyph());
+        } else if row + scale < frame.rows() {
+            let lower = Block::new(frame, scale, row + scale, column);
+            pen.switch(out, Some((upper.colour(), lower.colour())));
+            put!(out, "▀");
+        } else {
+            pen.switch(out, Some((upper.colour(), upper.colour())));
+            put!(out, " ");
         }
-        line.finish()
-    };
-    (0..frame.rows()).step_by(if has_colour { 2 * scale } else { scale }).map(line).collect()
+    }
+    pen.switch(out, None);
 }
 
 /// The key to a map of `frame`: a character or a swatch for each kind of cell that it has.
@@ -92,13 +93,15 @@ pub(super) fn key(frame: &Frame, has_colour: bool) -> Vec<(String, &'static str)
     }
     samples.sort_by_key(|tile| (tile.is_piece, tile.ground));
     let entry = |tile: &Tile| {
-        let mut sample = Line::default();
-        sample.push(glyph(tile), has_colour.then(|| ansi::colours(tile)));
+        let (mut sample, mut pen) = (Vec::new(), Pen::default());
+        pen.switch(&mut sample, has_colour.then(|| ansi::colours(tile)));
+        put!(&mut sample, glyph(tile));
+        pen.switch(&mut sample, None);
         let name = match tile.ink {
             Some(ink) if tile.is_piece && tile.ground != Ground::Goal => ink.name(),
             _ => symbol(tile.ground).1,
         };
-        (sample.finish(), name)
+        (into_string(sample), name)
     };
     samples.into_iter().map(entry).collect()
 }

@@ -1,9 +1,10 @@
 //! A picture as text: in full for a file or a pipe, and fitted to its width for a terminal.
 
-use super::ansi::{self, BOLD, Line, RESET};
+use super::ansi::{self, BOLD, Pen, RESET};
 use super::overview;
 use super::picture::Picture;
-use crate::spec::draw::{Frame, Ground, Tile};
+use super::put::into_string;
+use crate::spec::draw::{Frame, Ground, Text, Tile};
 use std::fmt;
 
 /// In plain text, frames stand side by side up to this width.
@@ -29,7 +30,7 @@ impl Layout {
     }
 
     fn fitting(frame: &Frame, width: usize) -> Self {
-        let digits = frame.tiles.iter().map(|tile| tile.label.len()).max().unwrap_or(0);
+        let digits = frame.tiles.iter().map(|tile| tile.label().len()).max().unwrap_or(0);
         let numbers = frame.is_numbered.then_some(Self::Numbers(digits));
         [Some(Self::full(frame)), numbers, Some(Self::Symbols)]
             .into_iter()
@@ -46,31 +47,38 @@ impl Layout {
         }
     }
 
-    fn cell(self, tile: &Tile) -> String {
+    /// What stands in a cell, and how many spaces come before it.
+    #[inline(always)]
+    fn cell(self, tile: &Tile) -> (Text, usize) {
         match self {
-            Self::Full(cell) => format!("{:^cell$} ", tile.text),
+            Self::Full(cell) => (tile.text, cell.saturating_sub(tile.text.len()) / 2),
             Self::Numbers(cell) => {
                 let is_marked = matches!(tile.ground, Ground::Route | Ground::Reachable);
-                let mark = if is_marked { overview::glyph(tile) } else { " " };
-                format!("{:>cell$}{mark}", tile.label)
+                let mark = if is_marked { overview::glyph(tile) } else { Text::EMPTY };
+                (tile.label().then(mark), cell - tile.label().len())
             }
-            Self::Symbols | Self::Overview(_) => format!("{} ", overview::glyph(tile)),
+            Self::Symbols | Self::Overview(_) => (overview::glyph(tile), 0),
         }
     }
 
-    /// The frame's lines, each [`Self::width`] columns wide.
-    fn lines(self, frame: &Frame, has_colour: bool) -> Vec<String> {
+    /// The line that starts at `row` of the frame, [`Self::width`] columns wide.
+    fn line(self, out: &mut Vec<u8>, frame: &Frame, row: usize, has_colour: bool) {
         if let Self::Overview(scale) = self {
-            return overview::lines(frame, scale, has_colour);
+            return overview::line(out, frame, row, scale, has_colour);
         }
-        let line = |tiles: &[Tile]| {
-            let mut line = Line::default();
-            for tile in tiles {
-                line.push(&self.cell(tile), has_colour.then(|| ansi::colours(tile)));
+        let width = self.width(frame) / frame.columns;
+        let mut pen = Pen::default();
+        for tile in &frame.tiles[row * frame.columns..][..frame.columns] {
+            if has_colour {
+                pen.switch(out, Some(ansi::colours(tile)));
             }
-            line.finish()
-        };
-        frame.tiles.chunks(frame.columns).map(line).collect()
+            // Copies of fixed size need no call. The zeros after the text become spaces.
+            let ((text, indent), start) = (self.cell(tile), out.len());
+            out.extend_from_slice(&[b' '; 32]);
+            out[start + indent..][..16].copy_from_slice(&text.bytes().map(|byte| byte.max(b' ')));
+            out.truncate(start + width);
+        }
+        pen.switch(out, None);
     }
 }
 
@@ -102,24 +110,36 @@ impl Picture {
         let captions = self.frames.iter().map(|frame| frame.caption.len());
         let frame_width = captions.fold(grid_width - overhang, usize::max);
         let pitch = frame_width + BETWEEN_FRAMES.len();
-        let gap = " ".repeat(pitch - grid_width);
-        let mut out = String::new();
+        let rows_in_line = match layout {
+            Layout::Overview(scale) => scale * (1 + usize::from(has_colour)),
+            _ => 1,
+        };
+        let rows = self.frames[0].rows();
+        let out = &mut Vec::with_capacity(self.frames.len() * (rows / rows_in_line + 2) * pitch);
+        let end_line = |out: &mut Vec<u8>, start: usize, most: usize| {
+            out.truncate(start + out[start..].trim_ascii_end().len().min(most));
+            out.push(b'\n');
+        };
         for band in self.frames.chunks((width / pitch).max(1)) {
-            out.push('\n');
+            out.push(b'\n');
             if !band[0].caption.is_empty() {
-                let captions: String =
-                    band.iter().map(|frame| format!("{:pitch$}", frame.caption)).collect();
-                out.extend(captions.trim_end().chars().take(width));
-                out.push('\n');
+                let start = out.len();
+                for (index, frame) in band.iter().enumerate() {
+                    out.resize(start + index * pitch, b' ');
+                    put!(out, &*frame.caption);
+                }
+                end_line(out, start, width);
             }
-            let grids: Vec<_> = band.iter().map(|frame| layout.lines(frame, has_colour)).collect();
-            for row in 0..grids[0].len() {
-                let parts: Vec<_> = grids.iter().map(|lines| lines[row].as_str()).collect();
-                out += parts.join(&gap).trim_end();
-                out.push('\n');
+            for row in (0..rows).step_by(rows_in_line) {
+                let start = out.len();
+                for frame in band {
+                    layout.line(out, frame, row, has_colour);
+                    out.resize(out.len() + pitch - grid_width, b' ');
+                }
+                end_line(out, start, usize::MAX);
             }
         }
-        out
+        into_string(std::mem::take(out))
     }
 
     /// The legend for `layout`, and the route.
@@ -136,7 +156,7 @@ impl Picture {
             }
             Layout::Numbers(_) => {
                 lines.push("n* is on the route.".into());
-                lines.push(frame.footnote.clone());
+                lines.push(list_of_coloured(frame));
                 reachable_mark = "n+";
             }
             Layout::Symbols | Layout::Overview(1) => {}
@@ -161,6 +181,16 @@ impl fmt::Display for Picture {
         writeln!(f, "{}", self.grids(layout, PAGE_WIDTH, false))?;
         self.closing_lines(layout).iter().try_for_each(|line| writeln!(f, "{line}"))
     }
+}
+
+/// The texts of the coloured tiles, in the order of their numbers.
+fn list_of_coloured(frame: &Frame) -> String {
+    let mut tiles: Vec<_> = frame.tiles.iter().filter(|tile| tile.ink.is_some()).collect();
+    tiles.sort_by_key(|tile| (tile.label().len(), tile.label().bytes()));
+    let mut texts = Vec::new();
+    tiles.iter().for_each(|tile| put!(&mut texts, " ", tile.text));
+    texts.retain(|letter| !b"[]()".contains(letter));
+    if texts.is_empty() { String::new() } else { [frame.coloured, &into_string(texts)].join(":") }
 }
 
 /// `text` in lines of at most `width` characters, broken at spaces where it can be.

@@ -2,23 +2,25 @@
 
 use super::{Board, Move};
 use crate::base::budget::Budget;
-use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Tile, each_legal_move};
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Text, Tile};
+use crate::spec::rules::Rules;
 
 impl Draw for Board {
     const LEGEND: &str = "[n] is a cell on the route, and G is the goal.";
     const REACHABLE: &str = "the cells that can be reached";
 
-    fn tiles(&self, _: usize) -> usize {
+    fn tiles(&self) -> usize {
         self.len() * self.len()
     }
 
-    fn frames(&self, moves: &[Move], states: &[(usize, usize)]) -> Vec<Frame> {
+    fn frame(&self, moves: &[Move], states: &[(usize, usize)]) -> Frame {
         let columns = self.len();
-        let tile = |jump: i64| match jump {
-            ..0 => Tile::labelled(Ground::Goal, "G"),
-            _ => Tile::labelled(Ground::Floor, jump.to_string()),
-        };
-        let mut tiles: Vec<Tile> = self.cells().into_iter().map(tile).collect();
+        let mut tiles = Vec::with_capacity(self.tiles());
+        for row in 0..columns {
+            let tile = |column| Tile::new(Ground::Floor, Text::number(self.jump(row, column)));
+            tiles.extend((0..columns).map(tile));
+        }
+        tiles[self.tiles() - 1] = Tile::new(Ground::Goal, Text::of(b'G'));
         let route: Vec<usize> = states.iter().map(|(row, column)| row * columns + column).collect();
         if !moves.is_empty() {
             route.iter().for_each(|&at| tiles[at].visit());
@@ -28,14 +30,22 @@ impl Draw for Board {
             Arrow { from: pair[0], to: pair[1], ink: Ink::Blue, is_curved, is_route: true }
         };
         let arrows = route.windows(2).map(arrow).collect();
-        vec![Frame { columns, tiles, arrows, is_numbered: true, ..Frame::default() }]
+        Frame { columns, tiles, arrows, is_numbered: true, ..Frame::default() }
     }
 
-    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<usize>> {
-        let mut tiles = vec![0];
-        each_legal_move(self, cap, budget, |_, (row, column)| {
-            tiles.push(row * self.len() + column);
-        })?;
-        Some(tiles)
+    /// Every move leads to a later cell, so one pass finds them all.
+    fn reachable(&self, _: u32, _: &mut Budget) -> Option<Vec<bool>> {
+        let side = self.len();
+        let mut is_reached = vec![false; self.tiles()];
+        is_reached[0] = true;
+        for at in 0..is_reached.len() {
+            if is_reached[at] {
+                let play = |&(step, _)| self.play((at / side, at % side), step);
+                for (row, column) in Self::MOVES.iter().flat_map(play) {
+                    is_reached[row * side + column] = true;
+                }
+            }
+        }
+        Some(is_reached)
     }
 }

@@ -233,6 +233,10 @@ impl Rules for Board {
     const MOVES: &[(Move, &str)] = &[(Move::Right, "R"), (Move::Down, "D")];
     const SEPARATOR: &str = "";
 
+    fn number(step: Move) -> u8 {
+        step as u8
+    }
+
     fn start(&self) -> Self::State {
         (0, 0)
     }
@@ -254,6 +258,10 @@ impl Rules for Board {
         } else {
             Ok((row, column))
         }
+    }
+
+    fn after_losing(&self, at: Self::State, _: Move) -> Option<Self::State> {
+        (self.jump(at.0, at.1) > 0).then_some(at)
     }
 }
 

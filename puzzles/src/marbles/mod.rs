@@ -274,6 +274,10 @@ impl Rules for Board {
         &[(Move::Left, "L"), (Move::Right, "R"), (Move::Up, "U"), (Move::Down, "D")];
     const SEPARATOR: &str = "";
 
+    fn number(step: Move) -> u8 {
+        step as u8
+    }
+
     fn start(&self) -> Self::State {
         [self.red, self.blue]
     }
@@ -285,6 +289,10 @@ impl Rules for Board {
     fn play(&self, marbles: Self::State, step: Move) -> Result<Self::State, &'static str> {
         let [red, blue] = self.tilt(marbles, step);
         if blue == self.hole { Err("the blue marble drops into the hole") } else { Ok([red, blue]) }
+    }
+
+    fn after_losing(&self, marbles: Self::State, step: Move) -> Option<Self::State> {
+        Some(self.tilt(marbles, step))
     }
 }
 

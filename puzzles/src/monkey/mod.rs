@@ -171,6 +171,10 @@ impl Rules for Board {
     ];
     const SEPARATOR: &str = " ";
 
+    fn number(step: Move) -> u8 {
+        step as u8
+    }
+
     fn start(&self) -> Self::State {
         (0, 0, 0)
     }
@@ -195,6 +199,14 @@ impl Rules for Board {
         } else {
             Ok((row, column, jumps + u32::from(step.is_jump())))
         }
+    }
+
+    fn resource_limit(&self) -> u32 {
+        self.most_jumps
+    }
+
+    fn split_resource((row, column, jumps): Self::State) -> (Self::State, u32) {
+        ((row, column, 0), jumps)
     }
 }
 

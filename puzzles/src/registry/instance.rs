@@ -97,6 +97,13 @@ macro_rules! puzzles {
             };
         }
 
+        /// Calls a macro of another crate with the list of puzzles.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! with_puzzle_list {
+            ($d callback:ident) => { $d callback! { $($Name in $module,)* } };
+        }
+
         /// Evaluates an expression with `$board` bound to the board in an [`Instance`].
         macro_rules! with_board {
             ($d instance:expr, $d board:ident => $d body:expr) => {

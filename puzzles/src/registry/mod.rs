@@ -5,3 +5,4 @@ pub(crate) mod instance;
 
 pub(crate) mod batch;
 pub(crate) mod judge;
+pub(crate) mod numbers;

@@ -3,23 +3,33 @@
 use super::matrix::square_at;
 use super::{Board, Move};
 use crate::base::budget::Budget;
-use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Tile, each_legal_move};
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Text, Tile, each_legal_move};
 
 impl Draw for Board {
     const LEGEND: &str =
         "a>b is a ladder or a snake from a to b, and [a] is a square on the route.";
     const REACHABLE: &str = "the squares on which a turn can end";
 
-    fn tiles(&self, _: usize) -> usize {
-        self.squares as usize
+    fn tiles(&self) -> usize {
+        self.side() * self.side()
     }
 
-    fn frames(&self, moves: &[Move], states: &[u32]) -> Vec<Frame> {
-        let side = self.side();
+    fn arrows(&self, moves: usize) -> usize {
+        self.jumps().count() + 2 * moves
+    }
+
+    fn frame(&self, moves: &[Move], states: &[u32]) -> Frame {
         let tile_of = self.tile_of_each_square();
-        let mut tiles: Vec<Tile> = (0..side * side)
-            .map(|at| self.tile(square_at(side, at / side, at % side) as u32))
-            .collect();
+        let mut tiles = vec![Tile::new(Ground::Wall, Text::EMPTY); self.tiles()];
+        for square in 1..=self.squares {
+            let ground = if square == self.squares { Ground::Goal } else { Ground::Floor };
+            tiles[tile_of[square as usize]] = Tile::new(ground, Text::number(square));
+        }
+        for (from, to) in self.jumps().filter(|(from, to)| from != to) {
+            let tile = &mut tiles[tile_of[from as usize]];
+            tile.text = tile.text.then(Text::of(b'>')).then(Text::number(to));
+            tile.ink = Some(jump_ink(from, to));
+        }
         let arrow = |from: u32, to: u32, ink, is_curved| Arrow {
             from: tile_of[from as usize],
             to: tile_of[to as usize],
@@ -40,24 +50,16 @@ impl Draw for Board {
                 tiles[tile_of[square as usize]].visit();
             }
         }
-        let footnote = self.list_of_jumps();
-        vec![Frame {
-            columns: side,
-            tiles,
-            arrows,
-            is_numbered: true,
-            footnote,
-            stops,
-            ..Frame::default()
-        }]
+        let (columns, coloured) = (self.side(), "Ladders and snakes");
+        Frame { columns, tiles, arrows, is_numbered: true, coloured, stops, ..Frame::default() }
     }
 
-    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<usize>> {
-        let mut is_reached = vec![false; self.squares as usize + 1];
-        is_reached[1] = true;
-        each_legal_move(self, cap, budget, |_, square| is_reached[square as usize] = true)?;
-        let tiles = self.tile_of_each_square().into_iter().zip(is_reached);
-        Some(tiles.filter(|&(_, is_reached)| is_reached).map(|(tile, _)| tile).collect())
+    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<bool>> {
+        let tile_of = self.tile_of_each_square();
+        let mut is_reached = vec![false; self.tiles()];
+        is_reached[tile_of[1]] = true;
+        each_legal_move(self, cap, budget, |_, to| is_reached[tile_of[to as usize]] = true)?;
+        Some(is_reached)
     }
 }
 
@@ -70,36 +72,10 @@ impl Board {
     fn tile_of_each_square(&self) -> Vec<usize> {
         let side = self.side();
         let mut tiles = vec![0; side * side + 1];
-        for at in 0..side * side {
-            tiles[square_at(side, at / side, at % side)] = at;
+        for row in 0..side {
+            (0..side).for_each(|column| tiles[square_at(side, row, column)] = row * side + column);
         }
         tiles
-    }
-
-    fn tile(&self, square: u32) -> Tile {
-        if square > self.squares {
-            return Tile::new(Ground::Wall, "");
-        }
-        let ground = if square == self.squares { Ground::Goal } else { Ground::Floor };
-        let plain = Tile::labelled(ground, square.to_string());
-        match self.landing(square) {
-            to if to == square => plain,
-            to => Tile {
-                text: format!("{square}>{to}").into(),
-                ink: Some(jump_ink(square, to)),
-                ..plain
-            },
-        }
-    }
-
-    fn list_of_jumps(&self) -> String {
-        let mut jumps: Vec<_> = self.jumps().collect();
-        if jumps.is_empty() {
-            return String::new();
-        }
-        jumps.sort_unstable();
-        let words: Vec<_> = jumps.iter().map(|(from, to)| format!("{from}>{to}")).collect();
-        format!("Ladders and snakes: {}", words.join(" "))
     }
 }
 

@@ -240,6 +240,10 @@ impl Rules for Board {
     ];
     const SEPARATOR: &str = " ";
 
+    fn number(step: Move) -> u8 {
+        step.0
+    }
+
     fn start(&self) -> u32 {
         1
     }

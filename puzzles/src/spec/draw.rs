@@ -4,7 +4,6 @@ use super::positions::breadth_first;
 use super::rules::Rules;
 use crate::base::budget::Budget;
 use foldhash::HashSet;
-use std::borrow::Cow;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// The most cells in a picture over all its frames, and the most states searched to shade one.
@@ -17,21 +16,28 @@ pub(crate) trait Draw: Rules {
     const REACHABLE: &'static str;
     /// What players call one move.
     const MOVE_NAME: &'static str = "move";
+    /// Whether a frame shows only the last move, so that a route takes one for each.
+    const HAS_FRAME_FOR_EACH_MOVE: bool = false;
 
-    /// The cells in the picture of a route with this many moves.
-    fn tiles(&self, moves: usize) -> usize;
+    /// The cells in one frame.
+    fn tiles(&self) -> usize;
 
-    /// `states` starts with the start, and has one more for each of the `moves`.
-    fn frames(&self, moves: &[Self::Move], states: &[Self::State]) -> Vec<Frame>;
+    /// The most arrows in a frame that follows this many moves.
+    fn arrows(&self, moves: usize) -> usize {
+        moves
+    }
+
+    /// The board after `moves`. `states` starts with the start, and has one more for each of them.
+    fn frame(&self, moves: &[Self::Move], states: &[Self::State]) -> Frame;
 
     /// What belongs to the board but is in none of its cells.
     fn note(&self, _moves: &[Self::Move]) -> Option<String> {
         None
     }
 
-    /// The tiles of the first frame that can be reached within `cap` moves, in any order, or
-    /// `None` if that is too much work. Only a puzzle with a capped judge need heed `cap`.
-    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<usize>>;
+    /// Whether each tile can be reached within `cap` moves, or `None` if that is too much work.
+    /// Only a puzzle with a capped judge need heed `cap`.
+    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<bool>>;
 }
 
 /// Calls `visit` with the states before and after every legal move within `cap` moves of the
@@ -42,7 +48,8 @@ pub(crate) fn each_legal_move<P: Rules>(
     budget: &mut Budget,
     mut visit: impl FnMut(P::State, P::State),
 ) -> Option<()> {
-    let mut seen = HashSet::from_iter([board.start()]);
+    let mut seen = HashSet::with_capacity_and_hasher(100, Default::default());
+    seen.insert(board.start());
     let stopped_at = breadth_first(board.start(), |state, moves, next_level| {
         if moves == cap || seen.len() > MOST_TILES || budget.spend(P::MOVES.len()).is_err() {
             return Break(());
@@ -65,8 +72,8 @@ pub(crate) struct Frame {
     pub(crate) arrows: Vec<Arrow>,
     /// Whether every cell holds a number.
     pub(crate) is_numbered: bool,
-    /// What the tiles' texts say beyond their labels, for a terminal too narrow for the texts.
-    pub(crate) footnote: String,
+    /// What the tiles with coloured text are. A terminal too narrow for their texts lists them.
+    pub(crate) coloured: &'static str,
     /// The tile on which each move ends, where neither the labels nor the arrows give the order.
     pub(crate) stops: Vec<usize>,
 }
@@ -77,13 +84,60 @@ impl Frame {
     }
 }
 
-#[derive(Clone, Debug)]
+/// Up to 16 ASCII characters in one number, the first lowest, so that a tile needs no allocation.
+/// None of them is special in XML but `>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
+pub(crate) struct Text(u128);
+
+impl Text {
+    pub(crate) const EMPTY: Self = Self(0);
+
+    pub(crate) const fn of(letter: u8) -> Self {
+        Self(letter as u128)
+    }
+
+    pub(crate) fn number(mut number: u32) -> Self {
+        let mut digits = 0;
+        loop {
+            digits = digits << 8 | u128::from(b'0' + (number % 10) as u8);
+            number /= 10;
+            if number == 0 {
+                return Self(digits);
+            }
+        }
+    }
+
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self(self.0 | next.0.unbounded_shl(8 * self.len() as u32))
+    }
+
+    pub(crate) fn between(self, [open, close]: [u8; 2]) -> Self {
+        Self::of(open).then(self).then(Self::of(close))
+    }
+
+    pub(crate) fn len(self) -> usize {
+        16 - self.0.leading_zeros() as usize / 8
+    }
+
+    /// The characters, and then zeros.
+    pub(crate) fn bytes(self) -> [u8; 16] {
+        self.0.to_le_bytes()
+    }
+
+    /// The first word or number.
+    fn first_word(self) -> Self {
+        let word = if matches!(self.0 as u8, b'[' | b'(') { self.0 >> 8 } else { self.0 };
+        let length = word.to_le_bytes().iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+        Self(word & !u128::MAX.unbounded_shl(8 * length as u32))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Tile {
     pub(crate) ground: Ground,
-    /// Everything about the cell, in ASCII.
-    pub(crate) text: Cow<'static, str>,
-    /// What is written on the cell where there are arrows and colours too.
-    pub(crate) label: Cow<'static, str>,
+    /// Everything about the cell.
+    pub(crate) text: Text,
     /// The colour of the text.
     pub(crate) ink: Option<Ink>,
     /// Whether the cell holds a round piece, in the colour of `ink`.
@@ -91,19 +145,27 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
-    pub(crate) fn new(ground: Ground, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { ground, text: text.into(), label: "".into(), ink: None, is_piece: false }
+    pub(crate) const FLOOR: Self = Self::new(Ground::Floor, Text::of(b'.'));
+    pub(crate) const WALL: Self = Self::new(Ground::Wall, Text::of(b'#'));
+
+    pub(crate) const fn new(ground: Ground, text: Text) -> Self {
+        Self { ground, text, ink: None, is_piece: false }
     }
 
-    pub(crate) fn labelled(ground: Ground, label: impl Into<Cow<'static, str>>) -> Self {
-        let label = label.into();
-        Self { label: label.clone(), ..Self::new(ground, label) }
+    /// What is written on the cell where there are arrows and colours too.
+    #[inline]
+    pub(crate) fn label(&self) -> Text {
+        match (self.is_piece, self.ink) {
+            (true, Some(Ink::Black)) => Text::EMPTY,
+            (true, Some(ink)) => Text::of(ink.name().as_bytes()[0].to_ascii_uppercase()),
+            _ => self.text.first_word(),
+        }
     }
 
     /// Puts a numbered cell on the route.
     pub(crate) fn visit(&mut self) {
-        if !self.text.starts_with('[') {
-            self.text = format!("[{}]", self.text).into();
+        if self.text.bytes()[0] != b'[' {
+            self.text = self.text.between(*b"[]");
         }
         if self.ground == Ground::Floor {
             self.ground = Ground::Route;

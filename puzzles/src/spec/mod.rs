@@ -3,6 +3,7 @@
 pub(crate) mod cells;
 pub(crate) mod dialect;
 pub(crate) mod draw;
+pub(crate) mod game;
 pub(crate) mod generate;
 pub(crate) mod mistakes;
 pub(crate) mod pack;

@@ -49,6 +49,12 @@ fn request_of(message: &GenerateRequest) -> Request {
     request.unsolvable = message.unsolvable;
     request.even = message.even;
     request.suite = message.suite;
+    request.jumps = message.jumps.map(|jumps| jumps.min..=jumps.max.unwrap_or(jumps.min));
+    request.split = match message.split() {
+        v1::Split::Train => Some(puzzled_puzzles::Split::Train),
+        v1::Split::Test => Some(puzzled_puzzles::Split::Test),
+        _ => None,
+    };
     request
 }
 

@@ -71,6 +71,31 @@ impl SolverService for Service {
         draw::draw(&call, request).await
     }
 
+    async fn play(&self, request: Request<Bytes>) -> Reply<Bytes> {
+        let (call, request) = Call::of(request)?;
+        let _permit = call.take_request_permit();
+        let request: v1::PlayRequest = decode(request)?;
+        let play = move |worker: &crate::engine::worker::Worker| {
+            let (judge, board) = request.instance.clone().unwrap_or_default().validate()?;
+            let moves = request.moves.clone().unwrap_or_default().notation_for(judge);
+            let limits =
+                worker.search_limits(request.options.unwrap_or_default().search_memory_bytes);
+            let mut response = v1::PlayResponse::from(judge.play(&board, &moves, limits)?);
+            response.text =
+                judge.draw_position(&board, &moves).map(|it| it.to_string()).unwrap_or_default();
+            Ok::<_, puzzled_puzzles::Failure>(response)
+        };
+        let response = call
+            .run(crate::engine::run_queue::Class::Short, move |worker| Ok(play(worker)))
+            .await?;
+        let response = response.unwrap_or_else(|failure| {
+            let mut response = v1::PlayResponse::default();
+            response.failure = Some(failure.into());
+            response
+        });
+        call.reply(response.encode_to_vec())
+    }
+
     async fn get_info(&self, request: Request<Bytes>) -> Reply<Bytes> {
         let (call, request) = Call::of(request)?;
         decode::<v1::GetInfoRequest>(request)?;

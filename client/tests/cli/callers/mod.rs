@@ -8,3 +8,4 @@ mod mock;
 #[cfg(unix)]
 mod restarts;
 mod retries;
+mod several;

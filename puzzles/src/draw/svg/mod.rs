@@ -1,97 +1,80 @@
-//! Pictures as an SVG document: the page, on which `frame` draws each board.
+//! Pictures as an SVG document: the page, on which `frame` draws each board. All of its text is our
+//! own ASCII, with no `<` or `&`.
 
 mod frame;
 mod style;
 
 use super::picture::Picture;
-use std::fmt::Write;
-use style::{CELL, definitions, escape};
+use super::put::into_string;
+use frame::write_text;
+use style::{CELL, write_definitions};
 
-const MARGIN: f64 = 24.0;
-const TEXT_LINE: f64 = 28.0;
+const MARGIN: usize = 24;
+const TEXT_LINE: usize = 28;
 /// Frames stand side by side up to this width.
-const PAGE_WIDTH: f64 = 1560.0;
+const PAGE_WIDTH: usize = 1560;
 /// A frame with a longer side is scaled down to this, and the text around it is not.
 const LARGEST_FRAME: f64 = 1200.0;
-/// About the width of one ASCII character of a title, and of a note.
-const TITLE_LETTER: f64 = 12.0;
-const NOTE_LETTER: f64 = 9.0;
+/// About the width of one character of a title, and of a note.
+const TITLE_LETTER: usize = 12;
+const NOTE_LETTER: usize = 9;
 
 /// A document's body, laid out from the top down.
 struct Page {
-    body: String,
-    width: f64,
-    height: f64,
+    body: Vec<u8>,
+    width: usize,
+    height: usize,
 }
 
 impl Picture {
     /// One document with the pictures under each other.
     pub fn svg(pictures: &[Self]) -> String {
-        let mut page = Page { body: String::new(), width: 1.0, height: MARGIN };
+        let mut page = Page { body: Vec::new(), width: 1, height: MARGIN };
+        write_definitions(&mut page.body);
+        put!(&mut page.body, "<rect width=\"100%\" height=\"100%\" rx=\"12\" fill=\"#fff\"/>\n");
         for picture in pictures {
-            page.add_text("title", TITLE_LETTER, &picture.title);
-            let shading = picture.shading.iter().map(|what| format!("Yellow marks {what}."));
-            for note in picture.notes.iter().cloned().chain(shading) {
-                page.add_text("caption", NOTE_LETTER, &note);
+            page.add_line("title", TITLE_LETTER, &picture.title);
+            let shading = picture.shading.as_ref().map(|what| format!("Yellow marks {what}."));
+            for note in picture.notes.iter().chain(&shading) {
+                page.add_line("caption", NOTE_LETTER, note);
             }
             page.add_frames(picture);
         }
-        let width = page.width.ceil();
-        let height = page.height.ceil();
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}">
-{}<rect width="100%" height="100%" rx="12" fill="#fff"/>
-{}</svg>
-"##,
-            definitions(),
-            page.body
-        )
+        let Page { mut body, width, height } = page;
+        put!(&mut body, "</svg>\n");
+        let size = format!(r#"viewBox="0 0 {width} {height}" width="{width}" height="{height}""#);
+        body.splice(..0, format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>\n").bytes());
+        into_string(body)
     }
 }
 
 impl Page {
-    fn add_text(&mut self, class: &str, letter: f64, text: &str) {
-        let baseline = self.height + 14.0;
-        let escaped = escape(text);
-        _ = writeln!(
-            self.body,
-            r#"<text class="{class}" x="{MARGIN}" y="{baseline}">{escaped}</text>"#
-        );
-        let letters: f64 =
-            text.chars().map(|symbol| if symbol.is_ascii() { 1.0 } else { 2.0 }).sum();
-        self.width = self.width.max(letters * letter + 2.0 * MARGIN);
+    fn add_line(&mut self, class: &str, letter: usize, text: &str) {
+        write_text(&mut self.body, class, (MARGIN, self.height + 14), text);
+        self.width = self.width.max(text.len() * letter + 2 * MARGIN);
         self.height += TEXT_LINE;
     }
 
     fn add_frames(&mut self, picture: &Picture) {
         let first = &picture.frames[0];
-        let longest_side = (first.columns.max(first.rows()) * CELL) as f64;
-        let scale = (LARGEST_FRAME / longest_side).min(1.0);
-        let size_of = |cells: usize| ((cells * CELL) as f64 * scale).ceil();
+        let scale = (LARGEST_FRAME / (first.columns.max(first.rows()) * CELL) as f64).min(1.0);
+        let scaling = format!(") scale({scale})\">\n");
+        let size_of = |cells: usize| ((cells * CELL) as f64 * scale).ceil() as usize;
         let pitch = size_of(first.columns) + MARGIN;
-        for band in picture.frames.chunks((PAGE_WIDTH / pitch) as usize) {
+        for band in picture.frames.chunks(PAGE_WIDTH / pitch) {
             if !first.caption.is_empty() {
                 self.height += TEXT_LINE;
             }
             for (index, frame) in band.iter().enumerate() {
-                let left = MARGIN + index as f64 * pitch;
-                let top = self.height;
+                let (out, left, top) = (&mut self.body, MARGIN + index * pitch, self.height);
                 if !frame.caption.is_empty() {
-                    let baseline = top - 8.0;
-                    let caption = escape(&frame.caption);
-                    _ = writeln!(
-                        self.body,
-                        r#"<text class="caption" x="{left}" y="{baseline}">{caption}</text>"#
-                    );
+                    write_text(out, "caption", (left, top - 8), &*frame.caption);
                 }
-                _ = writeln!(
-                    self.body,
-                    r#"<g transform="translate({left} {top}) scale({scale})">"#
-                );
-                frame::write(&mut self.body, frame, scale);
-                self.body += "</g>\n";
+                put!(out, "<g transform=\"translate(", left, " ", top, &*scaling);
+                frame::write(out, frame, scale);
+                put!(out, "</g>\n");
             }
-            self.width = self.width.max(MARGIN + band.len() as f64 * pitch);
+            self.width = self.width.max(MARGIN + band.len() * pitch);
             self.height += size_of(first.rows()) + MARGIN;
         }
     }

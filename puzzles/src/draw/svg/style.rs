@@ -1,7 +1,6 @@
 //! The colours, type and arrowheads of an SVG picture.
 
 use crate::spec::draw::{Ground, Ink};
-use std::fmt::Write;
 
 /// The side of a cell, before any scaling.
 pub(super) const CELL: usize = 40;
@@ -24,38 +23,30 @@ pub(super) fn colour(ink: Ink) -> &'static str {
     }
 }
 
-/// Each ground's fill. A map has paler walls, or they would drown the route.
-pub(super) fn fills(is_map: bool) -> [(Ground, &'static str); 7] {
-    [
-        (Ground::Floor, "#eef2f7"),
-        (Ground::Wall, if is_map { "#aab6c6" } else { "#475569" }),
-        (Ground::Reachable, "#fde68a"),
-        (Ground::Route, "#bfd7fe"),
-        (Ground::Landing, "#fed7aa"),
-        (Ground::Start, "#bfd7fe"),
-        (Ground::Goal, "#bbf7d0"),
-    ]
-}
+/// Every ground, in the order in which they are painted.
+pub(super) const GROUNDS: [Ground; 7] = {
+    use Ground::*;
+    [Floor, Wall, Reachable, Route, Landing, Start, Goal]
+};
 
-pub(super) fn definitions() -> String {
-    let mut out = format!("<style>{STYLE}</style>\n<defs>\n");
-    for ink in [Ink::Blue, Ink::Orange, Ink::Green, Ink::Red] {
-        _ = writeln!(
-            out,
-            r#"<marker id="{}" viewBox="0 0 10 10" refX="6" refY="5" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L10 5L0 10z" fill="{}"/></marker>"#,
-            ink.name(),
-            colour(ink)
-        );
+/// A map has paler walls, or they would drown the route.
+pub(super) fn fill(ground: Ground, is_map: bool) -> &'static str {
+    match ground {
+        Ground::Floor => "#eef2f7",
+        Ground::Wall if is_map => "#aab6c6",
+        Ground::Wall => "#475569",
+        Ground::Reachable => "#fde68a",
+        Ground::Route | Ground::Start => "#bfd7fe",
+        Ground::Landing => "#fed7aa",
+        Ground::Goal => "#bbf7d0",
     }
-    out + "</defs>\n"
 }
 
-/// Text that stays text in XML.
-pub(super) fn escape(text: &str) -> String {
-    let is_forbidden =
-        |symbol: char| symbol.is_control() || matches!(symbol, '\u{FFFE}' | '\u{FFFF}');
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(is_forbidden, "\u{FFFD}")
+pub(super) fn write_definitions(out: &mut Vec<u8>) {
+    const MARKER: &str = r#"" viewBox="0 0 10 10" refX="6" refY="5" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L10 5L0 10z" fill=""#;
+    put!(out, "<style>", STYLE, "</style>\n<defs>\n");
+    for ink in [Ink::Blue, Ink::Orange, Ink::Green, Ink::Red] {
+        put!(out, "<marker id=\"", ink.name(), MARKER, colour(ink), "\"/></marker>\n");
+    }
+    put!(out, "</defs>\n");
 }
