@@ -1,7 +1,9 @@
-//! Grades a claimed answer or route against the fewest steps.
+//! Grades a claimed answer or route, or a model's reply, against the fewest steps.
 
 pub(crate) mod claim;
 mod grader;
+mod reply;
+mod reward;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -117,6 +117,10 @@ impl Generate for Board {
         self.to_cells().map(|jump| jump as u32)
     }
 
+    fn prompt(&self) -> String {
+        format!(include_str!("prompt.txt"), side = self.len(), grid = self.to_cells().to_text(" "))
+    }
+
     fn cell_count(&self) -> usize {
         self.len() * self.len()
     }

@@ -53,6 +53,10 @@ impl Generate for Board {
         self.to_cells().map(u32::from)
     }
 
+    fn prompt(&self) -> String {
+        format!(include_str!("prompt.txt"), grid = self.to_cells().map(char::from).to_text(""))
+    }
+
     fn cell_count(&self) -> usize {
         self.sides().0 * self.sides().1
     }

@@ -132,6 +132,11 @@ impl Generate for Board {
         self.to_cells().map(u32::from)
     }
 
+    fn prompt(&self) -> String {
+        let (grid, k) = (self.to_cells().to_text(" "), self.most_jumps);
+        format!(include_str!("prompt.txt"), self.height(), self.width(), grid = grid, jumps = k)
+    }
+
     fn cell_count(&self) -> usize {
         self.free.rows() * self.free.columns()
     }

@@ -151,6 +151,14 @@ impl Generate for Board {
         })
     }
 
+    fn prompt(&self) -> String {
+        let [ladders, snakes] = self.ladders_and_snakes().map(|jumps| {
+            let listed: Vec<_> = jumps.iter().map(|(from, to)| format!("{from} to {to}")).collect();
+            if listed.is_empty() { "none".into() } else { listed.join(", ") }
+        });
+        format!(include_str!("prompt.txt"), self.squares, ladders = ladders, snakes = snakes)
+    }
+
     fn cell_count(&self) -> usize {
         self.squares as usize
     }

@@ -24,6 +24,15 @@ impl<T: Copy> Cells<T> {
         Cells { rows: self.rows, columns: self.columns, values }
     }
 
+    /// A line for each row.
+    pub(crate) fn to_text(&self, separator: &str) -> String
+    where
+        T: ToString,
+    {
+        let line = |row: &[T]| Vec::from_iter(row.iter().map(T::to_string)).join(separator) + "\n";
+        self.values.chunks(self.columns).map(line).collect()
+    }
+
     pub(crate) fn at(&self, row: usize, column: usize) -> T {
         self.values[row * self.columns + column]
     }

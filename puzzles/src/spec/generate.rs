@@ -33,6 +33,8 @@ pub(crate) trait Generate: Rules + Parse {
     fn largest_requested_side(judge: Variant<Self::Layout>) -> usize;
     /// What is on each cell or square, for telling a board's split. It must never change.
     fn grid(&self) -> Cells<u32>;
+    /// The rules, the board and the notation of a route, in English.
+    fn prompt(&self) -> String;
     /// The cells or squares of the board.
     fn cell_count(&self) -> usize;
     /// What one search of this board counts for in the generator's effort, in cells. Generated

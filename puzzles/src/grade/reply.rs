@@ -1,0 +1,76 @@
+//! Finds the answer in a language model's reply.
+
+use crate::spec::rules::Rules;
+
+/// The ways of saying that there is no route, beside the judge's own word.
+const DENIALS: [&str; 7] =
+    ["-1", "\u{2212}1", "none", "impossible", "unsolvable", "no solution", "no route"];
+const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
+
+/// What a reply claims: a route, or that there is none. It is `None` if it does neither.
+pub(super) fn read<P: Rules>(reply: &str, judges_denial: &str) -> Option<Option<Vec<P::Move>>> {
+    let is_one_move =
+        |line| words(line).enumerate().all(|(at, word)| at == 0 && named_move::<P>(word).is_some());
+    let answer = match last_marked(reply) {
+        Some(marked) if marked.trim().is_empty() => return Some(Some(Vec::new())),
+        // A route may have a line for each move. Other lines may be rival routes.
+        Some(marked) if marked.lines().all(is_one_move) => marked,
+        marked => marked.unwrap_or(reply).lines().rfind(|line| words(line).next().is_some())?,
+    };
+    let answer = answer.rsplit_once(':').map_or(answer, |(_, after)| after);
+    let answer = answer.rsplit_once(" is ").map_or(answer, |(_, after)| after);
+    let is_said = |phrase: &str| {
+        let mut said = words(answer);
+        words(phrase).all(|word| said.next().is_some_and(|own| own.eq_ignore_ascii_case(word)))
+            && said.next().is_none()
+    };
+    if DENIALS.into_iter().chain([judges_denial]).any(is_said) {
+        return Some(None);
+    }
+    let route: Vec<_> =
+        words(answer).map(named_move::<P>).collect::<Option<_>>().or_else(|| {
+            // Moves of one letter may be run together, but two such words would be two routes.
+            let word = words(answer).next().filter(|_| words(answer).nth(1).is_none())?;
+            word.split_inclusive(|_| true).map(named_move::<P>).collect()
+        })?;
+    (!route.is_empty()).then_some(Some(route))
+}
+
+/// What is inside the last `<answer>` or `\boxed{`. One that is not closed runs to the end.
+fn last_marked(reply: &str) -> Option<&str> {
+    let after = |mark: &str| {
+        memchr::memmem::rfind(reply.as_bytes(), mark.as_bytes()).map(|at| &reply[at + mark.len()..])
+    };
+    let tagged = after("<answer>");
+    match after("\\boxed{").filter(|boxed| tagged.is_none_or(|tagged| boxed.len() < tagged.len())) {
+        Some(boxed) => {
+            let mut depth = 1;
+            let is_end = |symbol| {
+                depth += i32::from(symbol == '{') - i32::from(symbol == '}');
+                depth == 0
+            };
+            boxed.split(is_end).next()
+        }
+        None => tagged?.split("</answer>").next(),
+    }
+}
+
+/// The words of a text, without punctuation and LaTeX commands. A minus sign that starts one stays.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_minus = |symbol| symbol == '-' || symbol == '\u{2212}';
+    text.split(move |symbol: char| {
+        !(symbol.is_alphanumeric() || symbol == '\\' || is_minus(symbol))
+    })
+    .filter_map(|word| word.split('\\').next())
+    .flat_map(move |word| {
+        let is_negative = word.trim_start_matches(is_minus) == "1";
+        word.split(move |symbol| is_minus(symbol) && !is_negative)
+    })
+    .filter(|word| !word.is_empty())
+}
+
+fn named_move<P: Rules>(word: &str) -> Option<P::Move> {
+    let is_direction = DIRECTIONS.iter().any(|direction| direction.eq_ignore_ascii_case(word));
+    let name = if is_direction { &word[..1] } else { word };
+    P::MOVES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|&(step, _)| step)
+}
