@@ -29,6 +29,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "commands": commands.others,
     "containers": containers.containers,
     "stress": programs.stress,
+    "confinement": programs.confinement,
+    "grade": programs.grade,
     "streams": service.streams,
     "calls": service.calls,
     "families": monkey.families,

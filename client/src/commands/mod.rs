@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod generate;
+mod grade;
 mod judge_help;
 mod program;
 mod show;
@@ -44,6 +45,9 @@ enum Command {
     /// Run a program on each input and judge its output
     #[command(after_help = example("test PUZZLE test/ main.py"))]
     Test(test::Test),
+    /// Mark a whole class
+    #[command(after_help = example("grade PUZZLE class.zip --csv marks.csv --feedback notes/"))]
+    Grade(grade::Grade),
     /// Look for a small board on which a program fails
     #[command(after_help = example("stress PUZZLE -- python3 main.py"))]
     Stress(stress::Stress),
@@ -67,7 +71,7 @@ impl Command {
             Self::Show(args) => args.svg.is_some(),
             Self::Check(args) => args.junit.is_some(),
             Self::Generate(args) => args.dir.is_some(),
-            Self::Test(_) | Self::Stress(_) | Self::Completions { .. } => false,
+            Self::Test(_) | Self::Grade(_) | Self::Stress(_) | Self::Completions { .. } => false,
         }
     }
 }
@@ -79,12 +83,14 @@ pub fn run(reporter: &Reporter) -> Outcome {
     if command.saves_files() {
         interrupt::include_termination()?;
     }
-    let gives_verdicts = matches!(command, Command::Check(_) | Command::Test(_));
+    let gives_verdicts =
+        matches!(command, Command::Check(_) | Command::Test(_) | Command::Grade(_));
     let outcome = match command {
         Command::Solve(args) => solve::run(&args, &common, reporter),
         Command::Show(args) => show::run(&args, &common, reporter),
         Command::Check(args) => check::run(&args, &common, reporter),
         Command::Test(args) => test::run(&args, &common, reporter),
+        Command::Grade(args) => grade::run(&args, &common, reporter),
         Command::Stress(args) => stress::run(&args, &common, reporter),
         Command::Generate(args) => generate::run(&args, &common, reporter),
         Command::Completions { shell } => report::print(completions(shell)),

@@ -19,6 +19,7 @@ use puzzled_puzzles::Judge;
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// Any pipe takes this much without a reader.
@@ -47,6 +48,7 @@ pub struct Runner<'a> {
     built: Option<Built>,
     /// Once it has been tested: the one HackerRank layout that the program reads.
     only_layout: OnceLock<Option<Layout>>,
+    has_passed_afresh: AtomicBool,
 }
 
 impl<'a> Runner<'a> {
@@ -124,7 +126,18 @@ impl<'a> Runner<'a> {
             launch
         };
         let (launch, warm) = (launch.map(for_judge), warm.map(for_judge).map(WarmPool::new));
-        Ok(Self { judge, program, jobs, memory, launch, warm, built, only_layout: OnceLock::new() })
+        let (only_layout, has_passed_afresh) = Default::default();
+        Ok(Self {
+            judge,
+            program,
+            jobs,
+            memory,
+            launch,
+            warm,
+            built,
+            only_layout,
+            has_passed_afresh,
+        })
     }
 
     /// The verdict on a source that does not compile. Every run of it gets that one.
@@ -175,23 +188,25 @@ impl<'a> Runner<'a> {
 
     /// Like [`Self::run_warm`], with a number for a variant to read from `PUZZLE_SWITCH`.
     pub fn run_switched(&self, trial: &Trial, limit: Duration, switch: u32) -> Outcome<Judged> {
-        interrupt::check()?;
-        let input = self.input_for(trial);
-        match self.warm.as_ref().and_then(|pool| pool.run(&input, self.limits(limit), switch)) {
-            Some(run) => Ok(Judged { is_warm: true, ..self.judged(run, trial, limit)? }),
-            None => self.run_fresh(&input, trial, limit, switch),
-        }
+        let fresh = || self.run_fresh(&self.input_for(trial), trial, limit, switch);
+        self.try_warm(trial, limit, switch)?.map_or_else(fresh, Ok)
     }
 
-    /// Runs the trials side by side. A failure that may not be the program's own, from a warm
-    /// interpreter or HackerRank's other layout, is run again when the iterator gets to it.
+    fn try_warm(&self, trial: &Trial, limit: Duration, switch: u32) -> Outcome<Option<Judged>> {
+        interrupt::check()?;
+        let run = |pool: &WarmPool| pool.run(&self.input_for(trial), self.limits(limit), switch);
+        let judged = self.warm.as_ref().and_then(run).map(|run| self.judged(run, trial, limit));
+        Ok(judged.transpose()?.map(|judged| Judged { is_warm: true, ..judged }))
+    }
+
+    /// Runs the trials side by side, and gives each the verdict of a fresh process.
     pub fn run_together(&self, trials: &[Trial]) -> impl Iterator<Item = Outcome<Judged>> {
         let limit = self.program.time;
         let layout = self.layout_note();
         let runs: Vec<_> = match trials {
-            [only] => vec![self.run_warm(only, limit)],
+            [only] => vec![self.run_confirmed(only)],
             _ => std::thread::scope(|scope| {
-                let start = |trial| scope.spawn(move || self.run_warm(trial, limit));
+                let start = |trial| scope.spawn(move || self.run_confirmed(trial));
                 let threads: Vec<_> = trials.iter().map(start).collect();
                 let results = threads.into_iter().map(|thread| thread.join());
                 results
@@ -201,23 +216,39 @@ impl<'a> Runner<'a> {
         };
         runs.into_iter().zip(trials).map(move |(first, trial)| {
             let first = first?;
-            if first.verdict == Verdict::Accepted {
+            if first.verdict == Verdict::Accepted || !hackerrank::is_its_judge(self.judge) {
                 return Ok(first);
             }
-            if hackerrank::is_its_judge(self.judge) && self.only_layout.get().is_none() {
+            if self.only_layout.get().is_none() {
                 let run = |input: &str, probe: &Trial| self.run_fresh(input, probe, limit, 0);
                 _ = self.only_layout.set(Layout::better_than_that_of(self.judge, trial, run)?);
             }
-            if self.layout_note() != layout {
-                return self.run(trial, limit);
-            }
-            let Some(pool) = self.warm.as_ref().filter(|_| first.is_warm) else { return Ok(first) };
-            let second = self.run(trial, limit)?;
-            if second.verdict != first.verdict {
-                pool.count_fault();
-            }
-            Ok(second)
+            // The whole group ran in the layout that the program cannot read.
+            if self.layout_note() == layout { Ok(first) } else { self.run(trial, limit) }
         })
+    }
+
+    /// A warm run stands only if it passes within half of each limit, and the program has shown
+    /// that it can start in a fresh process.
+    fn run_confirmed(&self, trial: &Trial) -> Outcome<Judged> {
+        let warm = self.try_warm(trial, self.program.time / 2, 0)?;
+        let has_passed = warm.as_ref().map(|warm| warm.verdict == Verdict::Accepted);
+        if let Some(warm) = warm.filter(|warm| warm.memory <= self.memory / 2)
+            && warm.verdict == Verdict::Accepted
+            && self.has_passed_afresh.load(Ordering::Relaxed)
+        {
+            return Ok(warm);
+        }
+        let fresh = self.run(trial, self.program.time)?;
+        let is_accepted = fresh.verdict == Verdict::Accepted;
+        self.has_passed_afresh.fetch_or(is_accepted, Ordering::Relaxed);
+        // Warm runs are of no use if they disagree, or only make a slow program run twice.
+        if let (Some(pool), Some(has_passed)) = (&self.warm, has_passed)
+            && (has_passed != is_accepted || fresh.verdict == Verdict::TimeLimit)
+        {
+            pool.count_fault();
+        }
+        Ok(fresh)
     }
 
     /// Whether the program takes anything from its standard input, for when a run left no sign of

@@ -30,6 +30,15 @@ impl Places {
         Self { name: input.name().to_string(), label: input.label(), cases: Vec::new() }
     }
 
+    /// For an input that is in no file.
+    pub fn generated(name: String, cases: usize) -> Self {
+        Self {
+            label: name.clone(),
+            name,
+            cases: (0..cases as u64).map(|index| (1, index)).collect(),
+        }
+    }
+
     fn of_case(&self, case: usize) -> String {
         format!("{}:{}", self.label, self.cases[case].0)
     }

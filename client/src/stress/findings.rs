@@ -8,7 +8,6 @@ use crate::pipeline::SolverHandle;
 use crate::program::{Judged, Runner, Trial};
 
 /// Shrinks and explains a run that was not accepted. It prints and saves nothing.
-#[expect(dead_code, reason = "for grade --feedback")]
 pub fn investigate(
     runner: &Runner,
     solver: SolverHandle,

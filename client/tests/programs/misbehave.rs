@@ -8,6 +8,7 @@
 //! | `echo` | copies standard input to standard output |
 //! | `flood`, `flood-errors`, `flood-output` | writes without end |
 //! | `exit CODE`, `abort`, `hang` | ends, or never does |
+//! | `spin`, `doze` | works without end, or now and then |
 //! | `close` | closes both outputs (Unix only) |
 //! | `allocate MIB`, `recurse MIB` | fills that much of the heap, or the stack |
 //! | `lock FILE` | holds a lock on the file until it dies, and then creates `FILE.held` |
@@ -78,6 +79,12 @@ fn act(words: Vec<String>) -> io::Result<()> {
             "exit" => process::exit(word().parse().unwrap()),
             "abort" => process::abort(),
             "hang" => thread::sleep(Duration::from_secs(600)),
+            "spin" => loop {
+                std::hint::spin_loop();
+            },
+            "doze" => loop {
+                thread::sleep(Duration::from_millis(50));
+            },
             #[cfg(unix)]
             "close" => close_outputs(),
             "allocate" => {

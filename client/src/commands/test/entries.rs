@@ -14,7 +14,6 @@ pub struct PlannedRun {
     pub trial: Trial,
     pub places: Places,
     /// The input's folder within its set.
-    #[allow(dead_code, reason = "for `grade`")]
     pub folder: String,
 }
 

@@ -7,16 +7,20 @@ use super::args::{Common, Puzzle};
 use super::program::ProgramArgs;
 use crate::exit::{Fatal, Outcome};
 use crate::input::Inputs;
+use crate::message::Message;
 use crate::pipeline::{Backend, Pipeline};
 use crate::program::{Judged, Language, Origin, Program, Source, Trial};
 use crate::report::Reporter;
 use crate::report::test::{Places, TestReport};
 use clap::Args;
-use entries::{Entry, each_entry};
+use entries::{PlannedRun, each_entry};
 use puzzled_puzzles::{Batch, Detail, Judge};
-use session::{Options, Session, Submission, test_all};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+pub use entries::Entry;
+pub use session::{Options, Session, Submission, test_all};
+
+pub const SUITE_SEED: u64 = 1;
 /// A route is only for show, so it is not worth a search on an input longer than this.
 const LONGEST_INPUT_WITH_ROUTE: usize = 256 << 10;
 /// A file with any other extension may have been meant as the program.
@@ -27,7 +31,7 @@ const INPUT_EXTENSIONS: [&str; 9] =
 pub struct Test {
     #[command(flatten)]
     pub puzzle: Puzzle,
-    /// Inputs (files, folders, or - for standard input; test by default), and source files in C,
+    /// Inputs (files, folders, or - for standard input; by default test/, or else the judge's suite), and source files in C,
     /// C++, Java, Kotlin, Python, JavaScript, Rust or Go
     #[arg(value_name = "PATH|SOURCE")]
     pub paths: Vec<PathBuf>,
@@ -68,26 +72,49 @@ impl Test {
 pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
     let (mut paths, submissions) = args.paths_and_submissions()?;
-    if paths.is_empty() {
+    if paths.is_empty() && Path::new("test").exists() {
         paths.push("test".into());
+    } else if paths.is_empty() {
+        reporter.say(Message::note(format!(
+            "there is no test/, so the tests are those of `puzzle generate {judge} --suite --seed {SUITE_SEED} -d test`"
+        )));
     }
-    let pipeline = Pipeline::new(common.backend()?, judge, detail(judge)).with_stored_answers();
+    let pipeline = pipeline(common, judge)?;
     let names: Vec<_> = submissions.iter().map(|submission| &*submission.name).collect();
     let report = TestReport::new(reporter, judge, &names, common.json, args.junit.clone());
     let jobs = if names.len() > 1 { common.threads() } else { common.jobs.unwrap_or(1) };
-    let options = Options { judge, jobs, stops_at_failure: args.fail_fast };
+    let options = Options { judge, jobs, stops_at_failure: args.fail_fast, may_be_warm: false };
     let mut tester = Tester { pipeline: &pipeline, options, report };
     let outcome = match &submissions[..] {
-        [only] => tester.test_one(Inputs::find(&paths), &only.program.clone()?),
-        _ => tester.test_several(Inputs::find(&paths), &submissions),
+        [only] => tester.test_one(&paths, &only.program.clone()?),
+        _ => tester.test_several(&paths, &submissions),
     };
     let saved = tester.report.save();
     outcome.and(saved)
 }
 
-/// A route can cost much more than its length, so only a judge that prints one gets it.
-fn detail(judge: Judge) -> Detail {
-    if judge.prints_route() { Detail::Route } else { Detail::Steps }
+pub fn pipeline(common: &Common, judge: Judge) -> Outcome<Pipeline> {
+    // A route can cost much more than its length, so only a judge that prints one gets it.
+    let detail = if judge.prints_route() { Detail::Route } else { Detail::Steps };
+    Ok(Pipeline::new(common.backend()?, judge, detail).with_stored_answers())
+}
+
+/// The tests at these paths or, with none, the judge's suite.
+pub fn each_test(
+    pipeline: &Pipeline,
+    judge: Judge,
+    paths: &[PathBuf],
+    mut visit: impl FnMut(Entry) -> Outcome,
+) -> Outcome {
+    if !paths.is_empty() {
+        return each_entry(pipeline, judge, Inputs::find(paths), visit);
+    }
+    for (number, test) in judge.suite(SUITE_SEED).into_iter().enumerate() {
+        let places = Places::generated(format!("suite/{judge}-{number:04}"), test.boards.len());
+        let trial = Trial::new(judge, pipeline.backend.handle().solve_all(judge, test.boards)?)?;
+        visit(Entry::Run(PlannedRun { trial, places, folder: test.group.into() }))?;
+    }
+    Ok(())
 }
 
 struct Tester<'a> {
@@ -98,7 +125,7 @@ struct Tester<'a> {
 
 impl Tester<'_> {
     /// Runs the inputs as they are read.
-    fn test_one(&mut self, inputs: Inputs, program: &Program) -> Outcome {
+    fn test_one(&mut self, paths: &[PathBuf], program: &Program) -> Outcome {
         let mut session = Session::start(program, self.options)?;
         self.report.built(
             program,
@@ -106,7 +133,7 @@ impl Tester<'_> {
             session.runner.compile_error(),
         )?;
         let mut waiting = Vec::new();
-        let read = each_entry(self.pipeline, self.options.judge, inputs, |entry| {
+        let read = each_test(self.pipeline, self.options.judge, paths, |entry| {
             match entry {
                 Entry::Run(run) => waiting.push((run.trial, run.places)),
                 Entry::Message(message) => self.report.message(message),
@@ -140,9 +167,9 @@ impl Tester<'_> {
     }
 
     /// Reads and solves the inputs once, and then tests the programs side by side.
-    fn test_several(&mut self, inputs: Inputs, submissions: &[Submission]) -> Outcome {
+    fn test_several(&mut self, paths: &[PathBuf], submissions: &[Submission]) -> Outcome {
         let mut runs = Vec::new();
-        each_entry(self.pipeline, self.options.judge, inputs, |entry| {
+        each_test(self.pipeline, self.options.judge, paths, |entry| {
             match entry {
                 Entry::Run(run) => runs.push((run.trial, run.places)),
                 Entry::Message(message) => self.report.message(message),
@@ -152,7 +179,7 @@ impl Tester<'_> {
         })?;
         let (trials, places): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
         self.report.start_table()?;
-        let test = |_: &str, session: &mut Session| {
+        let test = |session: &mut Session| {
             let runs = session.run(&trials)?;
             Ok((runs, session.notes.clone(), session.runner.compile_error().cloned()))
         };

@@ -16,6 +16,8 @@ pub struct Options {
     /// Runs at once.
     pub jobs: usize,
     pub stops_at_failure: bool,
+    /// Whether runs may be warm, which gives the same verdicts sooner, but not a judge's times.
+    pub may_be_warm: bool,
 }
 
 pub struct Session<'a> {
@@ -29,8 +31,11 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn start(program: &'a Program, options: Options) -> Outcome<Self> {
-        let Options { judge, jobs, stops_at_failure } = options;
-        let runner = Runner::always_fresh(judge, program, jobs)?;
+        let Options { judge, jobs, stops_at_failure, may_be_warm } = options;
+        let runner = match may_be_warm {
+            true => Runner::new(judge, program, Some(jobs))?,
+            false => Runner::always_fresh(judge, program, jobs)?,
+        };
         let notes = runner.notes().into();
         Ok(Self { runner, notes, has_stopped: false, stops_at_failure, has_explained: false })
     }
@@ -87,7 +92,7 @@ pub struct Submission {
 pub fn test_all<T: Send>(
     submissions: &[Submission],
     options: Options,
-    test: impl Fn(&str, &mut Session) -> Outcome<T> + Sync,
+    test: impl Fn(&mut Session) -> Outcome<T> + Sync,
     mut report: impl FnMut(&Submission, Outcome<T>) -> Outcome,
 ) -> Outcome {
     let programs = submissions.iter().flat_map(|submission| &submission.program);
@@ -103,10 +108,10 @@ pub fn test_all<T: Send>(
     let waiting = Mutex::new(submissions.iter().zip(senders));
     let next = || waiting.lock().next();
     let work = || {
-        while let Some((Submission { name, program }, sender)) = next() {
+        while let Some((Submission { program, .. }, sender)) = next() {
             let program = program.as_ref().map_err(Clone::clone);
             let session = program.and_then(|program| Session::start(program, options_of_one));
-            _ = sender.send(session.and_then(|mut session| test(name, &mut session)));
+            _ = sender.send(session.and_then(|mut session| test(&mut session)));
         }
     };
     std::thread::scope(|scope| {

@@ -143,10 +143,10 @@ impl Source {
         let language = self.language;
         self.path == other.path
             || language.kind == other.language.kind
-                && !other.main.has_entry(language)
+                && !other.has_entry()
                 && match language.is_script() {
                     true => is_named(&other.path, &self.main.references(language)),
-                    false => self.main.has_entry(language),
+                    false => self.has_entry(),
                 }
     }
 
@@ -193,6 +193,10 @@ impl Source {
     /// The main file, as it was handed in.
     pub fn text(&self) -> &str {
         &self.main.text
+    }
+
+    pub fn has_entry(&self) -> bool {
+        self.main.has_entry(self.language)
     }
 
     pub fn code(&self) -> Code {

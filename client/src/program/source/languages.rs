@@ -143,6 +143,10 @@ impl Language {
         has_extension(path, self.extensions) || has_extension(path, self.headers)
     }
 
+    pub fn any_may_use(path: &Path) -> bool {
+        LANGUAGES.iter().any(|language| language.may_use(path))
+    }
+
     /// Every extension, as a list for a message.
     pub fn extensions() -> String {
         let all = LANGUAGES.iter().flat_map(|language| language.extensions);
@@ -158,7 +162,7 @@ impl Language {
     }
 
     /// Whether a program starts at the top of its file, and itself names the files that it uses.
-    pub(super) fn is_script(&self) -> bool {
+    pub fn is_script(&self) -> bool {
         matches!(self.kind, Kind::Python | Kind::JavaScript)
     }
 }

@@ -48,6 +48,20 @@ fn leetcode_calls_cpp() {
 }
 
 #[test]
+fn leetcode_builds_cpp_23_under_a_sanitizer() {
+    if has_cpp() {
+        let text = "int snakesAndLadders(vector<vector<int>>& board) {
+            volatile int past = board[0][2uz];
+            return string(\"ab\").contains('a');
+        }";
+        let sandbox = Sandbox::new();
+        sandbox.write("test/a.in", MATRIX).write("a.cpp", text);
+        let record = sandbox.run("test leetcode-909 a.cpp -t 600 --json").json().remove(0);
+        assert_eq!(record["reason"], "a.cpp:2: heap-buffer-overflow", "{record}");
+    }
+}
+
+#[test]
 fn leetcode_calls_java() {
     let class = r#"package 그래프;
     public class Problem909 {
@@ -83,8 +97,10 @@ fn leetcode_calls_javascript() {
     };";
     let module = "export const snakesAndLadders = (input) => input[0][1] + 2;";
     let class = "class Solution { snakesAndLadders(board) { return board[0][1] + 2; } }";
+    let filled = "const snakesAndLadders = () => new PriorityQueue((a, b) => a - b, [5, 3]).pop()
+        + MaxPriorityQueue.fromArray([[-9], [-2]], (item) => item[0]).front()[0];";
     if has_node() {
-        accepts("909.js", &[function, module, class]);
+        accepts("909.js", &[function, module, class, filled]);
     }
 }
 
@@ -113,6 +129,8 @@ fn a_program_gets_the_hackerrank_layout_that_it_reads() {
     test_hackerrank(CURRENT_LAYOUT, &reads_older).code(0).says("only HackerRank's older layout");
     test_hackerrank(OLDER_LAYOUT, &reads_current).code(0).says("only HackerRank's current layout");
     assert_eq!(test_hackerrank(OLDER_LAYOUT, &reads_older).code(0).err, "");
+    let counts_jumps = r"if-input , print '3\n5' exit 0 end print '17\n17'";
+    test_hackerrank(CURRENT_LAYOUT, counts_jumps).code(1).says("only HackerRank's older layout");
     // To be right in the other layout by luck is not enough.
     assert_eq!(test_hackerrank(CURRENT_LAYOUT, "if-input , print 2 end").verdicts(), ["WA"]);
 }

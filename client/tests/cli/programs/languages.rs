@@ -85,6 +85,84 @@ fn python_imports_its_neighbours() {
     }
 }
 
+/// Tests the first file, alone and then named with the others, beside a program that is no part of it.
+fn accepts_files(files: &[(&str, &str)]) {
+    let sandbox = Sandbox::new();
+    let (main, text) = files[0];
+    sandbox.write("test/a.in", SNAKES).write(&format!("other_{main}"), text);
+    files.iter().for_each(|(name, text)| _ = sandbox.write(name, text));
+    let beside = files
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| !name.contains('/') && !name.ends_with(".h"));
+    for names in [main.into(), beside.collect::<Vec<_>>().join(" ")] {
+        let ran = sandbox.run(&format!("test snakes -t 600 --json {names}"));
+        assert_eq!(ran.verdicts(), ["AC"], "{names}\n{ran:#?}");
+    }
+}
+
+#[test]
+fn a_solution_may_be_in_several_files() {
+    if has_cpp() {
+        accepts_files(&[
+            (
+                "a.cpp",
+                "#include <cstdio>\n#include \"lib/two.h\"\nint unnamed();\nint main() { printf(\"%d\", two() + unnamed()); }",
+            ),
+            ("lib/two.h", "int two();"),
+            ("lib/two.cpp", "#include \"two.h\"\nint two() { return 2; }"),
+            ("rest.cc", "int unnamed() { return 2; }"),
+        ]);
+    }
+    if has_java() {
+        accepts_files(&[
+            (
+                "Main.java",
+                "public class Main { public static void main(String[] a) { System.out.println(new 노드().v + util.Two.V); } }",
+            ),
+            ("노드.java", "public class 노드 { int v = 2; }"),
+            ("util/Two.java", "package util; public class Two { public static int V = 2; }"),
+        ]);
+    }
+    if has_node() {
+        accepts_files(&[
+            ("a.js", "console.log(require('./four'))"),
+            ("four.js", "module.exports = 4"),
+        ]);
+    }
+    if has("go", &["version"]) {
+        accepts_files(&[
+            ("a.go", "package a\nimport \"fmt\"\nfunc main() { fmt.Println(four()) }"),
+            ("b.go", "package a\nfunc four() int { return 4 }"),
+        ]);
+    }
+}
+
+#[test]
+fn submissions_that_share_a_folder_cannot_use_each_other() {
+    if has_python() {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("test/a.in", SNAKES)
+            .write("kim.py", "input(); print(4)")
+            .write("lee.py", "import kim");
+        assert_eq!(
+            sandbox.run("test snakes kim.py lee.py -t 600 --json --trust").verdicts(),
+            ["AC", "RE"]
+        );
+    }
+}
+
+#[test]
+fn what_the_judges_older_compiler_took_still_builds() {
+    if has_cpp() {
+        let old = "int f() { return; }\nmain() { int *p = 0L + 4, n = p; char **q = &n; printf(\"%d\", n); }";
+        assert_eq!(test("a.c", old).code(0).err, "");
+        let leaning = "#include <cstdio>\nint main() { uint8_t n = std::get<0>(std::make_tuple(4)); printf(\"%d\", n); }";
+        test("a.cpp", leaning).code(0).says("-include usual_headers.h");
+    }
+}
+
 #[test]
 fn python_2_is_used_where_the_source_needs_it() {
     if has_python() && has("python2", &["--version"]) {
@@ -99,6 +177,8 @@ fn javascript_runs_as_a_script_or_a_module_and_has_a_deep_stack() {
     if has_node() {
         test("뱀.js", source("snakes.js")).code(0);
         test("a.js", "import { writeSync } from 'fs';\nwriteSync(1, await '4');").code(0);
+        let relative = "console.log(require('fs').readFileSync('./dev/stdin').length - 17)";
+        test("a.js", relative).code(0);
         assert_rejected("a.js", "console.log(4 +);");
     }
 }

@@ -1,6 +1,9 @@
 //! Building and running other people's programs.
 
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod confinement;
 mod conventions;
+mod grade;
 mod languages;
 mod reports;
 #[cfg(unix)]

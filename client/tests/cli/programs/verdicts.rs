@@ -29,9 +29,49 @@ fn each_behaviour_gets_its_verdict() {
         let ran = test("--json --memory 100 -t 60", actions).code((verdict != "AC").into());
         assert_eq!(ran.verdicts(), [verdict], "{actions}");
     }
-    assert_eq!(test("--json -t 0.2", "print 4 hang").verdicts(), ["TLE"]);
+    for (actions, reason) in [("spin", "still running"), ("hang", "no CPU"), ("doze", "no CPU")] {
+        let record = test("--json -t 0.2", &format!("print 4 {actions}")).json().remove(0);
+        assert!(record["reason"].as_str().unwrap().contains(reason), "{record}");
+        assert_eq!(record["cpu_seconds"].as_f64().unwrap() > 0.2, actions == "spin", "{record}");
+    }
     #[cfg(unix)]
     assert_eq!(test("--json -t 0.2", "print 4 close hang").verdicts(), ["TLE"]);
+}
+
+/// Twelve programs on one processor each get a twelfth of it.
+#[cfg(target_os = "linux")]
+#[test]
+fn waiting_for_a_processor_is_not_the_programs_time() {
+    if !has("taskset", &["-c", "0", "true"]) || !has("cc", &["--version"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let text =
+        "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 20); puts(\"4\"); }";
+    sandbox.write("test/a.in", SNAKES.repeat(12)).write("a.c", text);
+    let line = "-c 0 puzzle test snakes a.c -j 12 -t 0.2 --json";
+    let ran = Ran::of(sandbox.command("taskset").args(line.split(' ')).spawn().unwrap()).code(0);
+    assert!(ran.json().iter().any(|run| run["seconds"].as_f64() > Some(0.2)), "{ran:#?}");
+}
+
+#[test]
+fn a_source_has_its_judges_memory_with_the_allowance_for_its_language() {
+    if !super::has_python() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("test/a.in", "2\n1 1\n1 -1\n").write("a.py", "filled = b'x' * (300 << 20)");
+    let record = sandbox.run("test 16173 a.py -t 60 --json").json().remove(0);
+    assert_eq!(record["reason"], "more than 288 MiB of memory");
+}
+
+#[test]
+fn with_no_tests_the_judges_suite_is_run() {
+    let ran = Sandbox::new().run("test 16173 -- puzzle solve 16173").code(0).says("--suite");
+    assert!(
+        ran.out.starts_with("suite/16173-0000:1: AC") && ran.out.lines().count() > 10,
+        "{ran:#?}"
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Warm interpreters: they are used, they leak nothing, and they are not trusted with a failure.
 
-use super::{has_java, has_python, source};
+use super::{has_java, has_node, has_python, source};
 use crate::support::*;
 use std::collections::BTreeMap;
 
@@ -47,6 +47,59 @@ fn java_runs_in_one_jvm_despite_static_fields_and_exit() {
         System.exit(0);"#;
         let text = source("snakes.java").replace("System.exit(0);", logging);
         assert!(most_runs_in_one_interpreter("snakes", "a.java", &text) > BOARDS / 2);
+    }
+}
+
+#[test]
+fn java_25_runs_an_instance_main_warm() {
+    let version = std::process::Command::new("java").arg("--version").output();
+    let major = version.ok().and_then(|version| {
+        String::from_utf8_lossy(&version.stdout).split([' ', '.']).nth(1)?.parse::<u32>().ok()
+    });
+    if major < Some(25) {
+        return skip("Java 25");
+    }
+    let text = r#"int runs;
+    void main() throws Exception {
+        int[] to = new int[101], rolls = new int[101];
+        for (int jumps = Arrays.stream(IO.readln().split(" ")).mapToInt(Integer::parseInt).sum(); jumps-- > 0; ) {
+            var ends = IO.readln().split(" ");
+            to[Integer.parseInt(ends[0])] = Integer.parseInt(ends[1]);
+        }
+        for (var queue = new ArrayDeque<>(List.of(1)); !queue.isEmpty(); queue.poll()) {
+            for (int at = queue.peek(), next = at + 1; next <= Math.min(100, at + 6); next++) {
+                int end = to[next] > 0 ? to[next] : next;
+                if (end > 1 && rolls[end] == 0 && queue.add(end)) rolls[end] = rolls[at] + 1;
+            }
+        }
+        IO.println(rolls[100] + runs++);
+        try (var log = new FileWriter("log", true)) { log.write(ProcessHandle.current().pid() + "\n"); }
+    }"#;
+    assert!(most_runs_in_one_interpreter("snakes", "a.java", text) > BOARDS / 2);
+}
+
+#[test]
+fn node_runs_in_contexts_of_one_process_however_it_reads() {
+    let solve = "const solve = (text) => {
+        const [, , ...ends] = text.trim().split(/\\s+/).map(Number), to = [], rolls = new Map([[1, 0]]);
+        while (ends.length) to[ends.shift()] = ends.shift();
+        for (const [at, n] of rolls) for (let next = at + 1; next <= at + 6 && next <= 100; next++)
+            if (!rolls.has(to[next] ?? next)) rolls.set(to[next] ?? next, n + 1);
+        if (globalThis.seen || [].seen) throw 'leaked';
+        seen = Array.prototype.seen = true;
+        require('fs').appendFileSync('log', `${process.pid}\\n`);
+        console.log(rolls.get(100));
+    };";
+    if has_node() {
+        for reads in [
+            "solve(require('fs').readFileSync('dev/stdin').toString())",
+            "let text = ''; require('readline').createInterface({ input: process.stdin })
+                .on('line', (line) => text += line + ' ').on('close', () => { solve(text); process.exit(); console.log(0); })",
+            "let text = ''; process.stdin.setEncoding('utf8').on('data', (part) => text += part); process.on('exit', () => solve(text))",
+        ] {
+            let runs = most_runs_in_one_interpreter("snakes", "a.js", &format!("{solve}\n{reads}"));
+            assert!(runs > BOARDS / 2, "{reads}");
+        }
     }
 }
 
