@@ -20,13 +20,11 @@ spec:
           env:
             - { name: PUZZLED_TOKEN_FILE, value: /run/puzzled/token }
             - { name: PUZZLED_JOBS, value: "2" }
-            - { name: PUZZLED_TOTAL_SEARCH_MEMORY, value: "2048" }
-            - { name: PUZZLED_MAX_STREAMS, value: "256" }
-            - { name: PUZZLED_MAX_CONNECTIONS, value: "512" }
           ports:
             - { name: grpc, containerPort: 50051 }
             - { name: metrics, containerPort: 9464 }
           readinessProbe:
+            # With --tls-cert, use `httpGet: { path: /healthz, port: grpc, scheme: HTTPS }` in both.
             grpc: { port: 50051 }
             periodSeconds: 2
           livenessProbe:
@@ -39,8 +37,8 @@ spec:
               sleep: { seconds: 5 }
           resources:
             requests: { cpu: "2", memory: 1Gi }
-            # By the formula in docs/service.md, the settings above need at most 5,568 MiB.
-            limits: { memory: 6Gi }
+            # The daemon's own limits shrink to fit this one.
+            limits: { memory: 4Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

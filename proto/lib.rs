@@ -16,9 +16,14 @@
 #[cfg(feature = "client")]
 pub mod client;
 mod convert;
-#[doc(hidden)]
-pub mod daemon;
 mod requests;
+
+/// What only the daemon needs. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::convert::instances::PUZZLE_FIELDS;
+    pub use crate::convert::puzzles::squares_or_usual;
+}
 
 /// The generated messages and client.
 #[allow(missing_docs, reason = "the generator leaves its own helpers undocumented")]

@@ -3,9 +3,16 @@
 //! The first byte picks the judge for reading the rest as a pack.
 #![no_main]
 
+#[allow(dead_code, reason = "the daemon uses the rest")]
+#[path = "../../server/src/codec/mod.rs"]
+mod codec;
+#[path = "../../server/src/codec/tests/reference.rs"]
+mod reference;
+
 use libfuzzer_sys::fuzz_target;
-use puzzled_puzzles::{Batch, Detail, FailureCode, Instance, Judge, Limits, Solver, Verdict};
-use puzzled_wire::daemon::{Claim, check_against_prost, decode_moves};
+use puzzled_puzzles::{Batch, Detail, FailureCode, Grader, Instance, Judge, Limits, Solver, Verdict};
+use prost::Message;
+use reference::check_against_prost;
 use puzzled_wire::v1;
 
 fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
@@ -19,8 +26,8 @@ fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
     match Solver::new().solve(judge, board, Detail::Route, Limits::memory(1 << 18)) {
         Ok(solution) => {
             let grade = |moves: &v1::Moves| {
-                judge
-                    .grade(board, solution.steps, None, Some(&moves.notation(board)))
+                Grader::new(judge)
+                    .grade(board, solution.steps, None, Some(&moves.notation_for(judge)))
                     .unwrap()
                     .verdict
             };
@@ -42,7 +49,7 @@ fuzz_target!(|data: &[u8]| {
     if let Ok(batch) = Batch::unpack(judge, bytes, 1) {
         batch.instances().for_each(|board| exercise(judge, &board, None));
     }
-    let moves = Claim::parse(bytes).ok().and_then(|claim| decode_moves(&claim.moves?).ok());
+    let moves = v1::VerifyRequest::decode(bytes).ok().and_then(|claim| claim.moves);
     for (judge, board) in check_against_prost(bytes) {
         exercise(judge, &board, moves.as_ref());
     }

@@ -1,4 +1,5 @@
 //! Between messages and validated types.
 
+pub(crate) mod instances;
 pub(crate) mod puzzles;
 mod results;

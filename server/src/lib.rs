@@ -17,13 +17,15 @@
 //! assert_eq!(response.result.unwrap_or_default().answer, "2");
 //!
 //! drop(stop);
-//! daemon.await?;
+//! daemon.await??;
 //! # Ok(())
 //! # }
 //! ```
 #![forbid(unsafe_code)]
 
 // Each group imports only from those above it.
+mod codec;
+mod schema;
 mod shutdown;
 mod sys;
 
@@ -33,12 +35,18 @@ mod metrics;
 
 mod grpc;
 
+mod http;
+
 mod net;
 
 mod server;
 
+mod command;
+
+pub use command::run;
 pub use engine::limits::ServerLimits;
-pub use grpc::token::Token;
+pub use http::origins::Origin;
+pub use http::token::Token;
 pub use net::listener::Listener;
 pub use net::tls::Tls;
 pub use server::{Server, serve};

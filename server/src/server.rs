@@ -2,27 +2,33 @@
 
 use crate::engine::handle::Engine;
 use crate::engine::limits::ServerLimits;
-use crate::grpc::middleware::Middleware;
-use crate::grpc::token::Token;
+use crate::http::middleware::Middleware;
+use crate::http::origins::Origin;
+use crate::http::peers::Peers;
+use crate::http::token::Token;
 use crate::metrics::{Metrics, ReadCounter};
-use crate::net::accept::Acceptor;
+use crate::net::accept;
 use crate::net::connection::Connections;
 use crate::net::listener::Listener;
 use crate::net::metrics_endpoint;
 use crate::net::tls::Tls;
 use crate::shutdown::Shutdown;
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, io};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use tracing::{info, warn};
 
 /// Serves with the default settings until `shutdown` completes, and then drains.
-pub async fn serve(listener: Listener, shutdown: impl Future) {
-    Server::new().serve(listener, shutdown).await;
+///
+/// # Errors
+///
+/// If `listener` reaches beyond loopback, since these settings have no token.
+pub async fn serve(listener: Listener, shutdown: impl Future) -> io::Result<()> {
+    Server::new().serve(listener, shutdown).await
 }
 
 /// A daemon's settings. It logs through `tracing`.
@@ -34,17 +40,19 @@ pub async fn serve(listener: Listener, shutdown: impl Future) {
 /// let mut limits = ServerLimits::default();
 /// limits.max_streams = 16;
 /// let server = Server::new().with_limits(limits).with_token(Token::read("token".as_ref())?);
-/// server.serve(Listener::bind("127.0.0.1:50051").await?, tokio::signal::ctrl_c()).await;
+/// server.serve(Listener::bind("127.0.0.1:50051").await?, tokio::signal::ctrl_c()).await?;
 /// # Ok(())
 /// # }
 /// ```
 #[must_use]
 pub struct Server {
-    workers: NonZeroUsize,
+    pub(crate) workers: NonZeroUsize,
     limits: ServerLimits,
     drain_time: Duration,
-    token: Option<Token>,
-    tls: Option<Tls>,
+    pub(crate) token: Option<Token>,
+    allows_anonymous: bool,
+    origins: Vec<Origin>,
+    pub(crate) tls: Option<Tls>,
     metrics_listener: Option<TcpListener>,
     dropped_log_lines: ReadCounter,
 }
@@ -60,6 +68,8 @@ impl Server {
             limits: ServerLimits::default(),
             drain_time: Self::DEFAULT_DRAIN_TIME,
             token: None,
+            allows_anonymous: false,
+            origins: Vec::new(),
             tls: None,
             metrics_listener: None,
             dropped_log_lines: Arc::new(|| 0),
@@ -86,6 +96,16 @@ impl Server {
         Self { token: Some(token), ..self }
     }
 
+    /// Whether to listen beyond loopback even with no token.
+    pub fn allow_anonymous(self, allows_anonymous: bool) -> Self {
+        Self { allows_anonymous, ..self }
+    }
+
+    /// Lets web pages from these origins call. By default none may.
+    pub fn with_allowed_origins(self, origins: Vec<Origin>) -> Self {
+        Self { origins, ..self }
+    }
+
     /// Serves TLS.
     pub fn with_tls(self, tls: Tls) -> Self {
         Self { tls: Some(tls), ..self }
@@ -105,7 +125,18 @@ impl Server {
     /// when the open calls have finished or the drain time is over.
     ///
     /// On Unix it raises the process's limit on open files to fit the limit on connections.
-    pub async fn serve(self, listener: Listener, shutdown: impl Future) {
+    ///
+    /// # Errors
+    ///
+    /// If `listener` reaches beyond loopback with no token, unless anonymous callers are allowed.
+    pub async fn serve(self, listener: Listener, shutdown: impl Future) -> io::Result<()> {
+        if listener.is_public() && self.token.is_none() && !self.allows_anonymous {
+            return Err(io::Error::other(format!(
+                "refusing to listen on {} with no token, since anyone who can connect could use \
+                 this daemon; give --token-file, or --allow-anonymous",
+                listener.address()
+            )));
+        }
         info!("listening on {}", listener.address());
         let engine = Engine::new(self.workers.get(), self.limits);
         let metrics = Arc::new(Metrics::new(engine.clone(), self.dropped_log_lines));
@@ -113,36 +144,33 @@ impl Server {
             _ = listener.local_addr().inspect(|address| info!("serving metrics on {address}"));
             AbortOnDropHandle::new(tokio::spawn(metrics_endpoint::serve(listener, metrics.clone())))
         });
-        if listener.is_public() && self.token.is_none() {
-            warn!(
-                "listening beyond loopback with no token: anyone who can connect can use this daemon"
-            );
-        }
-
-        let state = StopOnDrop(Shutdown::default());
-        let tasks = TaskTracker::new();
-        let connections = Connections {
-            middleware: Middleware::new(engine, self.token, metrics.clone(), state.0.clone()),
-            tls: self.tls,
+        let state = Shutdown::default();
+        // Every connection ends if this future is dropped.
+        let _guards = (state.draining.drop_guard_ref(), state.stopped.drop_guard_ref());
+        let limit = accept::connection_limit(self.limits.max_connections);
+        let middleware = Arc::new(Middleware {
+            engine,
+            token: self.token,
+            origins: self.origins,
+            peers: Peers::new(limit, metrics.clone()),
             metrics,
-            shutdown: state.0.clone(),
-            tasks: tasks.clone(),
-            stall_time: self.limits.stall_time,
-        };
-        Acceptor::new(Arc::new(connections), self.limits.max_connections)
-            .run(listener, shutdown)
-            .await;
+            shutdown: state.clone(),
+        });
+        let tasks = TaskTracker::new();
+        let connections = Connections { middleware, tls: self.tls, tasks: tasks.clone() };
+        accept::run(Arc::new(connections), listener, shutdown).await;
 
         // The listener is closed by now, so a client that gets GOAWAY cannot come back here.
-        state.0.drain();
+        state.draining.cancel();
         info!("draining");
         tasks.close();
         if timeout(self.drain_time, tasks.wait()).await.is_err() {
             warn!("the drain time is over; ending the calls that are left");
-            state.0.stop();
+            state.stopped.cancel();
             tasks.wait().await;
         }
         info!("stopped");
+        Ok(())
     }
 }
 
@@ -161,14 +189,5 @@ impl fmt::Debug for Server {
             .field("token", &self.token)
             .field("tls", &self.tls)
             .finish_non_exhaustive()
-    }
-}
-
-/// Ends every connection if the future of [`Server::serve`] is dropped.
-struct StopOnDrop(Shutdown);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.stop();
     }
 }

@@ -1,38 +1,11 @@
-//! How far the daemon is in shutting down: serving, draining, or stopped.
+//! How far the daemon is in shutting down.
 
 use tokio_util::sync::CancellationToken;
 
 #[derive(Clone, Default)]
 pub struct Shutdown {
-    draining: CancellationToken,
-    stopped: CancellationToken,
-}
-
-impl Shutdown {
-    /// From now on no connection is accepted, and open calls may finish.
-    pub fn drain(&self) {
-        self.draining.cancel();
-    }
-
-    /// From now on every call is ended.
-    pub fn stop(&self) {
-        self.draining.cancel();
-        self.stopped.cancel();
-    }
-
-    pub fn is_draining(&self) -> bool {
-        self.draining.is_cancelled()
-    }
-
-    pub fn has_stopped(&self) -> bool {
-        self.stopped.is_cancelled()
-    }
-
-    pub async fn draining(&self) {
-        self.draining.cancelled().await;
-    }
-
-    pub async fn stopped(&self) {
-        self.stopped.cancelled().await;
-    }
+    /// Cancelled once no connection is accepted. Open calls may still finish.
+    pub draining: CancellationToken,
+    /// Cancelled once every call is to be ended.
+    pub stopped: CancellationToken,
 }

@@ -9,7 +9,7 @@ mod latency;
 mod raw;
 mod report;
 mod streams;
-#[allow(dead_code, reason = "the tests use the rest")]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/grpc/support/mod.rs"]
 mod support;
 mod workload;

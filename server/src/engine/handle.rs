@@ -1,13 +1,13 @@
 //! The engine as the rest of the daemon sees it.
 
 use super::limits::ServerLimits;
-use super::memory::SearchMemory;
 use super::quota::Quota;
 use super::refusal::Refusal;
 use super::run_queue::{Caller, Class};
 use super::scheduler::{Execution, Scheduler};
 use super::statistics::Statistics;
 use super::worker::{Shared, Worker};
+use puzzled_puzzles::internal::SearchMemory;
 use std::sync::Arc;
 use tokio::sync::oneshot;
 

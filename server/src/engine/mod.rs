@@ -13,7 +13,6 @@
 
 pub(crate) mod handle;
 pub(crate) mod limits;
-mod memory;
 pub(crate) mod pipeline;
 pub(crate) mod quota;
 pub(crate) mod refusal;

@@ -2,10 +2,11 @@
 //! own bound.
 
 use super::handle::Engine;
-use super::quota::{CallQuota, Output};
+use super::quota::CallQuota;
 use super::refusal::Refusal;
 use super::run_queue::{Caller, Class};
 use super::worker::Worker;
+use bytes::Bytes;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{Stream, StreamExt};
 use std::collections::{BTreeMap, VecDeque};
@@ -18,6 +19,9 @@ use tokio::time::{Instant, timeout_at};
 const READ_AHEAD: usize = 2 << 20;
 /// A call starts no more work while it holds this much in results.
 const MAX_UNSENT: usize = 512 << 10;
+
+/// What a response takes beside its own bytes.
+const RESPONSE_OVERHEAD: usize = 96;
 
 /// The work for some consecutive instances of a call.
 pub trait Task: Sized + Send + 'static {
@@ -47,11 +51,11 @@ pub trait Task: Sized + Send + 'static {
     }
 
     /// Answers none, some or all of the instances, from the first on. An error ends the call.
-    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Self::Error>;
+    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Self::Error>;
 }
 
 /// What one job came to.
-pub struct Progress<T> {
+pub struct Yield<T> {
     pub answered: u64,
     /// One response, if any instance was answered.
     pub response: Vec<u8>,
@@ -59,7 +63,7 @@ pub struct Progress<T> {
     pub rest: Vec<T>,
 }
 
-pub type Sender<E> = mpsc::Sender<Result<Output, E>>;
+pub type Sender<E> = mpsc::Sender<Result<Bytes, E>>;
 
 pub struct Pipeline<'a, E> {
     pub engine: &'a Engine,
@@ -111,10 +115,10 @@ impl<E: From<Refusal> + Send + 'static> Pipeline<'_, E> {
                     }
                 }
                 Some(job) = jobs.next() => match job? {
-                    (first, is_ordered, Ok(Progress { answered, response, rest })) => {
+                    (first, is_ordered, Ok(Yield { answered, response, rest })) => {
                         rest.into_iter().for_each(|task| backlog.insert(task));
                         if answered > 0 {
-                            outbox.add(first, answered, Output::new(response, quota)?, is_ordered);
+                            outbox.add(first, answered, quota.hold_bytes(response)?, is_ordered);
                         }
                     }
                     (_, _, Err(error)) => {
@@ -167,8 +171,8 @@ impl<T: Task> Backlog<T> {
 /// The responses of one call that are not yet sent.
 struct Outbox {
     /// Responses that wait for earlier ones, by their first index, with their number of results.
-    early: BTreeMap<u64, (u64, Output)>,
-    ready: VecDeque<Output>,
+    early: BTreeMap<u64, (u64, Bytes)>,
+    ready: VecDeque<Bytes>,
     /// The number of results that have become ready.
     released: u64,
     bytes: usize,
@@ -187,7 +191,7 @@ impl Outbox {
         }
     }
 
-    fn add(&mut self, first: u64, results: u64, output: Output, is_ordered: bool) {
+    fn add(&mut self, first: u64, results: u64, output: Bytes, is_ordered: bool) {
         if self.ready.is_empty() {
             self.waiting_since = Instant::now();
         }
@@ -202,14 +206,14 @@ impl Outbox {
         }
     }
 
-    fn pop(&mut self) -> Option<Output> {
+    fn pop(&mut self) -> Option<Bytes> {
         let output = self.ready.pop_front()?;
         self.bytes -= Self::size(&output);
         self.waiting_since = Instant::now();
         Some(output)
     }
 
-    fn size(output: &Output) -> usize {
-        output.as_ref().len() + size_of::<Output>()
+    fn size(output: &Bytes) -> usize {
+        output.len() + RESPONSE_OVERHEAD
     }
 }

@@ -4,6 +4,7 @@
 
 use super::limits::ServerLimits;
 use super::refusal::Refusal;
+use bytes::Bytes;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -101,6 +102,14 @@ impl CallQuota {
         if self.fits(RESULT_EIGHTHS) { Ok(permit) } else { Err(Refusal::QueueFull) }
     }
 
+    /// The same for a message, which then stays counted until it is dropped.
+    pub fn hold_bytes(self: &Arc<Self>, mut bytes: Vec<u8>) -> Result<Bytes, Refusal> {
+        if bytes.capacity() > 2 * bytes.len() {
+            bytes.shrink_to_fit();
+        }
+        Ok(self.hold(bytes.capacity())?.attach(bytes))
+    }
+
     /// Counts bytes that cannot be refused.
     pub fn count(self: &Arc<Self>, bytes: usize) -> BytePermit {
         self.counters().iter().for_each(|held| _ = held.fetch_add(bytes, Relaxed));
@@ -144,8 +153,9 @@ pub struct BytePermit {
 }
 
 impl BytePermit {
-    pub fn bytes(&self) -> usize {
-        self.bytes
+    /// The same bytes, which keep this permit until their last slice is dropped.
+    pub fn attach(self, bytes: Vec<u8>) -> Bytes {
+        Bytes::from_owner(Counted { bytes, _permit: self })
     }
 
     /// Counts more bytes that cannot be refused.
@@ -173,22 +183,12 @@ impl Drop for BytePermit {
     }
 }
 
-/// Encoded results that stay counted until they are dropped.
-pub struct Output {
+struct Counted {
     bytes: Vec<u8>,
     _permit: BytePermit,
 }
 
-impl Output {
-    pub fn new(mut bytes: Vec<u8>, quota: &Arc<CallQuota>) -> Result<Self, Refusal> {
-        if bytes.capacity() > 2 * bytes.len() {
-            bytes.shrink_to_fit();
-        }
-        Ok(Self { _permit: quota.hold(bytes.capacity())?, bytes })
-    }
-}
-
-impl AsRef<[u8]> for Output {
+impl AsRef<[u8]> for Counted {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }

@@ -159,10 +159,12 @@ impl<N, P> RunQueue<N, P> {
     fn next_in(&self, class: Class) -> Option<JobId> {
         let jobs = &self.waiting[class as usize];
         let last = JobId { caller: self.last_served_caller[class as usize], number: u64::MAX };
+        // Jobs that start as long leave some slots for those that turn out not to be short.
         let can_run = |&(id, job): &(&JobId, &Waiting<N, P>)| {
             class == Class::Short
                 || matches!(job, Waiting::Paused(_))
                 || self.slots.has_one_for(id.caller)
+                    && (class == Class::Medium || self.slots.taken < self.slots.limit / 4 * 3)
         };
         jobs.range(last..).chain(jobs.range(..last)).find(can_run).map(|(&id, _)| id)
     }
@@ -210,6 +212,16 @@ mod tests {
         (10..20).for_each(|number| push(&mut queue, Class::Long, 1, number));
         while pop(&mut queue).is_some() {}
         assert_eq!(queue.running, [2, 0, 2]);
+    }
+
+    #[test]
+    fn jobs_that_start_as_long_leave_slots_for_others() {
+        let mut queue = Queue::new(1);
+        (0..100).for_each(|number| push(&mut queue, Class::Long, number, number));
+        while pop(&mut queue).is_some() {
+            queue.stop_running(Class::Long);
+        }
+        assert!(queue.waiting() > 0 && queue.slots().try_take(Caller(100)));
     }
 
     #[test]

@@ -4,12 +4,13 @@
 //! There are therefore more threads than workers: a *worker* is the right to run.
 
 use super::run_queue::{Caller, Class, JobId, RunQueue, Waiting};
+use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -51,16 +52,16 @@ impl Scheduler {
     }
 
     pub fn running_jobs(&self) -> usize {
-        self.lock().queue.running()
+        self.state.lock().queue.running()
     }
 
     pub fn waiting_jobs(&self) -> usize {
-        self.lock().queue.waiting()
+        self.state.lock().queue.waiting()
     }
 
     /// Lets each thread end once it has no job.
     pub fn close(&self) {
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         state.is_closed = true;
         state.idle_threads.clear();
     }
@@ -69,14 +70,10 @@ impl Scheduler {
         let id = JobId { caller, number: self.next_number.fetch_add(1, Relaxed) };
         let is_cancelled = Arc::new(AtomicBool::new(false));
         let job = Job { id, is_cancelled: is_cancelled.clone(), work };
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         state.queue.push(class, id, Waiting::New(job));
         self.dispatch(state);
         CancelOnDrop { scheduler: self.clone(), id, is_cancelled }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Starts or resumes every job that may run now. Threads are woken outside the lock.
@@ -96,7 +93,7 @@ impl Scheduler {
                     }
                 }
             }
-            state = self.lock();
+            state = self.state.lock();
         }
     }
 
@@ -106,7 +103,7 @@ impl Scheduler {
         let builder = thread::Builder::new().name("solver".into());
         if builder.spawn(move || scheduler.run_jobs(class, job)).is_err() {
             // The job has been dropped, which fails its call.
-            let queue = &mut self.lock().queue;
+            let queue = &mut self.state.lock().queue;
             queue.stop_running(class);
             if class != Class::Short {
                 queue.slots().release(caller);
@@ -122,7 +119,7 @@ impl Scheduler {
             let again = (execution.must_restart() && !has_panicked).then_some(job);
 
             let (thread, jobs) = sync_channel(1);
-            let mut state = self.lock();
+            let mut state = self.state.lock();
             execution.finish(&mut state);
             if let Some(job) = again.filter(|_| !execution.is_cancelled()) {
                 state.queue.push(Class::Medium, job.id, Waiting::New(job));
@@ -149,7 +146,7 @@ impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.is_cancelled.store(true, Relaxed);
         // A paused job wakes when its channel is dropped, and then ends without a worker.
-        let _removed = self.scheduler.lock().queue.remove(self.id);
+        let _removed = self.scheduler.state.lock().queue.remove(self.id);
     }
 }
 
@@ -176,10 +173,6 @@ impl Execution {
             earlier_run_time: Cell::default(),
             must_restart: Cell::new(false),
         }
-    }
-
-    pub fn number(&self) -> u64 {
-        self.id.number
     }
 
     /// The time that the job has run, without its pauses.
@@ -220,7 +213,7 @@ impl Execution {
     /// Returns whether to go on.
     pub fn pause_for(&self, wait: impl FnOnce()) -> bool {
         self.pause(self.class.get().max(Class::Medium), || {
-            self.scheduler.dispatch(self.scheduler.lock());
+            self.scheduler.dispatch(self.scheduler.state.lock());
             wait();
         })
     }
@@ -229,7 +222,7 @@ impl Execution {
         if self.is_stopped() {
             return false;
         }
-        let mut state = self.scheduler.lock();
+        let mut state = self.scheduler.state.lock();
         if self.class.get() == Class::Short && !state.queue.slots().try_take(self.id.caller) {
             self.must_restart.set(true);
             return false;
@@ -241,7 +234,7 @@ impl Execution {
         wait();
 
         let (resume, resumed) = sync_channel(1);
-        let mut state = self.scheduler.lock();
+        let mut state = self.scheduler.state.lock();
         if self.is_cancelled() {
             return false;
         }
@@ -304,11 +297,11 @@ mod tests {
     fn a_job_without_a_slot_starts_again_when_one_is_free() {
         let scheduler = Scheduler::new(1);
         let caller = Caller::unique();
-        while scheduler.lock().queue.slots().try_take(caller) {}
+        while scheduler.state.lock().queue.slots().try_take(caller) {}
         let (events, happened) = channel();
         let _job = scheduler.submit(caller, Class::Short, endless(events));
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("restarts"));
-        let mut state = scheduler.lock();
+        let mut state = scheduler.state.lock();
         state.queue.slots().release(caller);
         scheduler.dispatch(state);
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("started"));

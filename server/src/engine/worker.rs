@@ -1,21 +1,18 @@
 //! What a job solves with: a solver, under the daemon's limits on time and memory.
 
 use super::limits::ServerLimits;
-use super::memory::SearchMemory;
 use super::scheduler::Execution;
-use super::statistics::{Outcome, Statistics};
-use puzzled_puzzles::{Answers, Batch, Detail, FailureCode, Judge, Limits, Solver, Supervisor};
+use super::statistics::{Labels, Statistics};
+use puzzled_puzzles::internal::{MemoryShare, SearchMemory};
+use puzzled_puzzles::{Answers, Batch, Detail, Judge, Limits, Solver, Supervisor, Verdict};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-/// A job may use this much without asking, so that short work never waits for memory. It is also
-/// the most that a thread keeps for its next job.
-const UNCOUNTED_MEMORY: usize = 8 << 20;
-/// Memory is granted in steps of this size, to take the lock less often.
-const MEMORY_STEP: usize = 1 << 20;
+/// A job may use some memory without asking, so that short work never waits for it: this much of
+/// the total, within these bounds. It is also the most that a thread keeps for its next job.
+const UNCOUNTED_PARTS: usize = 128;
+const UNCOUNTED_MEMORY: (usize, usize) = (1 << 20, 8 << 20);
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
@@ -36,9 +33,9 @@ pub struct Worker<'a> {
     started: Instant,
     /// The run time at which the current search started.
     search_started: Cell<Duration>,
-    granted_memory: Cell<usize>,
+    memory: MemoryShare<'a>,
     /// These are added to the statistics only if the job's result is used.
-    counts: RefCell<Vec<(&'a AtomicU64, usize)>>,
+    counts: RefCell<Vec<(Labels, usize)>>,
     has_solved: Cell<bool>,
 }
 
@@ -49,7 +46,7 @@ impl<'a> Worker<'a> {
             execution,
             started: Instant::now(),
             search_started: Cell::default(),
-            granted_memory: Cell::new(0),
+            memory: shared.memory.share(),
             counts: RefCell::default(),
             has_solved: Cell::new(false),
         }
@@ -90,25 +87,28 @@ impl<'a> Worker<'a> {
             SOLVER.with_borrow_mut(|solver| solver.solve_batch(batch, positions, detail, limits));
         let judge = Some(batch.judge());
         let solved = answers.steps.iter().filter(|&&steps| steps >= 0).count();
-        self.count(judge, Outcome::Solved, solved);
-        self.count(
-            judge,
-            Outcome::Unsolvable,
-            answers.steps.len() - solved - answers.failures.len(),
-        );
-        answers.failures.iter().for_each(|failure| self.count_failure(judge, failure.code));
+        let unsolvable = answers.steps.len() - solved - answers.failures.len();
+        self.count_outcome(judge, "solved", solved);
+        self.count_outcome(judge, "unsolvable", unsolvable);
+        answers.failures.iter().for_each(|it| self.count_outcome(judge, it.code.name(), 1));
         self.has_solved.set(true);
         answers
     }
 
-    pub fn count_failure(&self, judge: Option<Judge>, code: FailureCode) {
-        self.count(judge, Outcome::Failed(code), 1);
+    pub fn count_outcome(&self, judge: Option<Judge>, outcome: &'static str, instances: usize) {
+        let puzzle = judge.map_or("unknown", Judge::puzzle);
+        self.count([("puzzle", puzzle), ("outcome", outcome)], instances);
     }
 
-    pub fn count(&self, judge: Option<Judge>, outcome: Outcome, instances: usize) {
-        if instances > 0 {
-            let counter = self.shared.statistics.counter(judge, outcome);
-            self.counts.borrow_mut().push((counter, instances));
+    pub fn count_verdict(&self, judge: Judge, verdict: Verdict, claims: usize) {
+        self.count([("puzzle", judge.puzzle()), ("verdict", verdict.name())], claims);
+    }
+
+    fn count(&self, labels: Labels, more: usize) {
+        let counts = &mut *self.counts.borrow_mut();
+        match counts.iter_mut().find(|(known, _)| *known == labels) {
+            Some((_, count)) => *count += more,
+            None => counts.extend((more > 0).then_some((labels, more))),
         }
     }
 }
@@ -122,50 +122,40 @@ impl Supervisor for Worker<'_> {
             && self.run_time() - self.search_started.get() < self.shared.limits.instance_time
     }
 
-    /// Also guards work that has no checkpoints, such as decoding. Past [`UNCOUNTED_MEMORY`], the job
+    /// Also guards work that has no checkpoints, such as decoding. Past what is uncounted, the job
     /// waits for the memory, of which at most one search's limit is counted. Work on the caller's
     /// thread cannot wait, and is refused. False means the same as for a checkpoint.
     fn may_hold(&self, total: usize) -> bool {
-        let memory = &self.shared.memory;
-        let wanted = total.next_multiple_of(MEMORY_STEP).min(memory.limit());
-        if total <= UNCOUNTED_MEMORY || wanted <= self.granted_memory.get() {
-            return true;
-        }
-        let Some(execution) = self.execution else { return false };
-        let grant = |is_granted: bool| {
-            if is_granted {
-                self.granted_memory.set(wanted);
-            }
-            is_granted
-        };
-        let job = execution.number();
+        let (least, most) = UNCOUNTED_MEMORY;
+        let uncounted = (self.limits().total_search_memory / UNCOUNTED_PARTS).clamp(least, most);
         // Page faults on new memory can keep a job from its next checkpoint for tens of milliseconds,
         // and short jobs would wait behind it. So the first grant pauses it, which makes it medium.
+        if total <= uncounted || self.memory.granted() > 0 && self.memory.grow(total, || false) {
+            return true;
+        }
         // `grow` fails only if the job is cancelled, which `pause_for` reports.
-        let is_first_grant = self.granted_memory.get() == 0;
-        (!is_first_grant && grant(memory.try_grow(job, wanted)))
-            || execution
-                .pause_for(|| _ = grant(memory.grow(job, wanted, || execution.is_cancelled())))
+        self.execution.is_some_and(|execution| {
+            execution.pause_for(|| _ = self.memory.grow(total, || !execution.is_cancelled()))
+        })
     }
 }
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        if let Some(execution) = self.execution
-            && self.granted_memory.get() > 0
-        {
+        if self.memory.granted() > 0 {
             // The solver's scratch memory is freed before another search is granted it.
             SOLVER.take();
-            self.shared.memory.release(execution.number());
         }
         if self.execution.is_some_and(Execution::is_stopped) {
             return;
         }
-        for (counter, instances) in self.counts.take() {
-            counter.fetch_add(instances as u64, Relaxed);
+        let Statistics { instances, verdicts, solve_seconds } = &self.shared.statistics;
+        for (labels @ [_, (name, _)], count) in self.counts.take() {
+            let family = if name == "verdict" { verdicts } else { instances };
+            family.get_or_create(&labels).inc_by(count as u64);
         }
         if self.has_solved.get() {
-            self.shared.statistics.record_solve_time(self.run_time());
+            solve_seconds.observe(self.run_time().as_secs_f64());
         }
     }
 }

@@ -1,23 +1,30 @@
 //! From some encoded instances or claims to their encoded results.
 
+use super::status::job_stopped;
+use crate::codec::decoder::{Decoded, Decoder, Segment, decode_bounded};
+use crate::codec::encoder::{Outcome, ResultEncoder};
+use crate::codec::fields::Malformed;
+use crate::codec::request::Claim;
 use crate::engine::worker::Worker;
-use bytes::Bytes;
-use puzzled_puzzles::{Batch, Detail, Failure, Grade, Grader, Supervisor, Verdict};
-use puzzled_wire::daemon::{
-    Claim, Decoded, Decoder, Malformed, Outcome, ResultEncoder, Run, SolveRequest, decode_moves,
-};
+use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Grade, Grader, Supervisor, Verdict};
 use puzzled_wire::v1::{self, Options};
 use std::borrow::Cow;
+use tonic::Status;
 
+/// Grading cannot be stopped, so a claim may take only this many bytes beyond [`BYTES_PER_CELL`] for
+/// each cell of its board. No route that visits a cell only once comes near that.
+const MAX_CLAIM_BYTES: usize = 1 << 20;
+const BYTES_PER_CELL: usize = 3;
 /// Decoding can take this many times the size of a message.
 const DECODING_FACTOR: usize = 8;
 
 /// Waits until the worker may decode `message`. See [`Worker::may_hold`].
-pub fn reserve_for_decoding(worker: &Worker, message: &Bytes) -> bool {
-    worker.may_hold(DECODING_FACTOR * message.len())
+pub fn reserve_for_decoding(worker: &Worker, message: &[u8]) -> Result<(), Status> {
+    worker.may_hold(DECODING_FACTOR * message.len()).then_some(()).ok_or_else(job_stopped)
 }
 
 /// What a `VerifyRequest` says about its board.
+#[derive(Default)]
 struct Claimed<'a> {
     answer: Option<&'a str>,
     moves: Option<Cow<'a, [u8]>>,
@@ -33,8 +40,12 @@ pub struct SliceBuilder<'a> {
 }
 
 impl<'a> SliceBuilder<'a> {
-    pub fn new(worker: &Worker, options: Options) -> Self {
-        Self { decoder: Decoder::new(worker.limits().max_id_bytes), claims: Vec::new(), options }
+    pub fn new(worker: &'a Worker, options: Options) -> Self {
+        Self {
+            decoder: Decoder::new(worker.limits().max_id_bytes, worker),
+            claims: Vec::new(),
+            options,
+        }
     }
 
     #[inline]
@@ -42,33 +53,26 @@ impl<'a> SliceBuilder<'a> {
         self.decoder.push(instance, &self.options);
     }
 
-    /// Adds the board of a request that may have options of its own.
+    /// Adds a board that may have options of its own and, if it `is_graded`, what is claimed of it.
     #[inline]
-    pub fn push_request(&mut self, request: SolveRequest<'a>) {
-        let options = request.options.as_ref().unwrap_or(&self.options);
-        match request.instance.unwrap_or_default() {
+    pub fn push_claim(&mut self, claim: Claim<'a>, is_graded: bool) {
+        let Claim { instance, options, answer, moves, as_judge } = claim;
+        let options = options.as_ref().unwrap_or(&self.options);
+        match instance.unwrap_or_default() {
             Cow::Borrowed(instance) => self.decoder.push(instance, options),
             Cow::Owned(merged) => self.decoder.push_with_prost(&merged, options),
         }
-    }
-
-    /// Adds a claim. On an error nothing is added.
-    #[inline]
-    pub fn push_claim(&mut self, claim: &'a [u8]) -> Result<(), Malformed> {
-        let Claim { board, answer, moves, as_judge } = Claim::parse(claim)?;
-        self.push_request(board);
-        self.claims.push(Claimed { answer, moves, as_judge });
-        Ok(())
+        self.claims.extend(is_graded.then_some(Claimed { answer, moves, as_judge }));
     }
 
     /// Adds a claim that cannot be decoded, so that it fails alone.
     pub fn push_malformed_claim(&mut self, error: Malformed) {
         self.decoder.push_failure(Failure::invalid(error.to_string()));
-        self.claims.push(Claimed { answer: None, moves: None, as_judge: false });
+        self.claims.push(Claimed::default());
     }
 
-    pub fn finish(mut self) -> Slice<'a> {
-        Slice { decoded: self.decoder.take(), claims: self.claims }
+    pub fn finish(self) -> Slice<'a> {
+        Slice { decoded: self.decoder.finish(), claims: self.claims }
     }
 }
 
@@ -79,14 +83,14 @@ pub struct Slice<'a> {
 }
 
 impl Slice<'_> {
-    pub fn runs(&self) -> &[Run] {
-        &self.decoded.runs
+    pub fn segments(&self) -> &[Segment] {
+        &self.decoded.segments
     }
 
     fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.runs().iter().filter_map(|run| match run {
-            Run::Boards(batch, _) => Some(batch),
-            Run::Refused(_) => None,
+        self.segments().iter().filter_map(|segment| match segment {
+            Segment::Boards(batch, _) => Some(batch),
+            Segment::Refused(_) => None,
         })
     }
 
@@ -108,12 +112,12 @@ impl Slice<'_> {
         out: &mut ResultEncoder,
     ) {
         let mut writer = Writer { slice: self, first_index, is_listed, position: 0, out };
-        for run in self.runs() {
-            match run {
-                Run::Boards(batch, options) => writer.solve(worker, batch, options),
-                Run::Refused(refused) => {
-                    worker
-                        .count_failure(refused.judge, Failure::from(refused.failure.clone()).code);
+        for segment in self.segments() {
+            match segment {
+                Segment::Boards(batch, options) => writer.solve(worker, batch, options),
+                Segment::Refused(refused) => {
+                    let code = Failure::from(refused.failure.clone()).code;
+                    worker.count_outcome(refused.judge, code.name(), 1);
                     writer.write_failure(&refused.failure);
                 }
             }
@@ -135,15 +139,23 @@ impl Writer<'_> {
         let detail = if options.moves { Detail::Route } else { Detail::Steps };
         let answers = worker.solve(batch, 0..batch.len(), detail, options.search_memory_bytes);
         let judge = batch.judge();
+        let mut verdicts = Vec::with_capacity(self.slice.claims.len().min(batch.len()));
         for (in_batch, answer) in answers.iter().enumerate() {
             match (answer, self.slice.claims.get(self.position)) {
                 (Err(failure), _) => self.write_failure(&failure.clone().into()),
                 (Ok(answer), None) => self.write(Outcome::Answer(judge, answer), None),
                 (Ok(answer), Some(claim)) => match claim.grade(batch, in_batch, answer.steps) {
-                    Ok(grade) => self.write(Outcome::Answer(judge, answer), Some(&grade)),
+                    Ok(grade) => {
+                        verdicts.push(grade.verdict);
+                        self.write(Outcome::Answer(judge, answer), Some(&grade));
+                    }
                     Err(failure) => self.write_failure(&failure.into()),
                 },
             }
+        }
+        verdicts.sort_unstable_by_key(|&verdict| verdict as u8);
+        for same in verdicts.chunk_by(PartialEq::eq) {
+            worker.count_verdict(judge, same[0], same.len());
         }
     }
 
@@ -168,11 +180,18 @@ impl Writer<'_> {
 impl Claimed<'_> {
     #[inline]
     fn grade(&self, batch: &Batch, position: usize, fewest: Option<u32>) -> Result<Grade, Failure> {
+        let bytes = self.answer.map_or(0, str::len) + self.moves.as_deref().map_or(0, <[u8]>::len);
+        if bytes > MAX_CLAIM_BYTES && bytes - MAX_CLAIM_BYTES > BYTES_PER_CELL * batch.weight() {
+            return Err(Failure::new(
+                FailureCode::TooLarge,
+                "the claim is far longer than any route",
+            ));
+        }
         let grader = Grader::new(batch.judge()).as_judge(self.as_judge);
         let grade =
             |moves: Option<&str>| grader.grade_in(batch, position, fewest, self.answer, moves);
         let Some(moves) = &self.moves else { return grade(None) };
-        match decode_moves(moves) {
+        match decode_bounded::<v1::Moves>(moves) {
             Ok(moves) => grade(Some(&moves.notation_for(batch.judge()))),
             Err(failure) => Ok(Grade::new(Verdict::Unreadable, failure.message)),
         }

@@ -1,96 +1,98 @@
 //! `Generate`: the boards of `puzzle generate`, a few to a response.
 
 use super::call::Call;
-use super::status::from_failure;
-use crate::engine::pipeline::{Progress, Sender, Task};
+use super::status::{from_failure, job_stopped};
+use crate::engine::pipeline::{Sender, Task, Yield};
 use crate::engine::quota::BytePermit;
 use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use futures_util::stream;
 use prost::Message;
-use puzzled_puzzles::{Described, Failure, Generated, Generator, Judge, Request};
+use puzzled_puzzles::{
+    Failure, FailureCode, Generated, Generator, Judge, Request, Split, Supervisor,
+};
 use puzzled_wire::v1::{self, GenerateRequest, GenerateResponse, GeneratedBoard, SolveResult};
 use std::sync::Arc;
 use std::time::Duration;
 use tonic::Status;
 
-/// A response is sent at this size, or after this much work.
+/// A job ends at this size of response, or after its turn, so that waiting calls get its thread.
 const RESPONSE_BYTES: usize = 256 << 10;
-const RESPONSE_TIME: Duration = Duration::from_millis(20);
+const FIRST_TURN: Duration = Duration::from_millis(20);
 /// What the generator keeps for each board, to make no duplicates.
 const MEMORY_PER_BOARD: usize = 40;
 
 pub async fn generate(
-    call: &Call,
+    call: Arc<Call>,
     message: GenerateRequest,
-    sender: &Sender<Status>,
+    sender: Sender<Status>,
 ) -> Result<(), Status> {
     let judge: Judge = message.judge.parse().map_err(from_failure)?;
-    let request = request_of(&message);
-    let count = Generator::new(judge, request.clone()).map_err(from_failure)?.wanted();
-    let most = call.engine.limits().max_instances;
-    if count > most as u64 {
-        return Err(Status::resource_exhausted(format!(
-            "a call may generate at most {most} boards"
-        )));
+    let generator = Generator::new(judge, request_of(&message)?).map_err(from_failure)?;
+    let limits = call.engine.limits();
+    if generator.wanted() > limits.max_instances as u64 {
+        let cause = format!("a call may generate at most {} boards", limits.max_instances);
+        return Err(Status::resource_exhausted(cause));
+    } else if generator.memory() > limits.search_memory {
+        return Err(Status::resource_exhausted(
+            "such boards need more memory than a search may take",
+        ));
     }
-    let _permit = call.quota.hold(count as usize * MEMORY_PER_BOARD)?;
+    let _permit = call.quota.hold(generator.wanted() as usize * MEMORY_PER_BOARD)?;
     let has_moves = message.options.is_some_and(|options| options.moves);
-    let set = Arc::new(Set { judge, request, has_moves, _permit });
-    call.run_tasks(stream::iter([Ok(vec![Remainder { set, made: 0, generator: None }])]), sender)
+    let set = Some(Set { judge, generator, has_moves, _permit });
+    call.run_tasks(stream::iter([Ok(vec![Remainder { set, made: 0, turn: FIRST_TURN }])]), &sender)
         .await
 }
 
-fn request_of(message: &GenerateRequest) -> Request {
+fn request_of(message: &GenerateRequest) -> Result<Request, Status> {
     let mut request = Request::new(Some(message.count).filter(|&count| count > 0), message.seed);
     request.size = message.size.map(|size| (size.rows as usize, size.columns as usize));
     request.largest_size = message.largest_size;
     request.steps = message.steps.map(|steps| steps.min..=steps.max.unwrap_or(u32::MAX));
+    request.jumps = message.jumps.map(|jumps| jumps.min..=jumps.max.unwrap_or(jumps.min));
     request.unsolvable = message.unsolvable;
     request.even = message.even;
     request.suite = message.suite;
-    request.jumps = message.jumps.map(|jumps| jumps.min..=jumps.max.unwrap_or(jumps.min));
-    request.split = match message.split() {
-        v1::Split::Train => Some(puzzled_puzzles::Split::Train),
-        v1::Split::Test => Some(puzzled_puzzles::Split::Test),
-        _ => None,
+    request.split = match message.split.try_into() {
+        Ok(v1::Split::Unspecified) => None,
+        Ok(v1::Split::Train) => Some(Split::Train),
+        Ok(v1::Split::Test) => Some(Split::Test),
+        _ => return Err(Status::invalid_argument("`split` must be SPLIT_TRAIN or SPLIT_TEST")),
     };
-    request
+    Ok(request)
 }
 
 /// The boards that one call asks for.
 struct Set {
     judge: Judge,
-    request: Request,
+    generator: Generator,
     has_moves: bool,
     _permit: BytePermit,
 }
 
 impl Set {
     fn describe(&self, generated: &Generated, worker: &Worker) -> Result<GeneratedBoard, Failure> {
-        let (judge, board, index) = (self.judge, &generated.board, generated.index);
-        let Described { id, input, mut solution, .. } =
-            generated.describe(&mut || worker.checkpoint())?;
-        solution.route.take_if(|_| !self.has_moves);
-        let mut described = GeneratedBoard::default();
-        described.text = input;
-        described.id = id;
-        described.instance =
-            Some(v1::Instance::from(board).with_id(&described.id).with_judge(judge.name()));
-        let mut result = SolveResult::from((judge, &solution));
-        result.index = index;
-        result.id.clone_from(&described.id);
-        described.result = Some(result);
-        Ok(described)
+        let mut described = generated.describe(&mut || worker.checkpoint())?;
+        described.solution.route.take_if(|_| !self.has_moves);
+        let mut result = SolveResult::from((self.judge, &described.solution));
+        (result.index, result.id) = (generated.index, described.id.clone());
+        let typed = v1::Instance::from(&generated.board).with_judge(self.judge.name());
+        let mut board = GeneratedBoard::default();
+        board.instance = Some(typed.with_id(&described.id));
+        (board.id, board.text, board.result) = (described.id, described.input, Some(result));
+        board.group = generated.group.unwrap_or_default().into();
+        Ok(board)
     }
 }
 
 /// The boards of a set that are still to be made.
 struct Remainder {
-    set: Arc<Set>,
+    /// Each job passes it on to the next.
+    set: Option<Set>,
     made: u64,
-    /// The first job makes it, and each job passes it on to the next.
-    generator: Option<Generator>,
+    /// A generator that is stopped may lose some work, so this doubles while no board is found.
+    turn: Duration,
 }
 
 impl Task for Remainder {
@@ -100,66 +102,37 @@ impl Task for Remainder {
         self.made
     }
 
-    /// A short job might be started twice. A generator cannot go back, so only the first job,
-    /// which makes its own, may be short.
+    /// A request may take seconds to fall short, and no search should wait behind many of those.
+    /// A short job might also be started twice, and a generator cannot go back.
     fn class(&self) -> Class {
-        if self.made == 0 { Class::Short } else { Class::Medium }
+        Class::Long
     }
 
-    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
-        let set = self.set.clone();
-        let mut generator = match self.generator.take() {
-            Some(generator) => generator,
-            None => Generator::new(set.judge, set.request.clone()).map_err(from_failure)?,
-        };
+    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
+        let set = self.set.take().filter(|set| worker.may_hold(set.generator.memory()));
+        let mut set = set.ok_or_else(job_stopped)?;
         let mut response = GenerateResponse::default();
         response.generator_version = Generator::VERSION;
-        let mut made = self.made;
+        let mut may_continue = || worker.checkpoint() && worker.run_time() < self.turn;
         let mut bytes = 0;
-        // Boards that have been found are not held back by a long search for the next.
-        let is_due = |made| made > self.made && worker.run_time() > RESPONSE_TIME;
-        while bytes < RESPONSE_BYTES
-            && !is_due(made)
-            && worker.checkpoint()
-            && let Ok(Some(board)) =
-                generator.next_while(&mut || worker.checkpoint() && !is_due(made))
-        {
-            let board = set.describe(&board, worker).map_err(from_failure)?;
-            bytes += board.encoded_len();
-            response.boards.push(board);
-            made += 1;
+        while bytes < RESPONSE_BYTES && may_continue() {
+            match set.generator.next_while(&mut may_continue) {
+                Ok(Some(generated)) => {
+                    let board = set.describe(&generated, worker).map_err(from_failure)?;
+                    bytes += board.encoded_len();
+                    response.boards.push(board);
+                }
+                // The boards that were found go first, and the next job meets the same failure.
+                Err(failure) if failure.code != FailureCode::OutOfTime && bytes == 0 => {
+                    return Err(Status::failed_precondition(failure.message));
+                }
+                Ok(None) | Err(_) => break,
+            }
         }
-        if made == self.made {
-            return Err(Status::failed_precondition(format!(
-                "fell short: found only {made} of the {} distinct boards asked for",
-                generator.wanted()
-            )));
-        }
-        let is_unfinished = made < generator.wanted();
-        let rest =
-            Vec::from_iter(is_unfinished.then_some(Self { set, made, generator: Some(generator) }));
-        Ok(Progress { answered: made - self.made, response: response.encode_to_vec(), rest })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::handle::Engine;
-
-    #[test]
-    fn only_the_first_job_is_short_and_it_can_start_again() {
-        let engine = Engine::new(1, Default::default());
-        let _permit = engine.quota().for_connection().for_call().count(0);
-        let request = Request::new(1 << 16, 7);
-        let set = Set { judge: "jelly".parse().unwrap(), request, has_moves: false, _permit };
-        let mut first = Remainder { set: Arc::new(set), made: 0, generator: None };
-        assert_eq!(first.class(), Class::Short);
-        let [once, again] = [(); 2].map(|()| {
-            let progress = engine.run_here(|worker| first.run(worker)).unwrap();
-            assert_eq!(progress.rest[0].class(), Class::Medium);
-            GenerateResponse::decode(&*progress.response).unwrap().boards.remove(0)
-        });
-        assert_eq!(once, again);
+        let answered = response.boards.len() as u64;
+        let made = self.made + answered;
+        let turn = if answered == 0 { 2 * self.turn } else { FIRST_TURN };
+        let rest = (made < set.generator.wanted()).then(|| Self { set: Some(set), made, turn });
+        Ok(Yield { answered, response: response.encode_to_vec(), rest: Vec::from_iter(rest) })
     }
 }

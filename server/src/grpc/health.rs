@@ -1,51 +1,43 @@
 //! The standard health service. The daemon is serving until it starts to drain.
 
+use super::call::{Call, Messages};
 use super::status::shutting_down;
-use crate::shutdown::Shutdown;
-use futures_util::stream::{self, BoxStream, StreamExt};
-use puzzled_wire::daemon::solver_service_server::SERVICE_NAME;
-use tonic::{Request, Response, Status};
+use crate::schema::SOLVER;
+use futures_util::{FutureExt, StreamExt, stream};
+use prost::Message;
+use std::sync::Arc;
+use tonic::Status;
 use tonic_health::pb::health_check_response::ServingStatus;
-use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse, health_server};
+use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
-pub struct Health(pub Shutdown);
-
-#[tonic::async_trait]
-impl health_server::Health for Health {
-    type WatchStream = BoxStream<'static, Result<HealthCheckResponse, Status>>;
-
-    async fn check(
-        &self,
-        request: Request<HealthCheckRequest>,
-    ) -> Result<Response<HealthCheckResponse>, Status> {
-        check_service(request.get_ref())?;
-        Ok(Response::new(report(!self.0.is_draining())))
-    }
-
-    /// Ends after NOT_SERVING, since an open call would keep its connection from closing.
-    async fn watch(
-        &self,
-        request: Request<HealthCheckRequest>,
-    ) -> Result<Response<Self::WatchStream>, Status> {
-        check_service(request.get_ref())?;
-        let shutdown = self.0.clone();
-        let now = stream::iter((!shutdown.is_draining()).then(|| Ok(report(true))));
-        let at_drain = stream::once(async move {
-            shutdown.draining().await;
-            stream::iter([Ok(report(false)), Err(shutting_down())])
-        });
-        Ok(Response::new(now.chain(at_drain.flatten()).boxed()))
+pub fn check(call: &Call, request: &HealthCheckRequest) -> Result<Vec<u8>, Status> {
+    match status_of(call, request) {
+        ServingStatus::ServiceUnknown => Err(Status::not_found("service not registered")),
+        status => Ok(encode(status)),
     }
 }
 
-fn check_service(request: &HealthCheckRequest) -> Result<(), Status> {
+/// Ends when the daemon drains, since an open call would keep its connection from closing.
+pub fn watch(call: Arc<Call>, request: &HealthCheckRequest) -> Messages {
+    let now = status_of(&call, request);
+    let later = stream::once(async move {
+        let drain = call.shutdown.draining.cancelled().map(Ok);
+        let ending = call.until_deadline(drain).await.err();
+        let has_changed = ending.is_none() && now == ServingStatus::Serving;
+        let change = has_changed.then(|| Ok(encode(ServingStatus::NotServing).into()));
+        stream::iter(change.into_iter().chain([Err(ending.unwrap_or_else(shutting_down))]))
+    });
+    stream::iter([Ok(encode(now).into())]).chain(later.flatten()).boxed()
+}
+
+fn status_of(call: &Call, request: &HealthCheckRequest) -> ServingStatus {
     match &*request.service {
-        "" | SERVICE_NAME => Ok(()),
-        _ => Err(Status::not_found("service not registered")),
+        "" | SOLVER if call.shutdown.draining.is_cancelled() => ServingStatus::NotServing,
+        "" | SOLVER => ServingStatus::Serving,
+        _ => ServingStatus::ServiceUnknown,
     }
 }
 
-fn report(is_serving: bool) -> HealthCheckResponse {
-    let status = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
-    HealthCheckResponse { status: status.into() }
+fn encode(status: ServingStatus) -> Vec<u8> {
+    HealthCheckResponse { status: status.into() }.encode_to_vec()
 }

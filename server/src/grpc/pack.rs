@@ -2,11 +2,11 @@
 
 use super::answer::reserve_for_decoding;
 use super::call::Call;
-use super::status::{from_failure, job_stopped, too_many_instances};
-use crate::engine::pipeline::{Progress, Sender, Task};
-use crate::engine::quota::{BytePermit, Output};
-use crate::engine::run_queue::Class;
+use super::status::{from_failure, too_many_instances};
+use crate::engine::pipeline::{Sender, Task, Yield};
+use crate::engine::quota::BytePermit;
 use crate::engine::worker::Worker;
+use bytes::Bytes;
 use futures_util::stream;
 use prost::Message;
 use puzzled_puzzles::{Batch, Detail};
@@ -28,25 +28,23 @@ const JOB_BOARDS: usize = 1 << 14;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub async fn solve(
-    call: &Call,
+    call: Arc<Call>,
     request: SolvePackRequest,
-    sender: &Sender<Status>,
+    sender: Sender<Status>,
 ) -> Result<(), Status> {
     let mut work = std::pin::pin!(async {
-        let parts = unpack(call, request).await?;
-        call.run_tasks(stream::iter([Ok(parts)]), sender).await
+        let ranges = unpack(&call, request).await?;
+        call.run_tasks(stream::iter([Ok(ranges)]), &sender).await
     });
     loop {
         if let Ok(outcome) = tokio::time::timeout(HEARTBEAT, &mut work).await {
             return outcome;
-        } else if let Ok(empty) = Output::new(Vec::new(), &call.quota) {
-            _ = sender.try_send(Ok(empty));
         }
+        _ = sender.try_send(Ok(Bytes::new()));
     }
 }
 
-async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<Part>, Status> {
-    let packed_permit = call.take_request_permit();
+async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<PackRange>, Status> {
     let SolvePackRequest { judge, count, boards, options, answers_only, .. } = request;
     let max_instances = call.engine.limits().max_instances;
     if count as usize > max_instances {
@@ -66,19 +64,17 @@ async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<Part>, Sta
     let is_small = boards.len() <= SMALL_PACK;
     let quota = call.quota.clone();
     let unpack = move |worker: &Worker| {
-        if !reserve_for_decoding(worker, &boards) {
-            return Err(job_stopped());
-        }
+        reserve_for_decoding(worker, &boards)?;
         let batch = Batch::unpack(judge, &boards, count as usize).map_err(from_failure)?;
         let _permit = quota.hold(batch.memory_bytes())?;
         let ranges = ranges_by_weight(&batch);
         let pack = Arc::new(Pack { batch, detail, memory: options.search_memory_bytes, _permit });
-        Ok(ranges.into_iter().map(|positions| Part { pack: pack.clone(), positions }).collect())
+        Ok(ranges
+            .into_iter()
+            .map(|positions| PackRange { pack: pack.clone(), positions })
+            .collect())
     };
-    let parts =
-        if is_small { call.engine.run_here(unpack) } else { call.run(Class::Short, unpack).await };
-    drop(packed_permit);
-    parts
+    call.run(is_small, unpack).await
 }
 
 /// Cuts a batch into ranges that are each at most [`JOB_WEIGHT`], or a single board.
@@ -101,22 +97,22 @@ struct Pack {
     _permit: BytePermit,
 }
 
-struct Part {
+struct PackRange {
     pack: Arc<Pack>,
     positions: Range<usize>,
 }
 
-impl Task for Part {
+impl Task for PackRange {
     type Error = Status;
 
     fn first_index(&self) -> u64 {
         self.positions.start as u64
     }
 
-    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
+    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
         let Pack { batch, detail, memory, .. } = &*self.pack;
         let answers = worker.solve(batch, self.positions.clone(), *detail, *memory);
         let response = SolvePackResponse::from(answers).encode_to_vec();
-        Ok(Progress { answered: self.positions.len() as u64, response, rest: Vec::new() })
+        Ok(Yield { answered: self.positions.len() as u64, response, rest: Vec::new() })
     }
 }

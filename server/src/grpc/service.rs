@@ -1,114 +1,64 @@
-//! The RPCs of `puzzle.v1.SolverService`. Requests and responses are encoded messages.
+//! Which handler serves which RPC.
 
-use super::call::{Call, Responses};
+use super::call::{Call, Messages};
 use super::solve::{EntryKind, answer_all, answer_one};
-use super::{draw, generate, pack};
+use super::status::unknown_method;
+use super::{generate, health, pack, pictures};
 use crate::engine::handle::Engine;
+use crate::schema::{HEALTH, SOLVER};
 use bytes::Bytes;
-use futures_util::{TryStreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use prost::Message;
 use puzzled_puzzles::{Judge, Kernels};
-use puzzled_wire::daemon::solver_service_server::SolverService;
 use puzzled_wire::v1;
-use tonic::{Request, Response, Status, Streaming};
+use std::sync::Arc;
+use tonic::Status;
 
-type Reply<T> = Result<Response<T>, Status>;
+/// Starts to answer a call. An error from here comes before any response.
+pub async fn dispatch(
+    (service, method): (&str, &str),
+    call: Arc<Call>,
+    requests: Messages,
+) -> Result<Messages, Status> {
+    let response = match (service, method) {
+        (SOLVER, "Solve") => answer_one(&call, only(requests).await?, EntryKind::Instance).await?,
+        (SOLVER, "Verify") => answer_one(&call, only(requests).await?, EntryKind::Claim).await?,
+        (SOLVER, "SolveStream") => return answer_stream(call, requests, EntryKind::Instance),
+        (SOLVER, "VerifyStream") => return answer_stream(call, requests, EntryKind::Claim),
+        (SOLVER, "SolveBatch") => {
+            let request = stream::iter([Ok(only(requests).await?)]);
+            return answer_stream(call, request.boxed(), EntryKind::Instance);
+        }
+        (SOLVER, "SolvePack") => {
+            let request = decode(only(requests).await?)?;
+            return call.stream(|call, sender| pack::solve(call, request, sender));
+        }
+        (SOLVER, "Generate") => {
+            let request = decode(only(requests).await?)?;
+            return call.stream(|call, sender| generate::generate(call, request, sender));
+        }
+        (SOLVER, "Draw") => pictures::draw(&call, only(requests).await?).await?,
+        (SOLVER, "Play") => pictures::play(&call, only(requests).await?).await?,
+        (SOLVER, "GetInfo") => {
+            decode::<v1::GetInfoRequest>(only(requests).await?)?;
+            info(&call.engine).encode_to_vec()
+        }
+        (HEALTH, "Check") => health::check(&call, &decode(only(requests).await?)?)?,
+        (HEALTH, "Watch") => return Ok(health::watch(call, &decode(only(requests).await?)?)),
+        _ => return Err(unknown_method()),
+    };
+    Ok(stream::iter([Ok(call.quota.hold_bytes(response)?)]).boxed())
+}
 
-pub struct Service;
-
-#[tonic::async_trait]
-impl SolverService for Service {
-    type SolveBatchStream = Responses;
-    type SolveStreamStream = Responses;
-    type SolvePackStream = Responses;
-    type VerifyStreamStream = Responses;
-    type GenerateStream = Responses;
-
-    async fn solve(&self, request: Request<Bytes>) -> Reply<Bytes> {
-        let (call, request) = Call::of(request)?;
-        answer_one(&call, request, EntryKind::Instance).await
-    }
-
-    async fn solve_batch(&self, request: Request<Bytes>) -> Reply<Responses> {
-        let (call, request) = Call::of(request)?;
-        let requests = stream::iter([Ok((request, call.take_request_permit()))]);
-        call.reply_with_stream(|call, sender| async move {
-            answer_all(&call, requests, EntryKind::Instance, &sender).await
-        })
-    }
-
-    async fn solve_stream(&self, requests: Request<Streaming<Bytes>>) -> Reply<Responses> {
-        answer_stream(requests, EntryKind::Instance)
-    }
-
-    async fn solve_pack(&self, request: Request<Bytes>) -> Reply<Responses> {
-        let (call, request) = Call::of(request)?;
-        let request = decode(request)?;
-        call.reply_with_stream(
-            |call, sender| async move { pack::solve(&call, request, &sender).await },
-        )
-    }
-
-    async fn verify(&self, request: Request<Bytes>) -> Reply<Bytes> {
-        let (call, request) = Call::of(request)?;
-        answer_one(&call, request, EntryKind::Claim).await
-    }
-
-    async fn verify_stream(&self, requests: Request<Streaming<Bytes>>) -> Reply<Responses> {
-        answer_stream(requests, EntryKind::Claim)
-    }
-
-    async fn generate(&self, request: Request<Bytes>) -> Reply<Responses> {
-        let (call, request) = Call::of(request)?;
-        let request = decode(request)?;
-        call.reply_with_stream(|call, sender| async move {
-            generate::generate(&call, request, &sender).await
-        })
-    }
-
-    async fn draw(&self, request: Request<Bytes>) -> Reply<Bytes> {
-        let (call, request) = Call::of(request)?;
-        draw::draw(&call, request).await
-    }
-
-    async fn play(&self, request: Request<Bytes>) -> Reply<Bytes> {
-        let (call, request) = Call::of(request)?;
-        let _permit = call.take_request_permit();
-        let request: v1::PlayRequest = decode(request)?;
-        let play = move |worker: &crate::engine::worker::Worker| {
-            let (judge, board) = request.instance.clone().unwrap_or_default().validate()?;
-            let moves = request.moves.clone().unwrap_or_default().notation_for(judge);
-            let limits =
-                worker.search_limits(request.options.unwrap_or_default().search_memory_bytes);
-            let mut response = v1::PlayResponse::from(judge.play(&board, &moves, limits)?);
-            response.text =
-                judge.draw_position(&board, &moves).map(|it| it.to_string()).unwrap_or_default();
-            Ok::<_, puzzled_puzzles::Failure>(response)
-        };
-        let response = call
-            .run(crate::engine::run_queue::Class::Short, move |worker| Ok(play(worker)))
-            .await?;
-        let response = response.unwrap_or_else(|failure| {
-            let mut response = v1::PlayResponse::default();
-            response.failure = Some(failure.into());
-            response
-        });
-        call.reply(response.encode_to_vec())
-    }
-
-    async fn get_info(&self, request: Request<Bytes>) -> Reply<Bytes> {
-        let (call, request) = Call::of(request)?;
-        decode::<v1::GetInfoRequest>(request)?;
-        call.reply(info(&call.engine).encode_to_vec())
+async fn only(mut requests: Messages) -> Result<Bytes, Status> {
+    match (requests.try_next().await?, requests.try_next().await?) {
+        (Some(request), None) => Ok(request),
+        _ => Err(Status::internal("this method takes exactly one request")),
     }
 }
 
-fn answer_stream(requests: Request<Streaming<Bytes>>, kind: EntryKind) -> Reply<Responses> {
-    let (call, requests) = Call::of(requests)?;
-    call.reply_with_stream(|call, sender| async move {
-        let requests = requests.map_ok(|request| (request, call.take_stream_permit()));
-        answer_all(&call, requests, kind, &sender).await
-    })
+fn answer_stream(call: Arc<Call>, requests: Messages, kind: EntryKind) -> Result<Messages, Status> {
+    call.stream(|call, sender| async move { answer_all(&call, requests, kind, &sender).await })
 }
 
 /// For a request that holds no instances. gRPC prescribes INTERNAL when it is not protobuf.

@@ -1,23 +1,22 @@
 //! `Solve`, `SolveBatch`, `SolveStream`, `Verify` and `VerifyStream`.
 
 use super::answer::{Slice, SliceBuilder, reserve_for_decoding};
-use super::call::Call;
+use super::call::{Call, Messages};
 use super::pack::{JOB_WEIGHT, ranges_by_weight};
-use super::status::{job_stopped, malformed, too_many_instances};
-use crate::engine::pipeline::{Progress, Sender, Task};
+use super::status::{malformed, too_many_instances};
+use crate::codec::decoder::Segment;
+use crate::codec::encoder::ResultEncoder;
+use crate::codec::fields::Malformed;
+use crate::codec::request::{Claim, Entries, List, ListError, scan_list};
+use crate::engine::pipeline::{Sender, Task, Yield};
 use crate::engine::quota::{BytePermit, CallQuota};
-use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use bytes::{Bytes, BytesMut};
-use futures_util::{Stream, StreamExt, stream};
-use puzzled_wire::daemon::{
-    Entries, List, ListError, Malformed, ResultEncoder, Run, SolveRequest, scan_list,
-};
+use futures_util::{StreamExt, stream};
 use puzzled_wire::v1::Options;
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use tonic::{Response, Status};
+use tonic::Status;
 
 /// A request up to this size, with a board up to this weight, is solved where it arrives.
 const SMALL_REQUEST: usize = 4 << 10;
@@ -43,43 +42,34 @@ pub enum EntryKind {
 }
 
 /// Answers a `SolveRequest` or a `VerifyRequest`.
-pub async fn answer_one(
-    call: &Call,
-    request: Bytes,
-    kind: EntryKind,
-) -> Result<Response<Bytes>, Status> {
-    let _permit = call.take_request_permit();
+pub async fn answer_one(call: &Call, request: Bytes, kind: EntryKind) -> Result<Vec<u8>, Status> {
     if request.len() <= SMALL_REQUEST {
-        let answer_if_small = |worker: &Worker| {
+        let answer_if_small = |worker: &Worker| -> Result<_, Malformed> {
             let slice = decode_one(worker, &request, kind)?;
             Ok((slice.weight() <= SMALL_BOARD).then(|| encode_one(worker, &slice)))
         };
         if let Some(response) = call.engine.run_here(answer_if_small).map_err(malformed)? {
-            return call.reply(response);
+            return Ok(response);
         }
     }
     let quota = call.quota.clone();
     let answer = move |worker: &Worker| {
-        if !reserve_for_decoding(worker, &request) {
-            return Err(job_stopped());
-        }
+        reserve_for_decoding(worker, &request)?;
         let slice = decode_one(worker, &request, kind).map_err(malformed)?;
         let _board = quota.count(slice.memory_bytes());
         Ok(encode_one(worker, &slice))
     };
-    call.reply(call.run(Class::Short, answer).await?)
+    call.run(false, answer).await
 }
 
 fn decode_one<'a>(
-    worker: &Worker,
+    worker: &'a Worker,
     request: &'a [u8],
     kind: EntryKind,
 ) -> Result<Slice<'a>, Malformed> {
     let mut slice = SliceBuilder::new(worker, Options::default());
-    match kind {
-        EntryKind::Instance => slice.push_request(SolveRequest::parse(request)?),
-        EntryKind::Claim => slice.push_claim(request)?,
-    }
+    // A `SolveRequest` has the first two fields of a claim.
+    slice.push_claim(Claim::parse(request)?, kind == EntryKind::Claim);
     Ok(slice.finish())
 }
 
@@ -89,16 +79,16 @@ fn encode_one(worker: &Worker, slice: &Slice) -> Vec<u8> {
     response.finish()
 }
 
-/// Answers every entry of every request. Each request comes with its permit.
+/// Answers every entry of every request.
 pub async fn answer_all(
     call: &Call,
-    requests: impl Stream<Item = Result<(Bytes, Arc<BytePermit>), Status>>,
+    requests: Messages,
     kind: EntryKind,
     sender: &Sender<Status>,
 ) -> Result<(), Status> {
-    let start = (pin!(requests), 0, None);
+    let start = (requests, 0, None);
     let groups = stream::try_unfold(start, |(mut requests, mut next_index, options)| async move {
-        let Some((request, permit)) = requests.next().await.transpose()? else { return Ok(None) };
+        let Some(request) = requests.next().await.transpose()? else { return Ok(None) };
         let list = scan(call, &request).await?;
         let options = options.unwrap_or(list.options);
         let mut groups = Vec::with_capacity(list.spans.len());
@@ -107,7 +97,7 @@ pub async fn answer_all(
                 first_index: next_index,
                 entries: span.entries,
                 bytes: request.slice(span.bytes),
-                permits: vec![permit.clone()],
+                _joined: None,
                 quota: call.quota.clone(),
                 kind,
                 options,
@@ -121,17 +111,14 @@ pub async fn answer_all(
 
 async fn scan(call: &Call, request: &Bytes) -> Result<List, Status> {
     let max_entries = call.engine.limits().max_instances;
-    let scan = move |request: &[u8]| {
-        scan_list(request, max_entries).map_err(|error| match error {
+    let (is_small, request) = (request.len() <= LARGE_LIST, request.clone());
+    let scan = move |_: &Worker| {
+        scan_list(&request, max_entries).map_err(|error| match error {
             ListError::TooManyEntries => too_many_instances(max_entries),
             ListError::Malformed => malformed(Malformed),
         })
     };
-    if request.len() <= LARGE_LIST {
-        return scan(request);
-    }
-    let request = request.clone();
-    call.run(Class::Short, move |_| scan(&request)).await
+    call.run(is_small, scan).await
 }
 
 /// Consecutive entries, still encoded.
@@ -140,8 +127,8 @@ struct Group {
     first_index: u64,
     entries: usize,
     bytes: Bytes,
-    /// These keep counting the requests that the bytes came in.
-    permits: Vec<Arc<BytePermit>>,
+    /// Counts the bytes if they are a copy. Otherwise their request does.
+    _joined: Option<Arc<BytePermit>>,
     quota: Arc<CallQuota>,
     kind: EntryKind,
     options: Options,
@@ -149,7 +136,11 @@ struct Group {
 
 impl Group {
     /// Decodes the next few entries, and returns them with their number.
-    fn decode_slice<'a>(&self, worker: &Worker, entries: &mut Entries<'a>) -> (Slice<'a>, usize) {
+    fn decode_slice<'a>(
+        &self,
+        worker: &'a Worker,
+        entries: &mut Entries<'a>,
+    ) -> (Slice<'a>, usize) {
         let mut slice = SliceBuilder::new(worker, self.options);
         let mut count = 0;
         let mut bytes = 0;
@@ -159,11 +150,10 @@ impl Group {
         {
             match self.kind {
                 EntryKind::Instance => slice.push_instance(entry),
-                EntryKind::Claim => {
-                    slice
-                        .push_claim(entry)
-                        .unwrap_or_else(|error| slice.push_malformed_claim(error));
-                }
+                EntryKind::Claim => match Claim::parse(entry) {
+                    Ok(claim) => slice.push_claim(claim, true),
+                    Err(error) => slice.push_malformed_claim(error),
+                },
             }
             count += 1;
             bytes += entry.len();
@@ -190,11 +180,13 @@ impl Group {
 
 /// The sizes of the groups that a heavy slice is cut into: each is light, or a single board.
 fn counts_by_weight(slice: &Slice) -> Vec<usize> {
-    let counts = |run: &Run| match run {
-        Run::Boards(batch, _) => ranges_by_weight(batch).iter().map(|range| range.len()).collect(),
-        Run::Refused(_) => vec![1],
+    let counts = |segment: &Segment| match segment {
+        Segment::Boards(batch, _) => {
+            ranges_by_weight(batch).iter().map(|range| range.len()).collect()
+        }
+        Segment::Refused(_) => vec![1],
     };
-    slice.runs().iter().flat_map(counts).collect()
+    slice.segments().iter().flat_map(counts).collect()
 }
 
 impl Task for Group {
@@ -209,10 +201,10 @@ impl Task for Group {
     }
 
     fn input_bytes(&self) -> usize {
-        self.bytes.len() + self.permits.len() * size_of::<Self>()
+        self.bytes.len() + size_of::<Self>()
     }
 
-    fn absorb(&mut self, mut next: Self) -> Option<Self> {
+    fn absorb(&mut self, next: Self) -> Option<Self> {
         let is_adjacent = self.first_index + self.entries as u64 == next.first_index;
         if !is_adjacent || self.input_bytes() + next.input_bytes() > JOINED_BYTES {
             return Some(next);
@@ -221,13 +213,13 @@ impl Task for Group {
         joined.extend_from_slice(&next.bytes);
         self.bytes = joined.freeze();
         self.entries += next.entries;
-        self.permits.append(&mut next.permits);
+        self._joined = Some(Arc::new(self.quota.count(self.bytes.len())));
         None
     }
 
-    fn run(&mut self, worker: &Worker) -> Result<Progress<Self>, Status> {
-        if self.entries == 1 && !reserve_for_decoding(worker, &self.bytes) {
-            return Err(job_stopped());
+    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
+        if self.entries == 1 {
+            reserve_for_decoding(worker, &self.bytes)?;
         }
         let mut response = ResultEncoder::with_capacity(self.entries.min(16 * SLICE_ENTRIES));
         let mut entries = Entries::new(&self.bytes);
@@ -248,6 +240,6 @@ impl Task for Group {
                 break self.split(answered, entries, vec![left / 2]);
             }
         };
-        Ok(Progress { answered: answered as u64, response: response.finish(), rest })
+        Ok(Yield { answered: answered as u64, response: response.finish(), rest })
     }
 }

@@ -4,7 +4,7 @@ use crate::engine::refusal::Refusal;
 use hyper::HeaderMap;
 use hyper::header::HeaderValue;
 use puzzled_puzzles::{Failure, FailureCode};
-use puzzled_wire::daemon::Malformed;
+use std::fmt::Display;
 use std::time::Duration;
 use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
@@ -31,13 +31,26 @@ pub fn shutting_down() -> Status {
     retryable(Code::Unavailable, "the daemon is shutting down", Duration::ZERO)
 }
 
-/// Marks the status of a failed call as final, unless it is [`retryable`].
-pub fn advise_against_retry(headers: &mut HeaderMap) {
-    headers.entry(PUSHBACK).or_insert(HeaderValue::from_static("-1"));
+/// For a connection beyond the limit. Another daemon may have room.
+pub fn full(limit: usize) -> Status {
+    let cause = format!("the limit of {limit} connections is reached; try again later");
+    retryable(Code::Unavailable, cause, BUSY_PAUSE)
 }
 
-pub fn malformed(error: Malformed) -> Status {
+/// Marks a status as final, if callers commonly retry its code and it is not [`retryable`]. Any
+/// such mark counts against a caller's budget for retries (gRFC A6), so other statuses get none.
+pub fn advise_against_retry(code: Code, headers: &mut HeaderMap) {
+    if code == Code::ResourceExhausted {
+        headers.entry(PUSHBACK).or_insert(HeaderValue::from_static("-1"));
+    }
+}
+
+pub fn malformed(error: impl Display) -> Status {
     Status::invalid_argument(error.to_string())
+}
+
+pub fn unknown_method() -> Status {
+    Status::unimplemented("there is no such method")
 }
 
 pub fn too_many_instances(most: usize) -> Status {

@@ -2,146 +2,163 @@
 
 use super::listener::{Accepted, Stream};
 use super::tls::Tls;
-use crate::grpc::middleware::{Middleware, Peer, STREAM_WINDOW};
-use crate::grpc::response_body::CallExecutor;
-use crate::metrics::Metrics;
-use crate::shutdown::Shutdown;
-use hyper::server::conn::http2;
+use crate::engine::run_queue::Caller;
+use crate::http::middleware::{Middleware, STREAM_WINDOW};
+use crate::http::peers::Peer;
+use crate::http::response_body::CallExecutor;
+use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use std::convert::Infallible;
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
+use tracing::debug;
 
 /// What every HTTP/2 client sends first.
 const PREFACE: &[u8; 24] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
-/// The time for TLS and the preface together. hyper's pings start only after them.
+/// The time for TLS and the preface together, since hyper's pings start only after them. Over
+/// HTTP/1, also the time for the headers of each request.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const CALLS_PER_CONNECTION: u32 = 256;
 const MAX_FRAME: u32 = 256 << 10;
 /// h2 ends a connection after so many resets of calls that it has not yet handed over, or that it
 /// has itself refused. Its own limits are low enough for honest callers to reach them.
 const MAX_RESETS: usize = 1 << 14;
-/// While the daemon drains, a connection with no call is closed after this long.
+/// A connection that was asked to leave, and has no call, is closed after this long.
 const IDLE_WHILE_DRAINING: Duration = Duration::from_secs(1);
 /// Responses up to this size in all fit a peer's receive buffer, so they have reached it.
-const SURELY_RECEIVED: u64 = 64 << 10;
+const SURELY_RECEIVED: usize = 64 << 10;
 /// How long the last statuses may take to leave, once the drain time is over.
 const FLUSH_TIME: Duration = Duration::from_secs(1);
 
 /// What all connections share.
 pub struct Connections {
-    pub middleware: Middleware,
+    pub middleware: Arc<Middleware>,
     pub tls: Option<Tls>,
-    pub metrics: Arc<Metrics>,
-    pub shutdown: Shutdown,
     /// The task of every connection and every call. The drain waits for these.
     pub tasks: TaskTracker,
-    pub stall_time: Duration,
 }
 
 impl Connections {
-    /// A message on `close` ends the connection, unless its handshake has finished.
-    pub async fn serve(
-        self: &Arc<Self>,
-        accepted: Accepted,
-        close: oneshot::Receiver<()>,
-    ) -> io::Result<()> {
-        let stream = tokio::select! {
-            biased;
-            stream = timeout(HANDSHAKE_TIME, self.handshake(accepted.stream)) => stream??,
-            Ok(()) = close => return Err(io::Error::other("closed to admit another")),
-            () = async { self.shutdown.draining().await; sleep(IDLE_WHILE_DRAINING).await } => {
-                return Ok(());
-            }
-        };
-        let peer = Arc::new(self.middleware.new_peer(accepted.peer));
-        tokio::select! {
-            outcome = self.serve_http2(stream, &peer) => outcome,
-            () = self.idle_while_draining(&peer) => Ok(()),
-            () = async { self.shutdown.stopped().await; sleep(FLUSH_TIME).await } => Ok(()),
-        }
-    }
-
-    async fn handshake(&self, mut stream: Box<dyn Stream>) -> io::Result<Box<dyn Stream>> {
-        if let Some(tls) = &self.tls {
-            stream = Box::new(tls.0.accept(stream).await?);
-        }
-        for expected in PREFACE.chunks(PREFACE.len() / 2) {
-            let mut found = [0; PREFACE.len() / 2];
-            stream.read_exact(&mut found).await?;
-            if found != expected {
-                return Err(io::Error::other("the peer does not speak HTTP/2"));
-            }
-        }
-        Ok(stream)
-    }
-
-    async fn serve_http2(
-        self: &Arc<Self>,
-        stream: Box<dyn Stream>,
-        peer: &Arc<Peer>,
-    ) -> io::Result<()> {
-        let (reader, writer) = tokio::io::split(stream);
-        let mut stream = tokio::io::join(PREFACE.chain(reader), writer);
-        let service = service_fn(|request| {
-            let connections = self.clone();
-            let peer = peer.clone();
-            async move { Ok::<_, Infallible>(connections.middleware.handle(&peer, request).await) }
+    pub fn spawn(self: &Arc<Self>, accepted: Accepted) {
+        let Middleware { engine, peers, shutdown, .. } = &*self.middleware;
+        let peer = Arc::new(Peer {
+            address: accepted.peer,
+            caller: Caller::unique(),
+            quota: engine.quota().for_connection(),
+            leaving: shutdown.draining.child_token(),
+            evicted: Default::default(),
+            activity: Default::default(),
         });
-        {
-            let mut connection =
-                pin!(self.http2().serve_connection(TokioIo::new(&mut stream), service));
+        peers.add(peer.clone());
+        let (this, stopped) = (self.clone(), shutdown.stopped.clone());
+        self.tasks.spawn(async move {
             tokio::select! {
-                outcome = &mut connection => return outcome.map_err(io::Error::other),
-                // GOAWAY moves clients to another daemon. Calls that cross it are still served.
-                () = self.shutdown.draining() => connection.as_mut().graceful_shutdown(),
+                outcome = this.serve(accepted.stream, &peer) => if let Err(error) = outcome {
+                    debug!(peer = peer.address, "the connection failed: {error}");
+                },
+                () = peer.evicted.cancelled() => {}
+                () = idle_while_leaving(&peer) => {}
+                () = async { stopped.cancelled().await; sleep(FLUSH_TIME).await } => {}
             }
-            connection.await.map_err(io::Error::other)?;
+            this.middleware.peers.remove(&peer);
+        });
+    }
+
+    /// The stream, and its first bytes: HTTP/2's whole preface, or enough to rule that out.
+    async fn handshake(
+        &self,
+        mut stream: Box<dyn Stream>,
+    ) -> io::Result<(Box<dyn Stream>, Vec<u8>)> {
+        if let Some(tls) = &self.tls {
+            stream = Box::new(tls.acceptor().accept(stream).await?);
         }
+        let mut start = Vec::with_capacity(PREFACE.len());
+        while start.len() < PREFACE.len() && PREFACE.starts_with(&start) {
+            if stream.read_buf(&mut start).await? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        // A reply to TLS in plain text would only hide the cause from the caller.
+        match start[0].is_ascii_alphabetic() {
+            true => Ok((stream, start)),
+            false => Err(io::Error::other("the peer does not speak HTTP")),
+        }
+    }
+
+    async fn serve(&self, stream: Box<dyn Stream>, peer: &Arc<Peer>) -> io::Result<()> {
+        let (stream, start) = timeout(HANDSHAKE_TIME, self.handshake(stream)).await??;
+        let (reader, writer) = tokio::io::split(stream);
+        let mut stream = tokio::io::join(start.chain(reader), writer);
+        let service = service_fn(|request| self.middleware.clone().handle(peer.clone(), request));
+        let executor = CallExecutor::new(self.tasks.clone(), self.middleware.engine.limits());
+        let socket = TokioIo::new(&mut stream);
+        macro_rules! until_closed {
+            ($connection:expr) => {
+                async {
+                    let mut connection = pin!($connection);
+                    tokio::select! {
+                        outcome = &mut connection => return outcome,
+                        // GOAWAY moves clients to another daemon. Calls that cross it are served.
+                        () = peer.leaving.cancelled() => connection.as_mut().graceful_shutdown(),
+                    }
+                    connection.await
+                }
+            };
+        }
+        let outcome = if start.starts_with(PREFACE) {
+            until_closed!(http2_builder(executor).serve_connection(socket, service)).await
+        } else {
+            let mut builder = http1::Builder::new();
+            builder.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIME);
+            // Over HTTP/1, the connection's task is also the task of its calls.
+            let connection = until_closed!(builder.serve_connection(socket, service));
+            executor.watch(connection).await.ok_or(io::ErrorKind::TimedOut)?
+        };
+        outcome.map_err(io::Error::other)?;
         // A closed socket would answer the peer's next frame with a reset, and that discards what
         // the peer has not yet read. So the peer closes first.
         _ = stream.shutdown().await;
-        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await?;
-        Ok(())
+        let mut rest = tokio::io::sink();
+        let patience = if peer.leaving.is_cancelled() { Duration::MAX } else { HANDSHAKE_TIME };
+        timeout(patience, tokio::io::copy(&mut stream, &mut rest)).await?.map(drop)
     }
+}
 
-    fn http2(&self) -> http2::Builder<CallExecutor> {
-        let mut builder =
-            http2::Builder::new(CallExecutor::new(self.tasks.clone(), self.stall_time));
-        builder
-            .timer(TokioTimer::new())
-            .auto_date_header(false)
-            .max_concurrent_streams(CALLS_PER_CONNECTION)
-            .max_pending_accept_reset_streams(MAX_RESETS)
-            .max_local_error_reset_streams(MAX_RESETS)
-            .initial_stream_window_size(STREAM_WINDOW)
-            // With room for every stream's window, one stalled stream never holds up another. The
-            // allowance for tiny frames grows with it too, so a stream's window fills before that ends.
-            .initial_connection_window_size(CALLS_PER_CONNECTION * STREAM_WINDOW)
-            .max_frame_size(MAX_FRAME)
-            .keep_alive_interval(Duration::from_secs(120))
-            .keep_alive_timeout(Duration::from_secs(60));
-        builder
-    }
+fn http2_builder(executor: CallExecutor) -> http2::Builder<CallExecutor> {
+    let mut builder = http2::Builder::new(executor);
+    builder
+        .timer(TokioTimer::new())
+        .auto_date_header(false)
+        .max_concurrent_streams(CALLS_PER_CONNECTION)
+        .max_pending_accept_reset_streams(MAX_RESETS)
+        .max_local_error_reset_streams(MAX_RESETS)
+        .initial_stream_window_size(STREAM_WINDOW)
+        // With room for every stream's window, one stalled stream never holds up another. The
+        // allowance for tiny frames grows with it too, so a stream's window fills before that ends.
+        .initial_connection_window_size(CALLS_PER_CONNECTION * STREAM_WINDOW)
+        .max_frame_size(MAX_FRAME)
+        .keep_alive_interval(Duration::from_secs(120))
+        .keep_alive_timeout(Duration::from_secs(60));
+    builder
+}
 
-    /// Completes when a peer that ignores GOAWAY can be dropped without loss. One that may still be
-    /// reading gets the whole drain time.
-    async fn idle_while_draining(&self, peer: &Peer) {
-        self.shutdown.draining().await;
-        loop {
-            let before = peer.calls_if_idle();
-            sleep(IDLE_WHILE_DRAINING).await;
-            let was_idle = before.is_some() && peer.calls_if_idle() == before;
-            if was_idle && peer.response_bytes() <= SURELY_RECEIVED {
-                return;
-            }
+/// Completes when a peer that ignores GOAWAY can be dropped without loss. One that may still be
+/// reading gets the whole drain time.
+async fn idle_while_leaving(peer: &Peer) {
+    peer.leaving.cancelled().await;
+    loop {
+        sleep(IDLE_WHILE_DRAINING).await;
+        let activity = peer.activity.lock();
+        if activity.open_calls == 0
+            && activity.last_call_end.is_none_or(|end| end.elapsed() >= IDLE_WHILE_DRAINING)
+            && activity.response_bytes <= SURELY_RECEIVED
+        {
+            return;
         }
     }
 }

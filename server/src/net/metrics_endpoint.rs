@@ -1,7 +1,8 @@
 //! Serves the metrics over HTTP/1.
 
 use crate::metrics::Metrics;
-use hyper::header::CONTENT_TYPE;
+use hyper::HeaderMap;
+use hyper::header::{ACCEPT, CONTENT_TYPE};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -19,9 +20,10 @@ const SCRAPE_TIME: Duration = Duration::from_secs(10);
 
 /// Runs until it is dropped.
 pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
-    let page = async move || {
-        let content_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-        ([(CONTENT_TYPE, content_type)], metrics.page())
+    let page = async move |headers: HeaderMap| {
+        let accept = headers.get(ACCEPT).and_then(|value| value.to_str().ok());
+        let (page, content_type) = metrics.page(accept.unwrap_or_default());
+        ([(CONTENT_TYPE, content_type)], page)
     };
     let router = axum::Router::new().route("/metrics", axum::routing::get(page));
     let mut connections = VecDeque::<AbortOnDropHandle<_>>::new();

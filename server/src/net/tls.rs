@@ -1,5 +1,6 @@
 //! The daemon's certificate and key.
 
+use parking_lot::Mutex;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -11,7 +12,7 @@ use tokio_rustls::rustls::{Error, ServerConfig};
 
 /// A certificate chain and its private key.
 #[derive(Clone)]
-pub struct Tls(pub(crate) TlsAcceptor);
+pub struct Tls(Arc<Mutex<TlsAcceptor>>);
 
 impl Tls {
     /// Reads both from PEM files.
@@ -38,8 +39,17 @@ impl Tls {
                     explain(&error)
                 ))
             })?;
-        config.alpn_protocols = vec![b"h2".into()];
-        Ok(Self(Arc::new(config).into()))
+        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+        Ok(Self(Arc::new(Mutex::new(Arc::new(config).into()))))
+    }
+
+    /// Serves another certificate to new connections, wherever a clone of this is in use.
+    pub fn replace(&self, new: &Self) {
+        *self.0.lock() = new.acceptor();
+    }
+
+    pub(super) fn acceptor(&self) -> TlsAcceptor {
+        self.0.lock().clone()
     }
 }
 

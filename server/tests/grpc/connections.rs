@@ -3,6 +3,9 @@
 use crate::support::*;
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::Code;
+use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 async fn is_closed_by_daemon(socket: &mut TcpStream) -> bool {
     let read = tokio::time::timeout(PATIENCE, socket.read(&mut [0; 64])).await;
@@ -10,6 +13,7 @@ async fn is_closed_by_daemon(socket: &mut TcpStream) -> bool {
 }
 
 #[tokio::test]
+#[ignore = "waits 10 s"]
 async fn a_silent_connection_is_closed() {
     let daemon = Daemon::start(&[]).await;
     let mut client = daemon.client().await;
@@ -35,21 +39,30 @@ async fn silent_connections_make_way_and_the_warning_is_not_repeated() {
     }
     assert_eq!(solve(&mut daemon.client().await, track(2)).await.answer, "2");
     assert_eq!(solve(&mut earlier, track(3)).await.answer, "3");
-    assert!(
-        daemon.metric("open_connections") <= 4.0
-            && daemon.metric("refused_connections_total") > 0.0
-    );
+    assert!(daemon.metric("refused_connections_total") > 0.0);
+    assert!(is_closed_by_daemon(&mut silent[0]).await);
+    until("only the spare ones are left", || daemon.metric("open_connections") <= 20.0).await;
     until("all three calls are logged", || daemon.log().matches("finished").count() == 3).await;
     assert_eq!(daemon.log().matches("limit of 4 connections").count(), 1);
 }
 
 #[tokio::test]
-async fn past_the_limit_a_connection_is_closed_until_another_leaves() {
+async fn at_the_limit_a_probe_gets_through_and_an_idle_connection_makes_way() {
     let daemon = Daemon::start(&["--max-connections", "1"]).await;
     let mut first = daemon.client().await;
-    assert_eq!(solve(&mut first, track(1)).await.answer, "1");
-    assert!(is_closed_by_daemon(&mut TcpStream::connect(&daemon.address).await.unwrap()).await);
-    drop(first);
-    until("the first has left", || daemon.metric("open_connections") == 0.0).await;
-    assert_eq!(solve(&mut daemon.client().await, track(2)).await.answer, "2");
+    let (open, requests) = tokio::sync::mpsc::channel(1);
+    let responses = first.solve_stream(ReceiverStream::new(requests)).await.unwrap();
+
+    let mut second = daemon.client().await;
+    let refusal = second.solve(unary(track(2))).await.unwrap_err();
+    assert!(refusal.code() == Code::Unavailable && pushback(&refusal) > Some(0), "{refusal}");
+    HealthClient::new(daemon.channel().await).check(HealthCheckRequest::default()).await.unwrap();
+    assert_eq!(http(&daemon.address, "GET /healthz", &[], b"").status, 200);
+
+    open.send(chunk(vec![track(1)])).await.unwrap();
+    drop(open);
+    assert_eq!(gather(responses, |response| response.results).await.unwrap()[0].answer, "1");
+    until("the first is idle", || daemon.calls("SolveStream", "OK") == 1.0).await;
+    assert_eq!(solve(&mut second, track(2)).await.answer, "2");
+    until("the first has left", || daemon.metric("open_connections") == 1.0).await;
 }

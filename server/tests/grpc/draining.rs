@@ -30,6 +30,8 @@ async fn a_drain_sends_goaway_stops_accepting_and_finishes_open_calls() {
     let message = raw::encoded(&chunk(vec![track(7); 500]));
     request.send_data(message.slice(..100), false).unwrap();
     let response = response.await.unwrap();
+    let (idle, _silent) = connection.start("SolveStream", &[]).await;
+    let idle = idle.await.unwrap();
     until("the message has begun", || daemon.metric("queued_bytes") > 0.0).await;
 
     drain(&daemon).await;
@@ -41,12 +43,13 @@ async fn a_drain_sends_goaway_stops_accepting_and_finishes_open_calls() {
     })
     .await;
 
-    // A stream that is in the middle of a message is not idle.
-    tokio::time::sleep(Duration::from_millis(1500)).await;
+    // A stream that is in the middle of a message outlasts one that is idle.
+    assert_eq!(raw::read::<()>(idle).await.unwrap_err().code(), Code::Unavailable);
+    tokio::time::sleep(Duration::from_millis(100)).await;
     request.send_data(message.slice(100..), true).unwrap();
     let responses = raw::read::<v1::SolveStreamResponse>(response).await.unwrap();
     assert_eq!(responses.iter().map(|response| response.results.len()).sum::<usize>(), 500);
-    drop(request);
+    drop((request, _silent));
     assert_eq!(daemon.process.exit_code().await, Some(0));
 }
 
@@ -96,7 +99,7 @@ async fn a_stream_that_outlasts_the_drain_time_is_told_to_try_again() {
     let mut responses = daemon.client().await.solve_batch(request).await.unwrap().into_inner();
     daemon.process.terminate();
     let refusal = (&mut responses).filter_map(Result::err).next().await.unwrap();
-    assert_eq!((refusal.code(), pushback(&refusal)), (Code::Unavailable, 0));
+    assert_eq!((refusal.code(), pushback(&refusal)), (Code::Unavailable, Some(0)));
     assert_eq!(daemon.process.exit_code().await, Some(0));
 }
 

@@ -1,5 +1,6 @@
 //! Sharing the workers and the search memory.
 
+use crate::raw;
 use crate::support::*;
 use puzzled_wire::v1::{self, Instance};
 use std::time::Duration;
@@ -96,25 +97,28 @@ async fn searches_that_together_pass_the_total_memory_take_turns() {
 async fn a_deadline_and_a_cancel_both_stop_endless_work() {
     let daemon = Daemon::start(&[]).await;
     let mut client = daemon.client().await;
-    let claims = vec![v1::VerifyRequest::new(track(160_000)).with_answer("1"); 100];
+    let claims = vec![v1::VerifyRequest::new(track(160_000)).with_answer("1"); 60_000];
     // The header alone, so that it is the daemon that ends the call and not this client.
-    let mut connection = crate::raw::Connection::open(&daemon, 1 << 24).await;
+    let mut connection = raw::Connection::open(&daemon, 1 << 24).await;
     let mut endless_set = v1::GenerateRequest::new("monkey", 60_000).with_steps(300..=400);
     endless_set.largest_size = true;
-    for (method, request) in [
-        ("SolveStream", crate::raw::encoded(&chunk(vec![track(160_000); 100]))),
-        ("VerifyStream", crate::raw::encoded(&v1::VerifyStreamRequest::new(claims))),
-        ("Generate", crate::raw::encoded(&endless_set)),
-        (
-            "Draw",
-            crate::raw::encoded(&v1::DrawRequest::new(stepping_stones()).with_shortest_route()),
-        ),
+    let longest_track = Instance::snakes(1_000_000, []);
+    for (method, timeout, request) in [
+        ("SolveStream", "200m", raw::encoded(&chunk(vec![track(160_000); 60_000]))),
+        ("VerifyStream", "200m", raw::encoded(&v1::VerifyStreamRequest::new(claims))),
+        ("Generate", "200m", raw::encoded(&endless_set)),
+        ("Play", "200m", raw::encoded(&v1::PlayRequest::new(stepping_stones()))),
+        ("Draw", "5m", raw::encoded(&v1::DrawRequest::new(longest_track))),
     ] {
-        let (response, mut requests) = connection.start(method, &[("grpc-timeout", "300m")]).await;
-        requests.send_data(request, !method.ends_with("Stream")).unwrap();
-        let status = crate::raw::read::<()>(response.await.unwrap()).await.unwrap_err();
+        let (response, mut requests) = connection.start(method, &[("grpc-timeout", timeout)]).await;
+        requests.send_data(request, true).unwrap();
+        let status = raw::read::<()>(response.await.unwrap()).await.unwrap_err();
         assert_eq!(status.code(), Code::DeadlineExceeded, "{method}");
+        let at_deadline = daemon.cpu_time();
         daemon.wait_until_nothing_is_held().await;
+        // By CPU time, which a busy machine does not stretch.
+        let more = daemon.cpu_time() - at_deadline;
+        assert!(more < Duration::from_millis(700), "{method} went on for {more:?}");
     }
 
     // This client cancels by dropping the responses only once it has sent all its requests.
@@ -125,4 +129,22 @@ async fn a_deadline_and_a_cancel_both_stop_endless_work() {
     drop(responses);
     daemon.wait_until_nothing_is_held().await;
     assert!(daemon.metric(r#"instances_total{puzzle="snakes",outcome="solved"}"#) < 60_000.0);
+}
+
+#[tokio::test]
+async fn a_search_and_a_small_set_overtake_many_sets_that_cannot_be_made() {
+    let daemon = Daemon::start(&["-j", "1"]).await;
+    let mut hopeless = Vec::new();
+    for seed in 0..50 {
+        let request = v1::GenerateRequest::new("15653", 1).with_steps(150..=160).with_seed(seed);
+        hopeless.push(daemon.client().await.generate(request).await.unwrap());
+    }
+    let mut client = daemon.client().await;
+    // This search is too large to stay short, so it needs a thread of its own.
+    assert!(solve(&mut client, winding(1501)).await.steps().is_some());
+    let small = client.generate(v1::GenerateRequest::new("jelly", 1)).await.unwrap();
+    assert_eq!(gather(small, |response| response.boards).await.unwrap().len(), 1);
+    assert!(daemon.metric("open_streams") >= 50.0, "a hopeless set ended first");
+    drop(hopeless);
+    daemon.wait_until_nothing_is_held().await;
 }

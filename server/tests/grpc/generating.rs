@@ -69,7 +69,11 @@ async fn generate_refuses_what_it_cannot_make() {
         (GenerateRequest::new("monkey", 100).with_size(1, 1), Code::FailedPrecondition),
     ] {
         let status = generate(&mut client, request).await.unwrap_err();
-        assert_eq!((status.code(), pushback(&status)), (code, -1), "{status}");
+        assert_eq!(
+            (status.code(), pushback(&status)),
+            (code, (code == Code::ResourceExhausted).then_some(-1)),
+            "{status}"
+        );
     }
 }
 
@@ -105,4 +109,20 @@ async fn draw_poses_a_board_or_shows_a_route() {
     }
     let both = request().with_moves("R").with_shortest_route();
     assert_eq!(client.draw(both).await.unwrap_err().code(), Code::InvalidArgument);
+}
+
+#[tokio::test]
+async fn generate_takes_a_split_a_larger_size_and_k() {
+    let daemon = Daemon::start(&[]).await;
+    let mut client = daemon.client().await;
+    let mut request = Request::new(3, 0);
+    (request.size, request.jumps) = (Some((210, 3)), Some(40..=40));
+    request.split = Some(puzzled_puzzles::Split::Test);
+    let expected = Generator::new("monkey".parse().unwrap(), request).unwrap();
+    let message = GenerateRequest::new("monkey", 3).with_size(210, 3).with_jumps(40..=40);
+    let boards = generate(&mut client, message.with_split(v1::Split::Test)).await.unwrap();
+    assert!(boards.iter().all(|board| board.text.starts_with("40\n3 210\n")));
+    assert!(boards.into_iter().map(|it| it.instance.unwrap().validate().unwrap().1).eq(expected));
+    let suite = generate(&mut client, GenerateRequest::suite("16173")).await.unwrap();
+    assert!(suite.iter().all(|board| !board.group.is_empty()));
 }

@@ -45,7 +45,7 @@ async fn each_size_limit_has_its_status_and_advice() {
     let daemon = Daemon::start(&flags.split(' ').collect::<Vec<_>>()).await;
     let mut client = daemon.client().await;
     let is_final = |refusal: tonic::Status, cause: &str| {
-        assert_eq!((refusal.code(), pushback(&refusal)), (Code::ResourceExhausted, -1));
+        assert_eq!((refusal.code(), pushback(&refusal)), (Code::ResourceExhausted, Some(-1)));
         assert!(
             refusal.message().contains(cause) && refusal.get_details_retry_info().is_none(),
             "{refusal}"
@@ -68,7 +68,9 @@ async fn each_size_limit_has_its_status_and_advice() {
     ] {
         assert!(refusal.message().contains("open streams"), "{refusal}");
         let advised = refusal.get_details_retry_info().unwrap().retry_delay.unwrap();
-        assert!(pushback(&refusal) > 0 && pushback(&refusal) == advised.as_millis() as i64);
+        assert!(
+            pushback(&refusal) > Some(0) && pushback(&refusal) == Some(advised.as_millis() as i64)
+        );
     }
     assert_eq!(solve(&mut client, track(2)).await.answer, "2");
     drop(open);
@@ -148,7 +150,7 @@ async fn a_large_result_of_a_small_request_is_refused_when_the_queue_is_full() {
         responses.push(connection.call("Solve", &[], request.clone()).await.await.unwrap());
     }
     let refusal = raw::read::<()>(responses.pop().unwrap()).await.unwrap_err();
-    assert!(refusal.code() == Code::ResourceExhausted && pushback(&refusal) > 0, "{refusal}");
+    assert!(refusal.code() == Code::ResourceExhausted && pushback(&refusal) > Some(0), "{refusal}");
     assert!(raw::read::<()>(responses.swap_remove(0)).await.is_ok());
 }
 
@@ -193,13 +195,14 @@ async fn a_stalled_call_gives_its_share_of_the_queue_back() {
 }
 
 #[tokio::test]
-async fn an_idle_stream_gives_up_a_large_buffer_when_the_queue_is_short() {
-    let daemon = Daemon::start(&["--stall-time", "2", "--max-queued", "2"]).await;
+async fn an_idle_stream_holds_nothing_of_its_requests() {
+    let daemon = Daemon::start(&[]).await;
     let large = chunk(vec![Instance::from_text("jelly", " ".repeat(600 << 10))]);
     let requests = iter([large]).chain(tokio_stream::pending());
-    let refusal = solve_stream(&mut daemon.client().await, requests).await.unwrap_err();
-    assert!(refusal.message().contains("idle") && pushback(&refusal) > 0, "{refusal}");
-    daemon.wait_for_log("idle stream").await;
+    let mut responses = daemon.client().await.solve_stream(requests).await.unwrap().into_inner();
+    responses.message().await.unwrap().unwrap();
+    until("the queue is empty", || daemon.metric("queued_bytes") == 0.0).await;
+    assert_eq!(daemon.metric("open_streams"), 1.0);
 }
 
 #[tokio::test]
@@ -213,21 +216,35 @@ async fn large_boards_take_turns_for_the_memory_to_decode_them() {
 }
 
 #[tokio::test]
-async fn the_large_requests_of_one_stream_count_as_one_buffer() {
-    let daemon = Daemon::start(&["--max-message", "3", "--max-queued", "4"]).await;
-    let padded = |kib: usize| {
-        chunk(vec![Instance::from_text("jelly", format!("2\n1 1\n1 -1{}", " ".repeat(kib << 10)))])
+async fn a_picture_or_a_claim_that_would_be_huge_is_refused_before_the_work() {
+    let daemon = Daemon::start(&[]).await;
+    let mut client = daemon.client().await;
+    let circle = Instance::snakes(100, [(7, 1)]);
+    let refuse_all = async {
+        for rolls in [200_000, 1_000_000, 2_000_000] {
+            let request = v1::DrawRequest::new(circle.clone()).with_moves("6 ".repeat(rolls));
+            let response = client.draw(request).await.unwrap().into_inner();
+            assert_eq!(response.failure.unwrap().code(), FailureCode::TooLarge, "{rolls}");
+        }
+        let request = v1::DrawRequest::new(track(160_000)).with_shortest_route();
+        let response = client.draw(request).await.unwrap().into_inner();
+        assert_eq!(response.failure.unwrap().code(), FailureCode::TooLarge);
+        let claim = v1::VerifyRequest::new(circle.clone()).with_moves("6 ".repeat(1 << 20));
+        let result = client.verify(claim).await.unwrap().into_inner().result.unwrap();
+        assert_eq!(failure_code(&result), Some(FailureCode::TooLarge));
     };
-    // A call that has the daemon to itself is never refused, so another holds some of the queue.
-    let mut other = daemon.client().await;
-    let (sender, receiver) = tokio::sync::mpsc::channel(1);
-    sender.send(padded(600)).await.unwrap();
-    let mut open = other.solve_stream(ReceiverStream::new(receiver)).await.unwrap().into_inner();
-    open.message().await.unwrap().unwrap();
+    let peak = daemon.peak_memory_during(refuse_all).await;
+    assert!(peak < 150, "{peak} MiB");
+}
 
-    let requests = iter([2000, 2000, 1900, 1, 2500].map(padded));
-    let results = solve_stream(&mut daemon.client().await, requests).await.unwrap();
-    assert_eq!(results.iter().map(|result| result.steps()).collect::<Vec<_>>(), [Some(2); 5]);
-    drop(sender);
-    daemon.wait_until_nothing_is_held().await;
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_default_limits_fit_the_memory_that_the_process_may_use() {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -v 2097152; exec "$0" --help"#, env!("CARGO_BIN_EXE_puzzled")]);
+    let help = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+    let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    for limit in ["TOTAL_SEARCH_MEMORY=] [default: 768]", "MAX_QUEUED=] [default: 128]"] {
+        assert!(help.contains(limit), "{help}");
+    }
 }

@@ -7,9 +7,12 @@ mod fairness;
 mod generating;
 mod limits;
 mod operating;
+mod other_callers;
+mod playing;
 mod protocol;
 mod raw;
 #[cfg(unix)]
 mod restarting;
 mod solving;
 mod support;
+mod web;

@@ -33,27 +33,124 @@ async fn every_solver_rpc_needs_the_token_and_health_does_not() {
             client.verify_stream(iter([])).await.err(),
             client.generate(v1::GenerateRequest::new("jelly", 1)).await.err(),
             client.draw(v1::DrawRequest::new(track(1))).await.err(),
+            client.play(v1::PlayRequest::new(track(1))).await.err(),
             client.get_info(v1::GetInfoRequest::default()).await.err(),
         ];
         let refusals = errors.map(|error| error.map(|status| (status.code(), pushback(&status))));
-        let expected = (header != Some("Bearer s3cret")).then_some((Code::Unauthenticated, -1));
-        assert_eq!(refusals, [expected; 9], "{header:?}");
+        let expected = (header != Some("Bearer s3cret")).then_some((Code::Unauthenticated, None));
+        assert_eq!(refusals, [expected; 10], "{header:?}");
     }
     HealthClient::new(daemon.channel().await).check(HealthCheckRequest::default()).await.unwrap();
-    until("every call is logged", || daemon.log().matches("finished").count() == 45).await;
+    until("every call is logged", || daemon.log().matches("finished").count() == 50).await;
     let log = daemon.log();
     assert!(!log.contains("s3cre") && log.lines().all(|line| line.starts_with('{')), "{log}");
     assert!(log.contains(r#""method":"/puzzle.v1.SolverService/Verify""#), "{log}");
 }
 
 #[tokio::test]
-async fn listening_beyond_loopback_with_no_token_warns() {
-    let public = Daemon::start(&["--listen", "0.0.0.0:0"]).await;
-    public.wait_for_log("beyond loopback with no token").await;
-    let private = Daemon::start(&[]).await;
-    solve(&mut private.client().await, track(1)).await;
-    private.wait_for_log("finished").await;
-    assert!(!private.log().contains("loopback"));
+async fn listening_beyond_loopback_needs_a_token_or_consent() {
+    let said = complaint(&["--listen", "0.0.0.0:0"]);
+    assert!(said.contains("--allow-anonymous") && !said.contains("listening on"), "{said}");
+    let token = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&token, "s3cret").unwrap();
+    for flags in [&["--allow-anonymous"][..], &["--token-file", token.path().to_str().unwrap()]] {
+        let daemon = Daemon::start(&[&["--listen", "0.0.0.0:0"], flags].concat()).await;
+        let address = daemon.address.replace("0.0.0.0", "127.0.0.1");
+        assert_eq!(http(&address, "GET /healthz", &[], b"").status, 200);
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sighup_reads_the_tokens_again_and_a_bad_file_keeps_the_old_ones() {
+    let tokens = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&tokens, "old\r\n\r\nkept\r\n").unwrap();
+    let daemon = Daemon::start(&["--token-file", tokens.path().to_str().unwrap()]).await;
+    let accepted = || {
+        ["old", "kept", "new", ""].map(|token| {
+            let header = format!("authorization: Bearer {token}");
+            post_json(&daemon.address, "GetInfo", &[&header], "{}").status == 200
+        })
+    };
+    assert_eq!(accepted(), [true, true, false, false]);
+    for (text, words) in [("kept\nnew", "reloaded the tokens"), ("\n", "keeping the old tokens")] {
+        std::fs::write(&tokens, text).unwrap();
+        daemon.process.signal(rustix::process::Signal::HUP);
+        daemon.wait_for_log(words).await;
+        assert_eq!(accepted(), [false, true, true, false]);
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sighup_reads_the_certificate_again() {
+    use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["chain.pem", "key.pem"].map(|name| folder.path().join(name).display().to_string());
+    let issue = || {
+        let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+        std::fs::write(&paths[0], identity.cert.pem()).unwrap();
+        std::fs::write(&paths[1], identity.signing_key.serialize_pem()).unwrap();
+        identity.cert.pem()
+    };
+    let old = issue();
+    let daemon = Daemon::start(&["--tls-cert", &paths[0], "--tls-key", &paths[1]]).await;
+    let is_served = async |pem: &str| {
+        let tls = ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem));
+        let endpoint = Endpoint::from_shared(format!("https://{}", daemon.address)).unwrap();
+        endpoint.tls_config(tls.domain_name("localhost")).unwrap().connect().await.is_ok()
+    };
+    let new = issue();
+    assert!(is_served(&old).await && !is_served(&new).await);
+    for words in ["reloaded the certificate", "keeping the old certificate"] {
+        daemon.process.signal(rustix::process::Signal::HUP);
+        daemon.wait_for_log(words).await;
+        assert!(is_served(&new).await && !is_served(&old).await);
+        std::fs::write(&paths[1], "half written").unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_watch_of_an_unknown_service_says_so_and_stays_open() {
+    let daemon = Daemon::start(&[]).await;
+    let mut health = HealthClient::new(daemon.channel().await);
+    let other = || HealthCheckRequest { service: "other".into() };
+    assert_eq!(health.check(other()).await.unwrap_err().code(), Code::NotFound);
+    let mut request = Request::new(other());
+    request.set_timeout(std::time::Duration::from_secs(1));
+    let mut watch = health.watch(request).await.unwrap().into_inner();
+    assert_eq!(watch.message().await.unwrap().unwrap().status().as_str_name(), "SERVICE_UNKNOWN");
+    assert_eq!(watch.message().await.unwrap_err().code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
+async fn the_metrics_come_in_the_format_that_is_accepted() {
+    let daemon = Daemon::start(&[]).await;
+    let claim = v1::VerifyRequest::new(track(2)).with_answer("3");
+    daemon.client().await.verify(claim).await.unwrap();
+    let verdicts =
+        |name| daemon.metric(&format!(r#"verdicts_total{{puzzle="snakes",verdict="{name}"}}"#));
+    assert_eq!((verdicts("wrong"), verdicts("optimal")), (1.0, 0.0));
+    assert_eq!(
+        daemon.metric(&format!(r#"build_info{{version="{}"}}"#, env!("CARGO_PKG_VERSION"))),
+        1.0
+    );
+    for (accept, kind, counter) in [
+        ("accept: */*", "text/plain; version=0.0.4", "# TYPE process_cpu_seconds_total counter"),
+        (
+            "accept: application/openmetrics-text",
+            "application/openmetrics",
+            "# TYPE process_cpu_seconds counter",
+        ),
+    ] {
+        let reply = http(daemon.metrics_address(), "GET /metrics", &[accept], b"");
+        let page = reply.text();
+        assert!(reply.header("content-type").unwrap().starts_with(kind));
+        assert!(
+            page.contains(counter) && page.contains("\nprocess_resident_memory_bytes "),
+            "{page}"
+        );
+    }
 }
 
 #[tokio::test]
@@ -68,6 +165,19 @@ async fn the_callers_trace_ids_are_logged() {
     daemon.wait_for_log(&format!(r#""traceparent":"{trace}""#)).await;
     let log = daemon.log();
     assert!(log.contains(r#""request_id":"a \"quoted\" idxxx"#) && log.len() < 1000, "{log}");
+
+    let zeros = trace.replace("0123456789abcdef", "0000000000000000");
+    for invalid in [
+        "junk",
+        &zeros,
+        &trace.to_uppercase(),
+        &format!("{trace}-more"),
+        &format!("ff{}", &trace[2..]),
+    ] {
+        post_json(&daemon.address, "GetInfo", &[&format!("traceparent: {invalid}")], "{}");
+    }
+    until("all are logged", || daemon.log().matches("finished").count() == 6).await;
+    assert_eq!(daemon.log().matches("traceparent").count(), 1);
 }
 
 #[tokio::test]

@@ -17,8 +17,8 @@ async fn a_request_that_is_not_grpc_gets_415() {
     let daemon = Daemon::start(&[]).await;
     let mut connection = Connection::open(&daemon, 1 << 16).await;
     for (content_type, expected) in [
-        ("application/json", 415),
-        ("application/grpc-web", 415),
+        ("text/plain", 415),
+        ("application/grpc+json", 415),
         ("", 415),
         ("application/grpc+proto", 200),
     ] {
@@ -76,10 +76,15 @@ async fn every_member_of_a_gzip_message_is_read_and_broken_framing_is_refused() 
         ("identity", raw::framed(true, &both), Code::Internal),
         ("snappy", raw::framed(true, &both), Code::Unimplemented),
         ("identity", raw::framed(false, &both).slice(..9), Code::Internal),
+        (
+            "identity",
+            [raw::framed(false, b""), raw::framed(false, b"")].concat().into(),
+            Code::Internal,
+        ),
         ("identity", raw::framed(false, b"\x0A\x7F"), Code::InvalidArgument),
     ] {
         let status = call(encoding, body).await.unwrap_err();
-        assert_eq!((status.code(), pushback(&status)), (code, -1), "{encoding}: {status}");
+        assert_eq!((status.code(), pushback(&status)), (code, None), "{encoding}: {status}");
     }
     daemon.wait_until_nothing_is_held().await;
 }

@@ -1,22 +1,9 @@
 //! Rolling restarts of two daemons under a steady load from grpcio, directly and through nginx.
 
 use crate::support::*;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
-
-/// Says so if an outside program is missing. CI must have everything.
-fn has(program: &str, arguments: &[&str]) -> bool {
-    let output = Command::new(program).args(arguments).output();
-    let is_there = output.is_ok_and(|output| output.status.success());
-    if !is_there {
-        let missing = format!("`{program} {}` does not work", arguments.join(" "));
-        assert!(std::env::var_os("PUZZLE_TEST_NO_SKIP").is_none(), "{missing}");
-        // The test harness would swallow `eprintln!`.
-        _ = writeln!(std::io::stderr(), "skipped a rolling restart: {missing}");
-    }
-    is_there
-}
 
 fn has_grpcio() -> bool {
     has("python3", &["-c", "import grpc"])

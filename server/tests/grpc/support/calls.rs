@@ -81,7 +81,7 @@ pub fn failure_code(result: &SolveResult) -> Option<v1::FailureCode> {
     result.failure().map(v1::Failure::code)
 }
 
-/// The advised pause in milliseconds, or -1 for a final status.
-pub fn pushback(status: &Status) -> i64 {
-    status.metadata().get("grpc-retry-pushback-ms").unwrap().to_str().unwrap().parse().unwrap()
+/// The advised pause in milliseconds, or -1 if a retry is advised against.
+pub fn pushback(status: &Status) -> Option<i64> {
+    Some(status.metadata().get("grpc-retry-pushback-ms")?.to_str().unwrap().parse().unwrap())
 }

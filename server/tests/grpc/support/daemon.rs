@@ -1,7 +1,8 @@
 //! A daemon in a process of its own, and what can be seen of it from outside.
 
 use super::calls::Client;
-use std::io::{Read, Write};
+use super::http::http;
+use std::io::Write;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -19,6 +20,23 @@ pub async fn until(what: &str, mut is_done: impl FnMut() -> bool) {
     }
 }
 
+/// Says that a test is skipped for want of something from outside. CI must have everything.
+pub fn skip(missing: &str) {
+    assert!(std::env::var_os("PUZZLE_TEST_NO_SKIP").is_none(), "{missing} is missing");
+    // The test harness would swallow `eprintln!`.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is missing");
+}
+
+pub fn has(program: &str, arguments: &[&str]) -> bool {
+    let output = Command::new(program).args(arguments).output();
+    let is_there = output.is_ok_and(|output| output.status.success());
+    if !is_there {
+        skip(&format!("`{program} {}`", arguments.join(" ")));
+    }
+    is_there
+}
+
 /// A process that is killed when this is dropped.
 pub struct Running(pub Child);
 
@@ -30,8 +48,12 @@ impl Running {
 
     #[cfg(unix)]
     pub fn terminate(&self) {
-        use rustix::process::{Pid, Signal, kill_process};
-        kill_process(Pid::from_child(&self.0), Signal::TERM).unwrap();
+        self.signal(rustix::process::Signal::TERM);
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
     }
 }
 
@@ -107,10 +129,7 @@ impl Daemon {
 
     /// The value of a series, which must exist.
     pub fn metric(&self, name: &str) -> f64 {
-        let mut socket = std::net::TcpStream::connect(&self.metrics_address).unwrap();
-        socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        let mut page = String::new();
-        socket.read_to_string(&mut page).unwrap();
+        let page = http(&self.metrics_address, "GET /metrics", &[], b"").text();
         let start = format!("puzzled_{name} ");
         let value = page.lines().find_map(|line| line.strip_prefix(&start));
         value.unwrap_or_else(|| panic!("there is no metric {name} in {page}")).parse().unwrap()
@@ -128,7 +147,6 @@ impl Daemon {
     }
 
     /// The CPU time that it has used, on all threads.
-    #[allow(dead_code, reason = "only the benchmark uses it")]
     pub fn cpu_time(&self) -> Duration {
         usage_of(self.process.0.id(), &mut System::new()).1
     }

@@ -1,8 +1,10 @@
 //! The daemon's flags.
 
-use clap::builder::RangedU64ValueParser;
+use crate::engine::limits::ServerLimits;
+use crate::http::origins::Origin;
+use crate::server::Server;
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use clap::{Args, Parser, ValueEnum};
-use puzzled::{Server, ServerLimits};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -14,7 +16,7 @@ use std::time::Duration;
 #[command(
     name = "puzzled",
     version,
-    after_help = "Example:\n  puzzled --listen 127.0.0.1:50051 --metrics 127.0.0.1:9464\n\nLogs go to standard error, filtered by RUST_LOG."
+    after_help = "Example:\n  puzzled --listen 127.0.0.1:50051 --metrics 127.0.0.1:9464\n\nLogs go to standard error, filtered by RUST_LOG. SIGHUP reads the tokens and the certificate again."
 )]
 pub struct Flags {
     /// Where to listen: HOST:PORT or unix:PATH
@@ -32,16 +34,22 @@ pub struct Flags {
     /// The private key for TLS, in PEM
     #[arg(long, env = "PUZZLED_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     pub tls_key: Option<PathBuf>,
-    /// Require the bearer token in this file for every call but health checks
+    /// Require one of the bearer tokens in this file, one a line, for all but health checks
     #[arg(long, env = "PUZZLED_TOKEN_FILE", value_name = "FILE")]
     pub token_file: Option<PathBuf>,
+    /// Listen beyond loopback with no token, so that anyone who can connect can call
+    #[arg(long, env = "PUZZLED_ALLOW_ANONYMOUS", value_parser = BoolishValueParser::new())]
+    pub allow_anonymous: bool,
+    /// Let web pages from this origin call, such as https://example.com; may be repeated
+    #[arg(long, env = "PUZZLED_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    pub allow_origin: Vec<Origin>,
     /// The format of the log
     #[arg(long, env = "PUZZLED_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     pub log_format: LogFormat,
     /// How long accepted calls may take to finish after SIGTERM
     #[arg(long, env = "PUZZLED_DRAIN_TIME", value_name = "SECONDS", default_value_t = Seconds(Server::DEFAULT_DRAIN_TIME))]
     pub drain_time: Seconds,
-    #[command(flatten, next_help_heading = "Limits")]
+    #[command(flatten, next_help_heading = "Limits, with defaults that fit the memory here")]
     pub limits: LimitFlags,
 }
 
@@ -97,18 +105,18 @@ pub struct LimitFlags {
 
 impl From<LimitFlags> for ServerLimits {
     fn from(flags: LimitFlags) -> Self {
-        let mut limits = Self::default();
-        limits.max_message = flags.max_message.0;
-        limits.max_instances = flags.max_instances;
-        limits.max_id_bytes = flags.max_id_bytes;
-        limits.max_streams = flags.max_streams;
-        limits.max_connections = flags.max_connections;
-        limits.max_queued = flags.max_queued.0;
-        limits.stall_time = flags.stall_time.0;
-        limits.instance_time = flags.instance_time.0;
-        limits.search_memory = flags.search_memory.0;
-        limits.total_search_memory = flags.total_search_memory.0;
-        limits
+        Self {
+            max_message: flags.max_message.0,
+            max_instances: flags.max_instances,
+            max_id_bytes: flags.max_id_bytes,
+            max_streams: flags.max_streams,
+            max_connections: flags.max_connections,
+            max_queued: flags.max_queued.0,
+            stall_time: flags.stall_time.0,
+            instance_time: flags.instance_time.0,
+            search_memory: flags.search_memory.0,
+            total_search_memory: flags.total_search_memory.0,
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! Writes results and grades, byte for byte as prost would.
 
 use super::fields::{bytes_size, message_size, number_size, put_bytes, put_number, start_message};
-use crate::convert::puzzles::typed_moves;
-use crate::v1;
 use prost::Message;
+use puzzled_puzzles::internal::numbers_of_route;
 use puzzled_puzzles::{Answer, Grade, Judge};
+use puzzled_wire::internal::PUZZLE_FIELDS;
+use puzzled_wire::v1;
 
 const CACHE_SLOTS: usize = 64;
 /// The longest ending that is cached. Only one with a route or a very long answer is longer.
@@ -147,7 +148,9 @@ impl ResultEncoder {
                 put_number(out, 1, steps);
             }
             (Some(steps), Some(route)) => {
-                let field = typed_moves(judge, route, &mut self.moves);
+                let field = PUZZLE_FIELDS.iter().find(|it| it.1 == judge.puzzle()).map(|it| it.0);
+                self.moves.clear();
+                numbers_of_route(judge, route, &mut self.moves);
                 let list_size = bytes_size(&self.moves);
                 let moves_size =
                     bytes_size(route.as_bytes()) + field.map_or(0, |_| message_size(list_size));

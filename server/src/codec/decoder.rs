@@ -2,19 +2,21 @@
 
 use super::fields::{Fields, Value};
 use super::typed::{self, Scratch};
-use crate::v1::{self, Options, instance::Puzzle};
 use prost::Message;
-use puzzled_puzzles::{Batch, BatchBuilder, Failure, FailureCode, Judge};
+use puzzled_puzzles::{Batch, BatchBuilder, Failure, FailureCode, Instance, Judge, Supervisor};
+use puzzled_wire::v1::{self, Options, instance::Puzzle};
 
 /// The most numbers in one typed message: the cells of the largest board, and room for the rest.
 const MAX_VALUES: usize = 4096 * 4096 + 4096;
+/// A longer text is read in a way that can be stopped.
+const LONG_TEXT: usize = 1 << 20;
 const ID_FIELD: u32 = 1;
 const JUDGE_FIELD: u32 = 2;
 const TEXT_FIELD: u32 = 3;
 
 /// Consecutive instances that are treated alike.
 #[derive(Debug)]
-pub enum Run {
+pub enum Segment {
     /// Valid boards of one judge, and how to solve them.
     Boards(Batch, Options),
     /// One instance that cannot be solved.
@@ -31,7 +33,7 @@ pub struct Refused {
 /// The instances that a [`Decoder`] was given, in order.
 #[derive(Debug, Default)]
 pub struct Decoded {
-    pub runs: Vec<Run>,
+    pub segments: Vec<Segment>,
     ids: Vec<u8>,
     /// Where each id ends in `ids`. Instances after the last one with an id have no entry.
     id_ends: Vec<usize>,
@@ -47,18 +49,19 @@ impl Decoded {
     }
 }
 
-#[derive(Debug)]
 pub struct Decoder<'a> {
     max_id_bytes: usize,
+    /// Can stop the reading of a long text.
+    supervisor: &'a dyn Supervisor,
     count: usize,
     decoded: Decoded,
-    open_run: Option<OpenRun<'a>>,
+    open_segment: Option<OpenSegment<'a>>,
     scratch: Scratch,
 }
 
-/// The run that boards are being added to.
+/// The segment that boards are being added to.
 #[derive(Debug)]
-struct OpenRun<'a> {
+struct OpenSegment<'a> {
     /// What the last instance on the fast path had as its judge and its board's field. Another
     /// with the same needs no look-up.
     key: (&'a [u8], u32),
@@ -68,12 +71,13 @@ struct OpenRun<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(max_id_bytes: usize) -> Self {
+    pub fn new(max_id_bytes: usize, supervisor: &'a dyn Supervisor) -> Self {
         Self {
             max_id_bytes,
+            supervisor,
             count: 0,
             decoded: Decoded::default(),
-            open_run: None,
+            open_segment: None,
             scratch: Scratch::default(),
         }
     }
@@ -93,11 +97,9 @@ impl<'a> Decoder<'a> {
         self.end_instance(&[]);
     }
 
-    /// Returns the instances that were added since the last call.
-    pub fn take(&mut self) -> Decoded {
-        self.close_run();
-        self.count = 0;
-        std::mem::take(&mut self.decoded)
+    pub fn finish(mut self) -> Decoded {
+        self.close_segment();
+        self.decoded
     }
 
     /// Returns the id. On `None`, nothing was added.
@@ -126,30 +128,30 @@ impl<'a> Decoder<'a> {
         let (field, board) = board?;
         let key = (judge.unwrap_or_default(), field);
         // A loop is quicker than a call of `memcmp` for a name of a few bytes.
-        let is_open = self.open_run.as_ref().is_some_and(|run| {
-            run.key.1 == field && run.key.0.iter().eq(key.0) && run.options == *options
+        let is_open = self.open_segment.as_ref().is_some_and(|segment| {
+            segment.key.1 == field && segment.key.0.iter().eq(key.0) && segment.options == *options
         });
         if !is_open {
-            self.open_run_for(key, options)?;
+            self.open_segment_for(key, options)?;
         }
-        let run = self.open_run.as_mut()?;
+        let segment = self.open_segment.as_mut()?;
         if field != TEXT_FIELD {
-            run.builder.push(typed::board(field, board, &mut self.scratch)?).ok()?;
-        } else if !is_utf8(board) {
+            segment.builder.push(typed::board(field, board, &mut self.scratch)?).ok()?;
+        } else if board.len() > LONG_TEXT || !is_utf8(board) {
             return None;
-        } else if let Err(error) = run.builder.push_text(board) {
-            let judge = run.judge;
+        } else if let Err(error) = segment.builder.push_text(board) {
+            let judge = segment.judge;
             self.refuse(Some(judge), error.into());
         }
         Some(id)
     }
 
-    fn open_run_for(&mut self, key: (&'a [u8], u32), options: &Options) -> Option<()> {
+    fn open_segment_for(&mut self, key: (&'a [u8], u32), options: &Options) -> Option<()> {
         let name = match key {
             ([], field) => typed::puzzle_in(field)?,
             (name, _) => str::from_utf8(name).ok()?,
         };
-        self.run_for(name.parse().ok()?, options).key = key;
+        self.segment_for(name.parse().ok()?, options).key = key;
         Some(())
     }
 
@@ -177,19 +179,19 @@ impl<'a> Decoder<'a> {
         message: &v1::Instance,
         options: &Options,
     ) -> Result<(), v1::Failure> {
-        let builder = &mut self.run_for(message.named_judge()?, options).builder;
-        match &message.puzzle {
-            Some(Puzzle::Text(text)) => builder.push_text(text.as_bytes())?,
-            _ => builder.push(message.validate()?.1)?,
-        }
-        Ok(())
+        let (judge, board) = validate(message, self.supervisor)?;
+        Ok(self.segment_for(judge, options).builder.push(board)?)
     }
 
-    fn run_for(&mut self, judge: Judge, options: &Options) -> &mut OpenRun<'a> {
-        if self.open_run.as_ref().is_some_and(|run| run.judge != judge || run.options != *options) {
-            self.close_run();
+    fn segment_for(&mut self, judge: Judge, options: &Options) -> &mut OpenSegment<'a> {
+        if self
+            .open_segment
+            .as_ref()
+            .is_some_and(|segment| segment.judge != judge || segment.options != *options)
+        {
+            self.close_segment();
         }
-        self.open_run.get_or_insert_with(|| OpenRun {
+        self.open_segment.get_or_insert_with(|| OpenSegment {
             key: (&[], 0),
             judge,
             options: *options,
@@ -197,15 +199,17 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn close_run(&mut self) {
-        if let Some(run) = self.open_run.take().filter(|run| !run.builder.is_empty()) {
-            self.decoded.runs.push(Run::Boards(run.builder.finish(), run.options));
+    fn close_segment(&mut self) {
+        if let Some(segment) =
+            self.open_segment.take().filter(|segment| !segment.builder.is_empty())
+        {
+            self.decoded.segments.push(Segment::Boards(segment.builder.finish(), segment.options));
         }
     }
 
     fn refuse(&mut self, judge: Option<Judge>, failure: v1::Failure) {
-        self.close_run();
-        self.decoded.runs.push(Run::Refused(Refused { judge, failure }));
+        self.close_segment();
+        self.decoded.segments.push(Segment::Refused(Refused { judge, failure }));
     }
 
     #[inline(always)]
@@ -242,13 +246,19 @@ fn readable_id(instance: &[u8]) -> &[u8] {
     if is_utf8(id) { id } else { &[] }
 }
 
-/// Decodes an encoded `Moves`.
-pub fn decode_moves(moves: &[u8]) -> Result<v1::Moves, Failure> {
-    decode_bounded(moves)
+/// As [`v1::Instance::validate`], but an error in a text has its line, and `supervisor` can stop it.
+pub fn validate(
+    message: &v1::Instance,
+    supervisor: &dyn Supervisor,
+) -> Result<(Judge, Instance), v1::Failure> {
+    let Some(Puzzle::Text(text)) = &message.puzzle else { return Ok(message.validate()?) };
+    let judge = message.named_judge()?;
+    supervisor.may_continue(true);
+    Ok((judge, judge.read(text.as_bytes())?))
 }
 
 /// Decodes an `Instance` or `Moves`, in at most eight times the memory of the largest board's cells.
-fn decode_bounded<M: Message + Default>(message: &[u8]) -> Result<M, Failure> {
+pub fn decode_bounded<M: Message + Default>(message: &[u8]) -> Result<M, Failure> {
     if message.len() > MAX_VALUES && typed_values(message) > MAX_VALUES {
         let cause = "the message holds more values than the largest board";
         return Err(Failure::new(FailureCode::TooLarge, cause));

@@ -1,12 +1,14 @@
 //! Random encodings of random requests, read by the fast codec and by prost.
 
+mod reference;
+
 use super::fields::{Fields, Value, start_message};
-use super::reference::check_against_prost;
-use super::request::{ListError, SolveRequest, scan_list};
-use crate::v1::{self, Instance, Options};
+use super::request::{Claim, ListError, scan_list};
 use fastrand::Rng;
 use prost::Message;
 use puzzled_puzzles::Judge;
+use puzzled_wire::v1::{self, Instance, Options};
+use reference::check_against_prost;
 
 fn random_instance(rng: &mut Rng) -> Instance {
     let mut instance = match rng.u8(..4) {
@@ -151,7 +153,7 @@ fn an_instance_in_two_parts_is_merged() {
     let board = Instance::jelly(1, [-1]);
     let parts = [board.clone(), Instance::default().with_id("late")];
     let request = parts.map(|part| v1::SolveRequest::new(part).encode_to_vec()).concat();
-    let merged = SolveRequest::parse(&request).unwrap().instance.unwrap();
+    let merged = Claim::parse(&request).unwrap().instance.unwrap();
     assert_eq!(Instance::decode(&*merged).unwrap(), board.with_id("late"));
 }
 

@@ -1,7 +1,7 @@
 //! The log on standard error. A thread of its own writes it, and lines that it cannot write in time
 //! are dropped, so a reader that stops cannot stop the daemon.
 
-use crate::flags::LogFormat;
+use super::flags::LogFormat;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -38,10 +38,11 @@ impl Log {
             .with_target(false)
             .with_ansi(has_colour)
             .log_internal_errors(false);
-        match format {
-            LogFormat::Text => logger.init(),
-            LogFormat::Json => logger.json().with_span_list(false).init(),
-        }
+        // This fails only if the host program has a log of its own, which then gets the lines.
+        _ = match format {
+            LogFormat::Text => logger.try_init(),
+            LogFormat::Json => logger.json().with_span_list(false).try_init(),
+        };
         // The default hook writes to standard error itself, and could block a worker.
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
         Self { writer, dropped }

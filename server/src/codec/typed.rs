@@ -1,11 +1,12 @@
 //! The fast path from an encoded typed board to a validated one.
 //!
 //! It gives up, with `None`, on a board that is invalid, has numbers above a byte, or has a list
-//! in several parts. prost then decodes that board, and so every error message has one source.
+//! in several parts, and on any puzzle that it does not know. prost then decodes that board, and so
+//! every error message has one source.
 
 use super::fields::{Fields, Value};
-use crate::convert::puzzles::squares_or_usual;
 use puzzled_puzzles::{Instance, jelly, marbles, monkey, snakes};
+use puzzled_wire::internal::{PUZZLE_FIELDS, squares_or_usual};
 
 /// Memory that is reused from board to board.
 #[derive(Debug, Default)]
@@ -17,13 +18,7 @@ pub(super) struct Scratch {
 /// The puzzle of a board that is in this field of an `Instance`.
 #[inline(always)]
 pub(super) fn puzzle_in(field: u32) -> Option<&'static str> {
-    match field {
-        4 => Some("jelly"),
-        5 => Some("monkey"),
-        6 => Some("snakes"),
-        7 => Some("marbles"),
-        _ => None,
-    }
+    PUZZLE_FIELDS.iter().find(|known| u32::from(known.0) == field).map(|known| known.1)
 }
 
 /// The board in this field of an `Instance`.

@@ -1,8 +1,8 @@
-//! The outer layer of each request, with its instances left encoded.
+//! The outer layer of a list or a claim, with its instances left encoded.
 
 use super::fields::{Fields, Malformed, Value};
-use crate::v1::Options;
 use prost::Message;
+use puzzled_wire::v1::Options;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -104,44 +104,11 @@ impl<'a> Iterator for Entries<'a> {
 /// The encoding of a singular message field, if it is set.
 type Encoded<'a> = Option<Cow<'a, [u8]>>;
 
-/// A `SolveRequest`.
-#[derive(Debug, Default)]
-pub struct SolveRequest<'a> {
-    pub instance: Encoded<'a>,
-    pub options: Option<Options>,
-}
-
-impl<'a> SolveRequest<'a> {
-    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
-        Self::parse_with(request, |_| Ok(()))
-    }
-
-    /// Reads the two fields that every request about one board has, and passes on the others.
-    #[inline(always)]
-    fn parse_with(
-        request: &'a [u8],
-        mut other_field: impl FnMut((u32, Value<'a>)) -> Result<(), Malformed>,
-    ) -> Result<Self, Malformed> {
-        let mut parsed = Self::default();
-        let mut fields = Fields(request);
-        while let Some(field) = fields.next()? {
-            match field {
-                (1, Value::Delimited(part)) => merge(&mut parsed.instance, part)?,
-                (2, Value::Delimited(part)) => {
-                    merge_options(parsed.options.get_or_insert_default(), part)?;
-                }
-                (1 | 2, _) => return Err(Malformed),
-                _ => other_field(field)?,
-            }
-        }
-        Ok(parsed)
-    }
-}
-
 /// A `VerifyRequest`.
 #[derive(Debug, Default)]
 pub struct Claim<'a> {
-    pub board: SolveRequest<'a>,
+    pub instance: Encoded<'a>,
+    pub options: Option<Options>,
     pub answer: Option<&'a str>,
     pub moves: Encoded<'a>,
     pub as_judge: bool,
@@ -150,47 +117,24 @@ pub struct Claim<'a> {
 impl<'a> Claim<'a> {
     #[inline(always)]
     pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
-        let mut answer = None;
-        let mut moves = None;
-        let mut as_judge = false;
-        let board = SolveRequest::parse_with(request, |field| {
+        let mut claim = Self::default();
+        let mut fields = Fields(request);
+        while let Some(field) = fields.next()? {
             match field {
-                (3, Value::Delimited(text)) => {
-                    answer = Some(str::from_utf8(text).map_err(|_| Malformed)?);
+                (1, Value::Delimited(part)) => merge(&mut claim.instance, part)?,
+                (2, Value::Delimited(part)) => {
+                    merge_options(claim.options.get_or_insert_default(), part)?;
                 }
-                (4, Value::Delimited(part)) => merge(&mut moves, part)?,
-                (5, Value::Varint(flag)) => as_judge = flag != 0,
-                (3..=5, _) => return Err(Malformed),
+                (3, Value::Delimited(text)) => {
+                    claim.answer = Some(str::from_utf8(text).map_err(|_| Malformed)?);
+                }
+                (4, Value::Delimited(part)) => merge(&mut claim.moves, part)?,
+                (5, Value::Varint(flag)) => claim.as_judge = flag != 0,
+                (1..=5, _) => return Err(Malformed),
                 _ => {}
             }
-            Ok(())
-        })?;
-        Ok(Self { board, answer, moves, as_judge })
-    }
-}
-
-/// A `DrawRequest`.
-#[derive(Debug)]
-pub struct DrawRequest<'a> {
-    pub board: SolveRequest<'a>,
-    pub moves: Encoded<'a>,
-    pub shortest_route: bool,
-}
-
-impl<'a> DrawRequest<'a> {
-    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
-        let mut moves = None;
-        let mut shortest_route = false;
-        let board = SolveRequest::parse_with(request, |field| {
-            match field {
-                (3, Value::Delimited(part)) => merge(&mut moves, part)?,
-                (4, Value::Varint(flag)) => shortest_route = flag != 0,
-                (3 | 4, _) => return Err(Malformed),
-                _ => {}
-            }
-            Ok(())
-        })?;
-        Ok(Self { board, moves, shortest_route })
+        }
+        Ok(claim)
     }
 }
 

@@ -1,18 +1,23 @@
-//! The signals that make the daemon drain.
+//! The signals that make the daemon drain, or read its files again.
 
 use std::io;
 
-/// Starts to listen at once. The future completes at SIGTERM or SIGINT.
+/// Starts to listen at once. The future completes at SIGTERM or SIGINT, and until then it calls
+/// `reload` at each SIGHUP.
 #[cfg(unix)]
-pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn until_shutdown(reload: impl Fn()) -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = signal(SignalKind::hangup())?;
     Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
+        loop {
+            tokio::select! {
+                _ = terminate.recv() => return,
+                _ = interrupt.recv() => return,
+                _ = hangup.recv() => reload(),
+            }
         }
     })
 }
@@ -20,7 +25,7 @@ pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
 /// Starts to listen at once. The future completes at Ctrl-C or Ctrl-Break, or when the console
 /// closes or the system shuts down.
 #[cfg(windows)]
-pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn until_shutdown(_reload: impl Fn()) -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
 
     let mut interrupt = ctrl_c()?;

@@ -1,12 +1,13 @@
 //! Compares the fast codec with prost, for the tests and the fuzzer.
 
-use super::decoder::{Decoder, Run, decode_moves};
-use super::encoder::{Outcome, ResultEncoder};
-use super::request::{Claim, DrawRequest, Entries, SolveRequest, scan_list};
-use crate::v1::{self, Options};
+use crate::codec::decoder::{Decoder, Segment, decode_bounded};
+use crate::codec::encoder::{Outcome, ResultEncoder};
+use crate::codec::request::{Claim, Entries, scan_list};
 use prost::Message;
 use prost::bytes::Bytes;
+use puzzled_puzzles::internal::SearchMemory;
 use puzzled_puzzles::{Batch, Detail, Instance, Judge, Limits, Solver};
+use puzzled_wire::v1::{self, Options};
 
 const MAX_ID_BYTES: usize = 16;
 /// Small enough that no board takes long.
@@ -27,7 +28,7 @@ struct EncodedList {
 ///
 /// If the fast codec and prost differ.
 pub fn check_against_prost(request: &[u8]) -> Vec<(Judge, Instance)> {
-    check_single_requests(request);
+    check_claim(request);
     let list = scan_list(request, usize::MAX);
     let Ok(expected) = EncodedList::decode(request) else {
         assert!(list.is_err(), "only prost refuses the list");
@@ -44,34 +45,17 @@ pub fn check_against_prost(request: &[u8]) -> Vec<(Judge, Instance)> {
     check_instances(&entries, &list.options)
 }
 
-fn check_single_requests(request: &[u8]) {
-    fn message<M: Message + Default>(encoded: Option<&[u8]>) -> Option<Option<M>> {
-        encoded.map(M::decode).transpose().ok()
-    }
-    let solve = SolveRequest::parse(request).ok().and_then(|parsed| {
-        let instance = message(parsed.instance.as_deref())?;
-        Some(v1::SolveRequest { instance, options: parsed.options })
+fn check_claim(request: &[u8]) {
+    let claim = Claim::parse(request).ok().and_then(|parsed| {
+        let mut claim = v1::VerifyRequest::default();
+        claim.instance = parsed.instance.as_deref().map(decode_bounded).transpose().ok()?;
+        claim.options = parsed.options;
+        claim.answer = parsed.answer.map(Into::into);
+        claim.moves = parsed.moves.as_deref().map(decode_bounded).transpose().ok()?;
+        claim.as_judge = parsed.as_judge;
+        Some(claim)
     });
-    let verify = Claim::parse(request).ok().and_then(|parsed| {
-        Some(v1::VerifyRequest {
-            instance: message(parsed.board.instance.as_deref())?,
-            options: parsed.board.options,
-            answer: parsed.answer.map(Into::into),
-            moves: parsed.moves.as_deref().map(decode_moves).transpose().ok()?,
-            as_judge: parsed.as_judge,
-        })
-    });
-    let draw = DrawRequest::parse(request).ok().and_then(|parsed| {
-        Some(v1::DrawRequest {
-            instance: message(parsed.board.instance.as_deref())?,
-            options: parsed.board.options,
-            moves: message(parsed.moves.as_deref())?,
-            shortest_route: parsed.shortest_route,
-        })
-    });
-    check_same(solve, request);
-    check_same(verify, request);
-    check_same(draw, request);
+    check_same(claim, request);
 }
 
 fn check_same<M: Message + Default + PartialEq + std::fmt::Debug>(found: Option<M>, bytes: &[u8]) {
@@ -83,16 +67,18 @@ fn check_same<M: Message + Default + PartialEq + std::fmt::Debug>(found: Option<
 }
 
 fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance)> {
-    let mut decoder = Decoder::new(MAX_ID_BYTES);
+    let memory = SearchMemory::fitting(SEARCH_MEMORY);
+    let supervisor = memory.share();
+    let mut decoder = Decoder::new(MAX_ID_BYTES, &supervisor);
     entries.iter().for_each(|entry| decoder.push(entry, options));
-    let decoded = decoder.take();
+    let decoded = decoder.finish();
     let mut found = Vec::new();
-    for run in &decoded.runs {
-        match run {
-            Run::Boards(batch, _) => {
+    for segment in &decoded.segments {
+        match segment {
+            Segment::Boards(batch, _) => {
                 found.extend(batch.instances().map(|board| Ok((batch.judge(), board))));
             }
-            Run::Refused(refused) => found.push(Err(refused.failure.clone())),
+            Segment::Refused(refused) => found.push(Err(refused.failure.clone())),
         }
     }
     assert_eq!(found.len(), entries.len());
@@ -113,8 +99,9 @@ fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance
         // Indices of every length.
         let index = (1 << (position % 64)) - 1;
         let id = String::from_utf8(decoded.id(position).into()).expect("an id is not UTF-8");
-        let result = push_result(&mut encoder, index, &id, found, options);
-        expected.results.push(v1::SolveResult { index, id, ..result });
+        let mut result = push_result(&mut encoder, index, &id, found, options);
+        (result.index, result.id) = (index, id);
+        expected.results.push(result);
     }
     assert_eq!(encoder.finish(), expected.encode_to_vec());
     found.into_iter().flatten().collect()
@@ -144,8 +131,9 @@ fn push_result(
         }
         Err(failure) => {
             encoder.push_result(index, id.as_bytes(), Outcome::Failure(&failure));
-            let outcome = Some(v1::solve_result::Outcome::Failure(failure));
-            v1::SolveResult { outcome, ..Default::default() }
+            let mut result = v1::SolveResult::default();
+            result.outcome = Some(v1::solve_result::Outcome::Failure(failure));
+            result
         }
     }
 }

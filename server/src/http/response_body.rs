@@ -3,15 +3,16 @@
 //! hyper drops a response's body as soon as its bytes are buffered, long before flow control lets
 //! them out. So it is each chunk of bytes that keeps itself counted and keeps the call open.
 
-use super::call::UNCOUNTED_BUFFER;
 use super::record::CallRecord;
-use crate::engine::quota::{BytePermit, CallQuota};
+use crate::engine::limits::ServerLimits;
+use crate::engine::quota::BytePermit;
 use bytes::{Buf, Bytes};
 use futures_util::FutureExt;
 use futures_util::task::AtomicWaker;
-use hyper::body::{Body, Frame};
+use hyper::body::{Body, Frame, SizeHint};
+use parking_lot::Mutex;
 use std::pin::{Pin, pin};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
@@ -40,18 +41,14 @@ struct DeliveryState {
 }
 
 impl Delivery {
-    fn state(&self) -> MutexGuard<'_, DeliveryState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn add(&self, bytes: usize) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.unsent += bytes;
         state.last_progress = Some(Instant::now());
     }
 
     fn remove(&self, bytes: usize) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.unsent -= bytes;
         state.last_progress = (state.unsent > 0).then(Instant::now);
         if state.unsent <= MAX_UNSENT {
@@ -65,9 +62,9 @@ impl Delivery {
         let mut waited = Duration::ZERO;
         while waited < patience {
             sleep(patience - waited).await;
-            waited = self.state().last_progress.map_or(Duration::ZERO, |time| time.elapsed());
+            waited = self.state.lock().last_progress.map_or(Duration::ZERO, |time| time.elapsed());
         }
-        self.state().is_abandoned = true;
+        self.state.lock().is_abandoned = true;
     }
 }
 
@@ -79,60 +76,48 @@ pub struct CallExecutor {
 }
 
 impl CallExecutor {
-    pub fn new(tasks: TaskTracker, stall_time: Duration) -> Self {
+    pub fn new(tasks: TaskTracker, limits: &ServerLimits) -> Self {
         // After one stall time a stream gets a status, which this leaves time to read.
-        Self { tasks, patience: (2 * stall_time).max(Duration::from_secs(1)) }
+        Self { tasks, patience: (2 * limits.stall_time).max(Duration::from_secs(1)) }
+    }
+
+    /// Runs the task that sends a response, unless that response stalls.
+    pub fn watch<F: Future>(&self, task: F) -> impl Future<Output = Option<F::Output>> + use<F> {
+        let (delivery, patience) = (Arc::<Delivery>::default(), self.patience);
+        DELIVERY.scope(delivery.clone(), async move {
+            let mut task = pin!(task);
+            tokio::select! {
+                biased;
+                output = &mut task => Some(output),
+                // If hyper polls the body, that gives the reason. Otherwise the drop resets the call.
+                () = delivery.stalled(patience) => task.now_or_never(),
+            }
+        })
     }
 }
 
 impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for CallExecutor {
     fn execute(&self, call: F) {
-        let delivery = Arc::<Delivery>::default();
-        let patience = self.patience;
-        self.tasks.spawn(DELIVERY.scope(delivery.clone(), async move {
-            let mut call = pin!(call);
-            tokio::select! {
-                biased;
-                () = &mut call => {}
-                // If hyper polls the body, that gives the reason. Otherwise the drop resets the call.
-                () = delivery.stalled(patience) => drop(call.now_or_never()),
-            }
-        }));
+        self.tasks.spawn(self.watch(call));
     }
 }
 
 pub struct ResponseBody {
     messages: tonic::body::Body,
     record: Arc<CallRecord>,
-    quota: Arc<CallQuota>,
     delivery: Arc<Delivery>,
-    /// For the buffer that tonic keeps; see [`UNCOUNTED_BUFFER`].
-    largest: Option<Arc<BytePermit>>,
 }
 
 impl ResponseBody {
-    pub(super) fn new(
-        messages: tonic::body::Body,
-        record: CallRecord,
-        quota: Arc<CallQuota>,
-    ) -> Self {
-        let delivery = DELIVERY.try_with(Arc::clone).unwrap_or_default();
-        Self { messages, record: Arc::new(record), quota, delivery, largest: None }
+    pub(super) fn new(messages: tonic::body::Body, record: Arc<CallRecord>) -> Self {
+        Self { messages, record, delivery: DELIVERY.try_with(Arc::clone).unwrap_or_default() }
     }
 
-    fn chunk(&mut self, bytes: Bytes) -> Chunk {
-        let permit = Arc::new(self.quota.count(bytes.len()));
-        if bytes.len() > self.largest.as_ref().map_or(UNCOUNTED_BUFFER, |largest| largest.bytes()) {
-            self.largest = Some(permit.clone());
-        }
-        self.delivery.add(bytes.len());
-        self.record.note_response_bytes(bytes.len());
-        Chunk {
-            bytes,
-            _permit: permit,
-            record: self.record.clone(),
-            delivery: self.delivery.clone(),
-        }
+    fn chunk(&self, bytes: Bytes) -> Chunk {
+        let (record, delivery) = (self.record.clone(), self.delivery.clone());
+        delivery.add(bytes.len());
+        record.peer.activity.lock().response_bytes += bytes.len();
+        Chunk { _permit: record.quota.count(bytes.len()), bytes, record, delivery }
     }
 }
 
@@ -145,7 +130,7 @@ impl Body for ResponseBody {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Chunk>, h2::Error>>> {
         self.delivery.body.register(context.waker());
-        match *self.delivery.state() {
+        match *self.delivery.state.lock() {
             // gRPC clients read this reason as RESOURCE_EXHAUSTED.
             DeliveryState { is_abandoned: true, .. } => {
                 return Poll::Ready(Some(Err(h2::Reason::ENHANCE_YOUR_CALM.into())));
@@ -155,12 +140,12 @@ impl Body for ResponseBody {
         }
         let frame = ready!(Pin::new(&mut self.messages).poll_frame(context));
         Poll::Ready(frame.map(|frame| {
-            let mut frame = frame.map_err(|_| h2::Reason::INTERNAL_ERROR)?;
-            if let Some(trailers) = frame.trailers_mut() {
-                self.record.finish(trailers);
-            }
-            Ok(frame.map_data(|bytes| self.chunk(bytes)))
+            Ok(frame.map_err(|_| h2::Reason::INTERNAL_ERROR)?.map_data(|bytes| self.chunk(bytes)))
         }))
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.messages.size_hint()
     }
 
     fn is_end_stream(&self) -> bool {
@@ -171,7 +156,7 @@ impl Body for ResponseBody {
 /// Bytes of a response that are on their way to the socket.
 pub struct Chunk {
     bytes: Bytes,
-    _permit: Arc<BytePermit>,
+    _permit: BytePermit,
     record: Arc<CallRecord>,
     delivery: Arc<Delivery>,
 }
@@ -194,7 +179,7 @@ impl Buf for Chunk {
 impl Drop for Chunk {
     fn drop(&mut self) {
         if !self.bytes.is_empty() {
-            self.record.note_undelivered(self.delivery.state().is_abandoned);
+            self.record.note_undelivered(self.delivery.state.lock().is_abandoned);
         }
     }
 }

@@ -1,0 +1,135 @@
+//! `Draw` and `Play`: one board, some moves, and a picture.
+
+use super::answer::reserve_for_decoding;
+use super::call::Call;
+use super::status::malformed;
+use crate::codec::decoder::validate;
+use crate::engine::worker::Worker;
+use bytes::Bytes;
+use prost::Message;
+use puzzled_puzzles::internal::picture_bytes;
+use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Instance, Judge, Picture, Supervisor};
+use puzzled_wire::v1::{self, DrawRequest, DrawResponse, PlayRequest, PlayResponse};
+use tonic::Status;
+
+/// prost cannot be stopped, so it gets no more than this. The largest picture's board takes 11 MiB.
+const MAX_REQUEST: usize = 20 << 20;
+const MAX_ROUTE_BYTES: usize = 2 << 20;
+/// The most that a picture may take as text and SVG together, by the library's bound.
+const MAX_PICTURE_BYTES: usize = 64 << 20;
+/// What a move takes while it is replayed: its state, and its arrows.
+const MEMORY_PER_MOVE: usize = 128;
+
+pub async fn draw(call: &Call, request: Bytes) -> Result<Vec<u8>, Status> {
+    let respond = move |worker: &Worker| {
+        let request = decode::<DrawRequest>(worker, &request)?;
+        if request.as_ref().is_ok_and(|it| it.shortest_route && it.moves.is_some()) {
+            return Err(Status::invalid_argument("give `moves` or `shortest_route`, not both"));
+        }
+        let mut response = DrawResponse::default();
+        response.failure = request.and_then(|it| draw_into(&mut response, worker, it)).err();
+        Ok(response.encode_to_vec())
+    };
+    call.run(false, respond).await
+}
+
+pub async fn play(call: &Call, request: Bytes) -> Result<Vec<u8>, Status> {
+    let respond = move |worker: &Worker| {
+        let mut response = PlayResponse::default();
+        let request = decode(worker, &request)?;
+        response.failure = request.and_then(|it| play_into(&mut response, worker, it)).err();
+        Ok(response.encode_to_vec())
+    };
+    call.run(false, respond).await
+}
+
+fn draw_into(
+    response: &mut DrawResponse,
+    worker: &Worker,
+    request: DrawRequest,
+) -> Result<(), v1::Failure> {
+    let (judge, board, moves) = board_and_moves(worker, request.instance, request.moves)?;
+    // No move is written in less than one letter.
+    let count = |moves: &str| moves.bytes().filter(u8::is_ascii_alphanumeric).count();
+    reserve_for_picture(worker, &board, count(&moves))?;
+    let picture = if request.shortest_route {
+        let memory = request.options.unwrap_or_default().search_memory_bytes;
+        let batch = Batch::new(judge, std::slice::from_ref(&board))?;
+        let answers = worker.solve(&batch, 0..1, Detail::Route, memory);
+        let answer = answers.iter().next().transpose().map_err(Clone::clone)?;
+        reserve_for_picture(worker, &board, answer.and_then(|it| it.steps).unwrap_or(0) as usize)?;
+        judge.draw_solution(&board, answer.and_then(|it| it.route), worker.search_limits(memory))?
+    } else {
+        judge.draw_board(&board, &moves)?
+    };
+    // Each of the three stages takes some tens of milliseconds at most.
+    if worker.checkpoint() {
+        response.text = picture.to_string();
+    }
+    if worker.checkpoint() {
+        response.svg = Picture::svg(&[picture]);
+    }
+    Ok(())
+}
+
+fn play_into(
+    response: &mut PlayResponse,
+    worker: &Worker,
+    request: PlayRequest,
+) -> Result<(), v1::Failure> {
+    let (judge, board, moves) = board_and_moves(worker, request.instance, request.moves)?;
+    let memory = request.options.unwrap_or_default().search_memory_bytes;
+    *response = judge.play(&board, &moves, worker.search_limits(memory))?.into();
+    if reserve_for_picture(worker, &board, 0).is_ok()
+        && let Ok(picture) = judge.draw_position(&board, &moves)
+        && worker.checkpoint()
+    {
+        response.text = picture.to_string();
+    }
+    Ok(())
+}
+
+/// A request that is too large fails as its instance would.
+fn decode<M: Message + Default>(
+    worker: &Worker,
+    request: &Bytes,
+) -> Result<Result<M, v1::Failure>, Status> {
+    if request.len() > MAX_REQUEST {
+        return Ok(Err(too_large("the request", MAX_REQUEST)));
+    }
+    reserve_for_decoding(worker, request)?;
+    M::decode(request.clone()).map(Ok).map_err(malformed)
+}
+
+fn board_and_moves(
+    worker: &Worker,
+    instance: Option<v1::Instance>,
+    moves: Option<v1::Moves>,
+) -> Result<(Judge, Instance, String), v1::Failure> {
+    let (judge, board) = validate(&instance.unwrap_or_default(), worker)?;
+    let moves = moves.unwrap_or_default();
+    if moves.encoded_len() > MAX_ROUTE_BYTES {
+        return Err(too_large("the route", MAX_ROUTE_BYTES));
+    }
+    reserve(worker, moves.encoded_len() * MEMORY_PER_MOVE)?;
+    Ok((judge, board, moves.notation_for(judge)))
+}
+
+/// Refuses a picture that may pass the bound, or else waits for its memory.
+fn reserve_for_picture(worker: &Worker, board: &Instance, moves: usize) -> Result<(), v1::Failure> {
+    match picture_bytes(board, moves) {
+        // Its tiles, its two forms, and their copy in the response.
+        bytes @ ..=MAX_PICTURE_BYTES => reserve(worker, 3 * bytes),
+        _ => Err(too_large("the picture", MAX_PICTURE_BYTES)),
+    }
+}
+
+fn reserve(worker: &Worker, bytes: usize) -> Result<(), v1::Failure> {
+    let is_wanted = worker.checkpoint() && worker.may_hold(bytes);
+    if is_wanted { Ok(()) } else { Err(Failure::new(FailureCode::OutOfTime, "stopped").into()) }
+}
+
+fn too_large(what: &str, limit: usize) -> v1::Failure {
+    let cause = format!("{what} is past the limit of {} MiB", limit >> 20);
+    Failure::new(FailureCode::TooLarge, cause).into()
+}
