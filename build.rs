@@ -11,7 +11,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let schema = protox::compile(["puzzle/v1/solver.proto"], ["proto"])?;
     fs::write(out.join("schema.bin"), schema.encode_to_vec())?;
 
-    tonic_prost_build::configure()
+    let mut builder = tonic_prost_build::configure();
+    // These have methods that return a changed copy.
+    let messages = schema.file.iter().flat_map(|file| &file.message_type).map(|it| it.name());
+    for name in messages.filter(|name| name.ends_with("Request")).chain(["Instance", "Options"]) {
+        builder = builder.message_attribute(format!("puzzle.v1.{name}"), "#[must_use]");
+    }
+    builder
         .build_server(false)
         .bytes(".")
         .type_attribute(".", "#[non_exhaustive]")

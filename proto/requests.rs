@@ -55,13 +55,11 @@ impl Instance {
     }
 
     /// With a label, which is copied to the result.
-    #[must_use]
     pub fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: id.into(), ..self }
     }
 
     /// Under one judge's rules, such as `15653`, in place of the puzzle's default.
-    #[must_use]
     pub fn with_judge(self, judge: impl Into<String>) -> Self {
         Self { judge: judge.into(), ..self }
     }
@@ -89,19 +87,16 @@ impl Options {
     }
 
     /// Asks for a shortest route for each solved board.
-    #[must_use]
     pub fn with_moves(self) -> Self {
         Self { moves: true, ..self }
     }
 
     /// Asks for the results in the order of the instances.
-    #[must_use]
     pub fn in_order(self) -> Self {
         Self { ordered: true, ..self }
     }
 
     /// Lowers the daemon's limit on the memory of each search.
-    #[must_use]
     pub fn with_search_memory(self, bytes: u64) -> Self {
         Self { search_memory_bytes: bytes, ..self }
     }
@@ -111,7 +106,6 @@ macro_rules! impl_with_options {
     ($($Request:ty),*) => {$(
         impl $Request {
             /// With these options in place of the defaults.
-            #[must_use]
             pub fn with_options(self, options: Options) -> Self {
                 Self { options: Some(options), ..self }
             }
@@ -139,7 +133,6 @@ macro_rules! impl_about_one_board {
             }
 
             #[doc = concat!($moves, ", in the puzzle's notation.")]
-            #[must_use]
             pub fn with_moves(self, moves: impl Into<String>) -> Self {
                 Self { moves: Some(Moves::from_text(moves)), ..self }
             }
@@ -188,13 +181,11 @@ impl SolveStreamRequest {
 /// ```
 impl VerifyRequest {
     /// Claims the first line of the judge's output. Any later lines claim a route.
-    #[must_use]
     pub fn with_answer(self, answer: impl Into<String>) -> Self {
         Self { answer: Some(answer.into()), ..self }
     }
 
     /// Claims a program's whole output, to be graded as the judge would.
-    #[must_use]
     pub fn with_program_output(self, output: impl Into<String>) -> Self {
         Self { as_judge: true, ..self.with_answer(output) }
     }
@@ -225,37 +216,31 @@ impl GenerateRequest {
     }
 
     /// From this seed.
-    #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// Every board of this size. For snakes it is ladders and snakes.
-    #[must_use]
     pub fn with_size(self, rows: u32, columns: u32) -> Self {
         Self { size: Some(BoardSize { rows, columns }), ..self }
     }
 
     /// Every solvable board with its fewest moves in this range.
-    #[must_use]
     pub fn with_steps(self, steps: RangeInclusive<u32>) -> Self {
         Self { steps: Some(StepRange { min: *steps.start(), max: Some(*steps.end()) }), ..self }
     }
 
     /// Only the boards of one side of the split between training and testing.
-    #[must_use]
     pub fn with_split(self, split: Split) -> Self {
         Self { split: split.into(), ..self }
     }
 
     /// Every monkey board with its K in this range.
-    #[must_use]
     pub fn with_jumps(self, jumps: RangeInclusive<u32>) -> Self {
         Self { jumps: Some(StepRange { min: *jumps.start(), max: Some(*jumps.end()) }), ..self }
     }
 
     /// With this share of unsolvable boards, from 0 to 1.
-    #[must_use]
     pub fn with_unsolvable(self, share: f64) -> Self {
         Self { unsolvable: Some(share), ..self }
     }
@@ -263,7 +248,6 @@ impl GenerateRequest {
 
 impl DrawRequest {
     /// Solves the board, and draws a shortest route and the answer.
-    #[must_use]
     pub fn with_shortest_route(self) -> Self {
         Self { shortest_route: true, ..self }
     }

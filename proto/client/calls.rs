@@ -1,5 +1,6 @@
 //! The client, and its calls that have one request.
 
+use super::connection::Stub;
 use super::daemons::{Daemons, PROBE_TIME};
 use super::error::{Error, ErrorKind};
 use super::retry::{Retry, mismatch, within};
@@ -10,7 +11,6 @@ use crate::v1::{
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinSet;
-use tonic::Status;
 
 /// How long a daemon may take to describe itself, even when it is busy.
 const INFO_TIME: Duration = Duration::from_secs(5);
@@ -118,13 +118,16 @@ impl Client {
     /// # Errors
     /// If the daemon refuses the call, finds too few boards, or stays away for the retry time.
     pub async fn generate(&self, request: GenerateRequest) -> Result<Vec<GeneratedBoard>, Error> {
-        let mut retry = self.retry();
-        loop {
-            match generate_once(request.clone(), &mut retry).await {
-                Ok(boards) => return Ok(boards),
-                Err(status) => retry.pause_after(status).await?,
+        let request = &request;
+        let generate = |mut stub: Stub| async move {
+            let mut responses = stub.generate(request.clone()).await?.into_inner();
+            let mut boards = Vec::new();
+            while let Some(response) = responses.message().await? {
+                boards.extend(response.boards);
             }
-        }
+            Ok(boards)
+        };
+        self.retry().unary(generate).await
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -160,17 +163,4 @@ async fn survey(daemons: &Daemons) -> Result<Vec<GetInfoResponse>, Error> {
         }
     }
     Ok(infos)
-}
-
-async fn generate_once(
-    request: GenerateRequest,
-    retry: &mut Retry<'_>,
-) -> Result<Vec<GeneratedBoard>, Status> {
-    let mut responses = retry.stub().generate(request).await?.into_inner();
-    retry.accepted();
-    let mut boards = Vec::new();
-    while let Some(response) = responses.message().await? {
-        boards.extend(response.boards);
-    }
-    Ok(boards)
 }

@@ -41,24 +41,16 @@ pub enum ErrorKind {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error {
-    kind: ErrorKind,
-    summary: String,
-    reason: String,
-    status: Option<Status>,
-    may_need_tls: bool,
+    pub(super) kind: ErrorKind,
+    pub(super) summary: String,
+    pub(super) reason: String,
+    pub(super) status: Option<Status>,
+    pub(super) may_need_tls: bool,
 }
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, summary: String, reason: impl Into<String>) -> Self {
         Self { kind, summary, reason: reason.into(), status: None, may_need_tls: false }
-    }
-
-    pub(super) fn with_status(self, status: Status) -> Self {
-        Self { status: Some(status), ..self }
-    }
-
-    pub(super) fn with_tls_hint(self, may_need_tls: bool) -> Self {
-        Self { may_need_tls, ..self }
     }
 
     /// What kind of failure it is.

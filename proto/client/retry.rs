@@ -46,7 +46,7 @@ impl<'a> Retry<'a> {
         Self { failing_since: Some(Instant::now()), is_first_contact: true, ..Self::new(daemons) }
     }
 
-    /// Repeats a call that has one response until it succeeds or fails for good.
+    /// Repeats a call that gives nothing before its end, until it succeeds or fails for good.
     pub(super) async fn unary<T, F>(mut self, call: impl Fn(Stub) -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, Status>>,
@@ -96,9 +96,8 @@ impl<'a> Retry<'a> {
         let advised = match advice(&status, &reason) {
             Advice::WaitAtLeast(time) => time,
             Advice::Stop(kind, what) => {
-                return Err(
-                    Error::new(kind, format!("{daemon} {what}"), reason).with_status(status)
-                );
+                let summary = format!("{daemon} {what}");
+                return Err(Error { status: Some(status), ..Error::new(kind, summary, reason) });
             }
         };
         // A balancer of connections would keep sending this one to the same daemon.
@@ -131,8 +130,13 @@ impl<'a> Retry<'a> {
             && advised.is_zero()
             && proxy_reply(&status).is_none()
             && !reason.contains("refused");
-        let error = Error::new(ErrorKind::Unavailable, summary, reason);
-        Err(error.with_status(status).with_tls_hint(may_need_tls))
+        Err(Error {
+            kind: ErrorKind::Unavailable,
+            summary,
+            reason,
+            status: Some(status),
+            may_need_tls,
+        })
     }
 }
 

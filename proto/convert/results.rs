@@ -2,7 +2,7 @@
 
 use crate::v1::{self, solve_result::Outcome};
 use puzzled_puzzles::{
-    Answers, Choice, Failure, FailureCode, Grade, Judge, Play, ReadError, Solution, Verdict,
+    Answers, Choice, Failure, FailureCode, Judge, Play, ReadError, Solution, Verdict,
 };
 
 const FAILURE_CODES: [(FailureCode, v1::FailureCode); 5] = [
@@ -109,14 +109,5 @@ impl From<Play> for v1::PlayResponse {
             choices: play.choices.iter().map(choice).collect(),
             ..Self::default()
         }
-    }
-}
-
-impl From<Grade> for v1::VerifyResponse {
-    /// With no `result`.
-    fn from(grade: Grade) -> Self {
-        let verdict = v1::Verdict::from(grade.verdict).into();
-        let illegal_move = grade.illegal_move.unwrap_or(0) as u64;
-        Self { verdict, reason: grade.reason, illegal_move, result: None }
     }
 }

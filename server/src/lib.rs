@@ -27,6 +27,7 @@
 mod codec;
 mod schema;
 mod shutdown;
+mod status;
 mod sys;
 
 mod engine;

@@ -17,6 +17,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tonic::Code;
+use tracing_appender::non_blocking::ErrorCounter;
 
 const OUTCOMES: [&str; 7] =
     ["solved", "unsolvable", "invalid", "too_large", "out_of_memory", "out_of_time", "internal"];
@@ -29,9 +30,6 @@ static METHODS: LazyLock<Vec<String>> = LazyLock::new(|| {
     solver.methods().map(|method| method.name().into()).chain(others).collect()
 });
 
-/// Reads a counter that the host program keeps.
-pub type ReadCounter = Arc<dyn Fn() -> u64 + Send + Sync>;
-
 pub struct Metrics {
     registry: Registry,
     calls: Family<Labels, Counter>,
@@ -41,7 +39,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new(engine: Arc<Engine>, dropped_log_lines: ReadCounter) -> Self {
+    pub fn new(engine: Arc<Engine>, dropped_log_lines: Option<ErrorCounter>) -> Self {
         let mut metrics = Self {
             registry: Registry::default(),
             calls: Family::default(),
@@ -53,7 +51,7 @@ impl Metrics {
         };
         let Self { registry, calls, call_seconds, open_connections, refused_connections } =
             &mut metrics;
-        let work = engine.statistics();
+        let work = &engine.shared.statistics;
         for method in METHODS.iter().map(|method| ("method", method.as_str())) {
             _ = call_seconds.get_or_create(&[method]);
             CODES.iter().for_each(|code| _ = calls.get_or_create(&[method, ("code", code.0)]));
@@ -101,7 +99,7 @@ impl Metrics {
 
 struct Gauges {
     engine: Arc<Engine>,
-    dropped_log_lines: ReadCounter,
+    dropped_log_lines: Option<ErrorCounter>,
 }
 
 impl fmt::Debug for Gauges {
@@ -115,18 +113,19 @@ impl Collector for Gauges {
         let mut put = |name: &str, help: &str, metric: &dyn EncodeMetric| {
             metric.encode(encoder.encode_descriptor(name, help, None, metric.metric_type())?)
         };
-        let engine = &self.engine;
+        let Engine { scheduler, shared, quota } = &*self.engine;
+        let (running, waiting) = scheduler.running_and_waiting();
         for (name, help, value) in [
-            ("queued_bytes", "Bytes of requests and results held.", engine.quota().held_bytes()),
-            ("open_streams", "Streaming calls in progress.", engine.quota().open_streams()),
-            ("busy_workers", "Threads that are solving.", engine.running_jobs()),
-            ("waiting_jobs", "Jobs that wait for a worker.", engine.waiting_jobs()),
-            ("search_memory_bytes", "Memory granted to searches.", engine.search_memory_in_use()),
+            ("queued_bytes", "Bytes of requests and results held.", quota.held_bytes()),
+            ("open_streams", "Streaming calls in progress.", quota.open_streams()),
+            ("busy_workers", "Threads that are solving.", running),
+            ("waiting_jobs", "Jobs that wait for a worker.", waiting),
+            ("search_memory_bytes", "Memory granted to searches.", shared.memory.in_use()),
         ] {
             put(&format!("puzzled_{name}"), help, &ConstGauge::new(value as i64))?;
         }
-        let dropped = ConstCounter::new((self.dropped_log_lines)());
-        put("puzzled_dropped_log_lines", "Log lines that nobody read in time.", &dropped)?;
+        let dropped = self.dropped_log_lines.as_ref().map_or(0, ErrorCounter::dropped_lines) as u64;
+        put("puzzled_dropped_log_lines", "Log lines never read.", &ConstCounter::new(dropped))?;
 
         let (mut system, id) = (System::new(), Pid::from_u32(std::process::id()));
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();

@@ -6,21 +6,22 @@ use crate::http::middleware::Middleware;
 use crate::http::origins::Origin;
 use crate::http::peers::Peers;
 use crate::http::token::Token;
-use crate::metrics::{Metrics, ReadCounter};
+use crate::metrics::Metrics;
 use crate::net::accept;
 use crate::net::connection::Connections;
 use crate::net::listener::Listener;
 use crate::net::metrics_endpoint;
 use crate::net::tls::Tls;
 use crate::shutdown::Shutdown;
+use std::io;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, io};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use tracing::{info, warn};
+use tracing_appender::non_blocking::ErrorCounter;
 
 /// Serves with the default settings until `shutdown` completes, and then drains.
 ///
@@ -44,9 +45,10 @@ pub async fn serve(listener: Listener, shutdown: impl Future) -> io::Result<()> 
 /// # Ok(())
 /// # }
 /// ```
+#[derive(Debug)]
 #[must_use]
 pub struct Server {
-    pub(crate) workers: NonZeroUsize,
+    pub(crate) workers: usize,
     limits: ServerLimits,
     drain_time: Duration,
     pub(crate) token: Option<Token>,
@@ -54,7 +56,7 @@ pub struct Server {
     origins: Vec<Origin>,
     pub(crate) tls: Option<Tls>,
     metrics_listener: Option<TcpListener>,
-    dropped_log_lines: ReadCounter,
+    pub(crate) dropped_log_lines: Option<ErrorCounter>,
 }
 
 impl Server {
@@ -64,7 +66,7 @@ impl Server {
     /// A worker for each core, the default limits, and no token, TLS or metrics endpoint.
     pub fn new() -> Self {
         Self {
-            workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            workers: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             limits: ServerLimits::default(),
             drain_time: Self::DEFAULT_DRAIN_TIME,
             token: None,
@@ -72,13 +74,13 @@ impl Server {
             origins: Vec::new(),
             tls: None,
             metrics_listener: None,
-            dropped_log_lines: Arc::new(|| 0),
+            dropped_log_lines: None,
         }
     }
 
     /// Sets the number of threads that solve at once.
     pub fn with_workers(self, workers: NonZeroUsize) -> Self {
-        Self { workers, ..self }
+        Self { workers: workers.get(), ..self }
     }
 
     /// Sets the limits.
@@ -116,11 +118,6 @@ impl Server {
         Self { metrics_listener: Some(listener), ..self }
     }
 
-    /// Says where the metrics get the number of log lines that the host has dropped.
-    pub fn with_dropped_log_lines(self, count: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
-        Self { dropped_log_lines: Arc::new(count), ..self }
-    }
-
     /// Serves until `shutdown` completes. It then closes the listener, sends GOAWAY, and returns
     /// when the open calls have finished or the drain time is over.
     ///
@@ -130,7 +127,7 @@ impl Server {
     ///
     /// If `listener` reaches beyond loopback with no token, unless anonymous callers are allowed.
     pub async fn serve(self, listener: Listener, shutdown: impl Future) -> io::Result<()> {
-        if listener.is_public() && self.token.is_none() && !self.allows_anonymous {
+        if listener.is_public && self.token.is_none() && !self.allows_anonymous {
             return Err(io::Error::other(format!(
                 "refusing to listen on {} with no token, since anyone who can connect could use \
                  this daemon; give --token-file, or --allow-anonymous",
@@ -138,7 +135,7 @@ impl Server {
             )));
         }
         info!("listening on {}", listener.address());
-        let engine = Engine::new(self.workers.get(), self.limits);
+        let engine = Engine::new(self.workers, self.limits);
         let metrics = Arc::new(Metrics::new(engine.clone(), self.dropped_log_lines));
         let _metrics_endpoint = self.metrics_listener.map(|listener| {
             _ = listener.local_addr().inspect(|address| info!("serving metrics on {address}"));
@@ -177,17 +174,5 @@ impl Server {
 impl Default for Server {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl fmt::Debug for Server {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server")
-            .field("workers", &self.workers)
-            .field("limits", &self.limits)
-            .field("drain_time", &self.drain_time)
-            .field("token", &self.token)
-            .field("tls", &self.tls)
-            .finish_non_exhaustive()
     }
 }

@@ -13,10 +13,10 @@ pub use picture::Picture;
 
 use crate::base::budget::{Budget, Limits};
 use crate::base::failure::{Failure, FailureCode};
-use crate::registry::instance::Instance;
+use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::solve::solver::Solver;
-use crate::spec::draw::{Draw, Frame, Ground, MOST_TILES, Text};
+use crate::spec::draw::{Draw, Frame, Ground, MOST_LABELS, MOST_TILES, Text};
 use crate::spec::game::Game;
 use crate::spec::route;
 use crate::spec::search::Detail;
@@ -25,8 +25,8 @@ use crate::spec::search::Detail;
 const BYTES_PER_TILE: usize = 52;
 const BYTES_PER_ARROW: usize = 480;
 const BYTES_PER_FRAME: usize = 1200;
-/// For the SVG's styles, and the labels of a numbered board.
-const BYTES_PER_PICTURE: usize = 4 << 20;
+const BYTES_PER_LABEL: usize = 128;
+const BYTES_PER_PICTURE: usize = 4096;
 
 /// What a picture shows of a game.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,8 @@ enum View {
 pub fn picture_bytes(instance: &Instance, moves: usize) -> usize {
     fn of<P: Draw>(board: &P, moves: usize) -> usize {
         let frame = BYTES_PER_TILE * board.tiles() + BYTES_PER_ARROW * board.arrows(moves);
-        (frame + BYTES_PER_FRAME).saturating_mul(frames::<P>(moves))
+        let labels = if board.tiles() <= MOST_LABELS { BYTES_PER_LABEL * board.tiles() } else { 0 };
+        (frame + BYTES_PER_FRAME).saturating_mul(frames::<P>(moves)).saturating_add(labels)
     }
     with_board!(instance, board => of(board, moves)).saturating_add(BYTES_PER_PICTURE)
 }
@@ -106,60 +107,36 @@ impl Judge {
         };
         picture.title.extend([": ", result[0], result[1], ", answer ", &self.answer(steps)]);
         if steps.is_none() {
-            with_board!(instance, board => self.explain(board, instance, limits, &mut picture));
+            with_board!(instance, board => self.explain(board, limits, &mut picture));
         }
         Ok(picture)
     }
 
     /// Adds what shows why a board is unsolvable.
-    fn explain<P: Draw>(
-        self,
-        board: &P,
-        instance: &Instance,
-        limits: Limits,
-        picture: &mut Picture,
-    ) {
-        let name = P::MOVE_NAME;
-        let mut cap = self.cap();
+    fn explain<P: Listed>(self, board: &P, limits: Limits, picture: &mut Picture) {
+        let (name, mut cap) = (P::MOVE_NAME, self.cap());
         let mut meaning = P::REACHABLE.to_owned();
-        match self.steps_without_cap(instance, limits) {
-            Some(Ok(None)) => {
-                picture.notes.push(format!("No number of {name}s solves this board."));
-                cap = u32::MAX;
-            }
-            Some(outcome) => {
-                if let Ok(Some(steps)) = outcome {
-                    picture.notes.push(format!(
-                        "Only the cap of {cap} {name}s makes this board unsolvable: it takes {steps}."
-                    ));
+        let is_uncapped = |judge: &Self| judge.kind == self.kind && judge.dialect.cap.is_none();
+        if let Some(uncapped) = self.dialect.cap.and_then(|_| Self::all().find(is_uncapped)) {
+            let found = Solver::new().solve(uncapped, &board.clone().into(), Detail::Steps, limits);
+            picture.notes.extend(found.as_ref().ok().map(|found| match found.steps {
+                None => format!("No number of {name}s solves this board."),
+                Some(steps) => {
+                    format!("Only the cap of {cap} {name}s makes this board unsolvable: it takes {steps}.")
                 }
-                meaning += &format!(" within {cap} {name}s");
-            }
-            None => {}
-        }
-        match board.reachable(cap, &mut Budget::new(limits)) {
-            Some(tiles) => {
-                shade(&mut picture.frames[0], &tiles);
-                picture.shading = Some(meaning);
-            }
-            None => {
-                picture.notes.push("There are too many positions to shade those reached.".into())
+            }));
+            match found.is_ok_and(|found| found.steps.is_none()) {
+                true => cap = u32::MAX,
+                false => meaning += &format!(" within {cap} {name}s"),
             }
         }
-    }
-
-    /// `None` unless this judge has a cap.
-    fn steps_without_cap(
-        self,
-        instance: &Instance,
-        limits: Limits,
-    ) -> Option<Result<Option<u32>, Failure>> {
-        self.dialect.cap?;
-        let uncapped =
-            Self::all().find(|judge| judge.kind == self.kind && judge.dialect.cap.is_none())?;
-        Some(
-            Solver::new().solve(uncapped, instance, Detail::Steps, limits).map(|found| found.steps),
-        )
+        let Some(is_reached) = board.reachable(cap, &mut Budget::new(limits)) else {
+            return picture
+                .notes
+                .push("There are too many positions to shade those reached.".into());
+        };
+        shade(&mut picture.frames[0], &is_reached);
+        picture.shading = Some(meaning);
     }
 }
 

@@ -5,6 +5,9 @@ use super::ansi::{self, Pen};
 use super::put::into_string;
 use crate::spec::draw::{Frame, Ground, Text, Tile};
 
+/// Stands for the spaces within an entry of the key, at which no line may break.
+pub(super) const BOND: &str = "_";
+
 /// Each ground's character, and what the legend calls it.
 fn symbol(ground: Ground) -> (u8, &'static str) {
     match ground {
@@ -23,44 +26,18 @@ pub(super) fn glyph(tile: &Tile) -> Text {
     if tile.is_piece { tile.text } else { Text::of(symbol(tile.ground).0) }
 }
 
-struct Block<'a> {
-    top: &'a Tile,
-    walls: usize,
-    cells: usize,
-}
-
-impl<'a> Block<'a> {
-    fn new(frame: &'a Frame, scale: usize, row: usize, column: usize) -> Self {
-        let first = &frame.tiles[row * frame.columns + column];
-        let mut block = Self { top: first, walls: 0, cells: 0 };
-        for tiles in frame.tiles.chunks(frame.columns).skip(row).take(scale) {
-            for tile in tiles.iter().skip(column).take(scale) {
-                if (tile.is_piece, tile.ground) > (block.top.is_piece, block.top.ground) {
-                    block.top = tile;
-                }
-                block.walls += usize::from(tile.ground == Ground::Wall);
-                block.cells += 1;
-            }
-        }
-        block
-    }
-
-    fn is_background(&self) -> bool {
-        !self.top.is_piece && self.top.ground <= Ground::Floor
-    }
-
-    fn glyph(&self) -> Text {
-        let is_mostly_wall = self.is_background() && 2 * self.walls >= self.cells;
-        glyph(if is_mostly_wall { &Tile::WALL } else { self.top })
-    }
-
-    fn colour(&self) -> u8 {
-        if self.is_background() {
-            ansi::grey(self.walls, self.cells)
-        } else {
-            ansi::colours(self.top).1
-        }
-    }
+/// The character and the colour for the block whose first cell is at `row` and `column`.
+fn block(frame: &Frame, scale: usize, row: usize, column: usize) -> (Text, u8) {
+    let rows = frame.tiles.chunks(frame.columns).skip(row).take(scale);
+    let tiles = rows.flat_map(|tiles| tiles.iter().skip(column).take(scale));
+    let top = tiles.clone().rev().max_by_key(|tile| (tile.is_piece, tile.ground));
+    let Some(top) = top.filter(|top| top.is_piece || top.ground > Ground::Floor) else {
+        let walls = tiles.clone().filter(|tile| tile.ground == Ground::Wall).count();
+        let cells = tiles.count();
+        let shown = if 2 * walls >= cells { Tile::WALL } else { Tile::FLOOR };
+        return (glyph(&shown), ansi::grey(walls, cells));
+    };
+    (glyph(top), ansi::colours(top).1)
 }
 
 /// The line that starts at `row`, of a map with `scale` by `scale` cells in a block. In colour a
@@ -68,23 +45,21 @@ impl<'a> Block<'a> {
 pub(super) fn line(out: &mut Vec<u8>, frame: &Frame, row: usize, scale: usize, has_colour: bool) {
     let mut pen = Pen::default();
     for column in (0..frame.columns).step_by(scale) {
-        let upper = Block::new(frame, scale, row, column);
-        if !has_colour {
-            put!(out, upper.glyph());
-        } else if row + scale < frame.rows() {
-            let lower = Block::new(frame, scale, row + scale, column);
-            pen.switch(out, Some((upper.colour(), lower.colour())));
-            put!(out, "▀");
+        let (glyph, upper) = block(frame, scale, row, column);
+        if has_colour {
+            let is_last = row + scale >= frame.rows();
+            let lower = if is_last { upper } else { block(frame, scale, row + scale, column).1 };
+            pen.switch(out, Some((upper, lower)));
+            put!(out, if is_last { " " } else { "▀" });
         } else {
-            pen.switch(out, Some((upper.colour(), upper.colour())));
-            put!(out, " ");
+            put!(out, glyph);
         }
     }
     pen.switch(out, None);
 }
 
 /// The key to a map of `frame`: a character or a swatch for each kind of cell that it has.
-pub(super) fn key(frame: &Frame, has_colour: bool) -> Vec<(String, &'static str)> {
+pub(super) fn key(frame: &Frame, has_colour: bool) -> Vec<String> {
     let mut samples: Vec<&Tile> = Vec::new();
     for tile in &frame.tiles {
         if !samples.iter().any(|sample| glyph(sample) == glyph(tile)) {
@@ -101,7 +76,7 @@ pub(super) fn key(frame: &Frame, has_colour: bool) -> Vec<(String, &'static str)
             Some(ink) if tile.is_piece && tile.ground != Ground::Goal => ink.name(),
             _ => symbol(tile.ground).1,
         };
-        (into_string(sample), name)
+        into_string(sample) + BOND + &name.replace(' ', BOND)
     };
     samples.into_iter().map(entry).collect()
 }

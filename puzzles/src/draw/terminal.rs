@@ -6,6 +6,7 @@ use super::picture::Picture;
 use super::put::into_string;
 use crate::spec::draw::{Frame, Ground, Text, Tile};
 use std::fmt;
+use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 /// In plain text, frames stand side by side up to this width.
 const PAGE_WIDTH: usize = 80;
@@ -96,7 +97,8 @@ impl Picture {
         out += &self.grids(layout, width, has_colour);
         out.push('\n');
         if matches!(layout, Layout::Symbols | Layout::Overview(_)) {
-            out += &wrap_key(&overview::key(&self.frames[0], has_colour), width);
+            let key = overview::key(&self.frames[0], has_colour).join(BETWEEN_FRAMES);
+            out += &wrap(&key, width).replace(overview::BOND, " ");
         }
         out.extend(self.closing_lines(layout).iter().map(|line| wrap(line, width)));
         out
@@ -195,36 +197,6 @@ fn list_of_coloured(frame: &Frame) -> String {
 
 /// `text` in lines of at most `width` characters, broken at spaces where it can be.
 fn wrap(text: &str, width: usize) -> String {
-    let words = text.split(' ').flat_map(|word| {
-        let letters: Vec<char> = word.chars().collect();
-        let pieces = letters.chunks(width).map(|piece| (piece.iter().collect(), piece.len()));
-        pieces.collect::<Vec<(String, usize)>>()
-    });
-    fill(words, " ", width)
-}
-
-fn wrap_key(key: &[(String, &str)], width: usize) -> String {
-    let entries = key.iter().map(|(sample, name)| {
-        let name = &name[..name.len().min(width.saturating_sub(2))];
-        (format!("{sample} {name}").trim_end().to_owned(), name.len() + 2)
-    });
-    fill(entries, BETWEEN_FRAMES, width)
-}
-
-/// Joins pieces, each given with its width, into as few lines as it can.
-fn fill(pieces: impl Iterator<Item = (String, usize)>, separator: &str, width: usize) -> String {
-    let mut out = String::new();
-    let mut used = 0;
-    for (piece, piece_width) in pieces {
-        if used > 0 && used + separator.len() + piece_width > width {
-            out.push('\n');
-            used = 0;
-        } else if used > 0 {
-            out += separator;
-            used += separator.len();
-        }
-        out += &piece;
-        used += piece_width;
-    }
-    out + "\n"
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.wrap_algorithm(WrapAlgorithm::FirstFit)) + "\n"
 }

@@ -8,6 +8,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// The most cells in a picture over all its frames, and the most states searched to shade one.
 pub(crate) const MOST_TILES: usize = 1 << 20;
+/// In a frame with more cells, only those on the route are labelled. No viewer copes with more.
+pub(crate) const MOST_LABELS: usize = 1 << 16;
 
 pub(crate) trait Draw: Rules {
     /// How to read the picture as text.

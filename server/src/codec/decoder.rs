@@ -113,12 +113,10 @@ impl<'a> Decoder<'a> {
             match field {
                 (ID_FIELD, Value::Delimited(bytes)) if id.is_none() => id = Some(bytes),
                 (JUDGE_FIELD, Value::Delimited(bytes)) if judge.is_none() => judge = Some(bytes),
-                (field, Value::Delimited(bytes)) if is_board(field) && board.is_none() => {
+                (field, Value::Delimited(bytes)) if field >= TEXT_FIELD && board.is_none() => {
                     board = Some((field, bytes));
                 }
-                (ID_FIELD | JUDGE_FIELD, _) | (_, Value::Group) => return None,
-                (field, _) if is_board(field) => return None,
-                _ => {}
+                _ => return None,
             }
         }
         let id = id.unwrap_or_default();
@@ -222,11 +220,6 @@ impl<'a> Decoder<'a> {
         }
         self.count += 1;
     }
-}
-
-#[inline(always)]
-fn is_board(field: u32) -> bool {
-    field == TEXT_FIELD || typed::puzzle_in(field).is_some()
 }
 
 #[inline(always)]

@@ -1,16 +1,10 @@
 //! The protobuf wire format: reading the fields of a message, and writing them.
 
+use prost::encoding::{self, DecodeContext, WireType};
 use std::fmt;
 
-/// How deep groups may nest, as in prost.
-const MAX_DEPTH: u32 = 100;
-
-const VARINT: u8 = 0;
-const FIXED_64: u8 = 1;
-const DELIMITED: u8 = 2;
-const GROUP_START: u8 = 3;
-const GROUP_END: u8 = 4;
-const FIXED_32: u8 = 5;
+const VARINT: u8 = WireType::Varint as u8;
+const DELIMITED: u8 = WireType::LengthDelimited as u8;
 
 /// Bytes that are not an encoding of the expected message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +20,8 @@ impl fmt::Display for Malformed {
 pub(super) enum Value<'a> {
     Varint(u64),
     Delimited(&'a [u8]),
-    /// The schema has no field of these two kinds, so their contents are skipped.
-    Fixed,
-    Group,
+    /// The schema has no field of any other kind, so its contents are skipped.
+    Other,
 }
 
 /// The unread fields of a message.
@@ -63,33 +56,16 @@ impl<'a> Fields<'a> {
     /// Takes `self` by value, so that the callers' loops can keep it in registers.
     #[cold]
     fn any_field(mut self) -> Result<((u32, Value<'a>), Self), Malformed> {
-        let (number, wire_type) = self.key()?;
-        let value = self.value(number, wire_type, 0)?;
+        let (number, kind) = encoding::decode_key(&mut self.0).map_err(|_| Malformed)?;
+        let value = match kind {
+            WireType::Varint => Value::Varint(self.varint()?),
+            WireType::LengthDelimited => {
+                Value::Delimited(self.varint().and_then(|it| self.take(it))?)
+            }
+            _ => encoding::skip_field(kind, number, &mut self.0, DecodeContext::default())
+                .map_or(Err(Malformed), |()| Ok(Value::Other))?,
+        };
         Ok(((number, value), self))
-    }
-
-    fn key(&mut self) -> Result<(u32, u8), Malformed> {
-        match u32::try_from(self.varint()?) {
-            Ok(key @ 8..) => Ok((key >> 3, key as u8 & 7)),
-            _ => Err(Malformed),
-        }
-    }
-
-    fn value(&mut self, number: u32, wire_type: u8, depth: u32) -> Result<Value<'a>, Malformed> {
-        match wire_type {
-            _ if depth >= MAX_DEPTH => Err(Malformed),
-            VARINT => self.varint().map(Value::Varint),
-            FIXED_64 => self.take(8).map(|_| Value::Fixed),
-            FIXED_32 => self.take(4).map(|_| Value::Fixed),
-            DELIMITED => self.varint().and_then(|length| self.take(length)).map(Value::Delimited),
-            GROUP_START => loop {
-                match self.key()? {
-                    (inner, GROUP_END) if inner == number => return Ok(Value::Group),
-                    (inner, wire_type) => self.value(inner, wire_type, depth + 1)?,
-                };
-            },
-            _ => Err(Malformed),
-        }
     }
 
     #[inline(always)]
@@ -110,21 +86,10 @@ impl<'a> Fields<'a> {
 }
 
 /// The number that `bytes` starts with, and its length.
+#[cold]
 fn long_varint(bytes: &[u8]) -> Result<(u64, usize), Malformed> {
-    let mut value = 0;
-    for (at, &byte) in bytes.iter().enumerate().take(10) {
-        value |= u64::from(byte & 0x7F) << (7 * at);
-        // The tenth byte has room for one bit.
-        if byte < if at == 9 { 2 } else { 0x80 } {
-            return Ok((value, at + 1));
-        }
-    }
-    Err(Malformed)
-}
-
-#[inline(always)]
-fn varint_size(value: u64) -> usize {
-    (value | 1).ilog2() as usize / 7 + 1
+    let mut rest = bytes;
+    Ok((encoding::decode_varint(&mut rest).map_err(|_| Malformed)?, bytes.len() - rest.len()))
 }
 
 #[inline(always)]
@@ -139,7 +104,7 @@ fn put_varint(out: &mut Vec<u8>, mut value: u64) {
 /// The size of what [`put_number`] writes.
 #[inline(always)]
 pub(super) fn number_size(value: u64) -> usize {
-    if value == 0 { 0 } else { 1 + varint_size(value) }
+    if value == 0 { 0 } else { 1 + encoding::encoded_len_varint(value) }
 }
 
 /// Writes a numeric field, unless it has the default value.
@@ -154,7 +119,7 @@ pub(super) fn put_number(out: &mut Vec<u8>, field: u8, value: u64) {
 /// The size of a field that holds a message of `length` bytes.
 #[inline(always)]
 pub(super) fn message_size(length: usize) -> usize {
-    1 + varint_size(length as u64) + length
+    1 + encoding::encoded_len_varint(length as u64) + length
 }
 
 /// Starts a field that holds a message of `length` bytes.

@@ -25,20 +25,9 @@ pub struct Span {
     pub entries: usize,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum ListError {
-    TooManyEntries,
-    Malformed,
-}
-
-impl From<Malformed> for ListError {
-    fn from(_: Malformed) -> Self {
-        Self::Malformed
-    }
-}
-
-/// Checks the outer layer of a request, and cuts its entries into spans.
-pub fn scan_list(request: &[u8], max_entries: usize) -> Result<List, ListError> {
+/// Checks the outer layer of a request, and cuts its entries into spans. There is no list if it has
+/// too many.
+pub fn scan_list(request: &[u8], max_entries: usize) -> Result<Option<List>, Malformed> {
     let mut list = List::default();
     let mut fields = Fields(request);
     let mut span = Span { bytes: 0..0, entries: 0 };
@@ -46,9 +35,7 @@ pub fn scan_list(request: &[u8], max_entries: usize) -> Result<List, ListError> 
     let mut is_full = false;
     while let Some(field) = fields.next()? {
         match field {
-            (1, Value::Delimited(_)) if total == max_entries => {
-                return Err(ListError::TooManyEntries);
-            }
+            (1, Value::Delimited(_)) if total == max_entries => return Ok(None),
             (1, Value::Delimited(entry)) => {
                 let is_large = entry.len() > LARGE_ENTRY;
                 if span.entries > 0 && (is_full || is_large) {
@@ -62,14 +49,14 @@ pub fn scan_list(request: &[u8], max_entries: usize) -> Result<List, ListError> 
                 is_full = is_large || span.bytes.len() >= SPAN_BYTES;
             }
             (2, Value::Delimited(options)) => merge_options(&mut list.options, options)?,
-            (1 | 2, _) => return Err(ListError::Malformed),
+            (1 | 2, _) => return Err(Malformed),
             _ => {}
         }
     }
     if span.entries > 0 {
         list.spans.push(span);
     }
-    Ok(list)
+    Ok(Some(list))
 }
 
 /// The entries of one or more spans.
@@ -155,15 +142,8 @@ fn merge<'a>(message: &mut Encoded<'a>, part: &'a [u8]) -> Result<(), Malformed>
 #[cold]
 fn append(earlier: &mut Cow<[u8]>, part: &[u8]) -> Result<(), Malformed> {
     // A field that is cut off at the end of one part must not be completed by the next.
-    let check = |part| {
-        let mut fields = Fields(part);
-        while fields.next()?.is_some() {}
-        Ok(())
-    };
-    if let Cow::Borrowed(first) = *earlier {
-        check(first)?;
-    }
-    check(part)?;
+    let unchecked = if let Cow::Borrowed(first) = *earlier { first } else { &[] };
+    <()>::decode(unchecked).and(<()>::decode(part)).or(Err(Malformed))?;
     earlier.to_mut().extend_from_slice(part);
     Ok(())
 }

@@ -50,9 +50,7 @@ fn grid<const N: usize>(message: &[u8]) -> Option<([u32; N], &[u8])> {
         match value {
             Value::Varint(value) if index < N => numbers[index] = value as u32,
             Value::Delimited(bytes) if index == N && cells.is_none() => cells = Some(bytes),
-            Value::Group => return None,
-            _ if index <= N => return None,
-            _ => {}
+            _ => return None,
         }
     }
     Some((numbers, cells?))
@@ -124,24 +122,7 @@ fn snakes_board(message: &[u8], jumps: &mut Vec<[u8; 2]>) -> Option<snakes::Boar
         match fields.next().ok()? {
             None => return snakes::Board::from_bytes(squares_or_usual(squares), jumps).ok(),
             Some((1, Value::Varint(value))) => squares = value as u32,
-            Some((2, Value::Delimited(jump))) => jumps.push(small_jump(jump)?),
-            Some((1 | 2, _) | (_, Value::Group)) => return None,
-            Some(_) => {}
+            Some(_) => return None,
         }
     }
-}
-
-fn small_jump(message: &[u8]) -> Option<[u8; 2]> {
-    let mut ends = [0; 2];
-    let mut fields = Fields(message);
-    while let Some(field) = fields.next().ok()? {
-        match field {
-            (end @ (1 | 2), Value::Varint(square)) => {
-                ends[end as usize - 1] = square.try_into().ok()?;
-            }
-            (1 | 2, _) | (_, Value::Group) => return None,
-            _ => {}
-        }
-    }
-    Some(ends)
 }

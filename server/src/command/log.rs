@@ -16,7 +16,7 @@ const FLUSH_TIME: Duration = Duration::from_secs(2);
 
 pub struct Log {
     writer: WorkerGuard,
-    dropped: ErrorCounter,
+    pub dropped: ErrorCounter,
 }
 
 impl Log {
@@ -46,11 +46,6 @@ impl Log {
         // The default hook writes to standard error itself, and could block a worker.
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
         Self { writer, dropped }
-    }
-
-    pub fn dropped_lines(&self) -> impl Fn() -> u64 + use<> {
-        let dropped = self.dropped.clone();
-        move || dropped.dropped_lines() as u64
     }
 
     /// Writes the lines that wait, unless nobody reads them.

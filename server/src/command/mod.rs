@@ -53,13 +53,13 @@ async fn serve(flags: Flags, log: &Log) -> Result<()> {
     });
     let shutdown = shutdown.context("cannot listen for signals")?;
     let mut server = Server::new()
-        .with_limits(flags.limits.into())
-        .with_drain_time(flags.drain_time.0)
+        .with_limits(flags.limits)
+        .with_drain_time(flags.drain_time)
         .with_allowed_origins(flags.allow_origin.clone())
-        .allow_anonymous(flags.allow_anonymous)
-        .with_dropped_log_lines(log.dropped_lines());
+        .allow_anonymous(flags.allow_anonymous);
+    server.dropped_log_lines = Some(log.dropped.clone());
     (server.token, server.tls) = (token.clone(), tls.clone());
-    server.workers = flags.workers().unwrap_or(server.workers);
+    server.workers = flags.jobs.unwrap_or(server.workers);
     let listener = Listener::bind(&flags.listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {}", flags.listen))?;
     if let Some(address) = &flags.metrics {

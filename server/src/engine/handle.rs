@@ -2,19 +2,20 @@
 
 use super::limits::ServerLimits;
 use super::quota::Quota;
-use super::refusal::Refusal;
 use super::run_queue::{Caller, Class};
 use super::scheduler::{Execution, Scheduler};
 use super::statistics::Statistics;
 use super::worker::{Shared, Worker};
+use crate::status::job_failed;
 use puzzled_puzzles::internal::SearchMemory;
 use std::sync::Arc;
 use tokio::sync::oneshot;
+use tonic::Status;
 
 pub struct Engine {
-    scheduler: Arc<Scheduler>,
-    shared: Arc<Shared>,
-    quota: Arc<Quota>,
+    pub scheduler: Arc<Scheduler>,
+    pub shared: Arc<Shared>,
+    pub quota: Arc<Quota>,
 }
 
 impl Engine {
@@ -27,32 +28,8 @@ impl Engine {
         })
     }
 
-    pub fn workers(&self) -> usize {
-        self.scheduler.workers()
-    }
-
     pub fn limits(&self) -> &ServerLimits {
         &self.shared.limits
-    }
-
-    pub fn quota(&self) -> &Arc<Quota> {
-        &self.quota
-    }
-
-    pub fn statistics(&self) -> &Statistics {
-        &self.shared.statistics
-    }
-
-    pub fn running_jobs(&self) -> usize {
-        self.scheduler.running_jobs()
-    }
-
-    pub fn waiting_jobs(&self) -> usize {
-        self.scheduler.waiting_jobs()
-    }
-
-    pub fn search_memory_in_use(&self) -> usize {
-        self.shared.memory.in_use()
     }
 
     /// Queues `work` at once. Dropping the future cancels it, even in the middle of a search.
@@ -63,7 +40,7 @@ impl Engine {
         caller: Caller,
         class: Class,
         work: F,
-    ) -> impl Future<Output = Result<R, Refusal>> + use<R, F>
+    ) -> impl Future<Output = Result<R, Status>> + use<R, F>
     where
         R: Send + 'static,
         F: FnMut(&Worker) -> R + Send + 'static,
@@ -83,7 +60,7 @@ impl Engine {
         let job = self.scheduler.submit(caller, class, Box::new(work));
         async move {
             let _cancel_on_drop = job;
-            result.await.map_err(|_| Refusal::JobFailed)
+            result.await.map_err(|_| job_failed())
         }
     }
 

@@ -1,4 +1,4 @@
-//! Solves on a pool of threads, fairly and within limits. It knows no transport.
+//! Solves on a pool of threads, fairly and within limits.
 //!
 //! ```text
 //! pipeline    cuts a call into jobs, and puts their results in order
@@ -15,7 +15,6 @@ pub(crate) mod handle;
 pub(crate) mod limits;
 pub(crate) mod pipeline;
 pub(crate) mod quota;
-pub(crate) mod refusal;
 pub(crate) mod run_queue;
 mod scheduler;
 pub(crate) mod statistics;

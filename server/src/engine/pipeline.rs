@@ -3,9 +3,9 @@
 
 use super::handle::Engine;
 use super::quota::CallQuota;
-use super::refusal::Refusal;
 use super::run_queue::{Caller, Class};
 use super::worker::Worker;
+use crate::status::busy;
 use bytes::Bytes;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{Stream, StreamExt};
@@ -14,6 +14,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
+use tonic::Status;
 
 /// A call reads no further ahead than this.
 const READ_AHEAD: usize = 2 << 20;
@@ -25,8 +26,6 @@ const RESPONSE_OVERHEAD: usize = 96;
 
 /// The work for some consecutive instances of a call.
 pub trait Task: Sized + Send + 'static {
-    type Error: From<Refusal> + Send;
-
     /// The index of the first instance.
     fn first_index(&self) -> u64;
 
@@ -51,7 +50,7 @@ pub trait Task: Sized + Send + 'static {
     }
 
     /// Answers none, some or all of the instances, from the first on. An error ends the call.
-    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Self::Error>;
+    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status>;
 }
 
 /// What one job came to.
@@ -63,80 +62,72 @@ pub struct Yield<T> {
     pub rest: Vec<T>,
 }
 
-pub type Sender<E> = mpsc::Sender<Result<Bytes, E>>;
+pub type Sender = mpsc::Sender<Result<Bytes, Status>>;
 
-pub struct Pipeline<'a, E> {
-    pub engine: &'a Engine,
-    pub caller: Caller,
-    pub quota: &'a Arc<CallQuota>,
-    pub sender: &'a Sender<E>,
-}
-
-impl<E: From<Refusal> + Send + 'static> Pipeline<'_, E> {
-    /// Answers every task. `while_idle` is awaited whenever the call has nothing to do, and ends
-    /// the call if it completes.
-    pub async fn run<T: Task<Error = E>, F: Future<Output = E>>(
-        self,
-        tasks: impl Stream<Item = Result<Vec<T>, E>>,
-        while_idle: impl Fn() -> F,
-    ) -> Result<(), E> {
-        let Self { engine, caller, quota, sender } = self;
-        let mut tasks = pin!(tasks);
-        let mut backlog = Backlog::<T> { tasks: BTreeMap::new(), input_bytes: 0 };
-        let mut jobs = FuturesUnordered::new();
-        let mut outbox = Outbox::new();
-        // How the call will end. What came before an error is still answered.
-        let mut ending = None;
-        loop {
-            // A full outbox with nothing to send is waiting for the first task in the backlog.
-            while (jobs.is_empty() && outbox.ready.is_empty()
-                || jobs.len() <= engine.workers()
-                    && outbox.bytes < MAX_UNSENT
-                    && quota.may_work_ahead())
-                && let Some(mut task) = backlog.pop()
-            {
-                jobs.push(engine.run(caller, task.class(), move |worker| {
-                    (task.first_index(), task.is_ordered(), task.run(worker))
-                }));
+/// Answers every task. `while_idle` is awaited whenever the call has nothing to do, and ends the call
+/// if it completes.
+pub async fn answer_tasks<T: Task, F: Future<Output = Status>>(
+    (engine, caller, quota): (&Engine, Caller, &Arc<CallQuota>),
+    tasks: impl Stream<Item = Result<Vec<T>, Status>>,
+    sender: &Sender,
+    while_idle: impl Fn() -> F,
+) -> Result<(), Status> {
+    let mut tasks = pin!(tasks);
+    let mut backlog = Backlog::<T> { tasks: BTreeMap::new(), input_bytes: 0 };
+    let mut jobs = FuturesUnordered::new();
+    let mut outbox = Outbox::default();
+    // How the call will end. What came before an error is still answered.
+    let mut ending = None;
+    loop {
+        // A full outbox with nothing to send is waiting for the first task in the backlog.
+        while (jobs.is_empty() && outbox.ready.is_empty()
+            || jobs.len() <= engine.scheduler.workers
+                && outbox.bytes < MAX_UNSENT
+                && quota.may_work_ahead())
+            && let Some(mut task) = backlog.pop()
+        {
+            jobs.push(engine.run(caller, task.class(), move |worker| {
+                (task.first_index(), task.is_ordered(), task.run(worker))
+            }));
+        }
+        let is_idle = jobs.is_empty() && outbox.ready.is_empty();
+        if is_idle && let Some(ending) = ending {
+            return ending;
+        }
+        let may_read = is_idle || backlog.input_bytes < READ_AHEAD && quota.may_read_ahead();
+        let stall_deadline =
+            outbox.waiting_since.unwrap_or_else(Instant::now) + engine.limits().stall_time;
+        tokio::select! {
+            biased;
+            room = timeout_at(stall_deadline, sender.reserve()), if !outbox.ready.is_empty() => {
+                let room = room.map_err(|_| busy("the results were not read in time"))?;
+                let room = room.map_err(|_| Status::cancelled("the caller has gone"))?;
+                if let Some(output) = outbox.pop() {
+                    room.send(Ok(output));
+                }
             }
-            let is_idle = jobs.is_empty() && outbox.ready.is_empty();
-            if is_idle && let Some(ending) = ending {
-                return ending;
-            }
-            let may_read = is_idle || backlog.input_bytes < READ_AHEAD && quota.may_read_ahead();
-            let stall_deadline = outbox.waiting_since + engine.limits().stall_time;
-            tokio::select! {
-                biased;
-                room = timeout_at(stall_deadline, sender.reserve()), if !outbox.ready.is_empty() => {
-                    let room = room.map_err(|_| Refusal::ResultsUnread)?;
-                    let room = room.map_err(|_| Refusal::CallerGone)?;
-                    if let Some(output) = outbox.pop() {
-                        room.send(Ok(output));
+            Some(job) = jobs.next() => match job? {
+                (first, is_ordered, Ok(Yield { answered, response, rest })) => {
+                    rest.into_iter().for_each(|task| backlog.insert(task));
+                    if answered > 0 {
+                        outbox.add(first, answered, quota.hold_bytes(response)?, is_ordered);
                     }
                 }
-                Some(job) = jobs.next() => match job? {
-                    (first, is_ordered, Ok(Yield { answered, response, rest })) => {
-                        rest.into_iter().for_each(|task| backlog.insert(task));
-                        if answered > 0 {
-                            outbox.add(first, answered, quota.hold_bytes(response)?, is_ordered);
-                        }
-                    }
-                    (_, _, Err(error)) => {
-                        ending = Some(Err(error));
-                        backlog.tasks.clear();
-                        jobs.clear();
-                    }
-                },
-                next = tasks.next(), if ending.is_none() && may_read => {
-                    match next {
-                        Some(Ok(next)) => next.into_iter().for_each(|task| backlog.append(task)),
-                        Some(Err(error)) => ending = Some(Err(error)),
-                        None => ending = Some(Ok(())),
-                    }
-                    tokio::task::coop::consume_budget().await;
+                (_, _, Err(error)) => {
+                    ending = Some(Err(error));
+                    backlog.tasks.clear();
+                    jobs.clear();
                 }
-                error = while_idle(), if is_idle => return Err(error),
+            },
+            next = tasks.next(), if ending.is_none() && may_read => {
+                match next {
+                    Some(Ok(next)) => next.into_iter().for_each(|task| backlog.append(task)),
+                    Some(Err(error)) => ending = Some(Err(error)),
+                    None => ending = Some(Ok(())),
+                }
+                tokio::task::coop::consume_budget().await;
             }
+            error = while_idle(), if is_idle => return Err(error),
         }
     }
 }
@@ -169,6 +160,7 @@ impl<T: Task> Backlog<T> {
 }
 
 /// The responses of one call that are not yet sent.
+#[derive(Default)]
 struct Outbox {
     /// Responses that wait for earlier ones, by their first index, with their number of results.
     early: BTreeMap<u64, (u64, Bytes)>,
@@ -177,25 +169,15 @@ struct Outbox {
     released: u64,
     bytes: usize,
     /// When the first response in `ready` came to the front.
-    waiting_since: Instant,
+    waiting_since: Option<Instant>,
 }
 
 impl Outbox {
-    fn new() -> Self {
-        Self {
-            early: BTreeMap::new(),
-            ready: VecDeque::new(),
-            released: 0,
-            bytes: 0,
-            waiting_since: Instant::now(),
-        }
-    }
-
     fn add(&mut self, first: u64, results: u64, output: Bytes, is_ordered: bool) {
         if self.ready.is_empty() {
-            self.waiting_since = Instant::now();
+            self.waiting_since = Some(Instant::now());
         }
-        self.bytes += Self::size(&output);
+        self.bytes += output.len() + RESPONSE_OVERHEAD;
         self.early.insert(first, (results, output));
         while let Some(next) = self.early.first_entry()
             && (!is_ordered || *next.key() == self.released)
@@ -208,12 +190,8 @@ impl Outbox {
 
     fn pop(&mut self) -> Option<Bytes> {
         let output = self.ready.pop_front()?;
-        self.bytes -= Self::size(&output);
-        self.waiting_since = Instant::now();
+        self.bytes -= output.len() + RESPONSE_OVERHEAD;
+        self.waiting_since = Some(Instant::now());
         Some(output)
-    }
-
-    fn size(output: &Bytes) -> usize {
-        output.len() + RESPONSE_OVERHEAD
     }
 }

@@ -3,11 +3,12 @@
 //! Bytes are counted at three levels: the daemon, the connection and the call.
 
 use super::limits::ServerLimits;
-use super::refusal::Refusal;
+use crate::status::{busy, queue_full};
 use bytes::Bytes;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use tonic::Status;
 
 /// A connection may hold this much even when the queue is full, so that small calls always get in.
 const CONNECTION_RESERVE: usize = 256 << 10;
@@ -48,12 +49,13 @@ impl Quota {
         self.open_streams.load(Relaxed)
     }
 
-    pub fn open_stream(self: &Arc<Self>) -> Result<StreamPermit, Refusal> {
-        let add = |open: usize| (open < self.max_streams).then_some(open + 1);
-        match self.open_streams.fetch_update(Relaxed, Relaxed, add) {
-            Ok(_) => Ok(StreamPermit(self.clone())),
-            Err(_) => Err(Refusal::TooManyStreams(self.max_streams)),
-        }
+    pub fn open_stream(self: &Arc<Self>) -> Result<StreamPermit, Status> {
+        let most = self.max_streams;
+        let add = |open: usize| (open < most).then_some(open + 1);
+        let full =
+            |_| busy(format!("the limit of {most} open streams is reached; try again later"));
+        self.open_streams.fetch_update(Relaxed, Relaxed, add).map_err(full)?;
+        Ok(StreamPermit(self.clone()))
     }
 
     pub fn for_connection(self: &Arc<Self>) -> Arc<ConnectionQuota> {
@@ -90,20 +92,20 @@ pub struct CallQuota {
 
 impl CallQuota {
     /// Counts a request.
-    pub fn admit(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Refusal> {
+    pub fn admit(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Status> {
         let mut permit = self.count(0);
         permit.admit_more(bytes)?;
         Ok(permit)
     }
 
     /// Counts what was made for a request that has been admitted, such as its results.
-    pub fn hold(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Refusal> {
+    pub fn hold(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Status> {
         let permit = self.count(bytes);
-        if self.fits(RESULT_EIGHTHS) { Ok(permit) } else { Err(Refusal::QueueFull) }
+        if self.fits(RESULT_EIGHTHS) { Ok(permit) } else { Err(queue_full()) }
     }
 
     /// The same for a message, which then stays counted until it is dropped.
-    pub fn hold_bytes(self: &Arc<Self>, mut bytes: Vec<u8>) -> Result<Bytes, Refusal> {
+    pub fn hold_bytes(self: &Arc<Self>, mut bytes: Vec<u8>) -> Result<Bytes, Status> {
         if bytes.capacity() > 2 * bytes.len() {
             bytes.shrink_to_fit();
         }
@@ -164,13 +166,15 @@ impl BytePermit {
     }
 
     /// Counts more of the same request. Requests leave an eighth of the queue free for results.
-    pub fn admit_more(&mut self, bytes: usize) -> Result<(), Refusal> {
+    pub fn admit_more(&mut self, bytes: usize) -> Result<(), Status> {
         if self.bytes + bytes > self.call.connection.daemon.max_held {
-            return Err(Refusal::LargerThanQueue);
+            return Err(Status::resource_exhausted(
+                "this request alone is more than may be queued",
+            ));
         }
         let mut more = self.call.count(bytes);
         if !self.call.fits(REQUEST_EIGHTHS) {
-            return Err(Refusal::QueueFull);
+            return Err(queue_full());
         }
         self.bytes += std::mem::take(&mut more.bytes);
         Ok(())
@@ -212,7 +216,7 @@ mod tests {
             (0..9).map_while(|_| connection.for_call().admit(MIB).ok()).collect();
         assert_eq!(requests.len(), 7);
         let results = connection.for_call().hold(MIB).unwrap();
-        assert_eq!(connection.for_call().hold(1).unwrap_err(), Refusal::QueueFull);
+        assert_eq!(connection.for_call().hold(1).unwrap_err().message(), queue_full().message());
         assert!(quota.for_connection().for_call().admit(MIB).is_ok());
         drop((requests, results));
         assert_eq!(quota.held_bytes(), 0);
@@ -222,10 +226,13 @@ mod tests {
     fn small_calls_get_into_a_full_queue_and_a_lone_call_is_never_told_to_retry() {
         let quota = quota();
         let lone = quota.for_connection().for_call();
-        assert_eq!(lone.admit(17 * MIB).unwrap_err(), Refusal::LargerThanQueue);
+        assert!(lone.admit(17 * MIB).unwrap_err().message().contains("alone"));
         let _held = (lone.admit(16 * MIB).unwrap(), lone.hold(MIB).unwrap());
         let other = quota.for_connection().for_call();
         assert!(other.admit(CONNECTION_RESERVE).is_ok());
-        assert_eq!(other.admit(CONNECTION_RESERVE + 1).unwrap_err(), Refusal::QueueFull);
+        assert_eq!(
+            other.admit(CONNECTION_RESERVE + 1).unwrap_err().message(),
+            queue_full().message()
+        );
     }
 }

@@ -65,7 +65,7 @@ pub(super) struct RunQueue<N, P> {
     running: [usize; 3],
     last_served_caller: [Caller; 3],
     last_served_class: usize,
-    slots: ThreadSlots,
+    pub(super) slots: ThreadSlots,
 }
 
 /// Counts the jobs that have started and are no longer short. Each keeps a thread while it is
@@ -110,10 +110,6 @@ impl<N, P> RunQueue<N, P> {
             last_served_class: 0,
             slots: ThreadSlots { by_caller: HashMap::new(), taken: 0, limit: 2 * workers + 32 },
         }
-    }
-
-    pub(super) fn slots(&mut self) -> &mut ThreadSlots {
-        &mut self.slots
     }
 
     pub(super) fn running(&self) -> usize {
@@ -221,13 +217,13 @@ mod tests {
         while pop(&mut queue).is_some() {
             queue.stop_running(Class::Long);
         }
-        assert!(queue.waiting() > 0 && queue.slots().try_take(Caller(100)));
+        assert!(queue.waiting() > 0 && queue.slots.try_take(Caller(100)));
     }
 
     #[test]
     fn one_caller_takes_at_most_half_of_the_slots() {
         let mut queue = Queue::new(1);
-        let taken = (0..100).filter(|_| queue.slots().try_take(Caller(1))).count();
+        let taken = (0..100).filter(|_| queue.slots.try_take(Caller(1))).count();
         assert_eq!(taken, 17);
         push(&mut queue, Class::Medium, 1, 1);
         assert_eq!(pop(&mut queue), None);

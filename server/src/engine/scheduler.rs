@@ -27,7 +27,7 @@ struct Job {
 }
 
 pub struct Scheduler {
-    workers: usize,
+    pub workers: usize,
     next_number: AtomicU64,
     state: Mutex<State>,
 }
@@ -47,16 +47,9 @@ impl Scheduler {
         Arc::new(Self { workers, next_number: AtomicU64::new(0), state: Mutex::new(state) })
     }
 
-    pub fn workers(&self) -> usize {
-        self.workers
-    }
-
-    pub fn running_jobs(&self) -> usize {
-        self.state.lock().queue.running()
-    }
-
-    pub fn waiting_jobs(&self) -> usize {
-        self.state.lock().queue.waiting()
+    pub fn running_and_waiting(&self) -> (usize, usize) {
+        let queue = &self.state.lock().queue;
+        (queue.running(), queue.waiting())
     }
 
     /// Lets each thread end once it has no job.
@@ -106,7 +99,7 @@ impl Scheduler {
             let queue = &mut self.state.lock().queue;
             queue.stop_running(class);
             if class != Class::Short {
-                queue.slots().release(caller);
+                queue.slots.release(caller);
             }
         }
     }
@@ -223,7 +216,7 @@ impl Execution {
             return false;
         }
         let mut state = self.scheduler.state.lock();
-        if self.class.get() == Class::Short && !state.queue.slots().try_take(self.id.caller) {
+        if self.class.get() == Class::Short && !state.queue.slots.try_take(self.id.caller) {
             self.must_restart.set(true);
             return false;
         }
@@ -249,7 +242,7 @@ impl Execution {
             state.queue.stop_running(self.class.get());
         }
         if self.class.get() != Class::Short {
-            state.queue.slots().release(self.id.caller);
+            state.queue.slots.release(self.id.caller);
         }
     }
 }
@@ -297,12 +290,12 @@ mod tests {
     fn a_job_without_a_slot_starts_again_when_one_is_free() {
         let scheduler = Scheduler::new(1);
         let caller = Caller::unique();
-        while scheduler.state.lock().queue.slots().try_take(caller) {}
+        while scheduler.state.lock().queue.slots.try_take(caller) {}
         let (events, happened) = channel();
         let _job = scheduler.submit(caller, Class::Short, endless(events));
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("restarts"));
         let mut state = scheduler.state.lock();
-        state.queue.slots().release(caller);
+        state.queue.slots.release(caller);
         scheduler.dispatch(state);
         assert_eq!(happened.recv_timeout(PATIENCE), Ok("started"));
     }

@@ -19,7 +19,7 @@ thread_local! {
 }
 
 /// What all workers share.
-pub(super) struct Shared {
+pub struct Shared {
     pub limits: ServerLimits,
     pub memory: SearchMemory,
     pub statistics: Statistics,

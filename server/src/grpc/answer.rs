@@ -1,11 +1,11 @@
 //! From some encoded instances or claims to their encoded results.
 
-use super::status::job_stopped;
 use crate::codec::decoder::{Decoded, Decoder, Segment, decode_bounded};
 use crate::codec::encoder::{Outcome, ResultEncoder};
 use crate::codec::fields::Malformed;
 use crate::codec::request::Claim;
 use crate::engine::worker::Worker;
+use crate::status::job_stopped;
 use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Grade, Grader, Supervisor, Verdict};
 use puzzled_wire::v1::{self, Options};
 use std::borrow::Cow;
@@ -23,18 +23,10 @@ pub fn reserve_for_decoding(worker: &Worker, message: &[u8]) -> Result<(), Statu
     worker.may_hold(DECODING_FACTOR * message.len()).then_some(()).ok_or_else(job_stopped)
 }
 
-/// What a `VerifyRequest` says about its board.
-#[derive(Default)]
-struct Claimed<'a> {
-    answer: Option<&'a str>,
-    moves: Option<Cow<'a, [u8]>>,
-    as_judge: bool,
-}
-
 /// Gathers instances, or claims, into a [`Slice`].
 pub struct SliceBuilder<'a> {
     decoder: Decoder<'a>,
-    claims: Vec<Claimed<'a>>,
+    claims: Vec<Claim<'a>>,
     /// The options of the call.
     options: Options,
 }
@@ -55,20 +47,19 @@ impl<'a> SliceBuilder<'a> {
 
     /// Adds a board that may have options of its own and, if it `is_graded`, what is claimed of it.
     #[inline]
-    pub fn push_claim(&mut self, claim: Claim<'a>, is_graded: bool) {
-        let Claim { instance, options, answer, moves, as_judge } = claim;
-        let options = options.as_ref().unwrap_or(&self.options);
-        match instance.unwrap_or_default() {
+    pub fn push_claim(&mut self, mut claim: Claim<'a>, is_graded: bool) {
+        let options = claim.options.as_ref().unwrap_or(&self.options);
+        match claim.instance.take().unwrap_or_default() {
             Cow::Borrowed(instance) => self.decoder.push(instance, options),
             Cow::Owned(merged) => self.decoder.push_with_prost(&merged, options),
         }
-        self.claims.extend(is_graded.then_some(Claimed { answer, moves, as_judge }));
+        self.claims.extend(is_graded.then_some(claim));
     }
 
     /// Adds a claim that cannot be decoded, so that it fails alone.
     pub fn push_malformed_claim(&mut self, error: Malformed) {
         self.decoder.push_failure(Failure::invalid(error.to_string()));
-        self.claims.push(Claimed::default());
+        self.claims.push(Claim::default());
     }
 
     pub fn finish(self) -> Slice<'a> {
@@ -79,7 +70,7 @@ impl<'a> SliceBuilder<'a> {
 /// Consecutive instances that have been decoded, and if they are claims, what is claimed.
 pub struct Slice<'a> {
     decoded: Decoded,
-    claims: Vec<Claimed<'a>>,
+    claims: Vec<Claim<'a>>,
 }
 
 impl Slice<'_> {
@@ -177,7 +168,7 @@ impl Writer<'_> {
     }
 }
 
-impl Claimed<'_> {
+impl Claim<'_> {
     #[inline]
     fn grade(&self, batch: &Batch, position: usize, fewest: Option<u32>) -> Result<Grade, Failure> {
         let bytes = self.answer.map_or(0, str::len) + self.moves.as_deref().map_or(0, <[u8]>::len);

@@ -1,13 +1,12 @@
 //! What one call's handler works with: who calls, until when, and what is held for it.
 
-use super::status::shutting_down;
 use crate::engine::handle::Engine;
-use crate::engine::pipeline::{Pipeline, Sender, Task};
+use crate::engine::pipeline::{Sender, Task, answer_tasks};
 use crate::engine::quota::CallQuota;
-use crate::engine::refusal::Refusal;
 use crate::engine::run_queue::{Caller, Class};
 use crate::engine::worker::Worker;
 use crate::shutdown::Shutdown;
+use crate::status::{job_failed, shutting_down};
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, Stream, StreamExt};
@@ -48,7 +47,7 @@ impl Call {
         tokio::select! {
             biased;
             // A panic must become an error, since a stream's silent end would read as OK.
-            outcome = AssertUnwindSafe(work).catch_unwind() => outcome.or(Err(Refusal::JobFailed))?,
+            outcome = AssertUnwindSafe(work).catch_unwind() => outcome.map_err(|_| job_failed())?,
             Some(()) = async { sleep_until(self.deadline?).await; Some(()) } => {
                 Err(Status::deadline_exceeded("the deadline has passed"))
             }
@@ -73,12 +72,12 @@ impl Call {
     /// holds for a caller that does not read.
     pub fn stream<F>(
         self: Arc<Self>,
-        produce: impl FnOnce(Arc<Self>, Sender<Status>) -> F,
+        produce: impl FnOnce(Arc<Self>, Sender) -> F,
     ) -> Result<Messages, Status>
     where
         F: Future<Output = Result<(), Status>> + Send + 'static,
     {
-        let stream = self.engine.quota().open_stream()?;
+        let stream = self.engine.quota.open_stream()?;
         let (sender, receiver) = mpsc::channel(1);
         let work = produce(self.clone(), sender.clone());
         let task = async move {
@@ -97,13 +96,13 @@ impl Call {
     }
 
     /// Runs every task on the workers, and sends its responses.
-    pub async fn run_tasks<T: Task<Error = Status>>(
+    pub async fn run_tasks<T: Task>(
         &self,
         tasks: impl Stream<Item = Result<Vec<T>, Status>>,
-        sender: &Sender<Status>,
+        sender: &Sender,
     ) -> Result<(), Status> {
-        let Self { engine, caller, quota, .. } = self;
-        Pipeline { engine, caller: *caller, quota, sender }.run(tasks, || self.while_idle()).await
+        let call = (&*self.engine, self.caller, &self.quota);
+        answer_tasks(call, tasks, sender, || self.while_idle()).await
     }
 
     /// Completes when a stream that has nothing to do should be ended.

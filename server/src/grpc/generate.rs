@@ -1,11 +1,11 @@
 //! `Generate`: the boards of `puzzle generate`, a few to a response.
 
 use super::call::Call;
-use super::status::{from_failure, job_stopped};
 use crate::engine::pipeline::{Sender, Task, Yield};
 use crate::engine::quota::BytePermit;
 use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
+use crate::status::{from_failure, job_stopped};
 use futures_util::stream;
 use prost::Message;
 use puzzled_puzzles::{
@@ -25,7 +25,7 @@ const MEMORY_PER_BOARD: usize = 40;
 pub async fn generate(
     call: Arc<Call>,
     message: GenerateRequest,
-    sender: Sender<Status>,
+    sender: Sender,
 ) -> Result<(), Status> {
     let judge: Judge = message.judge.parse().map_err(from_failure)?;
     let generator = Generator::new(judge, request_of(&message)?).map_err(from_failure)?;
@@ -96,8 +96,6 @@ struct Remainder {
 }
 
 impl Task for Remainder {
-    type Error = Status;
-
     fn first_index(&self) -> u64 {
         self.made
     }

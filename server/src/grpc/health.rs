@@ -1,8 +1,8 @@
 //! The standard health service. The daemon is serving until it starts to drain.
 
 use super::call::{Call, Messages};
-use super::status::shutting_down;
 use crate::schema::SOLVER;
+use crate::status::shutting_down;
 use futures_util::{FutureExt, StreamExt, stream};
 use prost::Message;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The RPCs, as handlers that take and return encoded messages, whichever protocol brings them.
 //!
 //! Handlers run their work through `call`, solve and grade through `answer`, and take their errors
-//! from `status`.
+//! from `crate::status`.
 //!
 //! To add an RPC:
 //!
@@ -19,4 +19,3 @@ mod pack;
 mod pictures;
 pub(crate) mod service;
 mod solve;
-pub(crate) mod status;

@@ -2,10 +2,10 @@
 
 use super::answer::reserve_for_decoding;
 use super::call::Call;
-use super::status::{from_failure, too_many_instances};
 use crate::engine::pipeline::{Sender, Task, Yield};
 use crate::engine::quota::BytePermit;
 use crate::engine::worker::Worker;
+use crate::status::{from_failure, too_many_instances};
 use bytes::Bytes;
 use futures_util::stream;
 use prost::Message;
@@ -30,7 +30,7 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 pub async fn solve(
     call: Arc<Call>,
     request: SolvePackRequest,
-    sender: Sender<Status>,
+    sender: Sender,
 ) -> Result<(), Status> {
     let mut work = std::pin::pin!(async {
         let ranges = unpack(&call, request).await?;
@@ -103,8 +103,6 @@ struct PackRange {
 }
 
 impl Task for PackRange {
-    type Error = Status;
-
     fn first_index(&self) -> u64 {
         self.positions.start as u64
     }

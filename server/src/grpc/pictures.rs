@@ -2,9 +2,9 @@
 
 use super::answer::reserve_for_decoding;
 use super::call::Call;
-use super::status::malformed;
 use crate::codec::decoder::validate;
 use crate::engine::worker::Worker;
+use crate::status::malformed;
 use bytes::Bytes;
 use prost::Message;
 use puzzled_puzzles::internal::picture_bytes;

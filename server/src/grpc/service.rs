@@ -2,10 +2,10 @@
 
 use super::call::{Call, Messages};
 use super::solve::{EntryKind, answer_all, answer_one};
-use super::status::unknown_method;
 use super::{generate, health, pack, pictures};
 use crate::engine::handle::Engine;
 use crate::schema::{HEALTH, SOLVER};
+use crate::status::unknown_method;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use prost::Message;
@@ -40,7 +40,7 @@ pub async fn dispatch(
         (SOLVER, "Draw") => pictures::draw(&call, only(requests).await?).await?,
         (SOLVER, "Play") => pictures::play(&call, only(requests).await?).await?,
         (SOLVER, "GetInfo") => {
-            decode::<v1::GetInfoRequest>(only(requests).await?)?;
+            _ = decode::<v1::GetInfoRequest>(only(requests).await?)?;
             info(&call.engine).encode_to_vec()
         }
         (HEALTH, "Check") => health::check(&call, &decode(only(requests).await?)?)?,
@@ -69,7 +69,7 @@ fn decode<M: Message + Default>(request: Bytes) -> Result<M, Status> {
 fn info(engine: &Engine) -> v1::GetInfoResponse {
     let mut info = v1::GetInfoResponse::default();
     info.version = env!("CARGO_PKG_VERSION").into();
-    info.workers = engine.workers() as u32;
+    info.workers = engine.scheduler.workers as u32;
     info.vector_level = Kernels::default().name().into();
     info.judges = Judge::all().map(|judge| judge.name().into()).collect();
 

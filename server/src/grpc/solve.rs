@@ -3,14 +3,14 @@
 use super::answer::{Slice, SliceBuilder, reserve_for_decoding};
 use super::call::{Call, Messages};
 use super::pack::{JOB_WEIGHT, ranges_by_weight};
-use super::status::{malformed, too_many_instances};
 use crate::codec::decoder::Segment;
 use crate::codec::encoder::ResultEncoder;
 use crate::codec::fields::Malformed;
-use crate::codec::request::{Claim, Entries, List, ListError, scan_list};
+use crate::codec::request::{Claim, Entries, List, scan_list};
 use crate::engine::pipeline::{Sender, Task, Yield};
 use crate::engine::quota::{BytePermit, CallQuota};
 use crate::engine::worker::Worker;
+use crate::status::{malformed, too_many_instances};
 use bytes::{Bytes, BytesMut};
 use futures_util::{StreamExt, stream};
 use puzzled_wire::v1::Options;
@@ -84,7 +84,7 @@ pub async fn answer_all(
     call: &Call,
     requests: Messages,
     kind: EntryKind,
-    sender: &Sender<Status>,
+    sender: &Sender,
 ) -> Result<(), Status> {
     let start = (requests, 0, None);
     let groups = stream::try_unfold(start, |(mut requests, mut next_index, options)| async move {
@@ -113,10 +113,8 @@ async fn scan(call: &Call, request: &Bytes) -> Result<List, Status> {
     let max_entries = call.engine.limits().max_instances;
     let (is_small, request) = (request.len() <= LARGE_LIST, request.clone());
     let scan = move |_: &Worker| {
-        scan_list(&request, max_entries).map_err(|error| match error {
-            ListError::TooManyEntries => too_many_instances(max_entries),
-            ListError::Malformed => malformed(Malformed),
-        })
+        let list = scan_list(&request, max_entries).map_err(malformed)?;
+        list.ok_or_else(|| too_many_instances(max_entries))
     };
     call.run(is_small, scan).await
 }
@@ -190,8 +188,6 @@ fn counts_by_weight(slice: &Slice) -> Vec<usize> {
 }
 
 impl Task for Group {
-    type Error = Status;
-
     fn first_index(&self) -> u64 {
         self.first_index
     }

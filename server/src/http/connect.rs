@@ -6,8 +6,8 @@ use super::request_body::{Compression, Preemptible, Reader, check_size};
 use crate::engine::worker::Worker;
 use crate::grpc::call::Call;
 use crate::grpc::service::dispatch;
-use crate::grpc::status::{job_stopped, malformed, unknown_method};
 use crate::schema::{CODES, SCHEMA, service_and_method};
+use crate::status::{job_stopped, malformed, unknown_method};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use http_body_util::Full;
@@ -84,7 +84,7 @@ async fn convert(
         true => convert(worker, &message, descriptor.clone()),
         false => Err(job_stopped()),
     };
-    Ok(call.quota.hold_bytes(call.run(is_small, work).await?)?)
+    call.quota.hold_bytes(call.run(is_small, work).await?)
 }
 
 fn from_json(

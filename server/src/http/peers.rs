@@ -6,8 +6,8 @@
 
 use crate::engine::quota::ConnectionQuota;
 use crate::engine::run_queue::Caller;
-use crate::grpc::status::full;
 use crate::metrics::Metrics;
+use crate::status::full;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -2,9 +2,9 @@
 
 use super::peers::Peer;
 use crate::engine::quota::{BytePermit, CallQuota};
-use crate::grpc::status::advise_against_retry;
 use crate::metrics::Metrics;
 use crate::shutdown::Shutdown;
+use crate::status::advise_against_retry;
 use hyper::{HeaderMap, Request};
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};

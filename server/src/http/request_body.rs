@@ -1,10 +1,9 @@
 //! Reads the messages of a request, so that none takes memory before it is counted.
 
 use crate::engine::quota::BytePermit;
-use crate::engine::refusal::Refusal;
 use crate::engine::worker::Worker;
 use crate::grpc::call::{Call, Messages};
-use crate::grpc::status::busy;
+use crate::status::{busy, queue_full};
 use bytes::{Buf, Bytes};
 use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
@@ -112,7 +111,7 @@ impl Reader {
     /// A copy, since a slice would keep a whole buffer of the connection alive.
     async fn read_exactly(&mut self, length: usize) -> Result<Vec<u8>, Status> {
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(length).map_err(|_| Refusal::QueueFull)?;
+        bytes.try_reserve_exact(length).map_err(|_| queue_full())?;
         while bytes.len() < length {
             if self.frame.is_empty() && !self.fill_in_time().await? {
                 return Err(Status::internal("the request ends inside a message"));
@@ -150,7 +149,7 @@ impl Growing {
     fn extend(&mut self, more: &[u8]) -> Result<(), Status> {
         check_size("the request", self.bytes.len() + more.len(), self.most)?;
         self.permit.admit_more(more.len())?;
-        self.bytes.try_reserve(more.len()).map_err(|_| Refusal::QueueFull)?;
+        self.bytes.try_reserve(more.len()).map_err(|_| queue_full())?;
         self.bytes.extend_from_slice(more);
         Ok(())
     }

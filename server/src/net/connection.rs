@@ -49,7 +49,7 @@ impl Connections {
         let peer = Arc::new(Peer {
             address: accepted.peer,
             caller: Caller::unique(),
-            quota: engine.quota().for_connection(),
+            quota: engine.quota.for_connection(),
             leaving: shutdown.draining.child_token(),
             evicted: Default::default(),
             activity: Default::default(),

@@ -28,7 +28,8 @@ pub struct Accepted {
 pub struct Listener {
     socket: Socket,
     address: String,
-    is_public: bool,
+    /// Whether other machines can reach it.
+    pub(crate) is_public: bool,
 }
 
 #[derive(Debug)]
@@ -55,11 +56,6 @@ impl Listener {
     /// The address that was bound, with the real port if 0 was asked for.
     pub fn address(&self) -> &str {
         &self.address
-    }
-
-    /// Whether other machines can reach it.
-    pub(crate) fn is_public(&self) -> bool {
-        self.is_public
     }
 
     pub(crate) async fn accept(&self) -> io::Result<Accepted> {

@@ -2,13 +2,11 @@
 
 use super::style::{CELL, GROUNDS, colour, fill};
 use crate::draw::put::Piece;
-use crate::spec::draw::{Arrow, Frame, Ground, Ink, Text};
+use crate::spec::draw::{Arrow, Frame, Ground, Ink, MOST_LABELS, Text};
 
 /// A frame that is scaled below this is a map: its cells have no gaps, and its route is one bold
 /// line that keeps its width on the page.
 const MAP_SCALE: f64 = 0.6;
-/// In a frame with more cells, only those on the route are labelled. No viewer copes with more.
-const MOST_LABELS: usize = 1 << 16;
 const ARROW: &str = "<path class=\"arrow\" d=\"";
 
 pub(super) fn write(out: &mut Vec<u8>, frame: &Frame, scale: f64) {

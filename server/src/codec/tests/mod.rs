@@ -3,7 +3,7 @@
 mod reference;
 
 use super::fields::{Fields, Value, start_message};
-use super::request::{Claim, ListError, scan_list};
+use super::request::{Claim, scan_list};
 use fastrand::Rng;
 use prost::Message;
 use puzzled_puzzles::Judge;
@@ -162,8 +162,8 @@ fn a_large_entry_gets_a_span_of_its_own() {
     let text = |size: usize| Instance::from_text("jelly", " ".repeat(size));
     let sizes = [1, 1, 300_000, 200_000, 200_000, 200_000, 1];
     let request = v1::SolveBatchRequest::new(sizes.map(text)).encode_to_vec();
-    let spans = scan_list(&request, 7).unwrap().spans;
+    let spans = scan_list(&request, 7).unwrap().unwrap().spans;
     assert_eq!(spans.iter().map(|span| span.entries).collect::<Vec<_>>(), [2, 1, 3, 1]);
-    assert_eq!(scan_list(&request, 6).unwrap_err(), ListError::TooManyEntries);
+    assert!(scan_list(&request, 6).unwrap().is_none());
     check_against_prost(&request);
 }

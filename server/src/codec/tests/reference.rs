@@ -34,7 +34,7 @@ pub fn check_against_prost(request: &[u8]) -> Vec<(Judge, Instance)> {
         assert!(list.is_err(), "only prost refuses the list");
         return Vec::new();
     };
-    let list = list.expect("only the fast decoder refuses the list");
+    let list = list.ok().flatten().expect("only the fast decoder refuses the list");
     assert_eq!(list.options, expected.options.unwrap_or_default());
     let mut entries = Vec::new();
     for span in list.spans {

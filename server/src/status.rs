@@ -1,6 +1,5 @@
 //! Statuses, and the advice on whether to try again that each failed call carries.
 
-use crate::engine::refusal::Refusal;
 use hyper::HeaderMap;
 use hyper::header::HeaderValue;
 use puzzled_puzzles::{Failure, FailureCode};
@@ -15,7 +14,7 @@ const PUSHBACK: &str = "grpc-retry-pushback-ms";
 const BUSY_PAUSE: Duration = Duration::from_millis(100);
 
 /// A refusal that may pass when the call is made again after `pause`.
-pub fn retryable(code: Code, message: impl Into<String>, pause: Duration) -> Status {
+fn retryable(code: Code, message: impl Into<String>, pause: Duration) -> Status {
     let mut metadata = MetadataMap::new();
     metadata.insert(PUSHBACK, (pause.as_millis() as u64).into());
     let details = ErrorDetails::with_retry_info(Some(pause));
@@ -71,19 +70,11 @@ pub fn job_stopped() -> Status {
     Status::cancelled("the job was stopped")
 }
 
-impl From<Refusal> for Status {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::QueueFull => busy("too many bytes are queued; try again later"),
-            Refusal::LargerThanQueue => Self::resource_exhausted(
-                "too many bytes are queued; this request alone is past the limit",
-            ),
-            Refusal::TooManyStreams(most) => {
-                busy(format!("the limit of {most} open streams is reached; try again later"))
-            }
-            Refusal::ResultsUnread => busy("the results were not read in time"),
-            Refusal::CallerGone => Self::cancelled("the caller has gone"),
-            Refusal::JobFailed => Self::internal("a worker failed"),
-        }
-    }
+pub fn queue_full() -> Status {
+    busy("too many bytes are queued; try again later")
+}
+
+/// A job panicked outside any one search, or no thread could be started for it.
+pub fn job_failed() -> Status {
+    Status::internal("a worker failed")
 }
