@@ -22,8 +22,8 @@ const SMALLEST_FILE: u64 = 64 << 10;
 #[derive(Clone, Default)]
 pub struct Launch {
     pub program: OsString,
-    arguments: Vec<OsString>,
-    variables: Vec<(&'static str, OsString)>,
+    pub arguments: Vec<OsString>,
+    pub variables: Vec<(&'static str, OsString)>,
     /// Where it runs. Otherwise a confined one runs in its workspace, and any other where we do.
     pub folder: Option<PathBuf>,
     /// What it may touch besides its workspace, if it is confined.

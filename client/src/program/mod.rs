@@ -15,8 +15,8 @@ mod verdict;
 mod warm;
 mod watch;
 
-pub use runner::{Runner, Variant};
-pub use source::{Language, Source, SourceFile};
+pub use runner::Runner;
+pub use source::{Language, Source, SourceFile, Variant};
 pub use submission::{Origin, Program};
 pub use symptoms::{Exhausted, Finding};
 pub use trial::Trial;

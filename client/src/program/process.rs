@@ -52,7 +52,7 @@ pub fn run(launch: &Launch, input: Feed, limits: RunLimits) -> Outcome<Execution
     let watch = Watch::start(limits);
     let (tree, pipes) =
         launch.spawn(&workspace, stdin).map_err(|error| start::cannot_spawn(&name, &error))?;
-    let execution = supervise(tree, pipes, watch, limits, &workspace);
+    let execution = supervise(tree, pipes, watch, &workspace);
     interrupt::check()?;
     execution.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
 }
@@ -61,9 +61,9 @@ fn supervise(
     mut tree: ProcessTree,
     mut pipes: Pipes,
     mut watch: Watch,
-    limits: RunLimits,
     workspace: &Workspace,
 ) -> io::Result<Execution> {
+    let limits = watch.limits;
     let mut outputs = [Capture::default(), Capture::default()];
     let has_printed_too_much = |outputs: &[Capture]| outputs.iter().any(Capture::is_past_limit);
     let mut pause = Duration::from_micros(20);

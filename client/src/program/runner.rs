@@ -4,7 +4,7 @@ use super::capture;
 use super::hackerrank::{self, Layout};
 use super::launch::Launch;
 use super::process::{self, Ending, Execution, Feed};
-use super::source::{self, Built, STACK, Settings};
+use super::source::{self, Built, STACK, Settings, Variant};
 use super::start;
 use super::submission::{Origin, Program};
 use super::symptoms::{self, Exhausted, Finding};
@@ -25,22 +25,11 @@ use std::time::Duration;
 /// Any pipe takes this much without a reader.
 const PIPE_BYTES: usize = 4096;
 
-/// How a private copy of a source differs from it.
-#[derive(Clone, Copy, Default)]
-pub struct Variant<'a> {
-    /// The text of its main file.
-    pub text: Option<&'a str>,
-    /// Flags for the compiler, after the usual ones.
-    pub flags: &'a [&'a str],
-    pub has_sanitizers: bool,
-}
-
 pub struct Runner<'a> {
     pub judge: Judge,
     pub program: &'a Program,
     pub jobs: usize,
-    /// In bytes. Sanitizers need more than the program may use.
-    memory: usize,
+    settings: Settings,
     /// How a fresh process starts, or the verdict on a source that does not compile.
     launch: Result<Launch, Judged>,
     /// Before `built`, so that the servers have ended when their files are removed.
@@ -48,40 +37,41 @@ pub struct Runner<'a> {
     built: Option<Built>,
     /// Once it has been tested: the one HackerRank layout that the program reads.
     only_layout: OnceLock<Option<Layout>>,
-    has_passed_afresh: AtomicBool,
+    /// Whether a fresh run has been accepted.
+    has_passed: AtomicBool,
 }
 
 impl<'a> Runner<'a> {
     /// Builds the program, if it is a source, for fresh runs and warm ones.
     pub fn new(judge: Judge, program: &'a Program, jobs: Option<usize>) -> Outcome<Self> {
-        Self::build(program, jobs.unwrap_or(1), None, Self::settings(judge, program))
+        Self::start(judge, program, jobs.unwrap_or(1), true)
     }
 
-    /// Starts a fresh process for every run, so that time and memory are what a judge would see.
-    pub fn always_fresh(judge: Judge, program: &'a Program, jobs: usize) -> Outcome<Self> {
-        let settings = Settings { is_warm: false, ..Self::settings(judge, program) };
-        Self::build(program, jobs, None, settings)
+    /// Only if no run is warm are the time and the memory those that a judge would see.
+    pub fn start(judge: Judge, program: &'a Program, jobs: usize, is_warm: bool) -> Outcome<Self> {
+        interrupt::include_termination()?;
+        interrupt::include_suspension()?;
+        set_inherited_limits(STACK);
+        let Program { memory, is_trusted, .. } = *program;
+        let settings = Settings { judge, memory, is_trusted, is_warm, recipe: None };
+        Self::build(program, jobs, settings, Variant::default())
     }
 
     /// Builds a changed copy of the source, in the way that worked for the source itself.
     pub fn variant(&self, variant: Variant) -> Outcome<Self> {
-        let Variant { text, flags, has_sanitizers } = variant;
-        let recipe = self.built.as_ref().and_then(|built| built.recipe.clone());
-        let memory = self.program.memory.saturating_mul(if has_sanitizers { 4 } else { 1 });
-        let usual = Self::settings(self.judge, self.program);
-        let settings = Settings { flags, has_sanitizers, recipe, memory, ..usual };
-        let runner = Self::build(self.program, self.jobs, text, settings)?;
+        let recipe = self.built.as_ref().and_then(|built| built.recipe);
+        let memory = self.program.memory.saturating_mul(if variant.has_sanitizers { 4 } else { 1 });
+        let settings = Settings { recipe, memory, ..self.settings };
+        let runner = Self::build(self.program, self.jobs, settings, variant)?;
         runner.only_layout.get_or_init(|| self.only_layout.get().copied().flatten());
         Ok(runner)
     }
 
     /// The build with sanitizers, if the language has them, they are installed, and this one has none.
     pub fn sanitized(&self) -> Outcome<Option<Self>> {
-        let settings = Self::settings(self.judge, self.program);
-        let (Some(source), Some(built)) = (self.program.source(), &self.built) else {
-            return Ok(None);
-        };
-        if built.has_sanitizers || !source::has_sanitizers(source.language, &settings) {
+        let is_plain = self.built.as_ref().is_some_and(|built| !built.has_sanitizers);
+        let source = self.program.source().filter(|_| is_plain);
+        if !source.is_some_and(|source| source::has_sanitizers(source.language, self.settings)) {
             return Ok(None);
         }
         // The library checks an index against a vector's size, and a sanitizer only its capacity.
@@ -90,54 +80,25 @@ impl<'a> Runner<'a> {
         Ok(runner.launch.is_ok().then_some(runner))
     }
 
-    fn settings(judge: Judge, program: &Program) -> Settings<'static> {
-        Settings {
-            judge,
-            memory: program.memory,
-            is_trusted: program.is_trusted,
-            is_warm: true,
-            has_sanitizers: false,
-            flags: &[],
-            recipe: None,
-        }
-    }
-
     fn build(
         program: &'a Program,
         jobs: usize,
-        text: Option<&str>,
         settings: Settings,
+        variant: Variant,
     ) -> Outcome<Self> {
-        interrupt::include_termination()?;
-        interrupt::include_suspension()?;
-        set_inherited_limits(STACK);
-        let (judge, memory) = (settings.judge, settings.memory);
         let (built, launch, warm) = match &program.origin {
             Origin::Command(words) => (None, Ok(Launch::new(&words[0]).args(&words[1..])), None),
-            Origin::Source(source) => {
-                match source::build(&source.with_text(text.unwrap_or(source.text())), settings)? {
-                    (built, Ok(executable)) => (Some(built), Ok(executable.fresh), executable.warm),
-                    (built, Err(verdict)) => (Some(built), Err(verdict), None),
-                }
-            }
+            Origin::Source(source) => match source::build(source, settings, variant)? {
+                (built, Ok(executable)) => (Some(built), Ok(executable.fresh), executable.warm),
+                (built, Err(verdict)) => (Some(built), Err(verdict), None),
+            },
         };
-        let for_judge = |mut launch: Launch| {
-            launch.has_output_file = hackerrank::is_its_judge(judge);
-            launch
-        };
+        let judge = settings.judge;
+        let for_judge =
+            |launch| Launch { has_output_file: hackerrank::is_its_judge(judge), ..launch };
         let (launch, warm) = (launch.map(for_judge), warm.map(for_judge).map(WarmPool::new));
-        let (only_layout, has_passed_afresh) = Default::default();
-        Ok(Self {
-            judge,
-            program,
-            jobs,
-            memory,
-            launch,
-            warm,
-            built,
-            only_layout,
-            has_passed_afresh,
-        })
+        let (only_layout, has_passed) = Default::default();
+        Ok(Self { judge, program, jobs, settings, launch, warm, built, only_layout, has_passed })
     }
 
     /// The verdict on a source that does not compile. Every run of it gets that one.
@@ -231,20 +192,20 @@ impl<'a> Runner<'a> {
     /// A warm run stands only if it passes within half of each limit, and the program has shown
     /// that it can start in a fresh process.
     fn run_confirmed(&self, trial: &Trial) -> Outcome<Judged> {
-        let warm = self.try_warm(trial, self.program.time / 2, 0)?;
-        let has_passed = warm.as_ref().map(|warm| warm.verdict == Verdict::Accepted);
-        if let Some(warm) = warm.filter(|warm| warm.memory <= self.memory / 2)
+        let has_passed = self.has_passed.load(Ordering::Relaxed);
+        let warm = if has_passed { self.try_warm(trial, self.program.time / 2, 0)? } else { None };
+        let was_accepted = warm.as_ref().map(|warm| warm.verdict == Verdict::Accepted);
+        if let Some(warm) = warm.filter(|warm| warm.memory <= self.settings.memory / 2)
             && warm.verdict == Verdict::Accepted
-            && self.has_passed_afresh.load(Ordering::Relaxed)
         {
             return Ok(warm);
         }
         let fresh = self.run(trial, self.program.time)?;
         let is_accepted = fresh.verdict == Verdict::Accepted;
-        self.has_passed_afresh.fetch_or(is_accepted, Ordering::Relaxed);
+        self.has_passed.fetch_or(is_accepted, Ordering::Relaxed);
         // Warm runs are of no use if they disagree, or only make a slow program run twice.
-        if let (Some(pool), Some(has_passed)) = (&self.warm, has_passed)
-            && (has_passed != is_accepted || fresh.verdict == Verdict::TimeLimit)
+        if let (Some(pool), Some(was_accepted)) = (&self.warm, was_accepted)
+            && (was_accepted != is_accepted || fresh.verdict == Verdict::TimeLimit)
         {
             pool.count_fault();
         }
@@ -269,7 +230,7 @@ impl<'a> Runner<'a> {
     }
 
     fn limits(&self, time: Duration) -> RunLimits {
-        RunLimits { time, memory: self.memory, files: capture::LIMIT }
+        RunLimits { time, memory: self.settings.memory, files: capture::LIMIT }
     }
 
     fn run_fresh(
@@ -299,9 +260,15 @@ impl<'a> Runner<'a> {
                 judged.sanitizer = Finding::sanitizer_report(&stderr, &built.files);
             }
         }
+        let report = judged.sanitizer.as_ref();
+        let report = report.map(|it| format!("{}:{}: {}", it.file, it.line, it.message));
         let seconds = time_limit.as_secs_f64();
-        let out_of_memory =
-            || (Verdict::MemoryLimit, format!("more than {} MiB of memory", self.memory >> 20));
+        let out_of_memory = || {
+            (
+                Verdict::MemoryLimit,
+                format!("more than {} MiB of memory", self.settings.memory >> 20),
+            )
+        };
         (judged.verdict, judged.reason) = match run.ending {
             Ending::Exceeded(Exceeded::Time) => {
                 (Verdict::TimeLimit, format!("still running after {seconds} s"))
@@ -319,12 +286,7 @@ impl<'a> Runner<'a> {
                     (Verdict::RuntimeError, description)
                 }
                 _ if judged.exhausted() == Some(Exhausted::Heap) => out_of_memory(),
-                _ => (
-                    Verdict::RuntimeError,
-                    judged.sanitizer.as_ref().map_or(description, |report| {
-                        format!("{}:{}: {}", report.file, report.line, report.message)
-                    }),
-                ),
+                _ => (Verdict::RuntimeError, report.unwrap_or(description)),
             },
             Ending::Success => {
                 judged.faults = trial.faults_in(self.judge, &judged.stdout)?;

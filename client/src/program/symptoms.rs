@@ -73,7 +73,7 @@ pub fn refusal(stderr: &str) -> Option<String> {
     const SIGNS: [(&[&str], &str); 3] = [
         (&["network is down", "enetdown"], "open a connection"),
         (&["permission denied", "accessdenied"], "touch a file that is not its own"),
-        (&["not permitted", "eperm"], "reach another process, or change a file's attributes"),
+        (&["not permitted", "eperm:"], "reach another process, or change a file's attributes"),
     ];
     stderr.lines().find_map(|line| {
         let plain = line.to_ascii_lowercase();

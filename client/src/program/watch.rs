@@ -11,7 +11,7 @@ const LONGEST_GAP: Duration = Duration::from_millis(500);
 /// A program that shows no work for less than this may only be waiting for its turn.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RunLimits {
     pub time: Duration,
     /// In bytes.
@@ -37,11 +37,12 @@ pub enum Exceeded {
     Output,
 }
 
+#[derive(Default)]
 pub struct Watch {
-    limits: RunLimits,
+    pub limits: RunLimits,
     /// Wall-clock time, less any that was spent stopped.
     elapsed: Duration,
-    last_check: Instant,
+    last_check: Option<Instant>,
     suspensions: usize,
     last_sample: Duration,
     /// What a warm interpreter had used before this run.
@@ -58,20 +59,14 @@ impl Watch {
     pub fn start(limits: RunLimits) -> Self {
         Self {
             limits,
-            elapsed: Duration::ZERO,
-            last_check: Instant::now(),
+            last_check: Some(Instant::now()),
             suspensions: suspensions(),
-            last_sample: Duration::ZERO,
-            earlier_cpu_time: None,
-            idle: Duration::ZERO,
-            pause: Duration::ZERO,
-            cpu_time: Duration::ZERO,
-            peak_memory: 0,
+            ..Self::default()
         }
     }
 
     pub fn elapsed(&mut self) -> Duration {
-        let gap = std::mem::replace(&mut self.last_check, Instant::now()).elapsed();
+        let gap = self.last_check.replace(Instant::now()).map_or(Duration::ZERO, |at| at.elapsed());
         let was_suspended =
             std::mem::replace(&mut self.suspensions, suspensions()) != self.suspensions;
         self.elapsed += if was_suspended || gap > LONGEST_GAP { gap.min(TICK) } else { gap };

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 /// What a confined child may touch, besides the system's own tools and libraries.
 #[derive(Clone, Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux confines"))]
 pub struct Access {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,

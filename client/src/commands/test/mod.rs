@@ -31,8 +31,8 @@ const INPUT_EXTENSIONS: [&str; 9] =
 pub struct Test {
     #[command(flatten)]
     pub puzzle: Puzzle,
-    /// Inputs (files, folders, or - for standard input; by default test/, or else the judge's suite), and source files in C,
-    /// C++, Java, Kotlin, Python, JavaScript, Rust or Go
+    /// Inputs (files, folders, or - for standard input; by default test/, or else the judge's
+    /// suite), and source files in C, C++, Java, Kotlin, Python, JavaScript, Rust or Go
     #[arg(value_name = "PATH|SOURCE")]
     pub paths: Vec<PathBuf>,
     /// Stop testing a program at its first verdict other than AC

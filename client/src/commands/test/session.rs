@@ -32,10 +32,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn start(program: &'a Program, options: Options) -> Outcome<Self> {
         let Options { judge, jobs, stops_at_failure, may_be_warm } = options;
-        let runner = match may_be_warm {
-            true => Runner::new(judge, program, Some(jobs))?,
-            false => Runner::always_fresh(judge, program, jobs)?,
-        };
+        let runner = Runner::start(judge, program, jobs, may_be_warm)?;
         let notes = runner.notes().into();
         Ok(Self { runner, notes, has_stopped: false, stops_at_failure, has_explained: false })
     }

@@ -21,27 +21,38 @@ pub const STACK: usize = 512 << 20;
 const SIGNS_OF_A_MISSING_FILE: [&str; 4] =
     ["undefined", "unresolved", "cannot find symbol", "does not exist"];
 
-#[derive(Clone)]
-pub struct Settings<'a> {
+/// The folder may hold other programs, and pieces of them, so the likeliest files come first.
+const CHOICES_OF_PARTS: [fn(&Part) -> bool; 4] = [
+    |_| false,
+    |part| part.is_named && !part.has_entry,
+    |part| !part.has_entry,
+    |part| part.is_named,
+];
+
+#[derive(Clone, Copy)]
+pub struct Settings {
     pub judge: Judge,
     /// The limit of a run, in bytes.
     pub memory: usize,
     pub is_trusted: bool,
     /// Whether to build a server for warm runs too.
     pub is_warm: bool,
-    pub has_sanitizers: bool,
-    /// More flags for the compiler.
-    pub flags: &'a [&'a str],
     /// The only one to try.
     pub recipe: Option<Recipe>,
 }
 
-/// A version of the language, and the files to compile besides the main one.
-#[derive(Clone)]
-pub struct Recipe {
-    version: &'static str,
-    parts: Vec<PathBuf>,
+/// How a private copy of a source differs from it.
+#[derive(Clone, Copy, Default)]
+pub struct Variant<'a> {
+    /// The text of its main file.
+    pub text: Option<&'a str>,
+    /// Flags for the compiler, after the usual ones.
+    pub flags: &'a [&'a str],
+    pub has_sanitizers: bool,
 }
+
+/// A version of the language, and which files to compile besides the main one.
+pub type Recipe = (&'static str, fn(&Part) -> bool);
 
 pub enum BuildError {
     /// The compiler's message.
@@ -86,7 +97,8 @@ impl Built {
 
 pub struct Build<'a> {
     pub language: &'static Language,
-    pub settings: Settings<'a>,
+    pub settings: Settings,
+    flags: &'a [&'a str],
     /// The user's main file.
     pub path: &'a Path,
     /// The folder of the main file's copy, and its name, which is plain whatever the user's is.
@@ -104,8 +116,9 @@ pub struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub fn new(source: &'a Source, settings: Settings<'a>) -> Outcome<Self> {
-        let (language, code) = (source.language, source.code());
+    pub fn new(source: &'a Source, settings: Settings, variant: Variant<'a>) -> Outcome<Self> {
+        let (language, text) = (source.language, variant.text.unwrap_or(source.text()));
+        let code = Code::new(text, language.syntax);
         let folder = ScratchFolder::new()
             .map_err(|error| Fatal::bad(format!("cannot make a folder to build in: {error}")))?;
         let root = folder.path().to_owned();
@@ -139,25 +152,24 @@ impl<'a> Build<'a> {
             notes: Vec::new(),
             warnings: Vec::new(),
             lacks_main: !language.is_script() && !code.has_name(&["main"]) && !has_harness,
-            has_sanitizers: settings.has_sanitizers,
+            has_sanitizers: variant.has_sanitizers,
             named_input_file: scan::named_input_file(&code).map(Into::into),
             recipe: None,
             files,
             renamed,
         };
-        let access = Access { readable: vec![root], ..Access::default() };
-        let (path, text) = (&source.path, source.text().into());
         Ok(Self {
             language,
             settings,
-            path,
+            flags: variant.flags,
+            path: &source.path,
             home,
             file_name,
-            text,
+            text: text.into(),
             code,
             parts,
             leetcode_function,
-            access,
+            access: Access { readable: vec![root], ..Access::default() },
             built,
         })
     }
@@ -206,14 +218,10 @@ impl<'a> Build<'a> {
     pub fn executable(&self, fresh: Launch, warm: Option<Launch>) -> Executable {
         let access =
             Access { writable: Vec::new(), file_bytes: capture::LIMIT, ..self.access.clone() };
-        let confine = |mut launch: Launch| {
-            launch.access = (!self.settings.is_trusted).then(|| access.clone());
-            launch
-        };
-        Executable {
-            fresh: confine(fresh),
-            warm: warm.filter(|_| self.settings.is_warm).map(confine),
-        }
+        let access = (!self.settings.is_trusted).then_some(access);
+        let confine = |launch| Launch { access: access.clone(), ..launch };
+        let warm = warm.filter(|_| self.settings.is_warm).map(confine);
+        Executable { fresh: confine(fresh), warm }
     }
 
     /// Runs a compiler beside the main file's copy, and keeps its warnings.
@@ -244,36 +252,35 @@ impl<'a> Build<'a> {
         versions: &[&'static str],
         compiler: impl Fn(&[&str], &[PathBuf]) -> Launch,
     ) -> Result<(), BuildError> {
-        let mut messages = Vec::new();
-        let mut is_incomplete = false;
-        for recipe in self.settings.recipe.clone().map_or(self.recipes(versions), |one| vec![one]) {
-            if !recipe.parts.is_empty() && !is_incomplete && !messages.is_empty() {
+        let of_version = |&version| CHOICES_OF_PARTS.map(|choice| (version, choice));
+        let all = versions.iter().flat_map(of_version).collect();
+        let (mut tried, mut messages) = (Vec::new(), Vec::<String>::new());
+        for (version, is_chosen) in self.settings.recipe.map_or(all, |only| vec![only]) {
+            let chosen = self.parts.iter().filter(|part| is_chosen(part));
+            let paths = chosen.map(|part| part.file.path.clone());
+            let attempt =
+                (version, paths.filter(|path| Language::of(path).is_some()).collect::<Vec<_>>());
+            let said = messages.concat().to_ascii_lowercase();
+            let may_need_parts =
+                said.is_empty() || SIGNS_OF_A_MISSING_FILE.iter().any(|sign| said.contains(sign));
+            if tried.contains(&attempt) || !attempt.1.is_empty() && !may_need_parts {
                 continue;
             }
-            let flags =
-                recipe.version.split_whitespace().chain(self.settings.flags.iter().copied());
-            let parts: Vec<_> =
-                recipe.parts.iter().map(|part| self.built.folder.path().join(part)).collect();
-            match self.compile(compiler(&flags.collect::<Vec<_>>(), &parts)) {
+            let flags: Vec<_> =
+                version.split_whitespace().chain(self.flags.iter().copied()).collect();
+            match self.compile(compiler(&flags, &attempt.1)) {
                 Ok(()) => {
-                    let (version, usual) = (recipe.version, versions[0]);
-                    if version != usual {
-                        self.built.notes.push(format!("built with {version}, since {usual} fails"));
-                    }
-                    self.built.recipe = Some(recipe);
+                    let note = format!("built with {version}, since {} fails", versions[0]);
+                    self.built.notes.extend((version != versions[0]).then_some(note));
+                    self.built.recipe = Some((version, is_chosen));
                     return Ok(());
                 }
-                Err(BuildError::Rejected(message)) => {
-                    let plain = message.to_ascii_lowercase();
-                    is_incomplete |=
-                        SIGNS_OF_A_MISSING_FILE.iter().any(|sign| plain.contains(sign));
-                    messages.push(message);
+                Err(BuildError::Rejected(message)) if !self.built.lacks_main => {
+                    messages.push(message)
                 }
                 Err(error) => return Err(error),
             }
-            if self.built.lacks_main {
-                break;
-            }
+            tried.push(attempt);
         }
         // An old compiler may not know a version, and then says nothing of the source.
         let rank = |message: &String| {
@@ -281,29 +288,6 @@ impl<'a> Build<'a> {
             (!is_about_source, message.matches("error").count())
         };
         Err(BuildError::Rejected(messages.into_iter().min_by_key(rank).unwrap_or_default()))
-    }
-
-    /// The folder may hold other programs, and pieces of them, so the likeliest files come first.
-    fn recipes(&self, versions: &[&'static str]) -> Vec<Recipe> {
-        let choices: [fn(&Part) -> bool; 4] = [
-            |_| false,
-            |part| part.is_named && !part.has_entry,
-            |part| !part.has_entry,
-            |part| part.is_named,
-        ];
-        let units = self.parts.iter().filter(|part| Language::of(&part.file.path).is_some());
-        let mut sets: Vec<Vec<PathBuf>> = Vec::new();
-        for is_chosen in choices {
-            let paths = units.clone().filter(|part| is_chosen(part)).map(|part| &part.file.path);
-            let paths = paths.filter_map(|path| path.strip_prefix(self.built.folder.path()).ok());
-            let set = paths.map(Into::into).collect();
-            if !sets.contains(&set) {
-                sets.push(set);
-            }
-        }
-        let of_version =
-            |&version| sets.iter().map(move |set| Recipe { version, parts: set.clone() });
-        versions.iter().flat_map(of_version).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Builds a source in any language, and tells a fault of the source from a fault of its compiler.
 
-use super::build::{Build, BuildError, Built, Executable, Settings, is_leetcode};
+use super::build::{Build, BuildError, Built, Executable, Settings, Variant, is_leetcode};
 use super::files::{Source, SourceFile};
 use super::languages::{Kind, Language};
 use super::{javascript, jvm, native, python, tools};
@@ -14,11 +14,12 @@ use std::collections::BTreeMap;
 /// A source that does not compile gives its verdict in place of an executable.
 pub fn build(
     source: &Source,
-    mut settings: Settings,
+    settings: Settings,
+    mut variant: Variant,
 ) -> Outcome<(Built, Result<Executable, Judged>)> {
-    settings.has_sanitizers |=
-        is_leetcode(settings.judge) && has_sanitizers(source.language, &settings);
-    let mut build = Build::new(source, settings)?;
+    let language = source.language;
+    variant.has_sanitizers |= is_leetcode(settings.judge) && has_sanitizers(language, settings);
+    let mut build = Build::new(source, settings, variant)?;
     let named = |fatal| match fatal {
         Fatal::Error(_, cause) => Fatal::bad(format!("cannot build {}: {cause}", source.name)),
         other => other,
@@ -28,15 +29,10 @@ pub fn build(
         Err(BuildError::Fatal(fatal)) => return Err(named(fatal)),
         Err(BuildError::Rejected(message)) => message,
     };
-    try_empty_program(source.language, &build.settings).map_err(named)?;
-    let mut reason = String::from(if build.built.lacks_main {
-        "it has no `main`"
-    } else {
-        "it does not compile"
-    });
-    if let Some(refusal) = symptoms::refusal(&message).filter(|_| !build.settings.is_trusted) {
-        reason += &format!("; {refusal}");
-    }
+    try_empty_program(language, settings, false).map_err(named)?;
+    let cause = if build.built.lacks_main { "it has no `main`" } else { "it does not compile" };
+    let refusal = symptoms::refusal(&message).filter(|_| !settings.is_trusted);
+    let reason = refusal.map_or(cause.into(), |refusal| format!("{cause}; {refusal}"));
     // Warnings would push the first error out of sight.
     let before_error = message.find("error: ").map_or("", |at| &message[..at]);
     let start = before_error.rfind('\n').filter(|_| before_error.contains("warning: "));
@@ -44,10 +40,9 @@ pub fn build(
     Ok((build.built, Err(Judged { reason, stderr, ..Judged::default() })))
 }
 
-pub fn has_sanitizers(language: &'static Language, settings: &Settings) -> bool {
+pub fn has_sanitizers(language: &'static Language, settings: Settings) -> bool {
     matches!(language.kind, Kind::C | Kind::Cpp)
-        && try_empty_program(language, &Settings { has_sanitizers: true, ..settings.clone() })
-            .is_ok()
+        && try_empty_program(language, settings, true).is_ok()
 }
 
 fn compile(build: &mut Build) -> Result<Executable, BuildError> {
@@ -64,13 +59,14 @@ fn compile(build: &mut Build) -> Result<Executable, BuildError> {
 
 /// Builds and runs a program that does nothing, once. Tools that fail at that are broken, whatever
 /// their words are.
-fn try_empty_program(language: &'static Language, settings: &Settings) -> Outcome {
+fn try_empty_program(language: &'static Language, settings: Settings, sanitize: bool) -> Outcome {
     static TRIED: Mutex<BTreeMap<(&str, bool), Outcome>> = Mutex::new(BTreeMap::new());
     let attempt = || {
         let main = SourceFile { path: "empty".into(), text: language.empty_program.into() };
         let source = Source::new("an empty program".into(), language, main, Vec::new());
-        let plain = Settings { is_warm: false, flags: &[], recipe: None, ..settings.clone() };
-        let mut build = Build::new(&source, plain)?;
+        let variant = Variant { has_sanitizers: sanitize, ..Variant::default() };
+        let plain = Settings { is_warm: false, recipe: None, ..settings };
+        let mut build = Build::new(&source, plain, variant)?;
         let message = match compile(&mut build) {
             Ok(executable) => match process::run(&executable.fresh, Feed::Text(""), tools::LIMITS)?
             {
@@ -83,5 +79,5 @@ fn try_empty_program(language: &'static Language, settings: &Settings) -> Outcom
         let cause = symptoms::refusal(&message).filter(|_| !settings.is_trusted).unwrap_or(message);
         Err(tools::does_not_work(&language.compiler.find()?.launch, &cause))
     };
-    TRIED.lock().entry((language.name, settings.has_sanitizers)).or_insert_with(attempt).clone()
+    TRIED.lock().entry((language.name, sanitize)).or_insert_with(attempt).clone()
 }

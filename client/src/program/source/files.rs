@@ -60,7 +60,7 @@ fn is_named(path: &Path, words: &HashSet<String>) -> bool {
 
 /// A file besides the main one.
 #[derive(Clone)]
-pub(super) struct Part {
+pub struct Part {
     pub file: SourceFile,
     /// Whether the main file names it, or names a file that does.
     pub is_named: bool,
@@ -201,10 +201,5 @@ impl Source {
 
     pub fn code(&self) -> Code {
         Code::new(&self.main.text, self.language.syntax)
-    }
-
-    pub(in crate::program) fn with_text(&self, text: &str) -> Self {
-        let main = SourceFile { path: self.main.path.clone(), text: text.into() };
-        Self { main, ..self.clone() }
     }
 }

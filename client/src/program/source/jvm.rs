@@ -15,9 +15,11 @@ const JAVAC_FLAGS: &str = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-U
     -Xlint:none,divzero,empty,fallthrough,overrides -Xmaxerrs 9999 -proc:none -cp classes -d classes";
 const JAVA_FLAGS: &str =
     "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1";
-/// Lets the launcher reset `java.lang.IO`. Java 8 has neither that nor the second flag.
-const LAUNCHER_FLAGS: &str =
-    "-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED";
+/// Each run's classes are new, so optimising them would cost more than it saves. The last flag lets
+/// the launcher reset `java.lang.IO`; Java 8 has neither.
+const LAUNCHER_FLAGS: &str = "-XX:TieredStopAtLevel=1 -XX:+IgnoreUnrecognizedVMOptions \
+    --add-opens=java.base/java.lang=ALL-UNNAMED";
+
 /// What LeetCode imports for a solution.
 const LEETCODE_IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
     import java.util.concurrent.*; import java.util.concurrent.atomic.*; \

@@ -11,7 +11,7 @@ mod python;
 mod scan;
 mod tools;
 
-pub use build::{Built, STACK, Settings};
+pub use build::{Built, STACK, Settings, Variant};
 pub use compile::{build, has_sanitizers};
 pub use files::{Source, SourceFile};
 pub use languages::Language;

@@ -43,7 +43,7 @@ fn link(
         }
     })?;
     let mut program = Launch::new(output);
-    if build.settings.has_sanitizers {
+    if build.built.has_sanitizers {
         program =
             program.env("ASAN_OPTIONS", ADDRESS_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1");
     }
@@ -62,7 +62,7 @@ pub fn c_family(build: &mut Build) -> Result<Executable, BuildError> {
     for folder in folders.chain([build.source_folder()]) {
         compiler = compiler.arg("-iquote").arg(folder);
     }
-    if build.settings.has_sanitizers {
+    if build.built.has_sanitizers {
         compiler = compiler.args(SANITIZER_FLAGS.split(' '));
     }
     let (versions, main) = (build.language.versions, build.file_name.clone());

@@ -1,13 +1,8 @@
 package puzzled;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.StringTokenizer;
+import java.lang.reflect.*;
+import java.util.*;
 
 /** Calls a solution as LeetCode does: LeetCode CLASS METHOD. */
 public final class LeetCode {
@@ -47,13 +42,8 @@ public final class LeetCode {
         return outer == null ? constructor.newInstance() : constructor.newInstance(instanceOf(outer));
     }
 
-    private static int[][] readBoard() throws Exception {
-        BufferedReader reader = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-        StringBuilder text = new StringBuilder();
-        for (String line; (line = reader.readLine()) != null; ) {
-            text.append(line);
-        }
-        StringTokenizer cells = new StringTokenizer(text.toString(), "[], ");
+    private static int[][] readBoard() {
+        StringTokenizer cells = new StringTokenizer(new Scanner(System.in).useDelimiter("\\A").next(), "[], \n");
         int side = (int) Math.round(Math.sqrt(cells.countTokens()));
         int[][] board = new int[side][side];
         for (int[] row : board) {

@@ -11,7 +11,8 @@ for (const name of ["readFileSync", "readFile", "readSync"]) {
   const read = fs[name];
   fs[name] = (file, ...rest) => read(isInput(file) ? exports.input : file, ...rest);
 }
-const { openSync, createReadStream } = fs;
+const { existsSync, openSync, createReadStream } = fs;
+fs.existsSync = (file) => isInput(file) || existsSync(file);
 fs.openSync = (file, ...rest) => (isInput(file) ? exports.input : openSync(file, ...rest));
 fs.createReadStream = (file, options) => {
   const own = { ...(typeof options === "string" ? { encoding: options } : options), fd: exports.input, autoClose: false };

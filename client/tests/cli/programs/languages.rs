@@ -154,12 +154,21 @@ fn submissions_that_share_a_folder_cannot_use_each_other() {
 }
 
 #[test]
-fn what_the_judges_older_compiler_took_still_builds() {
+fn what_the_judges_older_compiler_took_builds_on_a_new_one() {
+    let Some(gcc) = super::recent("PUZZLE_TEST_NEW_GCC") else { return };
+    let old =
+        r#"int f() { return; } main() { int *p = 4L, n = p; char **q = &n; printf("%d", n); }"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("test/a.in", SNAKES).write("a.c", old);
+    let ran = run_with(&sandbox, ("CC", &format!("{gcc}/bin/gcc")), "test snakes a.c -t 600");
+    assert_eq!(ran.code(0).err, "puzzle: note: 1 AC\n");
+}
+
+#[test]
+fn cpp_may_lean_on_a_headers_own_includes() {
     if has_cpp() {
-        let old = "int f() { return; }\nmain() { int *p = 0L + 4, n = p; char **q = &n; printf(\"%d\", n); }";
-        assert_eq!(test("a.c", old).code(0).err, "");
-        let leaning = "#include <cstdio>\nint main() { uint8_t n = std::get<0>(std::make_tuple(4)); printf(\"%d\", n); }";
-        test("a.cpp", leaning).code(0).says("-include usual_headers.h");
+        let text = "#include <cstdio>\nint main() { printf(\"%d\", std::get<0>(std::make_tuple(uint8_t(4)))); }";
+        test("a.cpp", text).code(0).says("-include usual_headers.h");
     }
 }
 

@@ -51,6 +51,11 @@ fn has_node() -> bool {
     has("node", &["--version"])
 }
 
+/// The folder of a recent release of a tool, which `.ci/languages` installs.
+fn recent(variable: &str) -> Option<String> {
+    std::env::var(variable).inspect_err(|_| skip(variable)).ok()
+}
+
 /// Runs `puzzle` with one more variable.
 fn run_with(sandbox: &Sandbox, (name, value): (&str, &str), arguments: &str) -> Ran {
     let mut command = sandbox.command(binaries().join("puzzle"));

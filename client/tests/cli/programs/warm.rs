@@ -1,18 +1,17 @@
 //! Warm interpreters: they are used, they leak nothing, and they are not trusted with a failure.
 
-use super::{has_java, has_node, has_python, source};
+use super::{has_java, has_node, has_python, recent, run_with, source};
 use crate::support::*;
 use std::collections::BTreeMap;
 
 const BOARDS: usize = 40;
+const USUAL_TOOLS: (&str, &str) = ("UNUSED", "");
 
 /// Passes a source that appends one line to `log` in each run. Returns how often the commonest came.
-fn most_runs_in_one_interpreter(judge: &str, name: &str, text: &str) -> usize {
+fn most_runs_in_one_interpreter(name: &str, text: &str, variable: (&str, &str)) -> usize {
     let sandbox = Sandbox::new();
-    sandbox
-        .write(name, text)
-        .run(&format!("stress {judge} {name} -n {BOARDS} -t 600 --trust"))
-        .code(0);
+    let command = format!("stress snakes {name} -n {BOARDS} -t 600 --trust");
+    run_with(sandbox.write(name, text), variable, &command).code(0);
     let mut counts = BTreeMap::new();
     let log = sandbox.read("log");
     log.lines().for_each(|line| *counts.entry(line).or_default() += 1);
@@ -34,7 +33,7 @@ log.write(f'{hash(\"interpreter\")}\\n')
 fn python_runs_in_forks_of_one_interpreter() {
     if has_python() {
         let text = source("snakes.py") + PYTHON_THAT_LEAKS + "exit()";
-        assert!(most_runs_in_one_interpreter("snakes", "a.py", &text) > BOARDS / 2);
+        assert!(most_runs_in_one_interpreter("a.py", &text, USUAL_TOOLS) > BOARDS / 2);
     }
 }
 
@@ -46,19 +45,13 @@ fn java_runs_in_one_jvm_despite_static_fields_and_exit() {
         }
         System.exit(0);"#;
         let text = source("snakes.java").replace("System.exit(0);", logging);
-        assert!(most_runs_in_one_interpreter("snakes", "a.java", &text) > BOARDS / 2);
+        assert!(most_runs_in_one_interpreter("a.java", &text, USUAL_TOOLS) > BOARDS / 2);
     }
 }
 
 #[test]
 fn java_25_runs_an_instance_main_warm() {
-    let version = std::process::Command::new("java").arg("--version").output();
-    let major = version.ok().and_then(|version| {
-        String::from_utf8_lossy(&version.stdout).split([' ', '.']).nth(1)?.parse::<u32>().ok()
-    });
-    if major < Some(25) {
-        return skip("Java 25");
-    }
+    let Some(jdk) = recent("PUZZLE_TEST_NEW_JDK") else { return };
     let text = r#"int runs;
     void main() throws Exception {
         int[] to = new int[101], rolls = new int[101];
@@ -75,7 +68,7 @@ fn java_25_runs_an_instance_main_warm() {
         IO.println(rolls[100] + runs++);
         try (var log = new FileWriter("log", true)) { log.write(ProcessHandle.current().pid() + "\n"); }
     }"#;
-    assert!(most_runs_in_one_interpreter("snakes", "a.java", text) > BOARDS / 2);
+    assert!(most_runs_in_one_interpreter("a.java", text, ("JAVA_HOME", &jdk)) > BOARDS / 2);
 }
 
 #[test]
@@ -97,7 +90,7 @@ fn node_runs_in_contexts_of_one_process_however_it_reads() {
                 .on('line', (line) => text += line + ' ').on('close', () => { solve(text); process.exit(); console.log(0); })",
             "let text = ''; process.stdin.setEncoding('utf8').on('data', (part) => text += part); process.on('exit', () => solve(text))",
         ] {
-            let runs = most_runs_in_one_interpreter("snakes", "a.js", &format!("{solve}\n{reads}"));
+            let runs = most_runs_in_one_interpreter("a.js", &format!("{solve}\n{reads}"), USUAL_TOOLS);
             assert!(runs > BOARDS / 2, "{reads}");
         }
     }
