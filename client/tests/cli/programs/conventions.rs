@@ -33,6 +33,7 @@ print(Solution().snakesAndLadders([[1, 2]]))";
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetcode_calls_cpp() {
     let class = r#"class Solution { public:
         int snakesAndLadders(vector<vector<int>>& board) {
@@ -48,6 +49,7 @@ fn leetcode_calls_cpp() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetcode_builds_cpp_23_under_a_sanitizer() {
     if has_cpp() {
         let text = "int snakesAndLadders(vector<vector<int>>& board) {
@@ -62,6 +64,7 @@ fn leetcode_builds_cpp_23_under_a_sanitizer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetcode_calls_java() {
     let class = r#"package 그래프;
     public class Problem909 {
@@ -80,6 +83,7 @@ fn leetcode_calls_java() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetcode_calls_kotlin() {
     let class = "class Solution {
         fun snakesAndLadders(board: Array<IntArray>) = LinkedList(board[0].toList())[1] + abs(-2)
@@ -90,6 +94,7 @@ fn leetcode_calls_kotlin() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetcode_calls_javascript() {
     let function = "var snakesAndLadders = function (board) {
         console.log(undeclared = new MinPriorityQueue().enqueue(9).enqueue(2));

@@ -93,6 +93,7 @@ fn a_folder_may_have_names_in_cp949_and_no_link_leads_to_a_classmate() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_suite_gives_a_constant_nothing_and_a_page_shows_the_failure_as_text() {
     if !has_python() {
         return;

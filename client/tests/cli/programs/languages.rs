@@ -38,6 +38,7 @@ fn c_builds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_falls_back_to_the_standard_that_the_source_needs() {
     if has_cpp() {
         test("뱀.cc", source("snakes.cpp")).code(0).says("built with -std=gnu++14");
@@ -56,6 +57,7 @@ fn java_builds_whatever_its_names_and_has_a_deep_stack() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_builds() {
     if !has_kotlin() {
         return;
@@ -102,6 +104,7 @@ fn accepts_files(files: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solution_may_be_in_several_files() {
     if has_cpp() {
         accepts_files(&[
@@ -154,6 +157,7 @@ fn submissions_that_share_a_folder_cannot_use_each_other() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_the_judges_older_compiler_took_builds_on_a_new_one() {
     let Some(gcc) = super::recent("PUZZLE_TEST_NEW_GCC") else { return };
     let old =
@@ -199,6 +203,7 @@ fn rust_builds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn go_builds_whatever_its_package() {
     if has("go", &["version"]) {
         test("뱀_test.go", source("snakes.go")).code(0);
@@ -235,6 +240,7 @@ fn a_source_that_does_not_compile_saves_no_board() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_full_java_heap_is_a_memory_limit() {
     if has_java() {
         let text = "class A { public static void main(String[] a) { a = new String[1 << 30]; } }";

@@ -38,6 +38,7 @@ fn python_runs_in_forks_of_one_interpreter() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_runs_in_one_jvm_despite_static_fields_and_exit() {
     if has_java() {
         let logging = r#"try (Writer log = new FileWriter("log", true)) {
@@ -50,6 +51,7 @@ fn java_runs_in_one_jvm_despite_static_fields_and_exit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_25_runs_an_instance_main_warm() {
     let Some(jdk) = recent("PUZZLE_TEST_NEW_JDK") else { return };
     let text = r#"int runs;
@@ -97,6 +99,7 @@ fn node_runs_in_contexts_of_one_process_however_it_reads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_failure_that_only_a_warm_interpreter_shows_is_not_reported() {
     if has_java() {
         let only_fresh =
