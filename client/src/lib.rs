@@ -14,6 +14,7 @@
 mod commands;
 mod exit;
 mod input;
+mod interim;
 mod message;
 mod pipeline;
 mod program;
@@ -22,15 +23,15 @@ mod stress;
 mod sys;
 mod wording;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
-/// Runs the command that the process's arguments name, and returns its exit code.
+/// Runs the command that `arguments` name, and returns its exit code. The first is the program's.
 ///
 /// After an early end, threads may still be blocked on input, so the caller should exit.
-pub fn run() -> ExitCode {
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let reporter = report::Reporter::default();
-    let outcome = commands::run(&reporter);
+    let outcome = commands::run(arguments, &reporter);
     let code = reporter.finish(outcome);
     sys::interrupt::pass_on();
-    code.into()
+    code
 }

@@ -10,7 +10,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> std::process::ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     raise_trim_threshold();
-    puzzled_client::run()
+    puzzled_client::run(std::env::args_os()).into()
 }
 
 /// Once glibc has seen a block this large freed, it keeps up to twice as much free memory.

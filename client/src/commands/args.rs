@@ -1,6 +1,7 @@
 //! The arguments that several commands share.
 
 use crate::exit::Outcome;
+use crate::input::judge::Named;
 use crate::pipeline::{Backend, Pipeline, RemoteOptions};
 use clap::builder::{PossibleValue, RangedU64ValueParser, TypedValueParser};
 use clap::{Arg, Args};
@@ -19,6 +20,9 @@ pub struct Common {
     /// Threads to solve on, calls in flight to a daemon, or programs to run at once
     #[arg(short, long, global = true, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
     pub jobs: Option<usize>,
+    /// Read each text as a source file or a post: take its boards from comments, strings and quotes
+    #[arg(long, global = true, hide_short_help = true)]
+    pub document: bool,
     /// The memory that one search may take
     #[arg(long, global = true, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
     pub search_memory: usize,
@@ -57,10 +61,14 @@ impl Common {
     }
 
     /// The pipeline on all cores, or on the daemon if one is named.
-    pub fn pipeline(&self, judge: Option<Judge>, detail: Detail) -> Outcome<Pipeline> {
+    pub fn pipeline(&self, named: impl Into<Named>, detail: Detail) -> Outcome<Pipeline> {
         let backend = self.backend()?;
         let threads = self.jobs.or(backend.calls_in_flight()).unwrap_or_else(|| self.threads());
-        Ok(Pipeline::new(backend, judge, detail).with_threads(threads))
+        Ok(Pipeline {
+            threads,
+            reads_documents: self.document,
+            ..Pipeline::new(backend, named, detail)
+        })
     }
 
     pub fn threads(&self) -> usize {

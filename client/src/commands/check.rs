@@ -4,9 +4,10 @@ use super::args::Common;
 use super::sources::{PuzzleOrPath, SummaryFlag};
 use crate::exit::Outcome;
 use crate::input::Inputs;
+use crate::pipeline::Purpose;
 use crate::report::check::CheckRenderer;
 use crate::report::junit::Junit;
-use crate::report::{PageWriter, Reporter, Summary};
+use crate::report::{Printer, Reporter, Verdicts};
 use clap::Args;
 use puzzled_puzzles::Detail;
 use std::path::PathBuf;
@@ -35,18 +36,19 @@ pub struct Check {
 
 pub fn run(args: &Check, common: &Common, reporter: &Reporter) -> Outcome {
     let start = Instant::now();
-    let (judge, paths) = args.first.with_paths(&args.paths);
+    let (named, paths) = args.first.with_paths(&args.paths);
     let inputs = Inputs::find(&paths);
-    let mut writer = PageWriter::new(reporter, &inputs, start);
-    writer.summary = args.summary.is_wanted(&inputs).then(|| Summary::new(inputs.skipped));
-    writer.junit = args.junit.as_ref().map(|path| Junit::new(path, "puzzle check"));
+    let printer = Printer::new(reporter, &inputs, args.summary.is_wanted(&inputs).then_some(start));
+    let watcher = printer.watcher();
+    let junit = args.junit.as_ref().map(|path| Junit::new(path, "puzzle check"));
+    let renderer = CheckRenderer::new(common.json, args.strict, junit.is_some());
+    let mut verdicts = Verdicts::new(printer, junit, common.json);
     let detail = if common.json { Detail::Steps } else { Detail::Answer };
-    let mut pipeline = match common.pipeline(judge, detail) {
-        Ok(pipeline) => pipeline.with_stored_answers(),
-        Err(fatal) => return writer.finish(Err(fatal)),
-    };
-    pipeline.is_strict = args.strict;
-    let renderer =
-        CheckRenderer::new(common.json, args.strict, args.as_judge, args.junit.is_some());
-    writer.run(pipeline, inputs, renderer)
+    let outcome = common.pipeline(named, detail).and_then(|mut pipeline| {
+        pipeline.purpose = Purpose::Check { as_judge: args.as_judge };
+        pipeline.is_strict = args.strict;
+        pipeline.watcher = watcher;
+        pipeline.run(inputs, move |part| Ok(renderer.render(part)), |event| verdicts.write(event))
+    });
+    verdicts.finish(outcome)
 }

@@ -19,6 +19,7 @@ use args::Common;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use puzzled_puzzles::Judge;
+use std::ffi::OsString;
 
 /// Solves contest search puzzles exactly, and finds the board that breaks a program.
 #[derive(Parser)]
@@ -76,9 +77,9 @@ impl Command {
     }
 }
 
-/// Runs the command that the process's arguments name.
-pub fn run(reporter: &Reporter) -> Outcome {
-    let Cli { command, common } = Cli::parse();
+/// Runs the command that `arguments` name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>, reporter: &Reporter) -> Outcome {
+    let Cli { command, common } = Cli::parse_from(arguments);
     interrupt::listen()?;
     if command.saves_files() {
         interrupt::include_termination()?;

@@ -2,14 +2,12 @@
 
 use super::args::Common;
 use super::sources::PuzzleOrPath;
-use crate::exit::{Exit, Fatal, Outcome};
+use crate::exit::{Fatal, Outcome};
 use crate::input::Inputs;
-use crate::message::Message;
-use crate::pipeline::Event;
-use crate::report::{self, print, print_json};
-use crate::report::{PicturePrinter, Record, Reporter};
+use crate::report::show::{Gallery, ShowRenderer};
+use crate::report::{self, Printer, Reporter, print};
 use clap::Args;
-use puzzled_puzzles::{Detail, Limits, Picture};
+use puzzled_puzzles::{Detail, Picture};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -29,42 +27,23 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
     if is_svg_printed && common.json {
         return Err(Fatal::bad("--json and --svg - cannot share standard output"));
     }
-    let (judge, paths) = args.first.with_paths(args.path.as_slice());
-    let pipeline = common.pipeline(judge, Detail::Route)?;
-    let limits = Limits::memory(common.search_memory);
-    let mut printer = (!common.json && !is_svg_printed).then(PicturePrinter::new);
-    let mut pictures = Vec::new();
-    pipeline.each_case(Inputs::find(&paths), |event| {
-        let (input, case) = match event {
-            Event::Case(input, case) => (input, case),
-            Event::Message(message) => {
-                reporter.say(message);
-                return Ok(());
-            }
-            Event::End => return Ok(()),
-        };
-        if common.json {
-            print_json(&Record::of(&case, &input.name()))?;
-        }
-        let Ok(solved) = case.result(input).map_err(|error| reporter.say(error)) else {
-            return Ok(());
-        };
-        match case.judge.draw_solution(&solved.board, solved.route.as_deref(), limits) {
-            Ok(picture) => {
-                if let Some(printer) = &mut printer {
-                    printer.print(&picture)?;
-                }
-                if args.svg.is_some() {
-                    pictures.push(picture);
-                }
-            }
-            Err(failure) => reporter.say(
-                Message::error(Exit::of(&failure), failure.message)
-                    .at(input.label(), Some(case.line)),
-            ),
-        }
-        Ok(())
-    })?;
+    let (named, paths) = args.first.with_paths(args.path.as_slice());
+    let inputs = Inputs::find_with(&paths, false);
+    let mut pipeline = common.pipeline(named, Detail::Route)?;
+    // A picture is many times the size of its board's text.
+    pipeline.part_bytes /= 8;
+    let mut gallery = Gallery::new(Printer::new(reporter, &inputs, None));
+    pipeline.watcher = gallery.printer.watcher();
+    let renderer = ShowRenderer {
+        is_json: common.json,
+        prints_text: !common.json && !is_svg_printed,
+        keeps_pictures: args.svg.is_some(),
+        search_memory: common.search_memory,
+    };
+    let outcome =
+        pipeline.run(inputs, move |part| Ok(renderer.render(part)), |event| gallery.write(event));
+    let Gallery { printer, pictures, .. } = gallery;
+    printer.finish(outcome)?;
     match &args.svg {
         _ if pictures.is_empty() => Ok(()),
         Some(path) if !is_svg_printed => report::save(path, Picture::svg(&pictures).as_bytes()),

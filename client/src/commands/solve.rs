@@ -5,9 +5,9 @@ use super::sources::{PuzzleOrPath, SummaryFlag};
 use crate::exit::{Fatal, Outcome};
 use crate::input::Inputs;
 use crate::message::Message;
-use crate::pipeline::Stored;
-use crate::report::solve::SolveRenderer;
-use crate::report::{AnswerSaver, PageWriter, Reporter, Summary};
+use crate::pipeline::Purpose;
+use crate::report::solve::{self, SolveRenderer};
+use crate::report::{AnswerSaver, Printer, Reporter};
 use crate::wording::counted;
 use clap::Args;
 use puzzled_puzzles::Detail;
@@ -40,35 +40,35 @@ pub struct Solve {
 
 pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
     let start = Instant::now();
-    let (judge, paths) = args.first.with_paths(&args.paths);
-    let mut inputs = Inputs::find(&paths);
-    inputs.errors.drain(..).for_each(|error| reporter.say(error));
+    let (named, paths) = args.first.with_paths(&args.paths);
+    let mut inputs = Inputs::find_with(&paths, args.write);
     if args.write {
         check_writable(&inputs)?;
     }
     if args.missing {
         leave_out_answered(&mut inputs, reporter);
     }
-    let mut writer = PageWriter::new(reporter, &inputs, start);
-    writer.summary = args.summary.is_wanted(&inputs).then(|| Summary::new(inputs.skipped));
-    writer.answer_saver = args.write.then(|| AnswerSaver::new(args.force));
+    let mut printer =
+        Printer::new(reporter, &inputs, args.summary.is_wanted(&inputs).then_some(start));
+    printer.outlives_its_reader = args.write;
+    let mut saver = args.write.then(|| AnswerSaver::new(args.force));
     let detail = match (args.moves, common.json) {
         (true, _) => Detail::Route,
         (false, true) => Detail::Steps,
         (false, false) => Detail::Answer,
     };
-    let mut pipeline =
-        common.pipeline(judge, detail).map_err(|fatal| writer.with_progress(fatal))?;
-    pipeline.needs_judges_output = true;
-    if args.write && !args.force {
-        pipeline.stored = Stored::Files;
-    }
     let renderer = SolveRenderer {
         is_json: common.json,
         names_inputs: inputs.are_several,
         saves_answers: args.write,
     };
-    writer.run(pipeline, inputs, renderer)
+    let outcome = common.pipeline(named, detail).and_then(|mut pipeline| {
+        pipeline.purpose = if args.write { Purpose::Write } else { Purpose::Solve };
+        pipeline.watcher = printer.watcher();
+        let render = move |part: &mut _| Ok(renderer.render(part));
+        pipeline.run(inputs, render, |event| solve::write(event, &mut printer, saver.as_mut()))
+    });
+    printer.finish(outcome)
 }
 
 fn check_writable(inputs: &Inputs) -> Outcome {

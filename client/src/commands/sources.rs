@@ -2,6 +2,7 @@
 
 use super::judge_help;
 use crate::input::Inputs;
+use crate::input::judge::Named;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Args};
 use puzzled_puzzles::Judge;
@@ -20,18 +21,18 @@ pub struct PuzzleOrPath {
 
 #[derive(Clone)]
 enum First {
-    /// `None` is `auto`.
-    Puzzle(Option<Judge>),
+    Puzzle(Named),
     Path(PathBuf),
 }
 
 impl PuzzleOrPath {
-    /// The judge, unless it is to be found for each input, and all paths. `later` are those that
-    /// follow this argument.
-    pub fn with_paths(&self, later: &[PathBuf]) -> (Option<Judge>, Vec<PathBuf>) {
+    /// What is named, and all paths. `later` are those that follow this argument.
+    pub fn with_paths(&self, later: &[PathBuf]) -> (Named, Vec<PathBuf>) {
         match &self.first {
-            First::Puzzle(judge) => (*judge, later.to_vec()),
-            First::Path(path) => (None, [path].into_iter().chain(later).cloned().collect()),
+            First::Puzzle(named) => (*named, later.to_vec()),
+            First::Path(path) => {
+                (Named::Nothing, [path].into_iter().chain(later).cloned().collect())
+            }
         }
     }
 }
@@ -54,8 +55,11 @@ impl TypedValueParser for FirstParser {
             value == "-" || value.to_string_lossy().contains(is_marked) || Path::new(value).exists()
         };
         match str::parse::<Judge>.parse_ref(command, arg, value) {
-            Ok(judge) => Ok(First::Puzzle(Some(judge))),
-            Err(_) if value.eq_ignore_ascii_case(AUTO) => Ok(First::Puzzle(None)),
+            Ok(judge) if value.eq_ignore_ascii_case(judge.name()) => {
+                Ok(First::Puzzle(Named::Judge(judge)))
+            }
+            Ok(judge) => Ok(First::Puzzle(Named::Puzzle(judge))),
+            Err(_) if value.eq_ignore_ascii_case(AUTO) => Ok(First::Puzzle(Named::Nothing)),
             Err(_) if is_path() => Ok(First::Path(value.into())),
             Err(error) => Err(error),
         }

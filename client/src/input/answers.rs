@@ -1,113 +1,131 @@
-//! Answer files.
+//! Reads stored answers as a stream, at any size.
+//!
+//! A file has a line for each case or, throughout, an answer and a route for each. Blank lines do
+//! not count.
 
 use super::file::Input;
-use crate::message::Message;
 use puzzled_puzzles::Judge;
-use puzzled_puzzles::internal::significant_lines;
+use puzzled_puzzles::internal::{decode, utf8_reader};
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::sync::LazyLock;
 
-/// The stored output for each instance of one input.
-pub struct AnswerFile {
-    text: String,
-    /// Where each instance's output starts. It ends where the next one starts.
-    starts: Vec<u32>,
-    /// The file's name, if another answer file disagrees with it.
-    disputed_name: Option<String>,
+const BLOCK_BYTES: u64 = 64 << 10;
+/// Room for the route of the largest board.
+const LONGEST_LINE: usize = 128 << 20;
+/// How an executable starts on Linux, macOS and Windows.
+const PROGRAM_MAGIC: [&[u8]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"MZ"];
+
+/// What `solve` prints with no route under it. A board that takes 0 moves has a blank one.
+static WITHOUT_ROUTE: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let unsolvable = Judge::all().map(|judge| judge.answer(None).into());
+    unsolvable.chain(["0".into(), "error".into()]).collect()
+});
+
+/// Whether `line` has the form of some judge's answer.
+pub fn is_answer(line: &str) -> bool {
+    line.parse::<i64>().is_ok()
+        || WITHOUT_ROUTE.iter().any(|word| word == line)
+        || Judge::all().any(|judge| judge.answer(Some(1)) == line)
 }
 
-/// An input's answer file, not yet matched to its instances.
-pub struct Unmatched {
-    file: Input,
-    text: String,
-    /// One for each other answer file that says something else.
-    pub warnings: Vec<Message>,
+pub struct AnswerStream {
+    /// `None` once all has been read.
+    source: Option<BufReader<Box<dyn Read + Send>>>,
+    /// Whole lines, of which those from `start` on have not been taken.
+    lines: String,
+    start: usize,
+    has_routes: bool,
 }
 
-impl Unmatched {
-    /// Reads the preferred answer file of `input`, if it has any.
-    pub fn read(input: &Input) -> Result<Option<Self>, Message> {
-        let mut files = input.answer_files().into_iter();
-        let Some(file) = files.next() else { return Ok(None) };
-        let text = file.read_text()?;
-        let differs = |other: &Input| {
-            other.read_text().is_ok_and(|own| !significant_lines(&own).eq(significant_lines(&text)))
-        };
-        let warning = |other: Input| {
-            let cause =
-                format!("{} differs from {}, and was not used", other.label(), file.label());
-            Message::warning(cause).at(input.label(), None)
-        };
-        let warnings = files.filter(differs).map(warning).collect();
-        Ok(Some(Self { file, text, warnings }))
+impl AnswerStream {
+    /// `None` for a compiled program, which is often named `a.out`.
+    pub fn open(file: &Input) -> io::Result<Option<Self>> {
+        let opened = file.open()?;
+        if PROGRAM_MAGIC.iter().any(|magic| opened.head().starts_with(magic)) {
+            return Ok(None);
+        }
+        if opened.is_whole() {
+            return Ok(Some(Self::of_text(decode(opened.head()).into())));
+        }
+        let source: Box<dyn Read + Send> = Box::new(utf8_reader(opened.into_read()));
+        let mut stream =
+            Self { source: Some(BufReader::new(source)), ..Self::of_text(String::new()) };
+        stream.refill().map(|_| Some(stream))
     }
 
-    /// Divides the text among the instances of `input`: a line for each, or an answer and a route
-    /// for each. Where the number of `instances` is unknown, the judge's format decides.
-    pub fn divide(
-        self,
-        judge: Judge,
-        input: &Input,
-        instances: Option<usize>,
-    ) -> Result<AnswerFile, Message> {
-        let disputed_name = (!self.warnings.is_empty()).then(|| self.file.label());
-        let mut answers = AnswerFile { text: self.text, starts: vec![0], disputed_name };
-        if instances.is_some_and(|count| count <= 1) {
-            return Ok(answers);
-        }
-        answers.starts = line_starts(&answers.text);
-        let lines = answers.starts.len();
-        if instances.map_or(judge.prints_route(), |count| count != lines) {
-            answers.join_routes(judge);
-        }
-        match instances {
-            Some(count) if count != answers.starts.len() => Err(self.file.error(format!(
-                "its {lines} lines are not the answers to the {count} instances of {}",
-                input.label()
-            ))),
-            _ => Ok(answers),
-        }
-    }
-}
-
-/// Where each line that is not blank starts.
-fn line_starts(text: &str) -> Vec<u32> {
-    let mut starts = Vec::new();
-    let mut start = 0;
-    for line in text.as_bytes().split(|&byte| byte == b'\n' || byte == b'\r') {
-        let is_plain = line.first().is_some_and(u8::is_ascii_graphic);
-        if is_plain || !text[start..start + line.len()].trim().is_empty() {
-            // An answer file is far smaller than 4 GiB.
-            starts.push(start as u32);
-        }
-        start += line.len() + 1;
-    }
-    starts
-}
-
-impl AnswerFile {
-    /// Makes the line after each solved board's answer part of that answer.
-    fn join_routes(&mut self, judge: Judge) {
-        let unsolvable = judge.answer(None);
-        let mut starts = Vec::new();
-        let mut line = 0;
-        while let Some(answer) = self.get(line).map(str::trim) {
-            starts.push(self.starts[line as usize]);
-            // The route of a board that is solved where it starts is a blank line.
-            let has_route = answer != unsolvable && answer != "0" && answer != "error";
-            line += 1 + u64::from(has_route);
-        }
-        self.starts = starts;
+    pub fn of_text(lines: String) -> Self {
+        Self { source: None, lines, start: 0, has_routes: false }
     }
 
-    /// The output for the instance at `index`, without trailing white space.
+    /// The first answer, before any is taken.
+    pub fn first(&self) -> Option<&str> {
+        self.lines.split_whitespace().next()
+    }
+
+    /// Decides, before any answer is taken, whether routes are among them. `cases` is the number
+    /// of the input's, if that is known.
+    pub fn expect(&mut self, cases: Option<usize>) {
+        let lines =
+            || self.lines.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let cases = cases.filter(|_| self.source.is_none());
+        if cases.is_some_and(|cases| cases == lines().count()) {
+            return;
+        }
+        let mut lines = lines();
+        let mut has_routes = cases.is_some();
+        while let Some(answer) = lines.find(|line| !WITHOUT_ROUTE.iter().any(|word| word == line)) {
+            match lines.next() {
+                Some(route) if !is_answer(route) => has_routes = true,
+                // The route of one move may be a digit.
+                Some(route) if answer == "1" && route.len() == 1 => {}
+                Some(_) => return,
+                None => {}
+            }
+        }
+        self.has_routes = has_routes;
+    }
+
+    /// Adds the next answer to `out`, with its route on a second line. False at the end.
     #[inline]
-    pub fn get(&self, index: u64) -> Option<&str> {
-        let index = usize::try_from(index).ok()?;
-        let start = *self.starts.get(index)? as usize;
-        let end = self.starts.get(index + 1).map_or(self.text.len(), |&end| end as usize);
-        Some(self.text[start..end].trim_ascii_end())
+    pub fn take(&mut self, out: &mut String) -> io::Result<bool> {
+        let Some(line) = self.next_line()? else { return Ok(false) };
+        let answer = &self.lines[line];
+        out.push_str(answer);
+        if self.has_routes
+            && !WITHOUT_ROUTE.iter().any(|word| word == answer.trim_start())
+            && let Some(route) = self.next_line()?
+        {
+            out.extend(["\n", &self.lines[route]]);
+        }
+        Ok(true)
     }
 
-    pub fn disputed_name(&self) -> Option<&str> {
-        self.disputed_name.as_deref()
+    /// The next line that is not blank, without the white space at its end.
+    #[inline]
+    fn next_line(&mut self) -> io::Result<Option<Range<usize>>> {
+        while self.start < self.lines.len() || self.refill()? {
+            let (start, rest) = (self.start, &self.lines[self.start..]);
+            let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
+            let line = &rest[..length.unwrap_or(rest.len())];
+            self.start += line.len() + 1;
+            if let length @ 1.. = line.trim_end().len() {
+                return Ok(Some(start..start + length));
+            }
+        }
+        Ok(None)
+    }
+
+    fn refill(&mut self) -> io::Result<bool> {
+        let Some(source) = &mut self.source else { return Ok(false) };
+        let mut bytes = Vec::with_capacity(2 * BLOCK_BYTES as usize);
+        source.take(BLOCK_BYTES).read_to_end(&mut bytes)?;
+        match source.take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)? {
+            0 => self.source = None,
+            LONGEST_LINE => return Err(io::Error::other("a line is longer than 128 MiB")),
+            _ => {}
+        }
+        (self.lines, self.start) = (decode(&bytes).into(), 0);
+        Ok(!self.lines.is_empty())
     }
 }

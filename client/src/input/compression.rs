@@ -1,13 +1,8 @@
 //! Gzip and Zstandard streams, and the limit on how far compressed data may expand.
 
-use flate2::bufread::MultiGzDecoder;
-use std::io::{self, BufReader, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use flate2::bufread::GzDecoder;
+use std::io::{self, BufRead, BufReader, Read};
 
-const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
-const ZSTD_MAGIC: &[u8] = b"\x28\xB5\x2F\xFD";
-const BUFFER_BYTES: usize = 64 << 10;
 /// Compressed data may expand to this size, and beyond it by [`LARGEST_RATIO`] times its own.
 const FREE_EXPANSION: u64 = 1 << 30;
 const LARGEST_RATIO: u64 = 200;
@@ -29,89 +24,94 @@ pub fn truncated() -> io::Error {
     io::Error::new(io::ErrorKind::UnexpectedEof, "the data ends early: the file is truncated")
 }
 
-/// Words a decoder's error for a person. Errors of the system, and our own, pass as they are.
+pub fn unsupported(method: &str) -> io::Error {
+    let cause = format!("it is compressed with {method}, which is not supported; unpack it first");
+    io::Error::new(io::ErrorKind::Unsupported, cause)
+}
+
+/// Words a decoder's error for a person.
 pub fn explained(error: io::Error) -> io::Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => truncated(),
         _ if error.raw_os_error().is_some() => error,
-        _ => io::Error::other(format!("the compressed data is damaged ({error})")),
+        // The library tells this error from the others only by its text.
+        _ if error.to_string().contains("too much memory") => {
+            unsupported("a zstd window of over 128 MiB")
+        }
+        _ => io::Error::other(format!("the data is damaged ({error})")),
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Compression {
     Gzip,
     Zstd,
+    Unsupported(&'static str),
 }
 
 impl Compression {
     pub fn of(head: &[u8]) -> Option<Self> {
-        // A parallel Zstandard writer starts with a frame that is to be skipped.
-        let is_skippable_frame = matches!(head, [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..]);
-        if head.starts_with(GZIP_MAGIC) {
-            Some(Self::Gzip)
-        } else if head.starts_with(ZSTD_MAGIC) || is_skippable_frame {
-            Some(Self::Zstd)
-        } else {
-            None
-        }
-    }
-
-    /// Whether `head` is too short to tell.
-    pub fn needs_more(head: &[u8]) -> bool {
-        [GZIP_MAGIC, ZSTD_MAGIC]
-            .iter()
-            .any(|magic| head.len() < magic.len() && magic.starts_with(head))
-    }
-
-    pub fn decoder(self, bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
-        let bytes = BufReader::with_capacity(BUFFER_BYTES, bytes);
-        Ok(match self {
-            Self::Gzip => Box::new(Explaining(MultiGzDecoder::new(bytes))),
-            Self::Zstd => Box::new(Explaining(zstd::Decoder::with_buffer(bytes)?)),
+        Some(match head {
+            [0x1F, 0x8B, ..] => Self::Gzip,
+            // A parallel writer starts with a frame that is to be skipped.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
+            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("xz"),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("bzip2"),
+            [0x04, 0x22, 0x4D, 0x18, ..] => Self::Unsupported("lz4"),
+            [b'7', b'z', 0xBC, 0xAF, ..] => Self::Unsupported("7-Zip"),
+            [b'R', b'a', b'r', b'!', 0x1A, ..] => Self::Unsupported("RAR"),
+            _ => return None,
         })
     }
 
-    /// A decoder that fails once its output passes the [`expansion_limit`] of its input so far.
-    pub fn limited_decoder(
+    /// A decoder that fails once its output passes `limit()`.
+    pub fn decoder(
         self,
         bytes: impl Read + Send + 'static,
-    ) -> io::Result<impl Read + Send + 'static> {
-        let compressed = Arc::new(AtomicU64::new(0));
-        let decoder = self.decoder(Counting(bytes, compressed.clone()))?;
-        Ok(Limited { decoder, compressed, expanded: 0 })
+        limit: impl Fn() -> u64 + Send,
+    ) -> io::Result<impl Read + Send> {
+        let bytes = BufReader::with_capacity(64 << 10, bytes);
+        let decoder: Box<dyn Read + Send> = match self {
+            Self::Gzip => Box::new(PaddedGzip(Some(GzDecoder::new(bytes)))),
+            Self::Zstd => Box::new(zstd::Decoder::with_buffer(bytes)?),
+            Self::Unsupported(method) => return Err(unsupported(method)),
+        };
+        Ok(Limited { decoder, limit, expanded: 0 })
     }
 }
 
-pub struct Explaining<R>(pub R);
+/// Any number of gzip members. Zeros may follow each, as from a writer that fills whole blocks.
+struct PaddedGzip<R>(Option<GzDecoder<R>>);
 
-impl<R: Read> Read for Explaining<R> {
+impl<R: BufRead> Read for PaddedGzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(explained)
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match rest.iter().take_while(|&&byte| byte == 0).count() {
+                _ if rest.is_empty() => self.0 = None,
+                0 => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
+                zeros => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
     }
 }
 
-struct Counting<R>(R, Arc<AtomicU64>);
-
-impl<R: Read> Read for Counting<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
-    }
-}
-
-struct Limited {
+struct Limited<F> {
     decoder: Box<dyn Read + Send>,
-    compressed: Arc<AtomicU64>,
+    limit: F,
     expanded: u64,
 }
 
-impl Read for Limited {
+impl<F: Fn() -> u64> Read for Limited<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer)?;
+        let count = self.decoder.read(buffer).map_err(explained)?;
         self.expanded += count as u64;
-        if self.expanded > expansion_limit(self.compressed.load(Ordering::Relaxed)) {
+        if self.expanded > (self.limit)() {
             return Err(expands_too_far());
         }
         Ok(count)
@@ -126,8 +126,9 @@ mod tests {
     fn a_stream_is_cut_off_just_past_its_limit() {
         let frame = zstd::encode_all(&vec![b' '; 16 << 20][..], 1).unwrap();
         let bytes = frame.repeat(100);
-        let limit = expansion_limit(bytes.len() as u64);
-        let mut decoder = Compression::Zstd.limited_decoder(io::Cursor::new(bytes)).unwrap();
+        let length = bytes.len() as u64;
+        let mut decoder =
+            Compression::Zstd.decoder(io::Cursor::new(bytes), || expansion_limit(length)).unwrap();
         let mut buffer = vec![0; 1 << 20];
         let mut total = 0;
         let error = loop {
@@ -137,7 +138,7 @@ mod tests {
                 Err(error) => break error,
             }
         };
-        assert!((FREE_EXPANSION..=limit).contains(&total), "{total}");
+        assert!((FREE_EXPANSION..=expansion_limit(length)).contains(&total), "{total}");
         assert!(error.to_string().contains("expands past"));
     }
 }

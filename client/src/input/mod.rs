@@ -1,24 +1,32 @@
-//! Turns paths, archives and JSON containers into named streams of text, with their answers.
-//! Nothing here prints or solves.
+//! Turns paths into named streams of text or of JSON records, with their answers. Nothing here
+//! prints or solves.
+//!
+//! | Module | Decides |
+//! |---|---|
+//! | `listing`, `archive` | which files a folder or an archive holds |
+//! | `names`, `pairing` | which of them are an input's answers |
+//! | `set`, `contents` | what becomes of each file, by its name and then by its first bytes |
+//! | `hints`, `judge` | an input's judge |
 
-pub mod answers;
+mod answers;
 mod archive;
 mod compression;
-pub mod detect;
+mod contents;
 mod file;
-mod find;
-mod folder;
-pub mod hints;
+mod hints;
 pub mod json;
+pub mod judge;
+mod listing;
 mod names;
 mod opened;
+mod pairing;
+mod set;
 mod slice;
-pub mod text;
-mod tree;
 
+pub use answers::{AnswerStream, is_answer};
+pub use contents::{Contents, Unread};
 pub use file::Input;
-pub use find::Inputs;
-#[allow(unused_imports, reason = "for `grade`")]
-pub use find::Listing;
-pub use names::Kind;
+pub use hints::Hints;
+pub use listing::Listing;
 pub use opened::Opened;
+pub use set::Inputs;

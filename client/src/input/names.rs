@@ -1,182 +1,149 @@
-//! What a file's name says: whether it is an input, and where its answers may be.
+//! What a file's name says: whether it is an input, and whose answers it holds.
+//!
+//! An input and its answers have names of one pattern, `BEFORE word AFTER`, and differ only in the
+//! word. Case, and a last `.txt` or `.gz`, do not matter.
+//!
+//! | Input | Pattern | Answers |
+//! |---|---|---|
+//! | `1.in`, `1.in.txt`, `1.txt`, `1` | `1.*` | `1.out`, `1.ans.txt`, `1.a` |
+//! | `input1.txt` | `*1` | `output1.txt`, `result1.txt` |
+//! | `m.in.1` | `m.*.1` | `m.out.1` |
 
-use std::ffi::OsStr;
+use puzzled_puzzles::internal::decode;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-const COMPRESSED: [&str; 2] = ["gz", "zst"];
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
-const ANSWER_WORDS: [&str; 7] =
-    ["out", "output", "outputs", "ans", "answer", "answers", "expected"];
+const ANSWER_WORDS: [&str; 9] =
+    ["out", "output", "outputs", "ans", "answer", "answers", "expected", "result", "results"];
+/// What stands for the word in a pattern. No name holds it.
+const WORD: &str = "/";
 /// How far above an input its `in` or `input` folder may be.
 const FOLDER_LEVELS: usize = 2;
+/// Where cph keeps its problems, under hidden names.
+const CPH_FOLDER: &str = ".cph";
 
-/// How sure we are that a file is an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// The user named it, or its name leaves no doubt.
-    Input,
-    /// Text that a walk found. It may be prose, such as a licence.
-    Text,
-    /// JSON that a walk found. It may be configuration.
-    Json,
+/// The file's name in lower case, as the functions here take it.
+pub fn of(path: &Path) -> String {
+    decode(path.file_name().unwrap_or_default().as_encoded_bytes()).to_ascii_lowercase()
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+pub fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
-pub fn is_compressed(path: &Path) -> bool {
-    has_extension(path, &COMPRESSED)
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// The path without its `.gz` or `.zst`.
-pub fn uncompressed(path: &Path) -> PathBuf {
-    if is_compressed(path) { path.with_extension("") } else { path.into() }
+pub fn uncompressed(name: &str) -> &str {
+    if matches!(extension(name), "gz" | "zst") { stem(name) } else { name }
 }
 
-/// What a walk makes of a file by its name alone.
-pub fn kind_of(path: &Path) -> Option<Kind> {
-    let is_number = |name: &OsStr| name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
-    if has_extension(path, &["in"]) {
-        Some(Kind::Input)
-    } else if has_extension(path, &["txt"]) || path.file_name().is_some_and(is_number) {
-        Some(Kind::Text)
-    } else if has_extension(path, &["json", "jsonl", "ndjson", "prob"]) {
-        Some(Kind::Json)
-    } else if is_compressed(path) {
-        kind_of(&uncompressed(path))
-    } else {
-        None
-    }
-}
-
-pub fn has_answer_extension(path: &Path) -> bool {
-    has_extension(&uncompressed(path), &["out", "ans", "a"])
+pub fn is_archive(name: &str) -> bool {
+    let known = ["zip", "tar", "tgz", "tzst", "txz", "tbz2", "xz", "bz2", "lz4", "7z", "rar"];
+    known.contains(&extension(uncompressed(name)))
 }
 
 /// Hidden files and folders, and the backups of editors and merge tools.
 pub fn is_ignored(name: &str) -> bool {
-    let ends_with = |text: &str, end: &str| {
-        let start = text.len().checked_sub(end.len());
-        start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(end.as_bytes()))
-    };
-    let is_backup = |text: &str| ["~", ".bak", ".orig"].iter().any(|end| ends_with(text, end));
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    name != ".." && (name.starts_with(['.', '~']) || is_backup(name) || is_backup(stem))
+    let is_backup = |name: &str| ["~", ".bak", ".orig"].iter().any(|end| name.ends_with(end));
+    let is_cph = name == CPH_FOLDER || extension(name) == "prob";
+    let is_hidden = (name.starts_with(['.', '~']) && name != ".." && !is_cph) || name == "__macosx";
+    is_hidden || is_backup(name) || is_backup(stem(name))
 }
 
-/// Whether this is a `.txt` file whose name starts with `prefix`, in any case.
-pub fn is_text_named(path: &Path, prefix: &str) -> bool {
-    let start = path.file_name().and_then(|name| name.as_encoded_bytes().get(..prefix.len()));
-    has_extension(path, &["txt"])
-        && start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+/// The name without the extensions that do not matter.
+fn bare(name: &str) -> &str {
+    let name = uncompressed(name);
+    name.strip_suffix(".txt").unwrap_or(name)
 }
 
-/// Where the answers to `input` may be, the preferred place first.
-pub fn answer_paths(input: &Path) -> Vec<PathBuf> {
-    let plain = uncompressed(input);
-    let names = answer_names(&plain);
-    let mut paths: Vec<PathBuf> = names.iter().map(|name| plain.with_file_name(name)).collect();
-    for folder in answer_folders(&plain) {
-        paths.extend(names.iter().map(|name| folder.join(name)));
-        if !has_extension(&plain, &["in"]) {
-            paths.extend(plain.file_name().map(|name| folder.join(name)));
+/// The last whole word for an input or an answer, or else one that starts the name, as in `inputa`.
+/// With it, whether it is an answer's.
+fn word_in(name: &str) -> Option<(Range<usize>, bool)> {
+    let mut end = name.len();
+    for word in name.as_bytes().rsplit(|byte| !byte.is_ascii_alphabetic()) {
+        let is_among = |words: &[&str]| words.iter().any(|known| known.as_bytes() == word);
+        let is_answer = is_among(&ANSWER_WORDS) || (end == name.len() && extension(name) == "a");
+        if is_answer || is_among(&INPUT_WORDS) {
+            return Some((end - word.len()..end, is_answer));
         }
+        end = end.saturating_sub(word.len() + 1);
     }
-    if let Some(suffix) = input.extension().filter(|_| is_compressed(input)) {
-        let compressed = |path: &PathBuf| {
-            let mut name = path.clone().into_os_string();
-            name.extend([OsStr::new("."), suffix]);
-            PathBuf::from(name)
-        };
-        paths.extend(paths.iter().map(compressed).collect::<Vec<_>>());
-    }
-    paths.retain(|path| path != input);
-    paths
+    let first = ["input", "output"].into_iter().find(|word| name.starts_with(word))?;
+    Some((0..first.len(), first == "output"))
 }
 
-/// The names that an answer file beside `input` may have.
-fn answer_names(input: &Path) -> Vec<PathBuf> {
-    let Some(name) = input.file_name().map(Path::new) else { return Vec::new() };
-    let mut names: Vec<PathBuf> =
-        ["out", "ans", "OUT", "ANS"].iter().map(|end| name.with_extension(end)).collect();
-    if name.extension().is_none() {
-        names.push(name.with_extension("a"));
-    }
-    if has_extension(name, &["txt"]) {
-        names.extend(["out.txt", "ans.txt"].iter().map(|end| name.with_extension(end)));
-    }
-    if !has_extension(name, &["in"]) {
-        names.extend(with_answer_words(&name.to_string_lossy()).map(PathBuf::from));
-    }
-    names
+/// The pattern of a name that has a word for an answer or, if not `of_answer`, for an input.
+pub fn pattern(name: &str, of_answer: bool) -> Option<String> {
+    let name = bare(name);
+    let (place, _) = word_in(name).filter(|&(_, is_answer)| is_answer == of_answer)?;
+    Some([&name[..place.start], WORD, &name[place.end..]].concat())
 }
 
-/// The folders that correspond to the input's own, such as `set/out` to `set/in`.
-fn answer_folders(input: &Path) -> Vec<PathBuf> {
-    let Some(parent) = input.parent() else { return Vec::new() };
+/// The pattern that any name has, with the word in place of its extension.
+pub fn pattern_by_extension(name: &str) -> String {
+    [stem(uncompressed(name)), ".", WORD].concat()
+}
+
+/// The folders that hold the answers to those in `folder`, such as `set/out` for `set/in`.
+pub fn answer_folders(folder: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for folder in parent.ancestors().take(FOLDER_LEVELS) {
-        let Some(name) = folder.file_name().and_then(OsStr::to_str) else { break };
-        let below = parent.strip_prefix(folder).unwrap_or(Path::new(""));
-        folders.extend(with_answer_words(name).map(|name| folder.with_file_name(name).join(below)));
+    for above in folder.ancestors().take(FOLDER_LEVELS) {
+        let Some(name) = above.file_name().and_then(|name| name.to_str()) else { break };
+        let Some((place, false)) = word_in(&name.to_ascii_lowercase()) else { continue };
+        let capitals = name[place.clone()].bytes().take_while(u8::is_ascii_uppercase).count();
+        for word in ANSWER_WORDS {
+            let (upper, lower) = word.split_at(if capitals > 1 { word.len() } else { capitals });
+            let name = [&name[..place.start], &upper.to_uppercase(), lower, &name[place.end..]];
+            let below = folder.strip_prefix(above).into_iter().flatten();
+            folders.push(
+                below.fold(above.with_file_name(name.concat()), |path, part| path.join(part)),
+            );
+        }
     }
     folders
-}
-
-/// `name` with its word for an input replaced by each word for an answer, in the same case.
-fn with_answer_words(name: &str) -> impl Iterator<Item = String> {
-    input_word_in(name).into_iter().flat_map(move |place| {
-        let old = &name[place.clone()];
-        ANSWER_WORDS.iter().map(move |word| {
-            let capitals = old.bytes().take_while(u8::is_ascii_uppercase).count();
-            let (upper, lower) = word.split_at(if capitals > 1 { word.len() } else { capitals });
-            let upper = upper.to_ascii_uppercase();
-            format!("{}{upper}{lower}{}", &name[..place.start], &name[place.end..])
-        })
-    })
-}
-
-/// The last whole word such as `in` or `input`, or else `input` as a prefix, as in `inputA.txt`.
-fn input_word_in(name: &str) -> Option<Range<usize>> {
-    let mut found = None;
-    let mut start = 0;
-    for word in name.as_bytes().split(|byte| !byte.is_ascii_alphabetic()) {
-        if INPUT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes())) {
-            found = Some(start..start + word.len());
-        }
-        start += word.len() + 1;
-    }
-    let prefix = 0.."input".len();
-    let has_prefix = name.get(prefix.clone()).is_some_and(|own| own.eq_ignore_ascii_case("input"));
-    found.or(has_prefix.then_some(prefix))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn is_pair(input: &str, answer: &str) -> bool {
+        let [input, answer] = [input, answer].map(|name| of(Path::new(name)));
+        let own = [pattern(&input, false), Some(pattern_by_extension(&input))];
+        pattern(&answer, true).is_some_and(|pattern| own.contains(&Some(pattern)))
+    }
+
     #[test]
-    fn each_layout_pairs_an_input_with_its_answers() {
+    fn an_input_and_its_answers_share_a_pattern() {
         for (input, answer) in [
-            ("a/1.in", "a/1.ans"),
-            ("tests/01", "tests/01.a"),
+            ("1.in", "1.ans"),
+            ("1.in", "1.ans.txt"),
+            ("01", "01.a"),
             ("1.txt", "1.ans.txt"),
+            ("1.in.txt", "1.out.txt"),
             ("in1.txt", "ans1.txt"),
+            ("input1.txt", "result1.txt"),
+            ("input1.txt", "input1.out"),
             ("InputA.txt", "OutputA.txt"),
             ("SAMPLE_IN_2.TXT", "SAMPLE_OUT_2.TXT"),
-            ("s/input/input00.txt", "s/output/output00.txt"),
-            ("s/in/1.txt", "s/out/1.txt"),
-            ("s/in/easy/1.in", "s/out/easy/1.out"),
+            ("m.in.1", "m.out.1"),
             ("예제in1.txt", "예제out1.txt"),
             ("big.in.gz", "big.out"),
             ("big.in.zst", "big.out.zst"),
         ] {
-            let paths = answer_paths(Path::new(input));
-            assert!(paths.contains(&answer.into()), "{input}: {paths:?}");
+            assert!(is_pair(input, answer), "{input} {answer}");
         }
-        assert!(!answer_paths(Path::new("main.txt")).contains(&"maout.txt".into()));
+        for (input, other) in [
+            ("main.txt", "maout.txt"),
+            ("1.in", "output1.txt"),
+            ("1.in", "11.out"),
+            ("input.txt", "output.png"),
+            ("way_in.in", "way_out.out"),
+        ] {
+            assert!(!is_pair(input, other), "{input} {other}");
+        }
     }
 }

@@ -1,34 +1,38 @@
 //! An open input, whose start can be looked at before it is read.
 
-use super::compression::Compression;
+use super::compression::{Compression, expansion_limit};
 use super::slice::FileSlice;
 use crate::sys::files::{Stream, regular_size};
-use puzzled_puzzles::{ReadAt, Source};
+use puzzled_puzzles::ReadAt;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-/// How much is looked at first.
+/// How much of a large input is looked at first.
 const HEAD_BYTES: usize = 64 << 10;
-
-enum Bytes {
-    Pipe(Stream),
-    /// Anything that never pauses.
-    Steady(Box<dyn Read + Send>),
-}
+/// A pipe that sends nothing for this long has paused.
+const PAUSE: Duration = Duration::from_millis(5);
 
 pub struct Opened {
-    bytes: Bytes,
-    /// The same bytes, if they are a stretch of a large regular file.
-    slice: Option<FileSlice>,
-    /// What was read ahead, and how much of that has been handed on.
     head: Vec<u8>,
-    handed_on: usize,
-    /// How the bytes ended, if reading ahead got that far.
-    end: Option<io::Result<()>>,
-    progress: Option<Arc<AtomicU64>>,
+    /// What follows the head, if anything does.
+    rest: Option<Rest>,
+    /// How many bytes have been taken, as they are stored.
+    pub position: Arc<AtomicU64>,
+}
+
+enum Rest {
+    File(FileSlice),
+    Pipe(Pipe),
+    Decoder(Box<dyn Read + Send>),
+}
+
+impl From<Vec<u8>> for Opened {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { position: Arc::new((bytes.len() as u64).into()), head: bytes, rest: None }
+    }
 }
 
 impl Opened {
@@ -36,180 +40,157 @@ impl Opened {
     pub const SMALL_BYTES: u64 = 256 << 10;
 
     /// `size` is that of a regular file, if it is known.
-    pub(super) fn file(
-        mut file: File,
-        size: Option<u64>,
-        progress: Option<Arc<AtomicU64>>,
-    ) -> io::Result<Self> {
-        if let Some(size) = size.filter(|&size| size <= Self::SMALL_BYTES) {
-            return Ok(Self::steady(file, Some(size), progress));
-        }
-        let Some(size) = regular_size(&file)? else {
-            return Ok(Self::new(Bytes::Pipe(Stream::new(file)), progress));
-        };
-        if size <= Self::SMALL_BYTES {
-            Ok(Self::steady(file, Some(size), progress))
-        } else {
-            // Standard input may have been read in part already.
-            let range = file.stream_position()?..size;
-            Ok(Self::slice(FileSlice::new(file, range), progress))
+    pub(super) fn file(mut file: File, size: Option<u64>) -> io::Result<Self> {
+        match size.map_or_else(|| regular_size(&file), |size| Ok(Some(size)))? {
+            None => Self::start(Rest::Pipe(Pipe { stream: Stream::new(file), has_paused: true })),
+            Some(size @ ..=Self::SMALL_BYTES) => Self::small(file, size),
+            Some(size) => {
+                // Standard input may have been read in part already.
+                let range = file.stream_position()?..size;
+                Self::slice(FileSlice::new(file, range))
+            }
         }
     }
 
-    pub(super) fn slice(slice: FileSlice, progress: Option<Arc<AtomicU64>>) -> Self {
-        let length = slice.length();
-        let opened = Self::steady(slice.clone(), Some(length), progress);
-        Self { slice: (length > Self::SMALL_BYTES).then_some(slice), ..opened }
+    pub(super) fn slice(slice: FileSlice) -> io::Result<Self> {
+        match slice.length() {
+            size @ ..=Self::SMALL_BYTES => Self::small(slice, size),
+            _ => Self::start(Rest::File(slice)),
+        }
     }
 
-    /// Bytes that never pause. `size` is a hint.
-    pub(super) fn steady(
-        bytes: impl Read + Send + 'static,
-        size: Option<u64>,
-        progress: Option<Arc<AtomicU64>>,
-    ) -> Self {
-        let mut opened = Self::new(Bytes::Steady(Box::new(bytes)), progress);
-        // One byte more than the size shows that the end has come.
-        opened.read_ahead(match size {
-            Some(size) if size <= Self::SMALL_BYTES => size as usize + 1,
-            _ => HEAD_BYTES,
-        });
-        opened
+    /// Reads all of `bytes`, which should be `size` long, in one call if they are.
+    fn small(mut bytes: impl Read, size: u64) -> io::Result<Self> {
+        let mut whole = vec![0; size as usize + 1];
+        let count = bytes.read(&mut whole)?;
+        whole.truncate(count);
+        if count as u64 != size {
+            bytes.read_to_end(&mut whole)?;
+        }
+        Ok(whole.into())
     }
 
-    fn new(bytes: Bytes, progress: Option<Arc<AtomicU64>>) -> Self {
-        Self { bytes, slice: None, head: Vec::new(), handed_on: 0, end: None, progress }
+    fn start(rest: Rest) -> io::Result<Self> {
+        let mut opened = Self { rest: Some(rest), ..Vec::new().into() };
+        opened.read_more()?;
+        Ok(opened)
     }
 
-    /// The text inside, if the bytes are compressed.
+    /// The bytes inside, if these are compressed.
     pub(super) fn decompressed(mut self) -> io::Result<Self> {
-        while Compression::needs_more(&self.head) && self.end.is_none() {
-            self.read_more();
-        }
-        Ok(match Compression::of(&self.head) {
-            Some(compression) => Self::steady(compression.limited_decoder(self)?, None, None),
-            None => self,
-        })
+        // No board is shorter than the bytes that tell.
+        while self.head.len() < 4 && self.read_more()? {}
+        let Some(compression) = Compression::of(&self.head) else { return Ok(self) };
+        let (position, compressed) = (self.position.clone(), self.position.clone());
+        let decoder = compression.decoder(Unpausing(self.into_read()), move || {
+            expansion_limit(compressed.load(Ordering::Relaxed))
+        })?;
+        Ok(Self { position, ..Self::start(Rest::Decoder(Box::new(decoder)))? })
     }
 
-    /// Fails if reading ahead did. A small input that is damaged so gives no result at all.
-    pub(super) fn undamaged(mut self) -> io::Result<Self> {
-        match self.end.take_if(|end| end.is_err()) {
-            Some(Err(error)) => Err(error),
-            _ => Ok(self),
+    /// Makes the head longer, and tells whether that was possible. It waits for a pipe to send
+    /// something, and then until the pipe pauses.
+    pub(super) fn read_more(&mut self) -> io::Result<bool> {
+        let room = HEAD_BYTES.saturating_sub(self.head.len());
+        let Some(rest) = self.rest.as_mut().filter(|_| room > 0) else { return Ok(false) };
+        self.head.reserve(room);
+        match rest.take(room as u64).read_to_end(&mut self.head) {
+            Ok(count) if count < room => self.rest = None,
+            Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+            _ => {}
         }
+        Ok(true)
     }
 
-    /// The bytes that have been read ahead.
     pub fn head(&self) -> &[u8] {
         &self.head
     }
 
     /// Whether nothing follows the head.
     pub fn is_whole(&self) -> bool {
-        self.end.is_some()
+        self.rest.is_none()
     }
 
-    pub fn is_pipe(&self) -> bool {
-        matches!(self.bytes, Bytes::Pipe(_))
-    }
-
-    /// Whether the head is as long as it is worth making it before a first look.
-    pub fn has_full_head(&self) -> bool {
-        self.is_whole() || self.head.len() >= HEAD_BYTES
-    }
-
-    /// Makes the head longer. For a pipe, it waits for some bytes, and takes all that follow at once.
-    pub fn read_more(&mut self) {
-        const PAUSE: Duration = Duration::from_millis(2);
-        let length = HEAD_BYTES.max(4 * self.head.len());
-        self.fill(length, |bytes| bytes.is_ready(PAUSE));
-    }
-
-    /// Reads until the head is `length` bytes long, or whole.
-    pub fn read_ahead(&mut self, length: usize) {
-        self.fill(length, |_| true);
-    }
-
-    fn fill(&mut self, length: usize, goes_on: impl Fn(&mut Bytes) -> bool) {
-        let mut filled = self.head.len();
-        self.head.resize(length.max(filled), 0);
-        while filled < length && self.end.is_none() {
-            match self.bytes.read(&mut self.head[filled..]) {
-                Ok(0) => self.end = Some(Ok(())),
-                Ok(count) => filled += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => self.end = Some(Err(error)),
-            }
-            if self.end.is_none() && !goes_on(&mut self.bytes) {
-                break;
-            }
-        }
-        self.head.truncate(filled);
+    /// Whether this is a pipe that may send more for the head. Its writer may wait for an answer.
+    pub(super) fn has_paused(&self) -> bool {
+        !self.is_whole() && self.head.len() < HEAD_BYTES
     }
 
     /// The bytes for threads to read side by side, and their length, if that is possible.
     pub fn random_access(&self) -> Option<(Arc<dyn ReadAt>, u64)> {
-        let slice = self.slice.clone()?;
-        let length = slice.length();
-        Some((Arc::new(CountedSlice { slice, progress: self.progress.clone() }), length))
+        let Some(Rest::File(slice)) = &self.rest else { return None };
+        Some((Arc::new(Counted(slice.clone(), self.position.clone())), slice.length()))
     }
-}
 
-fn count(progress: Option<&AtomicU64>, bytes: usize) -> usize {
-    if let Some(total) = progress {
-        total.fetch_add(bytes as u64, Ordering::Relaxed);
-    }
-    bytes
-}
-
-impl Bytes {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::Pipe(pipe) => pipe.read(buffer),
-            Self::Steady(bytes) => bytes.read(buffer),
+    /// All the bytes. A pipe tells each pause by failing one read with `WouldBlock`.
+    pub fn into_read(mut self) -> Box<dyn Read + Send> {
+        if let Some(Rest::Pipe(pipe)) = &mut self.rest {
+            pipe.has_paused = false;
+        }
+        match (Cursor::new(self.head), self.rest) {
+            (head, None) => Box::new(head),
+            (head, Some(Rest::Decoder(decoder))) => Box::new(head.chain(decoder)),
+            (head, Some(rest)) => Box::new(Counted(head.chain(rest), self.position)),
         }
     }
 
-    fn is_ready(&mut self, wait: Duration) -> bool {
-        match self {
-            Self::Pipe(pipe) => pipe.is_readable(wait),
-            Self::Steady(_) => true,
+    /// All the bytes, or an error if they are more than `limit`.
+    pub fn into_bytes(self, limit: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if Unpausing(self.into_read()).take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            let limit = indicatif::HumanBytes(limit);
+            return Err(io::Error::other(format!("it is past the limit of {limit}")));
         }
+        Ok(bytes)
     }
 }
 
-impl Read for Opened {
+impl Read for Rest {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = if self.handed_on < self.head.len() {
-            let length = (&self.head[self.handed_on..]).read(buffer)?;
-            self.handed_on += length;
-            if self.handed_on == self.head.len() {
-                self.head = Vec::new();
+        match self {
+            Self::File(slice) => slice.read(buffer),
+            Self::Decoder(decoder) => decoder.read(buffer),
+            Self::Pipe(pipe) => {
+                pipe.has_paused = !pipe.has_paused && !pipe.stream.is_readable(PAUSE);
+                if pipe.has_paused {
+                    return Err(io::ErrorKind::WouldBlock.into());
+                }
+                pipe.stream.read(buffer)
             }
-            length
-        } else if let Some(end) = &mut self.end {
-            std::mem::replace(end, Ok(())).map(|()| 0)?
-        } else {
-            self.bytes.read(buffer)?
-        };
-        Ok(count(self.progress.as_deref(), length))
+        }
     }
 }
 
-impl Source for Opened {
-    fn is_ready(&mut self, wait: Duration) -> bool {
-        self.handed_on < self.head.len() || self.is_whole() || self.bytes.is_ready(wait)
+struct Pipe {
+    stream: Stream,
+    /// Whether the pause has been told, so that the next read waits.
+    has_paused: bool,
+}
+
+/// Waits through a pipe's pauses.
+struct Unpausing<R>(R);
+
+impl<R: Read> Read for Unpausing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.0.read(buffer),
+            outcome => outcome,
+        }
     }
 }
 
-struct CountedSlice {
-    slice: FileSlice,
-    progress: Option<Arc<AtomicU64>>,
+/// Keeps the position that has been reached.
+struct Counted<R>(R, Arc<AtomicU64>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
+    }
 }
 
-impl ReadAt for CountedSlice {
+impl ReadAt for Counted<FileSlice> {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        Ok(count(self.progress.as_deref(), self.slice.read_at(buffer, offset)?))
+        self.1.fetch_max(offset, Ordering::Relaxed);
+        self.0.read_at(buffer, offset)
     }
 }

@@ -3,18 +3,28 @@
 use super::remote::{Remote, RemoteOptions};
 use super::solved::Solved;
 use crate::exit::Outcome;
-use puzzled_puzzles::{Answers, Batch, Detail, Instance, Judge, Limits, Solver};
+use puzzled_puzzles::internal::SearchMemory;
+use puzzled_puzzles::{Answers, Batch, Detail, Instance, Judge, Solver, Supervisor};
+use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
+
+/// The positions that a search visits between two questions to its supervisor.
+const POSITIONS_PER_POLL: u64 = 1 << 16;
+
+/// Is told, about once a millisecond, how many positions the search of one board has visited.
+pub type Watcher = Arc<dyn Fn(u64) + Send + Sync>;
 
 pub struct Backend {
     remote: Option<Remote>,
-    search_memory: usize,
+    memory: SearchMemory,
 }
 
 /// One thread's way to the backend.
-pub enum SolverHandle<'a> {
-    Embedded(Box<Solver>, usize),
-    Remote(&'a Remote),
+pub struct SolverHandle<'a> {
+    backend: &'a Backend,
+    solver: Box<Solver>,
+    watcher: Option<Watcher>,
 }
 
 impl Backend {
@@ -22,8 +32,12 @@ impl Backend {
     pub fn new(remote: Option<&RemoteOptions>, search_memory: usize) -> Outcome<Self> {
         Ok(Self {
             remote: remote.map(|options| Remote::connect(options, search_memory)).transpose()?,
-            search_memory,
+            memory: SearchMemory::fitting(search_memory),
         })
+    }
+
+    pub(super) fn is_remote(&self) -> bool {
+        self.remote.is_some()
     }
 
     /// For a daemon, how many calls to keep in flight.
@@ -32,26 +46,48 @@ impl Backend {
     }
 
     pub fn handle(&self) -> SolverHandle<'_> {
-        match &self.remote {
-            Some(remote) => SolverHandle::Remote(remote),
-            None => SolverHandle::Embedded(Box::default(), self.search_memory),
-        }
+        SolverHandle { backend: self, solver: Box::default(), watcher: None }
+    }
+}
+
+/// Takes memory from a thread's share, and tells of the work done.
+struct Watched<'a> {
+    share: &'a dyn Supervisor,
+    watcher: Option<&'a Watcher>,
+    positions: Cell<u64>,
+}
+
+impl Supervisor for Watched<'_> {
+    fn may_continue(&self, is_first: bool) -> bool {
+        self.positions.set(POSITIONS_PER_POLL + if is_first { 0 } else { self.positions.get() });
+        self.watcher.inspect(|watcher| watcher(self.positions.get()));
+        self.share.may_continue(is_first)
+    }
+
+    fn may_hold(&self, total: usize) -> bool {
+        self.share.may_hold(total)
     }
 }
 
 impl SolverHandle<'_> {
+    pub(super) fn watched_by(self, watcher: Option<Watcher>) -> Self {
+        Self { watcher, ..self }
+    }
+
     pub fn solve(
         &mut self,
         batch: &Batch,
         positions: Range<usize>,
         detail: Detail,
     ) -> Outcome<Answers> {
-        match self {
-            Self::Embedded(solver, memory) => {
-                Ok(solver.solve_batch(batch, positions, detail, Limits::memory(*memory)))
-            }
-            Self::Remote(remote) => remote.solve(batch, positions, detail),
+        if let Some(remote) = &self.backend.remote {
+            return remote.solve(batch, positions, detail);
         }
+        Ok(self.backend.memory.lend(&mut self.solver, |solver, share| {
+            let watched =
+                Watched { share, watcher: self.watcher.as_ref(), positions: Cell::new(0) };
+            solver.solve_batch(batch, positions, detail, share.limits().supervised_by(&watched))
+        }))
     }
 
     /// Solves boards of our own making, with routes. A stopped search ends the command.

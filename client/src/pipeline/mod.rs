@@ -1,23 +1,23 @@
-//! Turns inputs into ordered results, on all cores, in this process or on a daemon.
+//! Turns inputs into one ordered stream of cases, on all cores, in this process or on a daemon.
 //!
 //! ```text
-//!  tasks ----> read ----> solve ----> render ----> write
-//!  one thread  \______ any number of threads __/   one thread at a time,
-//!  at a time                                       in input order
+//!  take a task ----> read ----> solve ----> grade ----> render ----> write
+//!  one thread        \_________ any number of threads ________/      the calling thread,
+//!  at a time                                                         in input order
 //! ```
 //!
-//! A task is some small files, or a part of a large one, and costs next to nothing to take. Only a
-//! stream (a pipe, compressed data, JSON, or a file with its answers in notes) is read while its
-//! task is taken. Each command brings its own last two steps
-//! to [`Pipeline::run`], or visits the results with [`Pipeline::each_case`].
+//! A *part* is a stretch of one input, and a *task* is one part or some small files. Taking a task
+//! costs next to nothing, except from a pipe or compressed data, which are read then. Each command
+//! brings its own last two steps to [`Pipeline::run`].
 
 mod backend;
-mod cases;
-mod chunk;
-mod notes;
-mod open;
+mod case;
+mod grade;
+mod ledger;
 mod options;
 mod ordered;
+mod part;
+mod read;
 mod records;
 mod remote;
 mod run;
@@ -25,17 +25,11 @@ mod solve;
 mod solved;
 mod stored;
 mod tasks;
-mod text;
-mod timing;
-mod wrong_puzzle;
 
-pub use backend::{Backend, SolverHandle};
-pub use cases::{Case, Event};
-pub use chunk::{Boards, Chunk, Claim, Content, Entry, Invalid};
-pub use options::Stored;
-pub use ordered::Writer;
+pub use backend::{Backend, SolverHandle, Watcher};
+pub use case::{Case, Cases, Stored};
+pub use ledger::{Event, FileCounts};
+pub use options::{Pipeline, Purpose};
+pub use part::{Entry, Objection, Part};
 pub use remote::RemoteOptions;
-pub use run::Pipeline;
 pub use solved::Solved;
-pub use timing::Timing;
-pub use wrong_puzzle::WrongPuzzles;

@@ -1,203 +1,165 @@
-//! Turns JSON records into batches of boards.
+//! Turns JSON records into cases.
 
-use super::chunk::{Boards, Content, Invalid, Origin, Reply};
-use crate::input::detect::judge_of_text;
-use crate::input::hints::{self, Hint};
-use crate::input::json::{Record, Records};
-use crate::input::{Input, Opened};
-use puzzled_puzzles::{BatchBuilder, Failure, Item, Judge, ReadError, Reader};
+use super::case::{Cases, Column};
+use super::options::{Pipeline, Purpose};
+use super::part::Entry;
+use crate::input::json::{Block, Record};
+use crate::input::judge::{self, Decision, Sample};
+use crate::input::{AnswerStream, Hints};
+use crate::wording::counted;
+use puzzled_puzzles::{BatchBuilder, Failure, Instance, Item, Judge, Reader};
 
-/// The most records that are read at a time.
-const MOST_RECORDS: usize = 4096;
+/// The fields of [`Record::answers`].
+const ANSWER_FIELDS: [&str; 2] = ["`answer`", "`output`"];
 
-pub(super) struct RecordReader {
-    records: Records,
-    /// The judge that the user named, which overrules a record's own.
-    named: Option<Judge>,
-    path_hints: Vec<Hint>,
-    is_strict: bool,
-    is_pipe: bool,
-    next_index: u64,
-    /// The valid boards since the last content.
-    run: Option<(Judge, BatchBuilder, Vec<Reply>)>,
+pub(super) fn entries_of(block: &Block, hints: &Hints, pipeline: &Pipeline) -> Vec<Entry> {
+    let mut gatherer = Gatherer { pipeline, hints, entries: Vec::new(), current: None };
+    block.each_record(|line, record| gatherer.add(line, record));
+    gatherer.finish_cases();
+    gatherer.entries
 }
 
-impl RecordReader {
-    pub(super) fn new(
-        input: &Input,
-        opened: Opened,
-        named: Option<Judge>,
-        is_strict: bool,
-    ) -> Self {
-        Self {
-            is_pipe: opened.is_pipe(),
-            records: Records::new(opened),
-            named,
-            path_hints: if named.is_none() { hints::of_path(input.path()) } else { Vec::new() },
-            is_strict,
-            next_index: 0,
-            run: None,
-        }
+struct Gatherer<'a> {
+    pipeline: &'a Pipeline,
+    hints: &'a Hints,
+    entries: Vec<Entry>,
+    /// The valid cases since the last entry.
+    current: Option<(Cases, BatchBuilder)>,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, line: u64, record: Result<Record, String>) {
+        let (judge, failure) = match &record {
+            Err(cause) => (self.pipeline.named.judge(), Failure::invalid(cause)),
+            Ok(record) => match self.decide(record) {
+                Err(cause) => (None, Failure::invalid(cause)),
+                Ok(decision) => match self.add_boards(line, record, decision) {
+                    Err(failure) => (Some(decision.judge), failure),
+                    Ok(()) => return,
+                },
+            },
+        };
+        self.finish_cases();
+        let mut cases = Cases::refused(judge, line, failure);
+        cases.are_replies = record.as_ref().map_or(true, |record| self.is_reply(record));
+        cases.ids.push(record.as_ref().ok().and_then(|record| record.id.as_deref()));
+        self.entries.push(Entry::Cases(cases));
     }
 
-    /// Adds about `bytes` of boards to `out`, or as many as a pipe has sent. Returns whether the
-    /// input has ended.
-    pub(super) fn read(&mut self, input: &Input, bytes: usize, out: &mut Vec<Content>) -> bool {
-        let mut bytes_left = bytes;
-        let mut has_ended = false;
-        for _ in 0..MOST_RECORDS {
-            let Some((line, record)) = self.records.next() else {
-                has_ended = true;
-                break;
-            };
-            let length = record.as_ref().map_or(0, |record| {
-                [&record.id, &record.answer, &record.moves]
-                    .into_iter()
-                    .flatten()
-                    .map(String::len)
-                    .sum::<usize>()
-                    + record.input.len()
-            });
-            bytes_left = bytes_left.saturating_sub(length);
-            self.add(line, record, out);
-            if bytes_left == 0 || (self.is_pipe && !self.records.has_arrived()) {
-                break;
-            }
-        }
-        self.end_run(out);
-        if has_ended && self.next_index == 0 {
-            out.push(Content::Message(input.error("the input holds no instance")));
-        }
-        has_ended
+    /// A test with no output has no answer yet, but a reply that is empty is a bad one.
+    fn is_reply(&self, record: &Record) -> bool {
+        matches!(self.pipeline.purpose, Purpose::Check { .. })
+            && !self.pipeline.is_strict
+            && !record.is_test
     }
 
-    fn add(&mut self, line: u64, record: Result<Record, String>, out: &mut Vec<Content>) {
-        let mut reply = Reply { index: self.next_index, line, is_due: true, ..Reply::default() };
-        let mut record = match record {
-            Ok(record) => record,
-            Err(cause) => return self.refuse(self.named, reply, Failure::invalid(cause), out),
-        };
-        reply.id = record.id.take();
-        reply.moves = record.moves.take();
-        // A test whose output is left empty has no answer yet; a reply that is empty is a bad one.
-        reply.answer =
-            record.answer.take().filter(|text| !record.is_test || !text.trim().is_empty());
-        reply.is_due = !self.is_strict && !record.is_test;
-        let judge = match self.judge_of(&record) {
-            Ok(judge) => judge,
-            Err(failure) => return self.refuse(None, reply, failure, out),
-        };
-        let text = record.input.as_bytes();
-        let breach =
-            self.is_strict.then(|| first_error(Reader::new(judge, text).strict())).flatten();
-        let outcome = match breach {
-            Some(error) => Err(error),
-            None if record.is_test => self.add_cases(judge, text, &reply, out),
-            None => self.builder(judge, out).push_text(text),
-        };
-        match outcome {
-            Ok(()) if record.is_test => {}
-            Ok(()) => self.add_reply(reply),
-            Err(error) => {
-                let failure = Failure::from(error);
-                let failure = Failure::new(failure.code, format!("in `input`: {failure}"));
-                self.refuse(Some(judge), reply, failure, out);
+    fn decide(&self, record: &Record) -> Result<Decision, String> {
+        let last = self.current.as_ref().and_then(|(cases, _)| cases.judge);
+        match (self.pipeline.named.judge(), record.judge.as_deref()) {
+            (Some(named), _) => Ok(named.into()),
+            (None, Some(name)) => last
+                .filter(|last| last.name() == name)
+                .map_or_else(|| name.parse::<Judge>(), Ok)
+                .map(Decision::from)
+                .map_err(|cause| format!("in `judge`: {cause}")),
+            (None, None) => {
+                let hints = self.hints.with_origin(record.origin.as_deref().unwrap_or_default());
+                let sample = Sample { text: record.input.as_bytes(), is_whole: true };
+                let answer = record.answers.iter().flatten().next();
+                judge::by_text(
+                    &hints,
+                    sample,
+                    answer.and_then(|text| text.split_whitespace().next()),
+                )
+                .map_err(|cause| format!("in `input`: {cause}"))
             }
         }
     }
 
-    fn judge_of(&self, record: &Record) -> Result<Judge, Failure> {
-        if let Some(judge) = self.named {
-            return Ok(judge);
-        }
-        if let Some(name) = &record.judge {
-            return name.parse().map_err(|cause| Failure::invalid(format!("in `judge`: {cause}")));
-        }
-        let mut hints = Vec::new();
-        hints::add_hints(record.origin.as_deref().unwrap_or_default(), &mut hints);
-        hints.extend(&self.path_hints);
-        judge_of_text(record.input.as_bytes(), true, &hints)
-            .map_err(|cause| Failure::invalid(format!("in `input`: {cause}")))
-    }
-
-    /// Adds each case of a test. Several cases have a line of the output each, and the last has
-    /// all that is left.
-    fn add_cases(
+    fn add_boards(
         &mut self,
-        judge: Judge,
-        text: &[u8],
-        test: &Reply,
-        out: &mut Vec<Content>,
-    ) -> Result<(), ReadError> {
-        let mut boards = Vec::new();
-        for item in Reader::new(judge, text) {
-            match item {
-                Item::Boards(batch) => boards.extend(batch.instances()),
-                Item::Invalid { error, .. } | Item::Fault(error) => return Err(error),
-                _ => {}
+        line: u64,
+        record: &Record,
+        decision: Decision,
+    ) -> Result<(), Failure> {
+        let text = record.input.as_bytes();
+        let in_input = |error: puzzled_puzzles::ReadError| {
+            let failure = Failure::from(error);
+            Failure::new(failure.code, format!("in `input`: {failure}"))
+        };
+        let mut boards: Vec<Instance> = Vec::new();
+        if record.is_test || self.pipeline.is_strict {
+            let reader = Reader::new(decision.judge, text);
+            for item in if self.pipeline.is_strict { reader.strict() } else { reader } {
+                match item {
+                    Item::Boards(batch) => boards.extend(batch.instances()),
+                    Item::Invalid { error, .. } | Item::Fault(error) => {
+                        return Err(in_input(error));
+                    }
+                    _ => {}
+                }
             }
         }
-        let count = boards.len();
-        let mut answers =
-            test.answer.iter().flat_map(|output| output.trim_end().splitn(count, '\n'));
-        for board in boards {
-            // The reader gives boards of the judge's own puzzle, which the builder always takes.
-            if self.builder(judge, out).push(board).is_ok() {
-                let answer = answers.next().map(String::from);
-                let id = test.id.clone();
-                let reply = Reply {
-                    index: self.next_index,
-                    line: test.line,
-                    id,
-                    answer,
-                    ..Reply::default()
-                };
-                self.add_reply(reply);
+        let is_grading = self.pipeline.purpose.is_grading();
+        let answers = record.answers.each_ref().map(|text| text.as_deref().filter(|_| is_grading));
+        let (cases, builder) = self.current_for(decision, self.is_reply(record));
+        let count = if record.is_test {
+            let (count, [first, second]) = (boards.len(), answers);
+            let divided = [divide(first, count)?, divide(second, count)?];
+            for ((_, column), answers) in cases.answers.iter_mut().zip(divided) {
+                (0..count).for_each(|at| column.push(answers.get(at).map(|text| &**text)));
             }
+            boards.into_iter().try_for_each(|board| builder.push(board)).map(|()| count)?
+        } else {
+            builder.push_text(text).map_err(in_input)?;
+            cases.answers.iter_mut().zip(answers).for_each(|((_, column), text)| column.push(text));
+            1
+        };
+        for _ in 0..count {
+            cases.lines.push(line);
+            cases.ids.push(record.id.as_deref());
+            cases.moves.push(record.moves.as_deref().filter(|_| is_grading && count == 1));
         }
         Ok(())
     }
 
-    /// The builder of the current run, which is ended first if it is another judge's.
-    fn builder(&mut self, judge: Judge, out: &mut Vec<Content>) -> &mut BatchBuilder {
-        if self.run.as_ref().is_some_and(|(own, ..)| *own != judge) {
-            self.end_run(out);
+    /// The current cases, which are begun anew if they differ in what they have in common.
+    fn current_for(&mut self, decision: Decision, are_replies: bool) -> &mut (Cases, BatchBuilder) {
+        let wanted = (Some(decision.judge), decision.is_guess, are_replies);
+        let common =
+            |(cases, _): &(Cases, _)| (cases.judge, cases.is_judge_guessed, cases.are_replies);
+        if self.current.as_ref().is_some_and(|current| common(current) != wanted) {
+            self.finish_cases();
         }
-        &mut self.run.get_or_insert_with(|| (judge, BatchBuilder::new(judge), Vec::new())).1
+        self.current.get_or_insert_with(|| {
+            let mut cases = Cases::default();
+            (cases.judge, cases.is_judge_guessed, cases.are_replies) = wanted;
+            cases.answers = ANSWER_FIELDS.map(|name| (name.into(), Column::default())).into();
+            (cases, BatchBuilder::new(decision.judge))
+        })
     }
 
-    /// Adds the reply for the board that was pushed last.
-    fn add_reply(&mut self, reply: Reply) {
-        if let Some((_, _, replies)) = &mut self.run {
-            replies.push(reply);
-            self.next_index += 1;
-        }
-    }
-
-    fn refuse(
-        &mut self,
-        judge: Option<Judge>,
-        reply: Reply,
-        failure: Failure,
-        out: &mut Vec<Content>,
-    ) {
-        self.end_run(out);
-        self.next_index += 1;
-        out.push(Content::Invalid(Box::new(Invalid { judge, reply, refused: failure.into() })));
-    }
-
-    fn end_run(&mut self, out: &mut Vec<Content>) {
-        if let Some((_, builder, replies)) = self.run.take()
-            && !replies.is_empty()
-        {
-            out.push(Content::Boards(Boards::new(builder.finish(), Origin::Records(replies))));
+    fn finish_cases(&mut self) {
+        if let Some((mut cases, builder)) = self.current.take().filter(|(_, own)| !own.is_empty()) {
+            cases.batch = Some(builder.finish());
+            cases.answers.retain(|(_, column)| !column.is_empty());
+            self.entries.push(Entry::Cases(cases));
         }
     }
 }
 
-fn first_error(mut reader: Reader) -> Option<ReadError> {
-    reader.find_map(|item| match item {
-        Item::Invalid { error, .. } | Item::Fault(error) => Some(error),
-        _ => None,
-    })
+/// The answer to each of a test's `cases`, or none if its output is blank.
+fn divide(output: Option<&str>, cases: usize) -> Result<Vec<String>, Failure> {
+    let mut stream = AnswerStream::of_text(output.unwrap_or_default().into());
+    stream.expect(Some(cases));
+    let next = || {
+        let mut answer = String::new();
+        stream.take(&mut answer).is_ok_and(|is_taken| is_taken).then_some(answer)
+    };
+    let answers: Vec<String> = std::iter::from_fn(next).collect();
+    if answers.is_empty() || answers.len() == cases {
+        return Ok(answers);
+    }
+    let (answers, cases) = (counted(answers.len(), "answer"), counted(cases, "instance"));
+    Err(Failure::invalid(format!("the test has {answers} for {cases}")))
 }

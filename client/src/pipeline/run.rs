@@ -1,193 +1,133 @@
-//! The pipeline's settings and its threads.
+//! The pipeline's threads.
 
-use super::backend::Backend;
-use super::chunk::{Boards, Chunk, Origin};
-use super::options::{ReadOptions, Stored};
-use super::ordered::{OrderedWriter, Writer};
+use super::backend::SolverHandle;
+use super::grade::grade;
+use super::ledger::{Event, FileCounts, Ledger};
+use super::options::Pipeline;
+use super::ordered::Ordered;
+use super::part::{Part, Receipt};
 use super::solve::solve;
-use super::tasks::{Task, TaskSource};
-use super::timing::Timing;
+use super::tasks::{Task, Tasks};
 use crate::exit::Outcome;
-use crate::input::Inputs;
-use puzzled_puzzles::{Detail, Judge, PartBuffer};
-use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::input::{Input, Inputs};
+use parking_lot::Mutex;
+use puzzled_puzzles::PartBuffer;
+use std::sync::Arc;
 
-const BATCH_BYTES: usize = 256 << 10;
-/// A call costs more than taking a task, so a daemon is sent more at a time.
-const REMOTE_BATCH_BYTES: usize = 1 << 20;
+/// How many finished tasks may wait for an earlier one, beyond one for each thread.
+const SPARE_OUTPUTS: usize = 16;
 
-#[derive(Clone)]
-pub struct Pipeline {
-    pub backend: Arc<Backend>,
-    /// `None` finds each input's own.
-    pub judge: Option<Judge>,
-    /// The least that each result holds.
-    pub detail: Detail,
-    /// Threads, or calls in flight to a daemon.
-    pub threads: usize,
-    pub stored: Stored,
-    pub is_strict: bool,
-    /// Whether the judge's own output is rendered, which for some judges needs a route.
-    pub needs_judges_output: bool,
-    /// Counts the bytes that have been read.
-    pub progress: Option<Arc<AtomicU64>>,
-    pub timing: Option<Arc<Timing>>,
-}
+/// For each part of a task: its input, what it tells of that, and its rendering.
+type Output<T> = Outcome<Vec<(Arc<Input>, Receipt, T)>>;
 
-/// What the threads of one run share.
-struct Run<R, W: Writer> {
+/// What the threads share.
+struct Work<R, T> {
     pipeline: Pipeline,
-    options: ReadOptions,
-    /// The tasks, and the number of the next.
-    tasks: Mutex<(TaskSource, u64)>,
+    are_several: bool,
+    tasks: Mutex<Tasks>,
     render: R,
-    writer: OrderedWriter<W>,
+    outputs: Ordered<Output<T>>,
 }
 
 impl Pipeline {
-    /// A pipeline on one thread or, with a daemon, with enough calls in flight to keep it busy.
-    pub fn new(backend: Backend, judge: impl Into<Option<Judge>>, detail: Detail) -> Self {
-        Self {
-            threads: backend.calls_in_flight().unwrap_or(1),
-            backend: Arc::new(backend),
-            judge: judge.into(),
-            detail,
-            stored: Stored::None,
-            is_strict: false,
-            needs_judges_output: false,
-            progress: None,
-            timing: None,
-        }
-    }
-
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
-    }
-
-    /// Also finds each instance's stored answer.
-    pub fn with_stored_answers(self) -> Self {
-        Self { stored: Stored::FilesOrNotes, ..self }
-    }
-
-    fn detail_for(&self, boards: &Boards) -> Detail {
-        if self.needs_judges_output && boards.judge().prints_route() {
-            Detail::Route
-        } else if self.stored == Stored::FilesOrNotes && matches!(boards.origin, Origin::Records(_))
-        {
-            // A record's route is compared with the fewest steps.
-            self.detail.max(Detail::Steps)
-        } else {
-            self.detail
-        }
-    }
-
-    /// Reads and solves `inputs`, calls `render` on each task's chunks on the thread that solved
-    /// them, and hands what it returns to `writer` in input order. Gives the writer back, with how
-    /// the run ended. The inputs' own `errors` are the caller's to report.
+    /// Reads, solves and grades `inputs`, and calls `render` on each part, on any thread. `write`
+    /// gets the renderings and all else that there is to say, in input order on this thread.
     ///
     /// After an error it returns at once: threads that wait for a pipe are left behind.
-    pub fn run<R, W>(&self, inputs: Inputs, render: R, writer: W) -> (W, Outcome)
-    where
-        R: Fn(Vec<Chunk>) -> Outcome<W::Output> + Send + Sync + 'static,
-        W: Writer,
-    {
-        let is_remote = self.backend.calls_in_flight().is_some();
-        let options = ReadOptions {
-            judge: self.judge,
-            stored: self.stored,
-            is_strict: self.is_strict,
-            spots_other_puzzles: self.judge.is_some() && inputs.are_several,
-            batch_bytes: if is_remote { REMOTE_BATCH_BYTES } else { BATCH_BYTES },
-            threads: self.threads,
-            progress: self.progress.clone(),
-        };
-        let run = Arc::new(Run {
+    pub fn run<T: Send + 'static>(
+        &self,
+        mut inputs: Inputs,
+        render: impl Fn(&mut Part) -> Outcome<T> + Send + Sync + 'static,
+        mut write: impl FnMut(Event<T>) -> Outcome,
+    ) -> Outcome<FileCounts> {
+        let mut ledger = Ledger::open(&mut inputs, self.purpose, &mut write)?;
+        let may_wait =
+            self.backend.is_remote() || inputs.list.iter().any(|input| input.size().is_none());
+        let work = Arc::new(Work {
             pipeline: self.clone(),
-            options,
-            tasks: Mutex::new((TaskSource::new(inputs.list), 0)),
+            are_several: inputs.are_several,
+            tasks: Mutex::new(Tasks::new(inputs.list)),
             render,
-            writer: OrderedWriter::new(writer),
+            outputs: Ordered::new(self.threads + SPARE_OUTPUTS),
         });
-        let first = run.next_task();
-        // One small file needs no second thread.
-        if self.threads == 1 || run.tasks.lock().is_ok_and(|tasks| tasks.0.is_finished()) {
-            run.work(first);
-            run.writer.end(Ok(()));
-        } else {
-            run.start_threads(first);
-        }
-        run.writer.wait()
+        let mut task = work.next_task();
+        // A thread that only wrote would have to be woken for each output, so this one takes tasks
+        // too. But it must not wait for a pipe or a daemon while others have results for it.
+        let others = match self.threads {
+            _ if work.tasks.lock().are_all_taken() => 0,
+            threads if may_wait && threads > 1 => threads,
+            threads => threads - 1,
+        };
+        // If the system refuses a thread, the others do its share.
+        let started = (0..others).filter(|_| work.clone().start_thread()).count();
+        let mut takes_tasks = !may_wait || started == 0;
+        let mut tools = (self.solver(), PartBuffer::default());
+        let outcome = loop {
+            if let Some(task) = task.take() {
+                work.perform(task, &mut tools);
+            } else if takes_tasks && work.outputs.is_starved() {
+                task = work.next_task();
+                takes_tasks = task.is_some();
+            } else {
+                let Some(output) = work.outputs.take() else { break Ok(()) };
+                if let Err(fatal) = output.and_then(|parts| ledger.enter(parts)) {
+                    break Err(fatal);
+                }
+            }
+        };
+        work.outputs.end_at(0);
+        outcome.and_then(|()| ledger.close())
+    }
+
+    fn solver(&self) -> SolverHandle<'_> {
+        self.backend.handle().watched_by(self.watcher.clone())
     }
 }
 
-impl<R, W> Run<R, W>
+impl<R, T> Work<R, T>
 where
-    R: Fn(Vec<Chunk>) -> Outcome<W::Output> + Send + Sync + 'static,
-    W: Writer,
+    R: Fn(&mut Part) -> Outcome<T> + Send + Sync + 'static,
+    T: Send + 'static,
 {
     fn next_task(&self) -> Option<(u64, Task)> {
-        let (source, next_turn) = &mut *self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        let task = Timing::serial(self.pipeline.timing.as_deref(), || source.next(&self.options))?;
-        *next_turn += 1;
-        Some((*next_turn - 1, task))
+        let mut tasks = self.tasks.lock();
+        let Some(task) = tasks.next(&self.pipeline, self.are_several) else {
+            self.outputs.end_at(tasks.count);
+            return None;
+        };
+        tasks.count += 1;
+        Some((tasks.count - 1, task))
     }
 
-    /// Does `first`, and then takes tasks until none is left or the run has ended.
-    fn work(&self, mut first: Option<(u64, Task)>) {
-        let pipeline = &self.pipeline;
-        let mut solver = pipeline.backend.handle();
-        let mut buffer = PartBuffer::default();
-        while let Some((turn, task)) = first.take().or_else(|| self.next_task()) {
-            let mut chunks = task.read(&self.options, &mut buffer);
-            let output = solve(&mut chunks, &mut solver, |boards| pipeline.detail_for(boards))
-                .and_then(|()| (self.render)(chunks));
-            if !Timing::serial(pipeline.timing.as_deref(), || self.writer.deliver(turn, output)) {
-                return;
+    fn perform(
+        &self,
+        (number, task): (u64, Task),
+        (solver, buffer): &mut (SolverHandle, PartBuffer),
+    ) {
+        let mut parts = task.read(&self.pipeline, self.are_several, buffer);
+        let output = solve(&mut parts, &self.pipeline, solver).and_then(|()| {
+            let finish = |mut part: Part| {
+                grade(&mut part, self.pipeline.purpose, solver)?;
+                let rendering = (self.render)(&mut part)?;
+                Ok((part.input, part.receipt, rendering))
+            };
+            parts.into_iter().map(finish).collect()
+        });
+        self.outputs.put(number, output);
+    }
+
+    fn start_thread(self: Arc<Self>) -> bool {
+        let work = std::panic::AssertUnwindSafe(move || {
+            let mut tools = (self.pipeline.solver(), PartBuffer::default());
+            while self.outputs.wait_for_room()
+                && let Some(task) = self.next_task()
+            {
+                self.perform(task, &mut tools);
             }
-        }
-    }
-
-    /// The calling thread takes no task itself, so that it is free to report an error even while
-    /// every other thread waits for a pipe.
-    fn start_threads(self: &Arc<Self>, first: Option<(u64, Task)>) {
-        let all = Arc::new(Workers { run: self.clone(), first: Mutex::new(first) });
-        let mut has_thread = false;
-        for _ in 0..self.pipeline.threads {
-            let workers = all.clone();
-            // If the system refuses a thread, the others do its share.
-            has_thread |= std::thread::Builder::new().spawn(move || workers.work()).is_ok();
-        }
-        if !has_thread {
-            all.work();
-        }
-    }
-}
-
-/// Shared by the threads of a run. When the last one lets go, the run has ended.
-struct Workers<R, W: Writer> {
-    run: Arc<Run<R, W>>,
-    first: Mutex<Option<(u64, Task)>>,
-}
-
-impl<R, W> Workers<R, W>
-where
-    R: Fn(Vec<Chunk>) -> Outcome<W::Output> + Send + Sync + 'static,
-    W: Writer,
-{
-    fn work(&self) {
-        let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let work = std::panic::AssertUnwindSafe(|| self.run.work(first));
-        if std::panic::catch_unwind(work).is_err() {
-            // The others would wait for this thread's output for ever. This is the exit code of a
-            // panic on the main thread.
-            std::process::exit(101);
-        }
-    }
-}
-
-impl<R, W: Writer> Drop for Workers<R, W> {
-    fn drop(&mut self) {
-        self.run.writer.end(Ok(()));
+        });
+        // After a panic the others would wait for this thread's output for ever. The exit code is
+        // that of a panic on the main thread.
+        let guarded = || std::panic::catch_unwind(work).unwrap_or_else(|_| std::process::exit(101));
+        std::thread::Builder::new().spawn(guarded).is_ok()
     }
 }

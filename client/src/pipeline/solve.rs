@@ -1,53 +1,53 @@
 //! Solves the boards of one task.
 
 use super::backend::SolverHandle;
-use super::chunk::{Boards, Chunk, Content};
+use super::options::Pipeline;
+use super::part::Part;
 use crate::exit::Outcome;
 use puzzled_puzzles::{Answers, Batch, Detail, Judge};
 
+/// Batches, each with the place for its results.
+type Group<'a> = Vec<(&'a Batch, &'a mut Answers)>;
+
 /// Fills in the results.
-pub(super) fn solve(
-    chunks: &mut [Chunk],
-    solver: &mut SolverHandle,
-    detail_for: impl Fn(&Boards) -> Detail,
-) -> Outcome {
-    let is_remote = !matches!(solver, SolverHandle::Embedded(..));
-    let mut groups: Vec<(Judge, Detail, Vec<&mut Boards>)> = Vec::new();
-    for chunk in chunks {
-        let Content::Boards(boards) = &mut chunk.content else { continue };
-        let (judge, detail) = (boards.judge(), detail_for(boards));
-        if !is_remote {
-            boards.results = solver.solve(&boards.batch, 0..boards.batch.len(), detail)?;
-        } else if let Some(group) =
-            groups.iter_mut().find(|group| (group.0, group.1) == (judge, detail))
-        {
-            group.2.push(boards);
+pub(super) fn solve(parts: &mut [Part], pipeline: &Pipeline, solver: &mut SolverHandle) -> Outcome {
+    let mut groups: Vec<((Judge, Detail), Group)> = Vec::new();
+    for cases in parts.iter_mut().flat_map(Part::cases_mut) {
+        let Some(batch) = &cases.batch else { continue };
+        let detail = pipeline.detail.max(match pipeline.purpose.is_grading() {
+            false if batch.judge().prints_route() => Detail::Route,
+            // A stored route is compared with the fewest steps.
+            true if !cases.moves.is_empty() => Detail::Steps,
+            _ => Detail::Answer,
+        });
+        let (key, member) = ((batch.judge(), detail), (batch, &mut cases.results));
+        if !pipeline.backend.is_remote() {
+            *member.1 = solver.solve(batch, 0..batch.len(), detail)?;
+        } else if let Some((_, group)) = groups.iter_mut().find(|(own, _)| *own == key) {
+            group.push(member);
         } else {
-            groups.push((judge, detail, vec![boards]));
+            groups.push((key, vec![member]));
         }
     }
-    groups
-        .into_iter()
-        .try_for_each(|(judge, detail, group)| solve_together(judge, detail, group, solver))
+    groups.into_iter().try_for_each(|(key, group)| solve_together(key, group, solver))
 }
 
 /// One call to a daemon serves many small files, or the runs of boards between errors.
 fn solve_together(
-    judge: Judge,
-    detail: Detail,
-    mut group: Vec<&mut Boards>,
+    (judge, detail): (Judge, Detail),
+    mut group: Group,
     solver: &mut SolverHandle,
 ) -> Outcome {
-    if let [only] = &mut group[..] {
-        only.results = solver.solve(&only.batch, 0..only.batch.len(), detail)?;
+    if let [(batch, results)] = &mut group[..] {
+        **results = solver.solve(batch, 0..batch.len(), detail)?;
         return Ok(());
     }
-    let instances: Vec<_> = group.iter().flat_map(|boards| boards.batch.instances()).collect();
+    let instances: Vec<_> = group.iter().flat_map(|(batch, _)| batch.instances()).collect();
     let all = solver.solve(&Batch::new(judge, &instances)?, 0..instances.len(), detail)?;
     let mut results = all.steps.iter().zip(all.iter());
-    for boards in group {
+    for (batch, results_of_batch) in group {
         let mut own = Answers::default();
-        for (&steps, result) in results.by_ref().take(boards.batch.len()) {
+        for (&steps, result) in results.by_ref().take(batch.len()) {
             own.steps.push(steps);
             match result {
                 Ok(answer) => {
@@ -56,7 +56,7 @@ fn solve_together(
                 Err(failure) => own.failures.push(failure.clone()),
             }
         }
-        boards.results = own;
+        *results_of_batch = own;
     }
     Ok(())
 }

@@ -1,69 +1,94 @@
-//! Matches an answer file to the instances of its input.
+//! Hands the lines of an input's answer files to its cases, in order.
 
-use super::chunk::Content;
-use crate::input::answers::{AnswerFile, Unmatched};
-use crate::input::{Input, Opened};
+use super::case::Column;
+use super::part::{Objection, Part};
+use crate::input::{AnswerStream, Input};
 use crate::message::Message;
-use puzzled_puzzles::{Item, Judge, PartBuffer, Reader};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use crate::wording::counted;
 
-/// The answer file of `input`, if it has a usable one. Warnings and errors are added to `out`.
-pub(super) fn answer_file(
-    judge: Judge,
-    input: &Input,
-    opened: &Opened,
-    threads: usize,
-    out: &mut Vec<Content>,
-) -> Option<AnswerFile> {
-    let answers = Unmatched::read(input).transpose()?.and_then(|file| {
-        out.extend(file.warnings.iter().cloned().map(Content::Message));
-        file.divide(judge, input, count_instances(judge, input, opened, threads)?)
-    });
-    answers.map_err(|error| out.push(Content::BadAnswerFile(error))).ok()
+#[derive(Default)]
+pub(super) struct AnswerFiles {
+    files: Vec<AnswerFile>,
+    /// The input's cases so far.
+    cases: u64,
+    /// The first error of any file.
+    error: Option<Message>,
 }
 
-/// Reads the input a first time, if it can be read twice, so that no answer is graded before it is
-/// known that the answer file has as many.
-fn count_instances(
-    judge: Judge,
-    input: &Input,
-    opened: &Opened,
-    threads: usize,
-) -> Result<Option<usize>, Message> {
-    if opened.is_whole() {
-        return Ok(Some(instances_in(Reader::new(judge, opened.head()))));
-    }
-    if !input.can_be_read_again() {
-        return Ok(None);
-    }
-    let again = input.open(None)?;
-    let random_access = again.random_access();
-    let reader = Reader::new(judge, again);
-    let Some((file, length)) = random_access else { return Ok(Some(instances_in(reader))) };
-    let parts = Mutex::new(reader.into_parts(file, length));
-    let total = AtomicUsize::new(0);
-    let count = || {
-        let mut buffer = PartBuffer::default();
-        let next_part = || parts.lock().unwrap_or_else(PoisonError::into_inner).next();
-        while let Some(part) = next_part() {
-            total.fetch_add(instances_in(part.read(&mut buffer)), Ordering::Relaxed);
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min((length / Opened::SMALL_BYTES) as usize) {
-            // If the system refuses a thread, the others do its share.
-            _ = std::thread::Builder::new().spawn_scoped(scope, count);
-        }
-        count();
-    });
-    Ok(Some(total.into_inner()))
+struct AnswerFile {
+    label: String,
+    stream: AnswerStream,
+    /// The answers taken so far.
+    taken: u64,
 }
 
-fn instances_in(items: impl IntoIterator<Item = Item>) -> usize {
-    let count = |item| match item {
-        Item::Boards(batch) => batch.len(),
-        other => usize::from(matches!(other, Item::Invalid { .. })),
-    };
-    items.into_iter().map(count).sum()
+impl AnswerFiles {
+    pub(super) fn open(files: &[Input]) -> Self {
+        let mut all = Self::default();
+        for file in files {
+            match AnswerStream::open(file) {
+                Ok(stream) => all.files.extend(stream.map(|stream| AnswerFile {
+                    label: file.label(),
+                    stream,
+                    taken: 0,
+                })),
+                Err(error) => all.error = Some(file.unreadable(error)),
+            }
+        }
+        all
+    }
+
+    pub(super) fn first(&self) -> Option<&str> {
+        self.files.first()?.stream.first()
+    }
+
+    /// Numbers the cases of the next part, and gives each its answers. The last part gets an
+    /// objection if they did not fit.
+    pub(super) fn hand_out(&mut self, part: &mut Part, is_first: bool, is_last: bool) {
+        if is_first {
+            let count = is_last.then(|| part.cases_mut().map(|cases| cases.len()).sum());
+            self.files.iter_mut().for_each(|file| file.stream.expect(count));
+        }
+        for cases in part.cases_mut() {
+            cases.first_index = self.cases;
+            self.cases += cases.len() as u64;
+            for file in &mut self.files {
+                let mut column = Column::default();
+                for _ in 0..cases.len() {
+                    column.push_with(|out| file.take(out, &mut self.error));
+                }
+                cases.answers.push((file.label.clone().into(), column));
+            }
+        }
+        if !is_last {
+            return;
+        }
+        for file in &mut self.files {
+            while file.take(&mut String::new(), &mut self.error) {}
+            if file.taken != self.cases && self.error.is_none() {
+                let cause = format!(
+                    "it holds {}, which are not the answers to the {} of {}",
+                    counted(file.taken, "answer"),
+                    counted(self.cases, "instance"),
+                    part.input.label()
+                );
+                self.error = Some(part.input.error(cause).at(file.label.clone(), None));
+            }
+        }
+        part.receipt.objection = self.error.take().map(Objection::Misfit);
+    }
+}
+
+impl AnswerFile {
+    #[inline]
+    fn take(&mut self, out: &mut String, first_error: &mut Option<Message>) -> bool {
+        let is_taken = self.stream.take(out).unwrap_or_else(|error| {
+            let error = Input::default().unreadable(error).at(self.label.clone(), None);
+            first_error.get_or_insert(error);
+            self.stream = AnswerStream::of_text(String::new());
+            false
+        });
+        self.taken += u64::from(is_taken);
+        is_taken
+    }
 }

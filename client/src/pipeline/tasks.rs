@@ -1,9 +1,9 @@
 //! Cuts the inputs into tasks, which threads take in turn.
 
-use super::chunk::Chunk;
-use super::open::{OpenInput, Piece};
-use super::options::ReadOptions;
-use crate::input::{Input, Opened};
+use super::options::Pipeline;
+use super::part::Part;
+use super::read::{OpenInput, UnreadPart};
+use crate::input::{Input, Opened, Unread};
 use puzzled_puzzles::PartBuffer;
 use std::iter::Peekable;
 use std::sync::Arc;
@@ -14,65 +14,87 @@ const BYTES_FOR_OPENING: u64 = 4 << 10;
 pub(super) enum Task {
     /// Whole files, not yet opened.
     SmallInputs(Vec<Input>),
-    Piece(Piece),
+    Part(UnreadPart),
+    Unread(Arc<Input>, Unread),
 }
 
 impl Task {
-    pub(super) fn read(self, options: &ReadOptions, buffer: &mut PartBuffer) -> Vec<Chunk> {
+    pub(super) fn read(
+        self,
+        pipeline: &Pipeline,
+        are_several: bool,
+        buffer: &mut PartBuffer,
+    ) -> Vec<Part> {
         let inputs = match self {
-            Self::Piece(Piece::Read(chunks)) => return chunks,
-            Self::Piece(Piece::Part(text, part)) => return text.read_part(part, buffer),
+            Self::Part(part) => return vec![part.read(pipeline, buffer)],
+            Self::Unread(input, why) => return vec![unread(input, why)],
             Self::SmallInputs(inputs) => inputs,
         };
-        let mut chunks = Vec::new();
-        for input in inputs {
-            let mut open = OpenInput::new(Arc::new(input), options);
-            while !open.is_finished() {
-                chunks.append(&mut Self::Piece(open.next_piece()).read(options, buffer));
+        let mut parts = Vec::with_capacity(inputs.len());
+        for input in inputs.into_iter().map(Arc::new) {
+            match OpenInput::new(&input, pipeline, are_several) {
+                Ok(mut open) => {
+                    while !open.is_finished() {
+                        parts.push(open.next_part(pipeline).read(pipeline, buffer));
+                    }
+                }
+                Err(why) => parts.push(unread(input, why)),
             }
         }
-        chunks
+        parts
     }
 }
 
-pub(super) struct TaskSource {
+fn unread(input: Arc<Input>, why: Unread) -> Part {
+    let mut part = Part::new(input, Vec::new());
+    part.receipt.end = Some(Err(why));
+    part
+}
+
+pub(super) struct Tasks {
     inputs: Peekable<std::vec::IntoIter<Input>>,
     /// An input that takes several tasks.
     current: Option<OpenInput>,
+    /// How many have been taken.
+    pub(super) count: u64,
 }
 
-impl TaskSource {
+impl Tasks {
     pub(super) fn new(inputs: Vec<Input>) -> Self {
-        Self { inputs: inputs.into_iter().peekable(), current: None }
+        Self { inputs: inputs.into_iter().peekable(), current: None, count: 0 }
     }
 
     /// False if that is not yet known.
-    pub(super) fn is_finished(&self) -> bool {
+    pub(super) fn are_all_taken(&self) -> bool {
         self.current.is_none() && self.inputs.len() == 0
     }
 
-    pub(super) fn next(&mut self, options: &ReadOptions) -> Option<Task> {
+    pub(super) fn next(&mut self, pipeline: &Pipeline, are_several: bool) -> Option<Task> {
         if self.current.is_none() {
-            let small = self.small_inputs(options);
+            let small = self.small_inputs(pipeline);
             if !small.is_empty() {
                 return Some(Task::SmallInputs(small));
             }
-            self.current = Some(OpenInput::new(Arc::new(self.inputs.next()?), options));
+            let input = Arc::new(self.inputs.next()?);
+            match OpenInput::new(&input, pipeline, are_several) {
+                Ok(open) => self.current = Some(open),
+                Err(why) => return Some(Task::Unread(input, why)),
+            }
         }
-        let piece = self.current.as_mut()?.next_piece();
+        let part = self.current.as_mut()?.next_part(pipeline);
         self.current.take_if(|open| open.is_finished());
-        Some(Task::Piece(piece))
+        Some(Task::Part(part))
     }
 
-    fn small_inputs(&mut self, options: &ReadOptions) -> Vec<Input> {
+    fn small_inputs(&mut self, pipeline: &Pipeline) -> Vec<Input> {
         // A few files may hold hard boards, so the last ones are still spread over the threads.
-        let most = (self.inputs.len() / (2 * options.threads)).max(1);
+        let most = (self.inputs.len() / (2 * pipeline.threads)).max(1);
         let is_small =
             |input: &Input| input.text_size().is_some_and(|size| size <= Opened::SMALL_BYTES);
         let mut inputs = Vec::new();
         let mut bytes = 0;
         while inputs.len() < most
-            && bytes < options.batch_bytes as u64
+            && bytes < pipeline.part_bytes as u64
             && let Some(input) = self.inputs.next_if(is_small)
         {
             bytes += input.size().unwrap_or(0) + BYTES_FOR_OPENING;

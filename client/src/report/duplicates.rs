@@ -1,11 +1,11 @@
 //! Finds the boards of a test set that repeat earlier ones.
 
-use crate::input::Input;
 use crate::message::Message;
 use crate::wording::counted;
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use puzzled_puzzles::Batch;
-use sha2::{Digest, Sha256};
-use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// Later boards are compared with the first this many, which bounds the memory.
@@ -15,17 +15,12 @@ const MOST_NAMED: u64 = 20;
 
 /// The same for equal boards of one judge, however they were written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Fingerprint([u8; 16]);
+pub(super) struct Fingerprint(u64);
 
 impl Fingerprint {
-    pub(super) fn of(batch: &Batch, position: usize) -> Self {
-        let (packed, _) = batch.pack(position, 1, usize::MAX);
-        let digest = Sha256::new()
-            .chain_update(batch.judge().name())
-            .chain_update("\n")
-            .chain_update(packed)
-            .finalize();
-        Self(std::array::from_fn(|at| digest[at]))
+    pub(super) fn of_each(batch: &Batch) -> impl Iterator<Item = Self> {
+        let hasher = FixedState::with_seed(FixedState::default().hash_one(batch.judge().name()));
+        batch.instances().map(move |board| Self(hasher.hash_one(board)))
     }
 }
 
@@ -38,8 +33,8 @@ pub(super) struct Duplicates {
 
 impl Duplicates {
     /// Returns a warning for each repeat, while they are few.
-    pub(super) fn add(&mut self, input: &Input, boards: &[(Fingerprint, u64)]) -> Vec<Message> {
-        let label: Arc<str> = input.label().into();
+    pub(super) fn add(&mut self, label: &str, boards: &[(Fingerprint, u64)]) -> Vec<Message> {
+        let label: Arc<str> = label.into();
         let mut warnings = Vec::new();
         for &(fingerprint, line) in boards {
             if let Some((first_label, first_line)) = self.first_places.get(&fingerprint) {

@@ -5,7 +5,7 @@ use super::file::save;
 use crate::exit::{Fatal, Outcome};
 use crate::message::Message;
 use std::fmt::Write as _;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 use tempfile::SpooledTempFile;
@@ -52,10 +52,6 @@ pub(super) struct TestCases {
 }
 
 impl TestCases {
-    pub(super) fn bytes(&self) -> usize {
-        self.xml.len()
-    }
-
     pub(super) fn add(&mut self, case: &TestCase) {
         // Several cases may start on one line, and a name must be unique.
         let name = format!("{}:{} #{}", case.source, case.line, case.index);
@@ -134,12 +130,15 @@ pub struct Junit {
     start: Instant,
     cases: io::Result<SpooledTempFile>,
     totals: Totals,
+    /// The length of `cases`, and the totals, at the last [`Junit::commit`].
+    committed: (u64, Totals),
 }
 
 impl Junit {
     pub fn new(path: impl Into<PathBuf>, name: &'static str) -> Self {
         let cases = Ok(SpooledTempFile::new(IN_MEMORY));
-        Self { path: path.into(), name, start: Instant::now(), cases, totals: Totals::default() }
+        let (totals, committed) = Default::default();
+        Self { path: path.into(), name, start: Instant::now(), cases, totals, committed }
     }
 
     pub fn add(&mut self, case: &TestCase) {
@@ -159,11 +158,27 @@ impl Junit {
         self.totals.tests += more.totals.tests;
         self.totals.failures += more.totals.failures;
         self.totals.errors += more.totals.errors;
-        if let Ok(Err(error)) =
-            self.cases.as_mut().map(|cases| cases.write_all(more.xml.as_bytes()))
-        {
-            self.cases = Err(error);
-        }
+        self.with_cases(|cases| cases.write_all(more.xml.as_bytes()));
+    }
+
+    /// Keeps the test cases so far from [`Junit::roll_back`].
+    pub(super) fn commit(&mut self) {
+        self.committed = (self.with_cases(Seek::stream_position), self.totals);
+    }
+
+    pub(super) fn roll_back(&mut self) {
+        let length;
+        (length, self.totals) = self.committed;
+        self.with_cases(|cases| cases.set_len(length).and(cases.seek(SeekFrom::Start(length))));
+    }
+
+    /// The first error is kept for [`Junit::save`].
+    fn with_cases<T: Default>(
+        &mut self,
+        step: impl FnOnce(&mut SpooledTempFile) -> io::Result<T>,
+    ) -> T {
+        let Ok(cases) = &mut self.cases else { return T::default() };
+        step(cases).map_err(|error| self.cases = Err(error)).unwrap_or_default()
     }
 
     /// Writes the file, whole or not at all, in a folder that is made if need be.

@@ -8,28 +8,30 @@ pub mod feedback;
 mod file;
 pub mod junit;
 pub mod marks;
-mod page;
-mod page_writer;
-mod picture;
+mod printer;
 mod progress;
 mod record;
 mod reporter;
 pub mod run;
+pub mod show;
 pub mod solve;
 mod summary;
 pub mod test;
+mod verdicts;
 
 pub use answer_file::AnswerSaver;
 pub use file::{create_folder, save, save_case};
-pub use page_writer::PageWriter;
-pub use picture::PicturePrinter;
+pub use printer::Printer;
 pub use progress::Progress;
 pub use record::Record;
 pub use reporter::Reporter;
-pub use summary::Summary;
+pub use verdicts::Verdicts;
 
 use crate::exit::{Fatal, Outcome};
-use std::io::{self, IsTerminal, Write};
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::AnsiColor;
+use std::io::{self, Write};
+use std::sync::LazyLock;
 
 /// Writes to standard output at once. A closed pipe ends the run quietly.
 pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
@@ -52,31 +54,25 @@ pub fn push_json(out: &mut Vec<u8>, value: &impl serde::Serialize) {
     out.push(b'\n');
 }
 
-#[derive(Clone, Copy)]
-pub enum Colour {
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
-}
-
-fn has_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && crate::sys::console::has_colour()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// `text` in colour, if `stream` is a terminal that wants it.
-pub fn paint(text: &str, colour: Colour, stream: &impl IsTerminal) -> String {
-    if has_colour(stream) { format!("\x1b[1;{}m{text}\x1b[0m", colour as u8) } else { text.into() }
-}
+/// Whether standard output wants colour. Asking also prepares a Windows console for it.
+static HAS_COLOUR: LazyLock<bool> =
+    LazyLock::new(|| AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi);
 
 /// A verdict's name for standard output.
 pub fn paint_verdict(name: &str, is_good: bool) -> String {
-    paint(name, if is_good { Colour::Green } else { Colour::Red }, &io::stdout())
+    let colour = if is_good { AnsiColor::Green } else { AnsiColor::Red };
+    if *HAS_COLOUR { paint(name, colour) } else { name.into() }
 }
 
-/// Writes text that is neither a result nor a message, such as a summary, to standard error.
+fn paint(text: &str, colour: AnsiColor) -> String {
+    let style = colour.on_default().bold();
+    format!("{style}{text}{style:#}")
+}
+
+/// Writes to standard error, in one piece, and without colour unless that is wanted.
 fn print_aside(text: &str) {
+    let is_plain = AutoStream::auto(io::stderr()).current_choice() != ColorChoice::AlwaysAnsi;
+    let plain = is_plain.then(|| anstream::adapter::strip_str(text).to_string());
     // With standard error gone there is nobody left to tell.
-    _ = io::stderr().write_all(text.as_bytes());
+    _ = io::stderr().write_all(plain.as_deref().unwrap_or(text).as_bytes());
 }

@@ -20,10 +20,6 @@ impl Progress {
         Self(style.map(|style| ProgressBar::new(total.unwrap_or(0)).with_style(style)))
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.0.is_some()
-    }
-
     pub fn show(&self, position: u64, message: impl FnOnce() -> String) {
         if let Some(bar) = &self.0 {
             bar.set_position(position);

@@ -1,6 +1,6 @@
 //! The JSON object for one instance.
 
-use crate::pipeline::{Case, Entry, Invalid};
+use crate::pipeline::{Case, Cases};
 use puzzled_puzzles::{Failure, Judge};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -11,8 +11,9 @@ pub struct Record<'a> {
     line: u64,
     index: u64,
     puzzle: Option<&'static str>,
-    #[serde(serialize_with = "judge_name")]
-    judge: Option<Judge>,
+    judge: Option<&'static str>,
+    #[serde(skip)]
+    own_judge: Option<Judge>,
     status: &'static str,
     answer: Option<Cow<'static, str>>,
     steps: Option<u32>,
@@ -27,13 +28,6 @@ struct Error<'a> {
     line: u64,
 }
 
-fn judge_name<S: serde::Serializer>(
-    judge: &Option<Judge>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    judge.map(Judge::name).serialize(serializer)
-}
-
 impl<'a> Record<'a> {
     pub fn new(judge: impl Into<Option<Judge>>, source: &'a str, line: u64, index: u64) -> Self {
         let judge = judge.into();
@@ -42,7 +36,8 @@ impl<'a> Record<'a> {
             line,
             index,
             puzzle: judge.map(Judge::puzzle),
-            judge,
+            judge: judge.map(Judge::name),
+            own_judge: judge,
             status: "invalid",
             answer: None,
             steps: None,
@@ -51,30 +46,23 @@ impl<'a> Record<'a> {
         }
     }
 
-    pub fn of(case: &'a Case, source: &'a str) -> Self {
-        let record = Self::new(case.judge, source, case.line, case.index);
-        match &case.solved {
-            Ok(solved) => record.answered(solved.steps, solved.route.as_deref()),
-            Err(refused) => record.failed(&refused.failure, refused.line),
-        }
-    }
-
-    pub fn of_entry(judge: Judge, entry: &Entry<'a>, source: &'a str) -> Self {
-        let record = Self::new(judge, source, entry.line, entry.index);
-        match entry.result {
+    fn of(case: &Case<'a>, source: &'a str) -> Self {
+        let record = Self::new(case.judge(), source, case.line, case.index);
+        match case.result {
             Ok(answer) => record.answered(answer.steps, answer.route),
-            Err(failure) => record.failed(failure, None),
+            Err(failure) => record.failed(failure, Some(case.line_at_fault())),
         }
-    }
-
-    pub fn of_invalid(invalid: &'a Invalid, source: &'a str) -> Self {
-        Self::new(invalid.judge, source, invalid.reply.line, invalid.reply.index)
-            .failed(&invalid.refused.failure, invalid.refused.line)
     }
 
     pub fn answered(self, steps: Option<u32>, moves: Option<&'a str>) -> Self {
         let status = if steps.is_some() { "solved" } else { "unsolvable" };
-        Self { status, answer: self.judge.map(|judge| judge.answer(steps)), steps, moves, ..self }
+        Self {
+            status,
+            answer: self.own_judge.map(|judge| judge.answer(steps)),
+            steps,
+            moves,
+            ..self
+        }
     }
 
     /// `line` is the line at fault, if that is not simply the instance's first.
@@ -92,73 +80,81 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Writes the records of many boards of one input, byte for byte as [`Record`] does. All that
-/// follows `index` depends on the steps alone, so it is serialised once for each number of steps.
+/// Writes the records of cases of one input and one judge, byte for byte as [`Record`] does. All
+/// that follows `index` depends on the steps alone, so it is serialised once for each number.
 pub struct RecordWriter<'a> {
-    judge: Judge,
     source: &'a str,
     /// Up to the value of `line`.
     start: Vec<u8>,
-    /// The fields after `line` and `index` for an unsolvable board, then for 0 steps and up.
-    /// Empty until needed.
-    ends: Vec<Vec<u8>>,
+    /// From after `index` up to the value of `moves`: for an unsolvable board, then for 0 steps and
+    /// up. Empty until needed.
+    middles: Vec<Vec<u8>>,
 }
 
 impl<'a> RecordWriter<'a> {
     /// Boards of more steps than this are too rare, and too large, for their records to matter.
-    const MOST_STEPS: usize = 1 << 10;
-    /// How each of `ends` ends.
-    const NO_ROUTE: &'static [u8] = br#"null,"error":null"#;
+    const MOST_STEPS: u32 = 1 << 10;
+    const END_WITHOUT_ROUTE: &'static [u8] = br#"null,"error":null"#;
 
-    pub fn new(judge: Judge, source: &'a str) -> Self {
+    pub fn new(source: &'a str) -> Self {
         let mut start = br#"{"source":"#.to_vec();
         _ = serde_json::to_writer(&mut start, source);
         start.extend(br#","line":"#);
-        Self { judge, source, start, ends: Vec::new() }
+        Self { source, start, middles: Vec::new() }
     }
 
-    /// About how long a record is.
-    pub fn typical_bytes(&self) -> usize {
-        self.start.len() + 140
-    }
-
-    /// Adds the record without its closing brace, so that more fields can follow.
-    #[inline]
-    pub fn push_open(&mut self, out: &mut Vec<u8>, entry: &Entry) {
-        let slot = |steps: Option<u32>| steps.map_or(0, |steps| steps as usize + 1);
-        let Some(answer) =
-            entry.result.ok().filter(|answer| slot(answer.steps) <= Self::MOST_STEPS)
-        else {
-            return push_open(out, &Record::of_entry(self.judge, entry, self.source));
-        };
-        let slot = slot(answer.steps);
-        if self.ends.get(slot).is_none_or(Vec::is_empty) {
-            self.prepare(slot, answer.steps);
+    /// Adds a line with each case's record.
+    pub fn push_all(out: &mut Vec<u8>, source: &'a str, cases: &Cases) {
+        let mut writer = Self::new(source);
+        out.reserve(cases.len() * (source.len() + 150) + cases.results.routes.len());
+        for case in cases.iter() {
+            writer.push_open(out, &case);
+            out.extend_from_slice(b"}\n");
         }
-        let mut digits = itoa::Buffer::new();
-        out.extend_from_slice(&self.start);
-        out.extend_from_slice(digits.format(entry.line).as_bytes());
-        out.extend_from_slice(br#","index":"#);
-        out.extend_from_slice(digits.format(entry.index).as_bytes());
-        out.extend_from_slice(&self.ends[slot]);
-        if let Some(route) = answer.route {
-            out.truncate(out.len() - Self::NO_ROUTE.len());
-            _ = serde_json::to_writer(&mut *out, route);
-            out.extend_from_slice(br#","error":null"#);
+    }
+
+    /// Adds the record, with any `id`, but without its closing brace, so that more can follow.
+    #[inline]
+    pub fn push_open(&mut self, out: &mut Vec<u8>, case: &Case) {
+        match case.result {
+            Ok(answer) if answer.steps < Some(Self::MOST_STEPS) => {
+                let slot = answer.steps.map_or(0, |steps| steps as usize + 1);
+                if self.middles.get(slot).is_none_or(Vec::is_empty) {
+                    self.prepare(slot, case.judge(), answer.steps);
+                }
+                let mut digits = itoa::Buffer::new();
+                out.extend_from_slice(&self.start);
+                out.extend_from_slice(digits.format(case.line).as_bytes());
+                out.extend_from_slice(br#","index":"#);
+                out.extend_from_slice(digits.format(case.index).as_bytes());
+                out.extend_from_slice(&self.middles[slot]);
+                if let Some(route) = answer.route {
+                    _ = serde_json::to_writer(&mut *out, route);
+                    out.extend_from_slice(br#","error":null"#);
+                } else {
+                    out.extend_from_slice(Self::END_WITHOUT_ROUTE);
+                }
+            }
+            _ => push_open(out, &Record::of(case, self.source)),
+        }
+        if let Some(id) = case.id() {
+            out.extend_from_slice(br#","id":"#);
+            out.extend_from_slice(id.as_bytes());
         }
     }
 
     #[cold]
-    fn prepare(&mut self, slot: usize, steps: Option<u32>) {
+    fn prepare(&mut self, slot: usize, judge: Option<Judge>, steps: Option<u32>) {
         let mut text = Vec::new();
-        push_open(&mut text, &Record::new(self.judge, "", 0, 0).answered(steps, None));
-        self.ends.resize(self.ends.len().max(slot + 1), Vec::new());
-        self.ends[slot] = text.split_off(br#"{"source":"","line":0,"index":0"#.len());
+        push_open(&mut text, &Record::new(judge, "", 0, 0).answered(steps, None));
+        text.truncate(text.len() - Self::END_WITHOUT_ROUTE.len());
+        self.middles.resize(self.middles.len().max(slot + 1), Vec::new());
+        self.middles[slot] = text.split_off(br#"{"source":"","line":0,"index":0"#.len());
     }
 }
 
 /// Adds `record` without its closing brace.
-pub fn push_open(out: &mut Vec<u8>, record: &Record) {
+fn push_open(out: &mut Vec<u8>, record: &Record) {
     // A record always serialises, and a vector takes every write.
     _ = serde_json::to_writer(&mut *out, record);
     out.pop();
@@ -167,27 +163,25 @@ pub fn push_open(out: &mut Vec<u8>, record: &Record) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pipeline::Claim;
     use puzzled_puzzles::Answers;
 
     #[test]
     fn the_fast_writer_gives_the_bytes_of_a_record() {
         let source = "a \"b\"\\\n구슬.in";
-        let mut results = Answers::default();
-        results.steps = vec![3, -1, 0, Answers::FAILED, 3, 1023, 1024, 70_000];
-        results.failures.push(Failure::invalid("no"));
+        let mut cases = Cases::default();
+        cases.results.steps = vec![3, -1, 0, Answers::FAILED, 3, 1023, 1024, 70_000];
+        cases.results.failures.push(Failure::invalid("no"));
         for routes in ["", "RRD\n\n\"\nL\nU\nD\n"] {
-            results.routes = routes.into();
+            cases.results.routes = routes.into();
             for judge in Judge::all() {
-                let mut writer = RecordWriter::new(judge, source);
-                for (position, result) in results.iter().enumerate() {
-                    let (index, line) = (position as u64, 10_u64.pow(position as u32));
-                    let entry = Entry { position, index, line, result, claim: Claim::default() };
-                    let mut out = Vec::new();
-                    writer.push_open(&mut out, &entry);
-                    let expected = serde_json::to_string(&Record::of_entry(judge, &entry, source));
-                    assert_eq!(String::from_utf8(out).unwrap() + "}", expected.unwrap());
-                }
+                cases.judge = Some(judge);
+                let mut out = Vec::new();
+                RecordWriter::push_all(&mut out, source, &cases);
+                let line = |case| serde_json::to_string(&Record::of(&case, source)).unwrap() + "\n";
+                assert_eq!(
+                    String::from_utf8(out).unwrap(),
+                    cases.iter().map(line).collect::<String>()
+                );
             }
         }
     }

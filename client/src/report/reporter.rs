@@ -1,11 +1,11 @@
 //! Prints messages, and keeps the exit code that they add up to.
 
-use super::{Colour, paint};
+use super::{paint, print_aside};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::message::{Message, Severity};
 use crate::sys::interrupt;
 use crate::wording::printable;
-use std::io::{self, Write};
+use clap::builder::styling::AnsiColor;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -19,21 +19,20 @@ impl Reporter {
     /// Prints a message and, for an error, raises its exit code.
     pub fn say(&self, message: Message) {
         let (kind, colour) = match message.severity {
-            Severity::Note => ("note", Colour::Yellow),
-            Severity::Warning => ("warning", Colour::Yellow),
+            Severity::Note => ("note", AnsiColor::Yellow),
+            Severity::Warning => ("warning", AnsiColor::Yellow),
             Severity::Error(exit) => {
                 self.raise(exit);
-                ("error", Colour::Red)
+                ("error", AnsiColor::Red)
             }
         };
-        let kind = paint(kind, colour, &io::stderr());
+        let kind = paint(kind, colour);
         let line = message.line.map_or(String::new(), |line| format!(":{line}"));
         let mut text = format!("{}{line}: {kind}: {}\n", message.place, printable(&message.text));
         if let Some((line, excerpt)) = message.line.zip(message.excerpt) {
             text += &format!("  line {line} | {}\n", printable(&excerpt));
         }
-        // With standard error gone there is nobody left to tell.
-        _ = io::stderr().write_all(text.as_bytes());
+        print_aside(&text);
     }
 
     /// Prints why some work ended early, if that needs a word.

@@ -1,15 +1,11 @@
 //! The output of `solve`.
 
-use super::answer_file::SavedAnswers;
-use super::page::{Event, Page, Renderer};
-use super::push_json;
-use super::record::{Record, RecordWriter};
-use crate::exit::{Exit, Outcome};
-use crate::input::Input;
-use crate::message::Message;
-use crate::pipeline::{Boards, Entry, Invalid};
-use puzzled_puzzles::{Answers, Grader, Judge};
-use std::sync::Arc;
+use super::answer_file::{AnswerSaver, SavedAnswers};
+use super::printer::{Page, Printer};
+use super::record::RecordWriter;
+use crate::exit::Outcome;
+use crate::pipeline::{Cases, Entry, Event, Part, Stored};
+use puzzled_puzzles::{Answers, Judge};
 
 /// The lines for this many results are prepared: unsolvable, then 0 steps and up.
 const COMMON_LINES: usize = 32;
@@ -22,93 +18,73 @@ pub struct SolveRenderer {
 }
 
 impl SolveRenderer {
-    fn prefix(&self, input: &Input) -> String {
-        match input.path() {
+    pub fn render(&self, part: &Part) -> (Page, SavedAnswers) {
+        let prefix = match part.input.path() {
             _ if !self.names_inputs => String::new(),
-            Some(_) => input.label() + ": ",
+            Some(_) => part.input.label() + ": ",
             None => "-: ".into(),
+        };
+        let (mut page, mut saved) = (Page::default(), SavedAnswers::default());
+        for entry in &part.entries {
+            let cases = match entry {
+                Entry::Cases(cases) => cases,
+                Entry::Message(message) => {
+                    page.say(message.clone());
+                    continue;
+                }
+            };
+            if self.is_json {
+                RecordWriter::push_all(&mut page.out, &part.input.name(), cases);
+            } else {
+                push_lines(&mut page.out, cases, &prefix, true);
+            }
+            page.count(cases);
+            page.say_failures(&part.input, cases);
+            if self.saves_answers {
+                push_lines(
+                    &mut saved.text,
+                    cases,
+                    "",
+                    cases.judge.is_some_and(Judge::prints_route),
+                );
+                saved.differ |= cases.iter().any(|case| !matches!(case.stored(), Stored::Optimal));
+            }
         }
+        saved.has_failed = page.has_error();
+        (page, saved)
     }
 }
 
-impl Renderer for SolveRenderer {
-    fn boards(&self, page: &mut Page, input: &Arc<Input>, boards: &Boards) -> Outcome {
-        let judge = boards.judge();
-        if self.is_json {
-            let source = input.name();
-            let mut writer = RecordWriter::new(judge, &source);
-            page.out
-                .reserve(boards.batch.len() * writer.typical_bytes() + boards.results.routes.len());
-            for entry in boards.entries() {
-                writer.push_open(&mut page.out, &entry);
-                page.out.extend_from_slice(b"}\n");
-            }
-        } else {
-            push_lines(&mut page.out, judge, &boards.results, &self.prefix(input), true);
+pub fn write(
+    event: Event<(Page, SavedAnswers)>,
+    printer: &mut Printer,
+    saver: Option<&mut AnswerSaver>,
+) -> Outcome {
+    match (event, saver) {
+        (Event::Part((page, answers)), saver) => {
+            saver.into_iter().for_each(|saver| saver.add(&answers));
+            printer.page(page)
         }
-        if self.saves_answers {
-            let mut text = Vec::new();
-            push_lines(&mut text, judge, &boards.results, "", judge.prints_route());
-            page.add(Event::Answers(SavedAnswers { text, are_stored: are_stored(boards) }));
+        (Event::End(input, objection), Some(saver)) => {
+            saver.save(input, objection).map_or(Ok(()), |message| printer.say(message))?;
+            crate::sys::interrupt::check()
         }
-        if !boards.results.failures.is_empty() {
-            page.add(Event::Failure);
-            for entry in boards.entries() {
-                let Err(failure) = entry.result else { continue };
-                let error = Message::error(Exit::of(failure), &failure.message);
-                page.say(error.at(input.label(), Some(entry.line)));
-            }
-        }
-        Ok(())
+        (Event::End(..), None) => Ok(()),
+        (Event::Message(message), _) => printer.say(message),
+        (Event::Pause(bytes), _) => printer.pause(bytes),
     }
-
-    fn invalid(&self, page: &mut Page, input: &Input, invalid: &Invalid) {
-        if self.is_json {
-            push_json(&mut page.out, &Record::of_invalid(invalid, &input.name()));
-        } else {
-            page.out.extend(format!("{}error\n", self.prefix(input)).bytes());
-        }
-        self.message(page, invalid.message(input));
-    }
-
-    fn message(&self, page: &mut Page, message: Message) {
-        if message.is_error() {
-            page.add(Event::Failure);
-        }
-        page.say(message);
-    }
-
-    /// The boards then have no stored answers, so the file is found to differ when they are saved.
-    fn bad_answer_file(&self, _: &mut Page, _: Message) {}
-
-    fn other_puzzle(&self, _: &mut Page, _: &Input, _: Judge) {}
-
-    fn end(&self, page: &mut Page, input: Arc<Input>) {
-        if self.saves_answers {
-            page.add(Event::End(input));
-        }
-    }
-}
-
-/// Whether the judge would accept what the answer file says of these boards.
-fn are_stored(boards: &Boards) -> bool {
-    let grader = Grader::new(boards.judge()).as_judge(true);
-    let is_right = |entry: Entry| {
-        let Ok(answer) = entry.result else { return false };
-        let grade =
-            grader.grade_in(&boards.batch, entry.position, answer.steps, entry.claim.answer, None);
-        grade.is_ok_and(|grade| grade.is_optimal())
-    };
-    boards.answer_file().is_some() && boards.entries().all(is_right)
 }
 
 /// Adds the judge's line for each result and, `with_routes`, any route under it.
-fn push_lines(out: &mut Vec<u8>, judge: Judge, results: &Answers, prefix: &str, with_routes: bool) {
+fn push_lines(out: &mut Vec<u8>, cases: &Cases, prefix: &str, with_routes: bool) {
+    let (Some(judge), results) = (cases.judge, &cases.results) else {
+        return out.extend([prefix, "error\n"].concat().bytes());
+    };
     let has_routes = with_routes && !results.routes.is_empty();
     if prefix.is_empty() && !has_routes && push_common_lines(out, judge, &results.steps).is_some() {
         return;
     }
-    out.reserve(results.routes.len() + results.steps.len() * (prefix.len() + 4));
+    out.reserve(results.routes.len() + results.steps.len() * (2 * prefix.len() + 10));
     let mut push_line = |line: &str| {
         out.extend_from_slice(prefix.as_bytes());
         out.extend_from_slice(line.as_bytes());

@@ -6,10 +6,9 @@ use super::{Record, Reporter, print, print_json};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Input;
 use crate::message::Message;
-use crate::pipeline::Case;
 use crate::program::{Judged, Program, Trial, Verdict};
 use crate::wording::printable;
-use puzzled_puzzles::Judge;
+use puzzled_puzzles::{Failure, Judge};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -42,6 +41,14 @@ impl Places {
     fn of_case(&self, case: usize) -> String {
         format!("{}:{}", self.label, self.cases[case].0)
     }
+}
+
+/// An instance with no result to judge a program by.
+pub struct Refusal {
+    pub line: u64,
+    pub index: u64,
+    pub failure: Failure,
+    pub error: Message,
 }
 
 /// One program's runs, added up.
@@ -151,29 +158,25 @@ impl<'a> TestReport<'a> {
         self.row(name, "  error")
     }
 
-    pub fn refused(&mut self, input: &Input, case: &Case) -> Outcome {
-        let name = input.name();
-        if let (Err(error), Err(refused)) = (case.result(input), &case.solved) {
-            if let Some(junit) = &mut self.junit {
-                junit.add(&TestCase {
-                    source: &name,
-                    line: case.line,
-                    index: case.index,
-                    program: None,
-                    seconds: None,
-                    result: TestResult::Error {
-                        kind: refused.failure.code.name(),
-                        message: &refused.failure.message,
-                    },
-                });
-            }
-            self.reporter.say(error);
+    pub fn refused(&mut self, input: &Input, case: &Refusal) -> Outcome {
+        let (name, &Refusal { line, index, ref failure, ref error }) = (input.name(), case);
+        if let Some(junit) = &mut self.junit {
+            let result = TestResult::Error { kind: failure.code.name(), message: &failure.message };
+            junit.add(&TestCase {
+                source: &name,
+                line,
+                index,
+                program: None,
+                seconds: None,
+                result,
+            });
         }
+        self.reporter.say(error.clone());
         match self.format {
             Format::Lines => print(format!("{}:{}: error\n", input.label(), case.line)),
             Format::Table(_) => Ok(()),
             Format::Json => print_json(&Tested {
-                record: Record::of(case, &name),
+                record: Record::new(self.judge, &name, line, index).failed(failure, error.line),
                 run: RunRecord::default(),
                 program: None,
             }),

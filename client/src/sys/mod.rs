@@ -14,4 +14,4 @@ use unix as platform;
 use windows as platform;
 
 pub use child::Access;
-pub use platform::{console, files, pipes, process, toolchain};
+pub use platform::{files, pipes, process, toolchain};

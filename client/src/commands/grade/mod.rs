@@ -63,7 +63,7 @@ pub fn run(args: &Grade, common: &Common, reporter: &Reporter) -> Outcome {
                 None
             }
             Entry::Message(message) => Some(message),
-            Entry::Refused(input, case) => case.result(&input).err(),
+            Entry::Refused(_, case) => Some(case.error),
         };
         are_sound &= !message.as_ref().is_some_and(Message::is_error);
         message.into_iter().for_each(|message| reporter.say(message));

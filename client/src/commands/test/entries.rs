@@ -1,12 +1,17 @@
 //! Groups the pipeline's instances into the input of one run each.
 
-use crate::exit::{Exit, Outcome};
+use crate::exit::Outcome;
 use crate::input::{Input, Inputs};
 use crate::message::Message;
-use crate::pipeline::{Case, Event, Pipeline, Solved};
+use crate::pipeline::{self, Case, Event, Part, Pipeline, Solved, Stored};
 use crate::program::Trial;
-use crate::report::test::Places;
-use puzzled_puzzles::{Item, Judge, Reader};
+use crate::report::test::{Places, Refusal};
+use puzzled_puzzles::internal::decode;
+use puzzled_puzzles::{Failure, Item, Judge, Reader};
+use std::sync::Arc;
+
+/// A longer input is written anew from its boards.
+const LONGEST_OWN_TEXT: u64 = 1 << 20;
 
 /// The input of one run, and where its cases are from.
 #[derive(Clone)]
@@ -19,14 +24,13 @@ pub struct PlannedRun {
 
 pub enum Entry {
     Run(PlannedRun),
-    /// An instance with no result to judge a program by.
-    Refused(Input, Box<Case>),
+    Refused(Arc<Input>, Box<Refusal>),
     Message(Message),
 }
 
 /// The cases so far of the next run.
 struct Group {
-    input: Input,
+    input: Arc<Input>,
     boards: Vec<Solved>,
     places: Places,
 }
@@ -35,51 +39,83 @@ pub fn each_entry(
     pipeline: &Pipeline,
     judge: Judge,
     inputs: Inputs,
-    mut visit: impl FnMut(Entry) -> Outcome,
+    visit: impl FnMut(Entry) -> Outcome,
 ) -> Outcome {
-    let mut group = None::<Group>;
-    let close = |group: &mut Option<Group>| group.take().map(|group| group.plan(judge)).transpose();
-    pipeline.each_case(inputs, |event| {
-        let (input, case) = match event {
-            Event::Message(message) => return visit(Entry::Message(message)),
-            Event::End => return close(&mut group)?.map_or(Ok(()), &mut visit),
-            Event::Case(input, case) => (input, case),
+    let mut planner = Planner { judge, group: None, visit };
+    let keep = |part: &mut Part| {
+        Ok((
+            part.input.clone(),
+            std::mem::take(&mut part.entries),
+            part.receipt.objection.is_some(),
+        ))
+    };
+    let outcome = pipeline.run(inputs, keep, |event| match event {
+        Event::Part((input, entries, is_void)) => {
+            entries.into_iter().try_for_each(|entry| planner.add(&input, entry, is_void))
+        }
+        Event::Message(message) => (planner.visit)(Entry::Message(message)),
+        Event::End(_, None) => planner.close(),
+        Event::End(_, Some(objection)) => {
+            (planner.visit)(Entry::Message(objection.into_message())).and_then(|()| planner.close())
+        }
+        Event::Pause(_) => Ok(()),
+    });
+    outcome.map(drop)
+}
+
+struct Planner<V> {
+    judge: Judge,
+    group: Option<Group>,
+    visit: V,
+}
+
+impl<V: FnMut(Entry) -> Outcome> Planner<V> {
+    /// If `is_void`, the stored answers are not these cases'.
+    fn add(&mut self, input: &Arc<Input>, entry: pipeline::Entry, is_void: bool) -> Outcome {
+        let cases = match entry {
+            pipeline::Entry::Cases(cases) => cases,
+            pipeline::Entry::Message(message) => return (self.visit)(Entry::Message(message)),
         };
-        if case.judge != judge {
-            let cause = format!("this instance is for judge {}, not {judge}", case.judge);
-            let error = Message::error(Exit::Bad, cause).at(input.label(), Some(case.line));
-            return visit(Entry::Message(error));
+        for (case, solved) in cases.with_boards() {
+            if let Err(failure) = case.result {
+                let (failure, error) = (failure.clone(), case.error(input, failure));
+                let refusal = Refusal { line: case.line, index: case.index, failure, error };
+                self.close()?;
+                (self.visit)(Entry::Refused(input.clone(), refusal.into()))?;
+            }
+            let Some(solved) = solved else { continue };
+            if let Some(failure) = bad_data(&case).filter(|_| !is_void) {
+                (self.visit)(Entry::Message(case.error(input, &failure)))?;
+            }
+            let group = self.group.get_or_insert_with(|| Group {
+                input: input.clone(),
+                boards: Vec::new(),
+                places: Places::of(input),
+            });
+            group.boards.push(solved);
+            group.places.cases.push((case.line, case.index));
+            if group.boards.len() >= self.judge.most_cases().unwrap_or(1) {
+                self.close()?;
+            }
         }
-        if let Some(error) = bad_stored_answer(input, &case)? {
-            visit(Entry::Message(error))?;
-        }
-        let Ok(solved) = case.solved else {
-            close(&mut group)?.map_or(Ok(()), &mut visit)?;
-            return visit(Entry::Refused(input.clone(), case.into()));
-        };
-        let open = group.get_or_insert_with(|| Group {
-            input: input.clone(),
-            boards: Vec::new(),
-            places: Places::of(input),
-        });
-        open.boards.push(solved);
-        open.places.cases.push((case.line, case.index));
-        if open.boards.len() < judge.most_cases().unwrap_or(1) {
-            return Ok(());
-        }
-        close(&mut group)?.map_or(Ok(()), &mut visit)
-    })
+        Ok(())
+    }
+
+    fn close(&mut self) -> Outcome {
+        self.group.take().map_or(Ok(()), |group| (self.visit)(group.plan(self.judge)?))
+    }
 }
 
 /// The program is judged against the solver, so a wrong stored answer is only ever bad data.
-fn bad_stored_answer(input: &Input, case: &Case) -> Outcome<Option<Message>> {
-    let (Ok(solved), Some(stored)) = (&case.solved, &case.stored) else { return Ok(None) };
-    let grade = case.judge.grade(&solved.board, solved.steps, Some(stored), None)?;
-    if grade.is_optimal() {
-        return Ok(None);
+fn bad_data(case: &Case) -> Option<Failure> {
+    match case.stored() {
+        Stored::Missing | Stored::Optimal => None,
+        Stored::Disputed(failure) => Some((**failure).clone()),
+        Stored::Bad(grade) => Some(Failure::invalid(format!(
+            "bad data: the stored answer disagrees with the solver ({})",
+            grade.reason
+        ))),
     }
-    let cause = format!("bad data: the stored answer disagrees with the solver ({})", grade.reason);
-    Ok(Some(Message::error(Exit::Bad, cause).at(input.label(), Some(case.line))))
 }
 
 impl Group {
@@ -100,7 +136,9 @@ impl Group {
     /// The file's own text, if it is these boards in one of the judge's layouts. A program that was
     /// written for an older layout then gets that one.
     fn own_text(&self, judge: Judge) -> Option<String> {
-        let text = self.input.small_text()?;
+        let bytes = self.input.size().filter(|&size| size < LONGEST_OWN_TEXT);
+        let bytes = bytes.and_then(|_| self.input.read_bytes(LONGEST_OWN_TEXT).ok())?;
+        let text = decode(&bytes);
         let text: String =
             text.trim_ascii_end().lines().flat_map(|line| [line.trim_ascii_end(), "\n"]).collect();
         let count = |item| if let Item::Boards(batch) = item { Some(batch.len()) } else { None };

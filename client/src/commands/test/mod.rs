@@ -96,7 +96,8 @@ pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
 pub fn pipeline(common: &Common, judge: Judge) -> Outcome<Pipeline> {
     // A route can cost much more than its length, so only a judge that prints one gets it.
     let detail = if judge.prints_route() { Detail::Route } else { Detail::Steps };
-    Ok(Pipeline::new(common.backend()?, judge, detail).with_stored_answers())
+    let pipeline = Pipeline::new(common.backend()?, judge, detail).with_stored_answers();
+    Ok(Pipeline { reads_documents: common.document, ..pipeline })
 }
 
 /// The tests at these paths or, with none, the judge's suite.

@@ -1,9 +1,10 @@
 //! Boards inside JSON: one object a line, an array of objects, or the tests of cph and Competitive
 //! Companion.
 
-mod objects;
+mod blocks;
+mod layout;
 mod record;
-mod sniff;
 
-pub use record::{Record, Records};
-pub use sniff::{holds_records, names_input};
+pub use blocks::{Block, Blocks};
+pub(super) use layout::{has_board, layout};
+pub use record::Record;

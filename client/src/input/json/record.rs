@@ -1,15 +1,11 @@
 //! The fields of a JSON record.
 
-use super::objects::{Object, Objects};
-use crate::input::opened::Opened;
-use crate::input::text::decoded;
-use memchr::memmem;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use std::collections::VecDeque;
-use std::io::{BufReader, Read};
+use std::borrow::Cow;
 
-/// The fields that a replier fills are kept as JSON, since they may hold anything.
+/// They are kept as JSON, since a replier may put anything in them.
 #[derive(Deserialize)]
 struct Fields<'a> {
     #[serde(borrow)]
@@ -24,137 +20,122 @@ struct Fields<'a> {
     tests: Option<&'a RawValue>,
 }
 
-#[derive(Default)]
-pub struct Record {
-    pub input: String,
-    pub id: Option<String>,
-    pub answer: Option<String>,
-    pub moves: Option<String>,
-    pub judge: Option<String>,
+pub struct Record<'a> {
+    pub input: Cow<'a, str>,
+    /// As JSON, on one line.
+    pub id: Option<Cow<'a, str>>,
+    /// The fields `answer` and `output`.
+    pub answers: [Option<Cow<'a, str>>; 2],
+    pub moves: Option<Cow<'a, str>>,
+    pub judge: Option<Cow<'a, str>>,
     /// The puzzle's name or the problem's address, which may tell the judge.
-    pub origin: Option<String>,
+    pub origin: Option<Cow<'a, str>>,
     /// Whether this is one of a problem's `tests`: a whole input of the judge, with its output.
     pub is_test: bool,
 }
 
-/// Each record's line, and the record or what is wrong with it.
-pub struct Records {
-    objects: Objects<BufReader<Box<dyn Read + Send>>>,
-    tests: VecDeque<(u64, Result<Record, String>)>,
-}
-
-impl Records {
-    pub fn new(opened: Opened) -> Self {
-        let text: Box<dyn Read + Send> = Box::new(decoded(opened));
-        let objects = Objects::new(BufReader::with_capacity(256 << 10, text));
-        Self { objects, tests: VecDeque::new() }
+/// Visits the records of the object in `text`, which starts on `line`.
+pub fn parse(text: &str, mut line: u64, visit: &mut impl FnMut(u64, Result<Record, String>)) {
+    let complain = |cause: String| format!("expected a JSON object with `input`: {cause}");
+    let fields = match fields_of(text) {
+        Ok(fields) => fields,
+        Err(cause) => return visit(line, Err(complain(cause))),
+    };
+    // Beside `tests`, Competitive Companion has an `input` that says where a program reads from.
+    let has_board = fields.input.is_some_and(|input| !input.get().starts_with('{'));
+    let tests = fields.tests.filter(|_| !has_board).and_then(items).unwrap_or_default();
+    if tests.is_empty() {
+        return visit(line, record_of(&fields, text).map_err(complain));
     }
-
-    /// Whether the next record has arrived, so that taking it cannot wait for a pipe.
-    pub fn has_arrived(&self) -> bool {
-        let buffer = self.objects.source().buffer().trim_ascii_start();
-        !self.tests.is_empty() || (self.objects.is_one_a_line() && buffer.contains(&b'\n'))
-    }
-
-    /// The object's record, or `None` if it is a list of tests, which are then queued.
-    fn parse(&mut self, line: u64, text: &[u8]) -> Result<Option<Record>, String> {
-        let place = if self.objects.is_one_a_line() { "on each line" } else { "for each board" };
-        let complain = |cause| format!("expected one JSON object with `input` {place}: {cause}");
-        let fields = fields_of(text).map_err(complain)?;
-        // The reader finds LeetCode's matrices in any JSON, whatever their keys.
-        if fields.input.is_none() && fields.tests.is_none() && memmem::find(text, b"[[").is_some() {
-            let input = String::from_utf8_lossy(text).into_owned();
-            let answer = fields.answer.or(fields.output).map(as_answer);
-            return Ok(Some(Record { input, answer, is_test: true, ..Record::default() }));
-        }
-        let tests = fields.tests.filter(|_| fields.input.is_none());
-        let Some(tests) = tests.and_then(items).filter(|tests| !tests.is_empty()) else {
-            return record_of(&fields).map(Some).map_err(complain);
-        };
-        let origin = fields.url.map(as_text);
-        let mut line = line;
-        let mut counted = 0;
-        for test in tests {
-            // A raw value is a slice of the text that it was parsed from.
-            let offset = test.get().as_ptr().addr() - text.as_ptr().addr();
-            line += memchr::memchr_iter(b'\n', &text[counted..offset]).count() as u64;
-            counted = offset;
-            let record = fields_of(test.get().as_bytes()).and_then(|fields| record_of(&fields));
-            let record = record
-                .map(|record| Record { origin: origin.clone(), is_test: true, ..record })
-                .map_err(|cause| format!("expected an object with `input` in `tests`: {cause}"));
-            self.tests.push_back((line, record));
-        }
-        Ok(None)
+    let mut counted = 0;
+    for test in tests.into_iter().map(RawValue::get) {
+        // A raw value is a slice of the text that it was parsed from.
+        let offset = test.as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..offset].matches('\n').count() as u64;
+        counted = offset;
+        let record = fields_of(test).and_then(|own| record_of(&own, test)).map(|record| Record {
+            judge: record.judge.or(fields.judge.map(as_text)),
+            origin: fields.url.or(fields.puzzle).map(as_text),
+            is_test: true,
+            ..record
+        });
+        visit(line, record.map_err(complain));
     }
 }
 
-impl Iterator for Records {
-    type Item = (u64, Result<Record, String>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.tests.is_empty() {
-            let Object { line, text } = self.objects.next()?;
-            if let Some(record) = text.and_then(|text| self.parse(line, &text)).transpose() {
-                return Some((line, record));
-            }
-        }
-        self.tests.pop_front()
-    }
-}
-
-fn fields_of(text: &[u8]) -> Result<Fields<'_>, String> {
-    if !text.trim_ascii_start().starts_with(b"{") {
+fn fields_of(text: &str) -> Result<Fields<'_>, String> {
+    if !text.trim_ascii_start().starts_with('{') {
         return Err("this is no object".into());
     }
-    serde_json::from_slice(text.trim_ascii_end()).map_err(|error| {
-        let cause = error.to_string();
+    let text = text.trim_ascii_end();
+    serde_json::from_str(text.strip_suffix(',').unwrap_or(text)).map_err(|error| {
         match error.line() {
-            1 => cause.replace("line 1 ", ""),
-            _ => format!("{cause} of the object"),
+            1 => error.to_string().replace("line 1 ", ""),
+            _ => format!("{error} of the object"),
         }
     })
 }
 
-fn record_of(fields: &Fields) -> Result<Record, String> {
-    let input = fields.input.ok_or("missing field `input`")?;
+fn record_of<'a>(fields: &Fields<'a>, text: &str) -> Result<Record<'a>, String> {
+    let (input, is_test) = match fields.input.filter(|input| !input.get().starts_with('{')) {
+        Some(input) => (string_or_json(input), false),
+        None => match matrices_in(&serde_json::from_str(text).unwrap_or_default()) {
+            matrices if matrices.is_empty() => return Err("missing field `input`".into()),
+            matrices => (matrices.into(), true),
+        },
+    };
+    let on_one_line = |id: &'a RawValue| match id.get() {
+        id if id.contains('\n') => id.replace(['\n', '\r'], " ").into(),
+        id => id.into(),
+    };
     Ok(Record {
-        // A LeetCode board may be given as the matrix itself.
-        input: string_or_json(input),
-        id: fields.id.map(as_text),
-        answer: fields.answer.or(fields.output).map(as_answer),
-        moves: fields.moves.map(as_answer),
+        input,
+        id: fields.id.map(on_one_line),
+        answers: [fields.answer.map(as_text), fields.output.map(as_text)],
+        moves: fields.moves.map(as_text),
         judge: fields.judge.map(as_text),
         origin: fields.puzzle.or(fields.url).map(as_text),
-        is_test: false,
+        is_test,
     })
+}
+
+/// LeetCode's boards, whatever their keys, one a line.
+fn matrices_in(value: &Value) -> String {
+    match value {
+        Value::Array(_) if value[0][0].is_number() => format!("{value}\n"),
+        Value::Array(items) => items.iter().map(matrices_in).collect(),
+        Value::Object(fields) => fields.values().map(matrices_in).collect(),
+        _ => String::new(),
+    }
 }
 
 fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
     value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok()).flatten()
 }
 
-fn string_or_json(value: &RawValue) -> String {
-    let string = value.get().starts_with('"').then(|| serde_json::from_str(value.get()).ok());
-    string.flatten().unwrap_or_else(|| value.get().to_owned())
+fn string_or_json(value: &RawValue) -> Cow<'_, str> {
+    let json = value.get();
+    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(plain) if !plain.contains('\\') => plain.into(),
+        _ => serde_json::from_str(json).map_or(json.into(), Cow::Owned),
+    }
 }
 
 /// A string's text, a list's items with spaces between them, or else the JSON itself.
-fn as_text(value: &RawValue) -> String {
-    joined(value, string_or_json)
-}
-
-/// Like [`as_text`], but a number is its value: tools that keep numbers as floats write 2 as 2.0.
-fn as_answer(value: &RawValue) -> String {
-    joined(value, |item| match item.get().parse::<f64>() {
-        Ok(number) if number == f64::from(number as i32) => (number as i32).to_string(),
-        _ => string_or_json(item),
-    })
-}
-
-fn joined(value: &RawValue, text_of: impl Fn(&RawValue) -> String) -> String {
+fn as_text(value: &RawValue) -> Cow<'_, str> {
+    fn of_item(item: &RawValue) -> Cow<'_, str> {
+        // Tools that keep numbers as floats write 2 as 2.0.
+        let number = Some(item.get())
+            .filter(|json| !json.starts_with('"') && json.contains(['.', 'e', 'E']));
+        match number.and_then(|json| json.parse::<f64>().ok()) {
+            Some(number) if number == f64::from(number as i32) => {
+                (number as i32).to_string().into()
+            }
+            _ => string_or_json(item),
+        }
+    }
     match items(value) {
-        Some(items) => items.into_iter().map(text_of).collect::<Vec<_>>().join(" "),
-        None => text_of(value),
+        Some(items) => items.into_iter().map(of_item).collect::<Vec<_>>().join(" ").into(),
+        None => of_item(value),
     }
 }

@@ -5,7 +5,6 @@
     path = "unconfined.rs"
 )]
 mod confinement;
-pub mod console;
 pub mod files;
 pub mod pipes;
 pub mod process;

@@ -1,6 +1,5 @@
 //! Windows.
 
-pub mod console;
 pub mod files;
 pub mod pipes;
 pub mod process;

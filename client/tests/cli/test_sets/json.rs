@@ -87,7 +87,7 @@ fn a_matrix_is_found_under_any_key() {
 }
 
 #[test]
-fn a_walk_reads_json_that_holds_boards_and_stands_alone() {
+fn a_walk_reads_json_that_holds_boards() {
     let record = json!({"input": SNAKES, "answer": "4"}).to_string();
     let sandbox = Sandbox::new();
     sandbox
@@ -95,7 +95,7 @@ fn a_walk_reads_json_that_holds_boards_and_stands_alone() {
         .write("set/a/1.out", "4")
         .write("set/a/list.jsonl", &record);
     sandbox.write("set/b/replies.jsonl", &record).write("set/package.json", "{\"name\": \"x\"}");
-    sandbox.run("check set --summary").code(0).says("2 optimal").says("2 files skipped");
+    sandbox.run("check set --summary").code(0).says("3 optimal").says("1 file skipped");
 }
 
 #[test]

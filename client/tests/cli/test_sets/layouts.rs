@@ -30,12 +30,20 @@ fn every_layout_pairs_in_a_folder_and_in_an_archive() {
 }
 
 #[test]
-fn answer_files_that_disagree_are_named() {
+fn stored_answers_that_disagree_get_no_verdict() {
     let sandbox = Sandbox::new();
     sandbox.write("1.in", SNAKES).write("1.out", "7\n").write("1.ans", "4\n");
-    let ran = sandbox.run("check 1.in").code(1).says("1.ans differs from 1.out, and was not used");
-    assert_eq!(ran.out, "1.in:1: wrong: the answer is 4, not 7 (in 1.out)\n");
-    assert!(!sandbox.write("1.ans", "7 \r\n").run("check 1.in").code(1).err.contains("differs"));
+    let ran = sandbox.run("check 1.in").code(2).says("1.out says `7`, but 1.ans says `4`");
+    assert_eq!(ran.out, "1.in:1: error\n");
+    sandbox.write("1.ans", "7 \r\n").run("check 1.in").code(1).says("1 wrong");
+
+    sandbox.write("2.in", format!("{SNAKES}ans: 7\n")).write("2.out", "4\n");
+    let ran = sandbox.run("check 2.in --json").code(2).says("the note says `7`, but 2.out says");
+    assert_eq!(ran.verdicts(), ["none"]);
+
+    let record = |output| serde_json::json!({"input": SNAKES, "answer": 4, "output": output});
+    let ran = sandbox.pipe("check snakes --json", format!("{}\n{}\n", record("9"), record("4\n")));
+    assert_eq!(ran.code(2).says("`output` says `9`").verdicts(), ["none", "optimal"]);
 }
 
 #[test]

@@ -1,0 +1,133 @@
+//! Cuts a stream of JSON into blocks of whole objects, which any thread can then parse.
+
+use super::layout::{Layout, is_packaging};
+use super::record::{self, Record};
+use crate::input::opened::Opened;
+use memchr::{memchr, memchr_iter};
+use puzzled_puzzles::internal::{decode, utf8_reader};
+use serde::de::IgnoredAny;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+const LONGEST_OBJECT: usize = 48 << 20;
+
+#[derive(Default)]
+pub struct Block {
+    text: Vec<u8>,
+    /// Each object's line, and its place in the text or what is wrong there.
+    objects: Vec<(u64, Result<Range<usize>, String>)>,
+}
+
+impl Block {
+    /// Visits each record, or what is wrong in its place, with its line.
+    pub fn each_record(&self, mut visit: impl FnMut(u64, Result<Record, String>)) {
+        for (line, place) in &self.objects {
+            match place {
+                Ok(place) => record::parse(&decode(&self.text[place.clone()]), *line, &mut visit),
+                Err(cause) => visit(*line, Err(cause.clone())),
+            }
+        }
+    }
+}
+
+pub struct Blocks {
+    source: Box<dyn Read + Send>,
+    layout: Layout,
+    /// What has been read and is in no block yet, and the line on which it starts.
+    rest: Vec<u8>,
+    line: u64,
+    is_in_array: bool,
+    pub has_ended: bool,
+    pub position: Arc<AtomicU64>,
+}
+
+impl Blocks {
+    pub(in crate::input) fn new(opened: Opened, layout: Layout) -> Self {
+        let position = opened.position.clone();
+        let source = Box::new(utf8_reader(opened.into_read()));
+        Self {
+            source,
+            layout,
+            rest: Vec::new(),
+            line: 1,
+            is_in_array: false,
+            has_ended: false,
+            position,
+        }
+    }
+
+    /// About `bytes` of objects, or as many as a pipe has sent.
+    pub fn next(&mut self, bytes: usize) -> Block {
+        let mut block = Block { text: std::mem::take(&mut self.rest), objects: Vec::new() };
+        let wanted = bytes.max(block.text.len());
+        block.text.reserve(wanted);
+        let mut fault = match (&mut self.source).take(wanted as u64).read_to_end(&mut block.text) {
+            Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
+                Some(format!("cannot read: {error}"))
+            }
+            outcome => {
+                self.has_ended = outcome.is_ok_and(|count| count < wanted);
+                None
+            }
+        };
+        let mut used = 0;
+        while let Some(end) = self.cut(used, &mut block) {
+            used = end;
+        }
+        self.rest = block.text[used..].to_vec();
+        if self.rest.len() > LONGEST_OBJECT {
+            fault = Some(format!("an object is longer than {} MiB", LONGEST_OBJECT >> 20));
+        } else if self.has_ended && self.is_in_array {
+            fault = Some("the array is never closed".into());
+        }
+        if let Some(cause) = fault {
+            let cause = format!("{cause}; nothing was read from line {} on", self.line);
+            block.objects.push((self.line, Err(cause)));
+            self.has_ended = true;
+        }
+        block
+    }
+
+    /// Takes what starts at `start`, and returns its end. `None` if it is not all there.
+    fn cut(&mut self, start: usize, block: &mut Block) -> Option<usize> {
+        let text = &block.text[start..];
+        let all = self.has_ended.then_some(text.len());
+        let line_length = || memchr(b'\n', text).map(|at| at + 1).or(all);
+        let (length, is_object) = match (self.layout, *text.first()?) {
+            (Layout::Lines, _) | (_, b'/' | b'#' | b'`') => {
+                let line = &text[..line_length()?];
+                let place = start..start + line.len();
+                if !line.trim_ascii().is_empty() && !is_packaging(line) {
+                    block.objects.push((self.line, Ok(place.clone())));
+                }
+                self.line += 1;
+                return Some(place.end);
+            }
+            (_, b',' | b' ' | b'\t' | b'\r' | b'\n') => (1, false),
+            (_, bracket @ (b'[' | b']')) if self.is_in_array == (bracket == b']') => {
+                self.is_in_array = !self.is_in_array;
+                (1, false)
+            }
+            _ => {
+                let mut values =
+                    serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+                match values.next()? {
+                    Ok(_) => (values.byte_offset(), true),
+                    Err(error) if error.is_eof() => (all?, true),
+                    Err(error) => (next_object(text, error.line()).or(all)?, true),
+                }
+            }
+        };
+        block.objects.extend(is_object.then_some((self.line, Ok(start..start + length))));
+        self.line += memchr_iter(b'\n', &text[..length]).count() as u64;
+        Some(start + length)
+    }
+}
+
+/// Where reading goes on after an error on `line`: at the next line that opens an object.
+fn next_object(text: &[u8], line: usize) -> Option<usize> {
+    let mut starts = memchr_iter(b'\n', text).skip(line.saturating_sub(2)).map(|at| at + 1);
+    starts.find(|&start| text[start..].iter().find(|byte| !b" \t".contains(byte)) == Some(&b'{'))
+}

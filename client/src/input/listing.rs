@@ -1,0 +1,119 @@
+//! Every file of a folder or an archive, so that both give the same.
+
+use super::archive::Format;
+use super::file::Input;
+use super::names;
+use crate::message::Message;
+use puzzled_puzzles::internal::decode;
+use std::cmp::Ordering;
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+use walkdir::{DirEntry, WalkDir};
+
+/// Hidden folders are left out.
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<Input>,
+    /// What could not be listed.
+    pub errors: Vec<Message>,
+}
+
+impl Listing {
+    /// The files in natural order, with their sizes.
+    pub fn of(path: &Path) -> Self {
+        let mut listing = match Format::of(path) {
+            Some(format) if path.is_file() => Self::of_archive(path, format),
+            _ if path.is_dir() => Self::of_folder(path, usize::MAX),
+            _ => {
+                let error = Input::at(path.into()).error("this is no folder and no archive");
+                Self { files: Vec::new(), errors: vec![error] }
+            }
+        };
+        finish(&mut listing.files);
+        listing
+    }
+
+    /// Follows links, down to `depth` levels.
+    pub(super) fn of_folder(folder: &Path, depth: usize) -> Self {
+        let is_ignored = |path: &Path| names::is_ignored(&names::of(path));
+        let is_wanted = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_type().is_dir() || !is_ignored(entry.path())
+        };
+        let mut listing = Self::default();
+        let walk = WalkDir::new(folder).max_depth(depth).follow_links(true);
+        for entry in walk.into_iter().filter_entry(is_wanted) {
+            let path = match entry {
+                Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+                Ok(_) => continue,
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    let error = error
+                        .into_io_error()
+                        .unwrap_or_else(|| io::Error::other("it is a symbolic link loop"));
+                    // A link to nowhere is listed, since it matters only if it is to be read.
+                    if error.kind() != io::ErrorKind::NotFound || !path.is_symlink() {
+                        let error = Input::at(path.clone()).unreadable(error);
+                        listing.errors.extend(Some(error).filter(|_| !is_ignored(&path)));
+                        continue;
+                    }
+                    path
+                }
+            };
+            let below = &path.as_os_str().as_encoded_bytes()[folder.as_os_str().len()..];
+            let name_in_set =
+                decode(below).trim_start_matches(MAIN_SEPARATOR).replace(MAIN_SEPARATOR, "/");
+            listing.files.push(Input { name_in_set, ..Input::at(path) });
+        }
+        listing.errors.sort_by(|first, second| first.place.cmp(&second.place));
+        listing
+    }
+
+    pub(super) fn of_archive(path: &Path, format: Format) -> Self {
+        let (members, fault) = format.list(path);
+        let mut files = Vec::with_capacity(members.len());
+        for member in members {
+            let mut folders = member.name.rsplit('/').skip(1);
+            if !folders.any(|name| names::is_ignored(&name.to_ascii_lowercase())) {
+                let mut path = path.as_os_str().to_owned();
+                path.extend(["/".as_ref(), std::ffi::OsStr::new(&member.name)]);
+                files.push(Input {
+                    member: Some(member.stored),
+                    size: Some(member.size),
+                    name_in_set: member.name,
+                    ..Input::at(path.into())
+                });
+            }
+        }
+        let errors = fault.map(|error| Input::at(path.into()).unreadable(error));
+        Self { files, errors: errors.into_iter().collect() }
+    }
+}
+
+/// Measures files of one listing, and puts them in natural order.
+pub(super) fn finish(files: &mut [Input]) {
+    files.iter_mut().for_each(Input::measure);
+    files.sort_unstable_by(|first, second| natural_order(&first.name_in_set, &second.name_in_set));
+}
+
+/// Compares paths folder by folder, ignoring case, with 2 before 10.
+fn natural_order(first: &str, second: &str) -> Ordering {
+    let shared = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
+    let is_separator = |&byte: &u8| byte == b'/';
+    let start = first.as_bytes()[..shared].iter().rposition(is_separator).map_or(0, |at| at + 1);
+    let [first, second] = [first, second].map(|path| {
+        let rest = &path[start..];
+        &rest[..rest.as_bytes().iter().position(is_separator).unwrap_or(rest.len())]
+    });
+    compare_names(first, second).then(first.cmp(second))
+}
+
+fn compare_names(first: &str, second: &str) -> Ordering {
+    if !(first.is_ascii() && second.is_ascii()) {
+        return natord::compare_ignore_case(first, second);
+    }
+    // The same order, without Unicode's case tables, which are slow for a folder of many files.
+    let [first, second] =
+        [first, second].map(|name| name.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+    let digit = |symbol: &char| symbol.to_digit(10).map(|digit| digit as isize);
+    natord::compare_iter(first, second, |symbol| symbol.is_whitespace(), char::cmp, digit)
+}
