@@ -14,7 +14,7 @@ use crate::report::{Reporter, create_folder, feedback};
 use crate::stress::{Effort, findings};
 use crate::wording::printable;
 use clap::Args;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const EFFORT: Effort = Effort {
@@ -73,7 +73,8 @@ pub fn run(args: &Grade, common: &Common, reporter: &Reporter) -> Outcome {
         return Err(Fatal::bad("nobody is graded until the tests are all there and right"));
     }
 
-    args.feedback.iter().try_for_each(|folder| create_folder(folder))?;
+    let folders = [args.feedback.as_deref(), args.csv.as_deref().and_then(Path::parent)];
+    folders.into_iter().flatten().try_for_each(create_folder)?;
     let names: Vec<_> = submissions.iter().map(|submission| &*submission.name).collect();
     let mut sheet = MarkSheet::new(judge, &names, &trials, &groups, common.json);
     if !sheet.has_mixed_answers() {

@@ -142,7 +142,10 @@ pub fn tools_under(prefix: &Path) -> Vec<PathBuf> {
     let own = [env::current_dir().ok(), env::home_dir().map(|home| home.join(".local"))];
     let mut shared = own.into_iter().flatten().chain([env::temp_dir(), "/usr".into()]);
     if shared.any(|folder| folder.starts_with(prefix)) {
-        return ["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)).into();
+        return "bin lib lib64 libexec include pyvenv.cfg"
+            .split(' ')
+            .map(|name| prefix.join(name))
+            .collect();
     }
     vec![prefix.into()]
 }

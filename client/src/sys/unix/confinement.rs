@@ -114,9 +114,9 @@ pub fn spawn(command: &mut Command, access: &Access, group: Pid) -> io::Result<C
     let child = std::thread::scope(|scope| scope.spawn(start).join())
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     // One byte more than is allowed, so that a file shows when it has passed the limit.
-    let limits =
-        [(Resource::Fsize, access.file_bytes as u64 + 1), (Resource::Nofile, MOST_OPEN_FILES)];
-    for (resource, most) in limits {
+    let size = (Resource::Fsize, access.file_bytes as u64 + 1);
+    let count = (!access.is_compiler).then_some((Resource::Nofile, MOST_OPEN_FILES));
+    for (resource, most) in [size].into_iter().chain(count) {
         let limit = Rlimit { current: Some(most), maximum: Some(most) };
         // This fails only if the child has ended, or its limit is lower already.
         _ = prlimit(Some(Pid::from_child(&child)), resource, limit);

@@ -35,6 +35,9 @@ mod procfs {
     use std::path::Path;
     use std::time::Duration;
 
+    /// A thread costs the kernel memory and an id. Counting it keeps a program from using all ids.
+    const THREAD_BYTES: usize = 64 << 10;
+
     /// The fields of a `stat` file from the third on. The name before them may hold anything.
     fn stat(folder: &Path) -> Option<String> {
         let stat = fs::read(folder.join("stat")).ok()?;
@@ -53,7 +56,8 @@ mod procfs {
             // User and system time, its own and that of the children that it has waited for.
             let ticks: u64 = (14..=17).filter_map(field).sum();
             sample.cpu_time += Duration::from_secs(ticks) / clock_ticks_per_second() as u32;
-            sample.memory += field(24).unwrap_or(0) as usize * page_size();
+            let [threads, pages] = [20, 24].map(|number| field(number).unwrap_or(0) as usize);
+            sample.memory += pages * page_size() + threads * THREAD_BYTES;
             sample.is_runnable |= entries(&process.join("task"))
                 .any(|thread| stat(&thread.path()).is_some_and(|state| state.starts_with('R')));
         }
