@@ -14,6 +14,8 @@ use walkdir::{DirEntry, WalkDir};
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<Input>,
+    /// Named as files are in a set. An archive need not list a folder that holds a file.
+    pub folders: Vec<String>,
     /// What could not be listed.
     pub errors: Vec<Message>,
 }
@@ -26,7 +28,7 @@ impl Listing {
             _ if path.is_dir() => Self::of_folder(path, usize::MAX),
             _ => {
                 let error = Input::at(path.into()).error("this is no folder and no archive");
-                Self { files: Vec::new(), errors: vec![error] }
+                Self { errors: vec![error], ..Self::default() }
             }
         };
         finish(&mut listing.files);
@@ -39,12 +41,21 @@ impl Listing {
         let is_wanted = |entry: &DirEntry| {
             entry.depth() == 0 || !entry.file_type().is_dir() || !is_ignored(entry.path())
         };
+        let name_of = |path: &Path| {
+            let below = &path.as_os_str().as_encoded_bytes()[folder.as_os_str().len()..];
+            decode(below).trim_start_matches(MAIN_SEPARATOR).replace(MAIN_SEPARATOR, "/")
+        };
         let mut listing = Self::default();
         let walk = WalkDir::new(folder).max_depth(depth).follow_links(true);
         for entry in walk.into_iter().filter_entry(is_wanted) {
             let path = match entry {
                 Ok(entry) if entry.file_type().is_file() => entry.into_path(),
-                Ok(_) => continue,
+                Ok(entry) => {
+                    listing
+                        .folders
+                        .extend(entry.file_type().is_dir().then(|| name_of(entry.path())));
+                    continue;
+                }
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
                     let error = error
@@ -59,17 +70,14 @@ impl Listing {
                     path
                 }
             };
-            let below = &path.as_os_str().as_encoded_bytes()[folder.as_os_str().len()..];
-            let name_in_set =
-                decode(below).trim_start_matches(MAIN_SEPARATOR).replace(MAIN_SEPARATOR, "/");
-            listing.files.push(Input { name_in_set, ..Input::at(path) });
+            listing.files.push(Input { name_in_set: name_of(&path), ..Input::at(path) });
         }
         listing.errors.sort_by(|first, second| first.place.cmp(&second.place));
         listing
     }
 
     pub(super) fn of_archive(path: &Path, format: Format) -> Self {
-        let (members, fault) = format.list(path);
+        let (members, mut folders, fault) = format.list(path);
         let mut files = Vec::with_capacity(members.len());
         for member in members {
             let mut folders = member.name.rsplit('/').skip(1);
@@ -85,7 +93,8 @@ impl Listing {
             }
         }
         let errors = fault.map(|error| Input::at(path.into()).unreadable(error));
-        Self { files, errors: errors.into_iter().collect() }
+        folders.retain(|folder| !folder.to_ascii_lowercase().split('/').any(names::is_ignored));
+        Self { files, folders, errors: errors.into_iter().collect() }
     }
 }
 

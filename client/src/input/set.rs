@@ -67,7 +67,7 @@ impl Inputs {
     }
 
     fn add_set(&mut self, path: &Path, listing: Listing, origin: Origin) {
-        let Listing { mut files, errors } = listing;
+        let Listing { mut files, errors, .. } = listing;
         assign_roles(&mut files);
         let mut is_answer = pair(&mut files, origin).into_iter();
         let all = files.len();

@@ -34,7 +34,8 @@ pub fn read(class: &Path, reporter: &Reporter) -> Outcome<Vec<Student>> {
             .is_ok_and(|real| top.canonicalize().is_ok_and(|top| real.starts_with(top)))
     };
     let files: Vec<_> = visible(&listing).filter(is_own).collect();
-    let (students, strays) = divide(&files);
+    let folders: Vec<_> = listing.folders.iter().map(Path::new).collect();
+    let (students, strays) = divide(&files, &folders);
     for stray in strays {
         reporter
             .say(Message::note("this is no student's folder or source").at(stray.label(), None));
@@ -61,7 +62,7 @@ fn is_zip(path: &Path) -> bool {
 }
 
 /// A student for each folder, source or zip at the top, and the other files there.
-fn divide<'a>(files: &[File<'a>]) -> (Vec<Student>, Vec<&'a Input>) {
+fn divide<'a>(files: &[File<'a>], folders: &[&Path]) -> (Vec<Student>, Vec<&'a Input>) {
     let (mut tops, mut strays) = (Vec::<(&Path, Vec<File>)>::new(), Vec::new());
     for (path, input) in files {
         let top = Path::new(path.iter().next().unwrap_or_default());
@@ -74,17 +75,26 @@ fn divide<'a>(files: &[File<'a>]) -> (Vec<Student>, Vec<&'a Input>) {
             None => tops.push((top, vec![(below.into(), input)])),
         }
     }
+    // A student who handed in nothing has only a folder.
+    for top in folders.iter().filter_map(|folder| folder.iter().next()).map(Path::new) {
+        if tops.iter().all(|(known, _)| *known != top) {
+            tops.push((top, Vec::new()));
+        }
+    }
+    tops.sort_by(|(a, _), (b, _)| {
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy())
+    });
     // Archiving the class's folder puts that folder alone at the top.
     if let [(top, own)] = &tops[..]
         && !files.iter().any(|(path, _)| path == top)
-        && let (students, others) = divide(own)
-        && students
-            .iter()
-            .filter(|student| student.source.as_ref().is_ok_and(Source::has_entry))
-            .count()
-            > 1
     {
-        return (students, [strays, others].concat());
+        let inner: Vec<_> =
+            folders.iter().filter_map(|folder| folder.strip_prefix(top).ok()).collect();
+        let (students, others) = divide(own, &inner);
+        let sources = students.iter().flat_map(|student| &student.source);
+        if sources.filter(|source| source.has_entry()).count() > 1 {
+            return (students, [strays, others].concat());
+        }
     }
     let student = |(top, own): &(&Path, Vec<File>)| {
         let is_file = files.iter().any(|(path, _)| path == top);

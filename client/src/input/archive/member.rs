@@ -44,6 +44,8 @@ pub struct Members {
     files: HashMap<String, (u64, Stored)>,
     /// Each link's name, and that of its target.
     links: HashMap<String, String>,
+    /// Those that have an entry of their own.
+    pub folders: Vec<String>,
     /// What the members so far have left of the archive's expansion limit.
     pub bytes_left: u64,
     names: usize,

@@ -43,8 +43,8 @@ impl Format {
         opened.ok().and_then(|opened| Self::of_head(opened.head())).or(by_name)
     }
 
-    /// The members, and the fault that kept the others from being listed.
-    pub fn list(self, path: &Path) -> (Vec<Member>, Option<io::Error>) {
+    /// The members, the folders, and the fault that kept the others from being listed.
+    pub fn list(self, path: &Path) -> (Vec<Member>, Vec<String>, Option<io::Error>) {
         let size = path.metadata().map_or(0, |file| file.len());
         let mut members = Members::new(size);
         let outcome = File::open(path).and_then(|file| match self {
@@ -54,6 +54,7 @@ impl Format {
                 tar::list(file, size, Compression::of(start.head()), &mut members)
             }
         });
-        (members.finish(), outcome.err())
+        let folders = std::mem::take(&mut members.folders);
+        (members.finish(), folders, outcome.err())
     }
 }

@@ -77,6 +77,7 @@ fn add_all<R: Read>(
                 members.add_link(name, target);
             }
             EntryType::GNUSparse => members.add(name, 0, Stored::Unreadable("it is sparse".into())),
+            EntryType::Directory => members.folders.push(name),
             _ => {}
         }
     }

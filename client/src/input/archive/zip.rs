@@ -18,7 +18,9 @@ pub fn list(file: File, size: u64, members: &mut Members) -> io::Result<()> {
         let name = members.name(entry.name_raw())?;
         if entry.is_symlink() {
             members.add(name, 0, Stored::Unreadable("it is a symbolic link".into()));
-        } else if !entry.is_dir() {
+        } else if entry.is_dir() {
+            members.folders.push(name);
+        } else {
             members.add(name, entry.size(), Stored::Zip(zip.clone(), index));
         }
     }

@@ -46,6 +46,7 @@ fn every_student_of_an_export_gets_a_row() {
     let class = zip(&[
         ("week 3/index.html", b"<p>exported</p>"),
         ("week 3/=SUM(1,2)/main.py", b"input(); print(2)"),
+        ("week 3/absent/", b""),
         ("week 3/broken/main.py", b"print(4 +)"),
         ("week 3/half.py", b"print(4 if input() == '2 1' else 17)"),
         ("week 3/late/report.pdf", b"%PDF"),
@@ -58,11 +59,10 @@ fn every_student_of_an_export_gets_a_row() {
     let sandbox = with_tests();
     let command = format!("grade snakes class.zip --tests tests --json --csv marks.csv {FLAGS}");
     let ran = sandbox.write("class.zip", class).run(&command).code(1).says("index.html: note");
-    let mut rows = rows(&ran);
-    rows.sort();
     let wanted = [
         // A folder with one answer earns a constant nothing.
         "=SUM(1,2) WA 1 3 0",
+        "absent missing 0 3 0",
         "broken CE 0 3 0",
         "half WA 2 3 50",
         "late missing 0 3 0",
@@ -70,7 +70,7 @@ fn every_student_of_an_export_gets_a_row() {
         "zipped AC 3 3 100",
         "김민준 AC 3 3 100",
     ];
-    assert_eq!(rows, wanted, "{ran:#?}");
+    assert_eq!(rows(&ran), wanted, "{ran:#?}");
     let csv = sandbox.read("marks.csv");
     assert!(csv.starts_with("\u{FEFF}student,verdict,passed,total,score\r\n"), "{csv}");
     assert!(csv.contains("\r\n\"'=SUM(1,2)\",WA,1,3,0\r\n"), "{csv}");
@@ -86,10 +86,11 @@ fn a_folder_may_have_names_in_cp949_and_no_link_leads_to_a_classmate() {
     let sandbox = with_tests();
     let korean = std::ffi::OsStr::from_bytes(b"\xb9\xda\xc1\xf6\xc8\xa3");
     let own = sandbox.write("class/copier/note.txt", "").path("class").join(korean);
+    std::fs::create_dir(sandbox.path("class/absent")).unwrap();
     std::fs::create_dir(&own).and(std::fs::write(own.join("main.py"), RIGHT)).unwrap();
     std::os::unix::fs::symlink(own.join("main.py"), sandbox.path("class/copier/main.py")).unwrap();
     let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
-    assert_eq!(rows(&ran), ["copier missing 0 3 0", "박지호 AC 3 3 100"]);
+    assert_eq!(rows(&ran), ["absent missing 0 3 0", "copier missing 0 3 0", "박지호 AC 3 3 100"]);
 }
 
 #[test]
