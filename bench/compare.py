@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from report import Report
-from sections import commands, containers, monkey, programs, service, solving
+from sections import commands, containers, monkey, programs, python, service, solving
 from setting import ROOT, Bench, Skipped, build, build_baseline
 from timing import BenchError
 
@@ -33,6 +33,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "grade": programs.grade,
     "streams": service.streams,
     "calls": service.calls,
+    "python": python.calls,
     "families": monkey.families,
     "worst": monkey.worst_cases,
 }

@@ -25,6 +25,8 @@ mod wording;
 
 use std::ffi::OsString;
 
+pub use commands::generate::Row;
+
 /// Runs the command that `arguments` name, and returns its exit code. The first is the program's.
 ///
 /// After an early end, threads may still be blocked on input, so the caller should exit.

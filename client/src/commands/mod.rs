@@ -2,7 +2,7 @@
 
 mod args;
 mod check;
-mod generate;
+pub mod generate;
 mod grade;
 mod judge_help;
 mod program;

@@ -91,8 +91,8 @@ fn possible_steps<P: Listed>(
 }
 
 /// Drops the parts of an even spread for which no board was found, and shares their boards out among
-/// the others. Returns their lengths, unless there are no such parts or no others.
-pub(super) fn leave_out_unfound(quotas: &mut Vec<Quota>) -> Option<Vec<RangeInclusive<u32>>> {
+/// the others. Returns a note of their lengths, unless there are no such parts or no others.
+pub(super) fn leave_out_unfound(quotas: &mut Vec<Quota>) -> Option<String> {
     let has_steps = |quota: &Quota| matches!(quota.class, Class::Steps(_));
     let is_unfound = |quota: &Quota| has_steps(quota) && quota.made == 0;
     let takers = quotas.iter().filter(|quota| has_steps(quota) && quota.made > 0).count() as u64;
@@ -102,12 +102,18 @@ pub(super) fn leave_out_unfound(quotas: &mut Vec<Quota>) -> Option<Vec<RangeIncl
     let (mut freed, mut left_out) = (0, Vec::new());
     for Quota { class, missing, .. } in quotas.extract_if(.., |quota| is_unfound(quota)) {
         freed += missing;
-        left_out.extend(if let Class::Steps(steps) = class { Some(steps) } else { None });
+        if let Class::Steps(steps) = class {
+            let (least, most) = steps.into_inner();
+            left_out.push(if least < most { format!("{least}..{most}") } else { most.to_string() });
+        }
     }
     let mut fewest_first: Vec<_> = quotas.iter_mut().filter(|quota| has_steps(quota)).collect();
     fewest_first.sort_by_key(|quota| quota.made + quota.missing);
     for (place, quota) in (0..).zip(fewest_first) {
         quota.missing += freed / takers + u64::from(place < freed % takers);
     }
-    Some(left_out)
+    Some(format!(
+        "the even spread leaves out lengths for which no board was found: {}",
+        left_out.join(", ")
+    ))
 }

@@ -15,7 +15,6 @@ use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::generate::{Generate, Size};
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
 /// The work without a new board after which a set is given up: a few seconds at most.
 const MOST_FRUITLESS_WORK: usize = 300_000_000;
@@ -45,7 +44,7 @@ pub struct Generator {
     request: Request,
     sizes: Vec<Size>,
     quotas: Vec<Quota>,
-    left_out: Vec<RangeInclusive<u32>>,
+    left_out: Option<String>,
     made: u64,
     /// The boards of a suite that are still to come, once they have been chosen.
     plan: Option<std::vec::IntoIter<Generated>>,
@@ -59,7 +58,7 @@ pub struct Generator {
 }
 
 /// An attempt at a board for one quota.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Candidate {
     quota: usize,
     board: Option<Instance>,
@@ -89,7 +88,7 @@ impl Generator {
             request,
             sizes,
             quotas,
-            left_out: Vec::new(),
+            left_out: None,
             made: 0,
             plan: None,
             next_candidate: 0,
@@ -121,14 +120,7 @@ impl Generator {
     /// A note that names the lengths for which no board was found, if an even spread has so far had
     /// to leave any out.
     pub fn left_out(&self) -> Option<String> {
-        let name = |steps: &RangeInclusive<u32>| match steps.clone().into_inner() {
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("{least}..{most}"),
-        };
-        let lengths: Vec<_> = self.left_out.iter().map(name).collect();
-        let note =
-            "the even spread leaves out these numbers of steps, for which no board was found";
-        (!lengths.is_empty()).then(|| format!("{note}: {}", lengths.join(", ")))
+        self.left_out.clone()
     }
 
     /// The next board, or none when the set is complete. It can take seconds, during which
@@ -168,12 +160,10 @@ impl Generator {
     fn find(&mut self, may_continue: &mut MayContinue) -> Result<Instance, Failure> {
         loop {
             if self.fruitless_work > self.patience {
-                self.left_out = leave_out_unfound(&mut self.quotas).ok_or_else(|| {
-                    let (made, wanted) = (self.made, self.wanted());
-                    Failure::invalid(format!(
-                        "fell short: found only {made} of the {wanted} distinct boards asked for"
-                    ))
-                })?;
+                let (made, wanted) = (self.made, self.wanted());
+                let cause = format!("found only {made} of the {wanted} distinct boards asked for");
+                let note = leave_out_unfound(&mut self.quotas);
+                self.left_out = Some(note.ok_or(Failure::invalid(format!("fell short: {cause}")))?);
                 self.fruitless_work = 0;
                 self.candidates.clear();
             }
@@ -233,12 +223,7 @@ impl Generator {
         let quota = self.choose_quota(rng);
         let Quota { class, missing, .. } = &self.quotas[quota];
         if *missing == 0 || climber.is_stopped {
-            return climber.is_running().then_some(Candidate {
-                quota,
-                board: None,
-                is_near: false,
-                work: 0,
-            });
+            return climber.is_running().then(|| Candidate { quota, ..Candidate::default() });
         }
         let small = *P::SMALL_SIDES.end();
         let sides = match rng.below(8) {
@@ -271,12 +256,8 @@ impl Generator {
         let is_in_split =
             |board: &Instance| request.split.is_none_or(|split| split == Split::of(board));
         let board = found.map(|found| found.board.into()).filter(is_in_split);
-        (!climber.is_stopped).then_some(Candidate {
-            quota,
-            board,
-            is_near,
-            work: climber.work - before,
-        })
+        let work = climber.work - before;
+        climber.is_running().then_some(Candidate { quota, board, is_near, work })
     }
 
     /// Unsolvable boards are drawn in proportion to their share, so that they are mixed in.

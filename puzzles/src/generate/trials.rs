@@ -34,15 +34,10 @@ pub struct Trials {
 }
 
 /// One kind of board, and how many more of that kind are wanted.
-struct Stage {
-    boards: Box<dyn Iterator<Item = Instance> + Send>,
-    wanted: usize,
-}
+type Stage = (Box<dyn Iterator<Item = Instance> + Send>, usize);
 
-impl Stage {
-    fn new<P: Listed>(boards: impl Iterator<Item = P> + Send + 'static, wanted: usize) -> Self {
-        Self { boards: Box::new(boards.map(Into::into)), wanted }
-    }
+fn stage<P: Listed>(boards: impl Iterator<Item = P> + Send + 'static, wanted: usize) -> Stage {
+    (Box::new(boards.map(Into::into)), wanted)
 }
 
 impl Trials {
@@ -58,10 +53,10 @@ impl Trials {
             let at_limits = only_legal(judge, at_limits).chain(aimed::<P>(judge, seed ^ 1, count));
             let costly_or_aimed = costly_boards(judge, seed).chain(aimed::<P>(judge, !seed, count));
             Self::of_stages([
-                Stage::new(edges.chain(aimed::<P>(judge, seed, count)), count - limits - costly - largest),
-                Stage::new(at_limits, limits),
-                Stage::new(costly_or_aimed, costly),
-                Stage::new(largest_boards::<P>(judge, seed), largest),
+                stage(edges.chain(aimed::<P>(judge, seed, count)), count - limits - costly - largest),
+                stage(at_limits, limits),
+                stage(costly_or_aimed, costly),
+                stage(largest_boards::<P>(judge, seed), largest),
             ])
         })
     }
@@ -71,7 +66,7 @@ impl Trials {
     pub fn smaller_than(judge: Judge, seed: u64, instance: &Instance) -> Self {
         with_puzzle!(judge.kind, P => {
             let boards = P::of(instance).map(|board| smaller_than(judge, seed, board.clone()));
-            Self::of_stages(boards.map(|boards| Stage::new(boards, usize::MAX)))
+            Self::of_stages(boards.map(|boards| stage(boards, usize::MAX)))
         })
     }
 
@@ -91,11 +86,11 @@ impl Iterator for Trials {
 
     fn next(&mut self) -> Option<Instance> {
         loop {
-            let stage = self.stages.front_mut()?;
-            if stage.wanted > 0
-                && let Some(board) = stage.boards.find(|board| self.seen.is_new(board))
+            let (boards, wanted) = self.stages.front_mut()?;
+            if *wanted > 0
+                && let Some(board) = boards.find(|board| self.seen.is_new(board))
             {
-                stage.wanted -= 1;
+                *wanted -= 1;
                 return Some(board);
             }
             self.stages.pop_front();

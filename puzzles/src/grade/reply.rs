@@ -1,6 +1,7 @@
 //! Finds the answer in a language model's reply.
 
 use crate::spec::rules::Rules;
+use smallvec::SmallVec;
 
 /// The ways of saying that there is no route, beside the judge's own word.
 const DENIALS: [&str; 7] =
@@ -14,35 +15,28 @@ pub(super) fn read<P: Rules>(reply: &str, judges_denial: &str) -> Option<Option<
     let answer = match last_marked(reply) {
         Some(marked) if marked.trim().is_empty() => return Some(Some(Vec::new())),
         // A route may have a line for each move. Other lines may be rival routes.
-        Some(marked) if marked.lines().all(is_one_move) => marked,
+        Some(marked) if !marked.contains('\n') || marked.lines().all(is_one_move) => marked,
         marked => marked.unwrap_or(reply).lines().rfind(|line| words(line).next().is_some())?,
     };
-    let answer = answer.rsplit_once(':').map_or(answer, |(_, after)| after);
-    let answer = answer.rsplit_once(" is ").map_or(answer, |(_, after)| after);
-    let is_said = |phrase: &str| {
-        let mut said = words(answer);
-        words(phrase).all(|word| said.next().is_some_and(|own| own.eq_ignore_ascii_case(word)))
-            && said.next().is_none()
-    };
-    if DENIALS.into_iter().chain([judges_denial]).any(is_said) {
-        return Some(None);
-    }
-    let route: Vec<_> =
-        words(answer).map(named_move::<P>).collect::<Option<_>>().or_else(|| {
-            // Moves of one letter may be run together, but two such words would be two routes.
-            let word = words(answer).next().filter(|_| words(answer).nth(1).is_none())?;
+    let line: SmallVec<[&str; 32]> = words(answer.rsplit(':').next()?).collect();
+    let said = line.rsplit(|&word| word == "is").next().filter(|said| !said.is_empty())?;
+    let route = match said {
+        // Moves of one letter may be run together, but two such words would be two routes.
+        [word] if named_move::<P>(word).is_none() => {
             word.split_inclusive(|_| true).map(named_move::<P>).collect()
-        })?;
-    (!route.is_empty()).then_some(Some(route))
+        }
+        _ => said.iter().copied().map(named_move::<P>).collect::<Option<_>>(),
+    };
+    route.map(Some).or_else(|| {
+        let is_said = |denial: &&str| denial.eq_ignore_ascii_case(&said.join(" "));
+        DENIALS.iter().chain([&judges_denial]).any(is_said).then_some(None)
+    })
 }
 
 /// What is inside the last `<answer>` or `\boxed{`. One that is not closed runs to the end.
 fn last_marked(reply: &str) -> Option<&str> {
-    let after = |mark: &str| {
-        memchr::memmem::rfind(reply.as_bytes(), mark.as_bytes()).map(|at| &reply[at + mark.len()..])
-    };
-    let tagged = after("<answer>");
-    match after("\\boxed{").filter(|boxed| tagged.is_none_or(|tagged| boxed.len() < tagged.len())) {
+    let tagged = after_last(reply, "<answer>");
+    match after_last(tagged.unwrap_or(reply), "\\boxed{") {
         Some(boxed) => {
             let mut depth = 1;
             let is_end = |symbol| {
@@ -51,8 +45,13 @@ fn last_marked(reply: &str) -> Option<&str> {
             };
             boxed.split(is_end).next()
         }
-        None => tagged?.split("</answer>").next(),
+        None => tagged?.split('<').next(),
     }
+}
+
+fn after_last<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+    memchr::memrchr_iter(mark.as_bytes()[0], text.as_bytes())
+        .find_map(|at| text[at..].strip_prefix(mark))
 }
 
 /// The words of a text, without punctuation and LaTeX commands. A minus sign that starts one stays.
