@@ -70,6 +70,10 @@ pub fn job_stopped() -> Status {
     Status::cancelled("the job was stopped")
 }
 
+pub fn stalled() -> Status {
+    busy("the rest of a request did not come in time")
+}
+
 pub fn queue_full() -> Status {
     busy("too many bytes are queued; try again later")
 }

@@ -70,16 +70,17 @@ impl Call {
 
     /// Streams what `produce` sends. It runs as a task of its own, so that the deadline also
     /// holds for a caller that does not read.
-    pub fn stream<F>(
+    pub fn stream<R, F>(
         self: Arc<Self>,
-        produce: impl FnOnce(Arc<Self>, Sender) -> F,
+        request: R,
+        produce: impl FnOnce(Arc<Self>, R, Sender) -> F,
     ) -> Result<Messages, Status>
     where
         F: Future<Output = Result<(), Status>> + Send + 'static,
     {
         let stream = self.engine.quota.open_stream()?;
         let (sender, receiver) = mpsc::channel(1);
-        let work = produce(self.clone(), sender.clone());
+        let work = produce(self.clone(), request, sender.clone());
         let task = async move {
             let outcome = tokio::select! {
                 outcome = self.until_deadline(work) => outcome,

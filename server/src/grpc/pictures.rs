@@ -14,11 +14,10 @@ use tonic::Status;
 
 /// prost cannot be stopped, so it gets no more than this. The largest picture's board takes 11 MiB.
 const MAX_REQUEST: usize = 20 << 20;
-const MAX_ROUTE_BYTES: usize = 2 << 20;
+/// Nor can a replay be stopped, and a tilt of a large board takes most of a microsecond.
+const MAX_ROUTE_BYTES: usize = 128 << 10;
 /// The most that a picture may take as text and SVG together, by the library's bound.
 const MAX_PICTURE_BYTES: usize = 64 << 20;
-/// What a move takes while it is replayed: its state, and its arrows.
-const MEMORY_PER_MOVE: usize = 128;
 
 pub async fn draw(call: &Call, request: Bytes) -> Result<Vec<u8>, Status> {
     let respond = move |worker: &Worker| {
@@ -111,25 +110,21 @@ fn board_and_moves(
     if moves.encoded_len() > MAX_ROUTE_BYTES {
         return Err(too_large("the route", MAX_ROUTE_BYTES));
     }
-    reserve(worker, moves.encoded_len() * MEMORY_PER_MOVE)?;
     Ok((judge, board, moves.notation_for(judge)))
 }
 
 /// Refuses a picture that may pass the bound, or else waits for its memory.
 fn reserve_for_picture(worker: &Worker, board: &Instance, moves: usize) -> Result<(), v1::Failure> {
-    match picture_bytes(board, moves) {
-        // Its tiles, its two forms, and their copy in the response.
-        bytes @ ..=MAX_PICTURE_BYTES => reserve(worker, 3 * bytes),
-        _ => Err(too_large("the picture", MAX_PICTURE_BYTES)),
+    let bytes = picture_bytes(board, moves);
+    if bytes > MAX_PICTURE_BYTES {
+        return Err(too_large("the picture", MAX_PICTURE_BYTES));
     }
-}
-
-fn reserve(worker: &Worker, bytes: usize) -> Result<(), v1::Failure> {
-    let is_wanted = worker.checkpoint() && worker.may_hold(bytes);
+    // Its tiles, its two forms, and their copy in the response.
+    let is_wanted = worker.checkpoint() && worker.may_hold(3 * bytes);
     if is_wanted { Ok(()) } else { Err(Failure::new(FailureCode::OutOfTime, "stopped").into()) }
 }
 
 fn too_large(what: &str, limit: usize) -> v1::Failure {
-    let cause = format!("{what} is past the limit of {} MiB", limit >> 20);
+    let cause = format!("{what} is past the limit of {limit} bytes");
     Failure::new(FailureCode::TooLarge, cause).into()
 }

@@ -5,60 +5,55 @@ use super::solve::{EntryKind, answer_all, answer_one};
 use super::{generate, health, pack, pictures};
 use crate::engine::handle::Engine;
 use crate::schema::{HEALTH, SOLVER};
-use crate::status::unknown_method;
+use crate::status::{stalled, unknown_method};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use prost::Message;
 use puzzled_puzzles::{Judge, Kernels};
 use puzzled_wire::v1;
 use std::sync::Arc;
+use tokio::time::timeout;
 use tonic::Status;
 
 /// Starts to answer a call. An error from here comes before any response.
 pub async fn dispatch(
     (service, method): (&str, &str),
     call: Arc<Call>,
-    requests: Messages,
+    mut requests: Messages,
 ) -> Result<Messages, Status> {
-    let response = match (service, method) {
-        (SOLVER, "Solve") => answer_one(&call, only(requests).await?, EntryKind::Instance).await?,
-        (SOLVER, "Verify") => answer_one(&call, only(requests).await?, EntryKind::Claim).await?,
+    match (service, method) {
         (SOLVER, "SolveStream") => return answer_stream(call, requests, EntryKind::Instance),
         (SOLVER, "VerifyStream") => return answer_stream(call, requests, EntryKind::Claim),
-        (SOLVER, "SolveBatch") => {
-            let request = stream::iter([Ok(only(requests).await?)]);
-            return answer_stream(call, request.boxed(), EntryKind::Instance);
-        }
-        (SOLVER, "SolvePack") => {
-            let request = decode(only(requests).await?)?;
-            return call.stream(|call, sender| pack::solve(call, request, sender));
-        }
-        (SOLVER, "Generate") => {
-            let request = decode(only(requests).await?)?;
-            return call.stream(|call, sender| generate::generate(call, request, sender));
-        }
-        (SOLVER, "Draw") => pictures::draw(&call, only(requests).await?).await?,
-        (SOLVER, "Play") => pictures::play(&call, only(requests).await?).await?,
-        (SOLVER, "GetInfo") => {
-            _ = decode::<v1::GetInfoRequest>(only(requests).await?)?;
-            info(&call.engine).encode_to_vec()
-        }
-        (HEALTH, "Check") => health::check(&call, &decode(only(requests).await?)?)?,
-        (HEALTH, "Watch") => return Ok(health::watch(call, &decode(only(requests).await?)?)),
+        (SOLVER | HEALTH, _) => {}
+        _ => return Err(unknown_method()),
+    }
+    let request = requests.try_next().await?;
+    let end = timeout(call.engine.limits().stall_time, requests.try_next()).await;
+    let (Some(request), None) = (request, end.map_err(|_| stalled())??) else {
+        return Err(Status::internal("this method takes exactly one request"));
+    };
+    let response = match (service, method) {
+        (SOLVER, "Solve") => answer_one(&call, request, EntryKind::Instance).await?,
+        (SOLVER, "Verify") => answer_one(&call, request, EntryKind::Claim).await?,
+        (SOLVER, "SolveBatch") => return answer_stream(call, only(request), EntryKind::Instance),
+        (SOLVER, "SolvePack") => return call.stream(decode(request)?, pack::solve),
+        (SOLVER, "Generate") => return call.stream(decode(request)?, generate::generate),
+        (SOLVER, "Draw") => pictures::draw(&call, request).await?,
+        (SOLVER, "Play") => pictures::play(&call, request).await?,
+        (SOLVER, "GetInfo") => decode(request).map(|()| info(&call.engine).encode_to_vec())?,
+        (HEALTH, "Check") => health::check(&call, &decode(request)?)?,
+        (HEALTH, "Watch") => return Ok(health::watch(call, &decode(request)?)),
         _ => return Err(unknown_method()),
     };
-    Ok(stream::iter([Ok(call.quota.hold_bytes(response)?)]).boxed())
+    Ok(only(call.quota.hold_bytes(response)?))
 }
 
-async fn only(mut requests: Messages) -> Result<Bytes, Status> {
-    match (requests.try_next().await?, requests.try_next().await?) {
-        (Some(request), None) => Ok(request),
-        _ => Err(Status::internal("this method takes exactly one request")),
-    }
+pub fn only(message: Bytes) -> Messages {
+    stream::iter([Ok(message)]).boxed()
 }
 
 fn answer_stream(call: Arc<Call>, requests: Messages, kind: EntryKind) -> Result<Messages, Status> {
-    call.stream(|call, sender| async move { answer_all(&call, requests, kind, &sender).await })
+    call.stream(requests, |call, requests, sender| answer_all(call, requests, kind, sender))
 }
 
 /// For a request that holds no instances. gRPC prescribes INTERNAL when it is not protobuf.

@@ -81,12 +81,12 @@ fn encode_one(worker: &Worker, slice: &Slice) -> Vec<u8> {
 
 /// Answers every entry of every request.
 pub async fn answer_all(
-    call: &Call,
+    call: Arc<Call>,
     requests: Messages,
     kind: EntryKind,
-    sender: &Sender,
+    sender: Sender,
 ) -> Result<(), Status> {
-    let start = (requests, 0, None);
+    let (call, start) = (&*call, (requests, 0, None));
     let groups = stream::try_unfold(start, |(mut requests, mut next_index, options)| async move {
         let Some(request) = requests.next().await.transpose()? else { return Ok(None) };
         let list = scan(call, &request).await?;
@@ -106,7 +106,7 @@ pub async fn answer_all(
         }
         Ok(Some((groups, (requests, next_index, Some(options)))))
     });
-    call.run_tasks(groups, sender).await
+    call.run_tasks(groups, &sender).await
 }
 
 async fn scan(call: &Call, request: &Bytes) -> Result<List, Status> {

@@ -5,11 +5,11 @@ use super::record::CallRecord;
 use super::request_body::{Compression, Preemptible, Reader, check_size};
 use crate::engine::worker::Worker;
 use crate::grpc::call::Call;
-use crate::grpc::service::dispatch;
+use crate::grpc::service::{dispatch, only};
 use crate::schema::{CODES, SCHEMA, service_and_method};
 use crate::status::{job_stopped, malformed, unknown_method};
 use bytes::Bytes;
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::TryStreamExt;
 use http_body_util::Full;
 use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, Response, StatusCode};
@@ -67,7 +67,7 @@ async fn answer(
         message = convert(call, message, method.input(), from_json).await?;
     }
     let name = (method.parent_service().full_name(), method.name());
-    let mut responses = dispatch(name, call.clone(), stream::iter([Ok(message)]).boxed()).await?;
+    let mut responses = dispatch(name, call.clone(), only(message)).await?;
     let message = responses.try_next().await?.unwrap_or_default();
     if kind == JSON { convert(call, message, method.output(), to_json).await } else { Ok(message) }
 }

@@ -3,7 +3,7 @@
 use crate::engine::quota::BytePermit;
 use crate::engine::worker::Worker;
 use crate::grpc::call::{Call, Messages};
-use crate::status::{busy, queue_full};
+use crate::status::{queue_full, stalled};
 use bytes::{Buf, Bytes};
 use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
@@ -105,7 +105,7 @@ impl Reader {
     /// The same, within a message that has begun.
     async fn fill_in_time(&mut self) -> Result<bool, Status> {
         let has_more = timeout(self.call.engine.limits().stall_time, self.fill()).await;
-        has_more.map_err(|_| busy("the rest of a request did not come in time"))?
+        has_more.map_err(|_| stalled())?
     }
 
     /// A copy, since a slice would keep a whole buffer of the connection alive.

@@ -187,10 +187,12 @@ async fn a_stalled_call_gives_its_share_of_the_queue_back() {
     }
 
     let mut connection = Connection::open(&daemon, 1 << 16).await;
-    let (response, mut half_sent) = connection.start("SolveBatch", &[]).await;
-    half_sent.send_data(many.slice(..100), false).unwrap();
-    let refusal = raw::read::<()>(response.await.unwrap()).await.unwrap_err();
-    assert!(refusal.message().contains("did not come in time"), "{refusal}");
+    for never_ended in [many.slice(..100), many] {
+        let (response, mut request) = connection.start("SolveBatch", &[]).await;
+        request.send_data(never_ended, false).unwrap();
+        let refusal = raw::read::<()>(response.await.unwrap()).await.unwrap_err();
+        assert!(refusal.message().contains("did not come in time"), "{refusal}");
+    }
     daemon.wait_until_nothing_is_held().await;
 }
 
@@ -219,9 +221,9 @@ async fn large_boards_take_turns_for_the_memory_to_decode_them() {
 async fn a_picture_or_a_claim_that_would_be_huge_is_refused_before_the_work() {
     let daemon = Daemon::start(&[]).await;
     let mut client = daemon.client().await;
-    let circle = Instance::snakes(100, [(7, 1)]);
+    let circle = Instance::snakes(100_000, [(7, 1)]);
     let refuse_all = async {
-        for rolls in [200_000, 1_000_000, 2_000_000] {
+        for rolls in [65_000, 1_000_000] {
             let request = v1::DrawRequest::new(circle.clone()).with_moves("6 ".repeat(rolls));
             let response = client.draw(request).await.unwrap().into_inner();
             assert_eq!(response.failure.unwrap().code(), FailureCode::TooLarge, "{rolls}");
