@@ -26,7 +26,7 @@ pub struct Common {
     /// The memory that one search may take
     #[arg(long, global = true, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
     pub search_memory: usize,
-    /// Solve on a daemon: HOST:PORT, https://HOST:PORT or unix:PATH
+    /// Solve on a daemon: HOST:PORT, https://HOST:PORT or unix:PATH; or on several, as A,B
     #[arg(long, global = true, env = "PUZZLE_SERVER", value_name = "ADDRESS")]
     pub server: Option<String>,
     /// The file with the daemon's token; without it, the token is taken from PUZZLE_TOKEN

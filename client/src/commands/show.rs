@@ -20,6 +20,9 @@ pub struct Show {
     /// Also save the picture as SVG; - prints the SVG in place of the text
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+    /// Draw these moves in place of a shortest route, and rate each move that could come next
+    #[arg(long, value_name = "MOVES")]
+    pub play: Option<String>,
 }
 
 pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
@@ -38,7 +41,8 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
         is_json: common.json,
         prints_text: !common.json && !is_svg_printed,
         keeps_pictures: args.svg.is_some(),
-        search_memory: common.search_memory,
+        play: args.play.clone(),
+        memory: pipeline.backend.memory.clone(),
     };
     let outcome =
         pipeline.run(inputs, move |part| Ok(renderer.render(part)), |event| gallery.write(event));

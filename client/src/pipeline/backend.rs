@@ -17,7 +17,7 @@ pub type Watcher = Arc<dyn Fn(u64) + Send + Sync>;
 
 pub struct Backend {
     remote: Option<Remote>,
-    memory: SearchMemory,
+    pub memory: Arc<SearchMemory>,
 }
 
 /// One thread's way to the backend.
@@ -32,7 +32,7 @@ impl Backend {
     pub fn new(remote: Option<&RemoteOptions>, search_memory: usize) -> Outcome<Self> {
         Ok(Self {
             remote: remote.map(|options| Remote::connect(options, search_memory)).transpose()?,
-            memory: SearchMemory::fitting(search_memory),
+            memory: SearchMemory::fitting(search_memory).into(),
         })
     }
 

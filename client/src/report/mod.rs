@@ -8,6 +8,7 @@ pub mod feedback;
 mod file;
 pub mod junit;
 pub mod marks;
+mod play;
 mod printer;
 mod progress;
 mod record;

@@ -1,12 +1,15 @@
 //! The pictures of `show`: fitted and coloured on a terminal, and whole anywhere else.
 
-use super::HAS_COLOUR;
 use super::printer::{Page, Printer};
 use super::record::RecordWriter;
-use crate::exit::Outcome;
-use crate::pipeline::{Entry, Event, Part};
-use puzzled_puzzles::{Limits, Picture};
+use super::{HAS_COLOUR, play};
+use crate::exit::{Exit, Outcome};
+use crate::message::Message;
+use crate::pipeline::{Entry, Event, Part, Solved};
+use puzzled_puzzles::internal::SearchMemory;
+use puzzled_puzzles::{Failure, Judge, Picture, Play};
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 /// For a terminal that does not tell its size.
 const USUAL_WIDTH: usize = 80;
@@ -15,7 +18,9 @@ pub struct ShowRenderer {
     pub is_json: bool,
     pub prints_text: bool,
     pub keeps_pictures: bool,
-    pub search_memory: usize,
+    /// The moves of `--play`.
+    pub play: Option<String>,
+    pub memory: Arc<SearchMemory>,
 }
 
 impl ShowRenderer {
@@ -33,22 +38,25 @@ impl ShowRenderer {
                     continue;
                 }
             };
-            if self.is_json {
-                RecordWriter::push_all(&mut page.out, &part.input.name(), cases);
-            }
             page.count(cases);
             page.say_failures(&part.input, cases);
-            for (case, solved) in
-                cases.with_boards().take_while(|_| self.prints_text || self.keeps_pictures)
-            {
-                let Some((judge, solved)) = case.judge().zip(solved) else { continue };
-                let limits = Limits::memory(self.search_memory);
-                let drawn = judge.draw_solution(&solved.board, solved.route.as_deref(), limits);
-                let Ok(picture) =
-                    drawn.map_err(|failure| page.say(case.error(&part.input, &failure)))
-                else {
-                    continue;
-                };
+            let source = part.input.name();
+            let mut records = self.is_json.then(|| RecordWriter::new(&source));
+            for (case, solved) in cases.with_boards() {
+                let shown = case.judge().zip(solved).map(|(judge, it)| self.show(judge, &it));
+                let shown = shown.transpose().map_err(|it| page.say(case.error(&part.input, &it)));
+                let (picture, play) = shown.ok().flatten().unwrap_or_default();
+                if let Some(records) = &mut records {
+                    records.push_open(&mut page.out, &case);
+                    let play = play.as_ref().map(|it| format!(r#","play":{}"#, play::in_json(it)));
+                    _ = writeln!(page.out, "{}}}", play.unwrap_or_default());
+                }
+                if let Some(number) = play.as_ref().and_then(|play| play.illegal_move) {
+                    let message =
+                        Message::error(Exit::Verdict, format!("move {number} is illegal"));
+                    page.say(message.at(part.input.label(), Some(case.line)));
+                }
+                let Some(picture) = picture else { continue };
                 if self.prints_text {
                     let gap = if page.out.is_empty() { "" } else { "\n" };
                     // A vector takes every write.
@@ -58,11 +66,27 @@ impl ShowRenderer {
                         }
                         None => write!(page.out, "{gap}{picture}"),
                     };
+                    page.out.extend(play.iter().flat_map(|it| play::in_words(it).into_bytes()));
                 }
                 pictures.extend(self.keeps_pictures.then_some(picture));
             }
         }
         (page, pictures)
+    }
+
+    /// The picture, if one is wanted, and the game of `--play`.
+    fn show(
+        &self,
+        judge: Judge,
+        solved: &Solved,
+    ) -> Result<(Option<Picture>, Option<Play>), Failure> {
+        let (board, share) = (&solved.board, self.memory.share());
+        let play = self.play.as_ref().map(|moves| judge.play(board, moves, share.limits()));
+        let picture = (self.prints_text || self.keeps_pictures).then(|| match &self.play {
+            Some(moves) => judge.draw_game(board, moves),
+            None => judge.draw_solution(board, solved.route.as_deref(), share.limits()),
+        });
+        Ok((picture.transpose()?, play.transpose()?))
     }
 }
 

@@ -18,6 +18,22 @@ fn threads_and_a_daemon_draw_the_same_pictures() {
 }
 
 #[test]
+fn play_draws_the_moves_and_says_how_the_game_stands() {
+    let sandbox = Sandbox::new();
+    let play = |flags: &str| {
+        sandbox.pipe(&format!("show marbles {flags}"), "4 5\n#####\n#R..#\n#.BO#\n#####\n")
+    };
+    let lost = play("--play LR").code(0).out;
+    assert!(lost.contains("1. left     2. right") && !lost.contains("answer"), "{lost}");
+    assert!(lost.ends_with("Route: LR\nLost: the blue marble drops into the hole.\n"), "{lost}");
+    assert!(play("--play ''").code(0).out.contains("\n  R   the goal is out of reach\n"));
+    let illegal = play("--play LX --json").code(1).says("move 2 is illegal");
+    let game = &illegal.json()[0]["play"];
+    assert_eq!((&game["status"], &game["illegal_move"]), (&"illegal".into(), &2.into()));
+    assert_eq!(game["choices"][0]["move"], "L");
+}
+
+#[test]
 fn a_dash_prints_the_svg_and_nothing_else() {
     let sandbox = Sandbox::new();
     sandbox.pipe("show snakes --svg a.svg", SNAKES).code(0);
