@@ -45,7 +45,7 @@ pub use draw::Picture;
 pub use generate::{Described, Generated, Generator, Request, Split, SuiteTest, Trials};
 pub use grade::{Grade, Grader, Verdict};
 pub use play::{Choice, Play, PlayStatus};
-pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader, Source};
+pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader};
 pub use registry::batch::Batch;
 pub use registry::instance::{Instance, Route};
 pub use registry::judge::Judge;
@@ -62,5 +62,6 @@ pub mod internal {
     pub use crate::generate::generated::board_id;
     pub use crate::grade::claim::significant_lines;
     pub use crate::memory::{MemoryShare, SearchMemory, usable_memory};
+    pub use crate::read::{Document, looks_like_data, read_while};
     pub use crate::registry::numbers::{numbers_of_route, route_of_numbers};
 }

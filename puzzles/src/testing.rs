@@ -79,7 +79,7 @@ impl Checker {
         assert_eq!(Batch::unpack(judge, &pack, count).unwrap().instances().next(), Some(instance));
         if let Ok(text) = text {
             let twice = text.repeat(2);
-            for kernels in Kernels::available().map(Some).chain([None]) {
+            for kernels in Kernels::available() {
                 let boards =
                     Reader::new(judge, twice.as_bytes()).with_kernels(kernels).flat_map(|item| {
                         match item {

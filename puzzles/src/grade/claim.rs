@@ -3,8 +3,8 @@
 use super::verdict::{Grade, Verdict};
 use crate::base::budget::Limits;
 use crate::base::failure::Failure;
+use crate::base::text::encoding::MINUS_SIGNS;
 use crate::base::text::error::excerpt;
-use crate::base::text::fields::number;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::solve::Solver;
@@ -110,17 +110,17 @@ impl<P: Listed> Solved<'_, P> {
     fn is_readable(&self, answer: &str) -> bool {
         match self.judge.dialect.words {
             Some(words) => words.contains(&answer),
-            None => number(answer.as_bytes()).is_some(),
+            None => number(answer).is_some(),
         }
     }
 
     fn grade_answer(&self, answer: &str) -> Grade {
         let right = self.judge.answer(self.fewest);
-        let value = number(answer.as_bytes());
+        let value = number(answer);
         // A word processor may have replaced the minus sign.
         let is_same_number = answer.starts_with(|symbol: char| !symbol.is_ascii())
             && value.is_some()
-            && value == number(right.as_bytes());
+            && value == number(&right);
         if answer == right || is_same_number {
             return Grade::optimal();
         }
@@ -171,4 +171,8 @@ impl<P: Listed> Solved<'_, P> {
         let instance = self.board.clone().into();
         Ok(Solver::new().solve(self.judge, &instance, Detail::Steps, Limits::default())?.steps)
     }
+}
+
+fn number(text: &str) -> Option<i128> {
+    text.parse().ok().or_else(|| text.replacen(MINUS_SIGNS, "-", 1).parse().ok())
 }

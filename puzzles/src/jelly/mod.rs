@@ -10,13 +10,14 @@ mod solve;
 mod tests;
 
 use crate::base::failure::{Failure, at_cell, check_cell_count, check_size};
-use crate::base::vector::tokens::LARGEST_NUMBER;
 use crate::spec::dialect::Dialect;
 use crate::spec::puzzle::Puzzle;
 use crate::spec::rules::Rules;
 use parse::Layout;
 
 const LONGEST_SIDE: usize = 4096;
+/// A board with no longer jump takes a byte for each cell.
+const LONGEST_NARROW_JUMP: u8 = 199;
 
 /// A square of jump lengths.
 ///
@@ -38,7 +39,7 @@ enum Cells {
     /// A byte for each cell but the goal, the first lowest, so that a board is two registers.
     Two(u64),
     Three(u64),
-    /// Every jump fits a token.
+    /// Every jump fits a byte.
     Narrow(Box<Square<u8>>),
     Wide(Box<Square<u32>>),
 }
@@ -160,7 +161,7 @@ impl Board {
 
 #[inline(always)]
 fn is_narrow(jumps: &[u8]) -> bool {
-    jumps.iter().copied().fold(0, u8::max) <= LARGEST_NUMBER
+    jumps.iter().copied().fold(0, u8::max) <= LONGEST_NARROW_JUMP
 }
 
 fn check_side(side: i64) -> Result<usize, Failure> {
@@ -207,7 +208,7 @@ impl Builder {
 
     #[inline]
     fn store(&mut self, jump: u32) {
-        if jump <= LARGEST_NUMBER.into() && self.wide.is_empty() {
+        if jump <= LONGEST_NARROW_JUMP.into() && self.wide.is_empty() {
             self.narrow.push(jump as u8);
         } else {
             self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u32::from));

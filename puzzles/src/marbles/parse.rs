@@ -1,167 +1,174 @@
 //! Marbles as text: rows and columns, then the rows in `. # O R B`.
 
 use super::{Board, Builder, Floor, SMALL_SIDE, check_sides};
-use crate::base::bytes::padded;
+use crate::base::bitgrid::{BitGrid, Words, low_bits};
 use crate::base::failure::Failure;
-use crate::base::text::clean::{Clean, LineEnd, Run};
-use crate::base::text::grid::{Header, Style, too_many_rows};
-use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
+use crate::base::text::cursor::{Cursor, Line, Stop};
+use crate::base::text::grid::{Cells, Grid, Style};
+use crate::base::text::writing::write_line;
 use crate::base::vector::Vector;
-use crate::spec::parse::{Class, Confidence, Parse, Parsed, Promise};
-use std::fmt::Write;
+use crate::base::vector::tokens::{is_number, symbol};
+use crate::spec::parse::{Outline, Parse};
 
-/// The largest board that the fast parser takes. Beyond it, the search outweighs the reading.
-const FAST_SIDE: usize = SMALL_SIDE + 2;
+const WALL: u8 = symbol(b'#');
+const FLOOR: u8 = symbol(b'.');
+const PIECES: [u8; 3] = [symbol(b'R'), symbol(b'B'), symbol(b'O')];
 
 const ROWS: Style = Style {
     row: "row",
-    cells: "cells",
-    is_by_character: |_, _| true,
-    is_row: |line| line.text.contains(&b'#'),
+    cells: Cells::Symbols,
+    is_row: |line| line.tokens.contains(&WALL),
     order: Some("marbles gives its rows first, then its columns"),
 };
 
 impl Parse for Board {
     type Layout = ();
 
-    fn describe((): ()) -> &'static str {
-        "a line with N M, then N lines of M cells, such as `3 5`, `#####`, `#ROB#`, `#####`"
+    fn outline((): ()) -> Outline {
+        Outline {
+            description: "a line with N M, then N lines of M cells, such as `3 5`, `#####`, `#ROB#`, `#####`",
+            starts_with_one_number: false,
+            has_distinct_headers: true,
+        }
     }
 
-    fn starts_with_single_number((): ()) -> bool {
-        false
+    fn is_data((): (), line: Line) -> bool {
+        let is_cell = |token: &&u8| [WALL, FLOOR].contains(token) || PIECES.contains(token);
+        let strays = || line.tokens.len() - line.tokens.iter().filter(is_cell).count();
+        // Frames that are drawn side by side are several long words.
+        let is_one_row = || line.words().count() == 1 || line.words().all(|word| word.len() == 1);
+        match line.tokens {
+            [WALL, _, .., WALL] => strays() <= 1 && is_one_row(),
+            [WALL, _, _, ..] | [_, _, .., WALL] if strays() == 0 => is_one_row(),
+            _ => line.looks_like_numbers(),
+        }
     }
 
-    fn classify((): (), line: Line) -> Class {
-        let is_symbols = |field: &[u8]| field.iter().all(|symbol| b"#.ORBorb".contains(symbol));
-        let is_one_row =
-            line.fields().nth(1).is_none() || line.fields().all(|field| field.len() == 1);
-        match line.fields().next() {
-            _ if line.is_meant_as_numbers() || is_header(line) => Class::Data,
-            Some([b'#', ..]) if is_one_row && line.fields().all(is_symbols) => {
-                if line.fields().flatten().all(|&symbol| symbol == b'#') {
-                    Class::Ruler
-                } else {
-                    Class::Drawing
-                }
+    fn is_header((): (), line: Line) -> bool {
+        match *line.tokens {
+            [rows, columns, ref cells @ ..] if is_number(rows) && is_number(columns) => {
+                cells.first() == Some(&WALL)
+                    || cells.is_empty() && line.below().is_some_and(ROWS.is_row)
             }
-            _ => Class::Note,
+            _ => false,
         }
-    }
-
-    fn header((): (), first: Line, _: Lines) -> Result<Option<Promise>, NeedMore> {
-        let lines = first.numbers().map_or(0, |[rows, _]| rows);
-        Ok(is_header(first).then(|| Promise::of(Confidence::Certain, lines)))
-    }
-
-    fn read<'a>((): (), first: Line<'a>, rest: &mut Lines<'a>) -> Result<Self, ParseStop> {
-        let header = Header::of(first, "the numbers of rows and columns, N M")?;
-        let [rows, columns] = header.numbers;
-        let (rows, columns) =
-            check_sides(rows, columns).map_err(|failure| header.error(failure))?;
-        let mut builder = Builder::new(rows, columns);
-        let grid = header.grid(rows, columns, &ROWS);
-        let outcome = grid.read(rest, |index, cell| builder.push(index, cell[0]));
-        // A board that is taller than its header says ends in a row that is no border.
-        if let Err(ParseStop::Refused(_)) = outcome
-            && let Some(next) = rest.until_blank().peek()?
-            && is_row(next, columns)
-        {
-            return Err(next.malformed(too_many_rows(rows)));
-        }
-        outcome?;
-        builder.finish().map_err(|failure| first.refused(failure))
-    }
-
-    fn surplus_row(&self, (): (), _: u64, next: Line) -> Option<String> {
-        let (rows, columns) = self.sides();
-        is_row(next, columns).then(|| too_many_rows(rows))
     }
 
     #[inline(always)]
-    fn read_fast<V: Vector>(
+    fn read<V: Vector>(
         vector: V,
         (): (),
-        text: &[u8],
-        _: &mut Vec<u8>,
-        found: &mut Parsed<Self>,
-    ) -> Run {
-        let mut cursor = Clean { text, at: 0 };
-        loop {
-            let used = cursor.at;
-            let blank = cursor.blank_lines();
-            let Some([rows @ 3..=FAST_SIDE, columns @ 3..=FAST_SIDE]) = cursor.header() else {
-                return Clean::stop(text, used, 0);
-            };
-            match read_rows_fast(vector, &mut cursor, rows, columns) {
-                Some(board) => found.push(board, blank, rows + 1),
-                None => return Clean::stop(text, used, rows * (columns + LineEnd::LONGEST)),
+        cursor: &mut Cursor,
+        boards: &mut Vec<Self>,
+    ) -> Result<(), Stop> {
+        let header = *cursor;
+        let [rows, columns] = cursor.take_numbers().ok_or(Stop::NoHeader)?;
+        let (rows, columns) =
+            check_sides(rows, columns).map_err(|failure| header.bad_header(*cursor, failure))?;
+        let grid = Grid { header, start: *cursor, rows, columns, style: &ROWS };
+        let mut spare = Vec::new();
+        let tokens = grid.tokens(cursor, &mut spare)?;
+        let board = if rows.max(columns) <= SMALL_SIDE + 2 {
+            small_from_tokens(vector, tokens, rows, columns)
+        } else {
+            large_from_tokens(vector, tokens, rows, columns)
+        };
+        match board {
+            Some(board) => boards.push(board),
+            None => {
+                let mut builder = Builder::new(rows, columns);
+                grid.read_cells(cursor, |index, cell| builder.push(index, cell as u8))?;
+                boards.push(builder.finish().map_err(|failure| header.refused(failure))?);
             }
         }
+        Ok(())
     }
 
-    fn write(&self, (): (), out: &mut String) -> Result<(), Failure> {
-        _ = writeln!(out, "{} {}", self.rows(), self.columns());
-        let cells = self.cells();
-        let columns = self.sides().1;
-        (0..cells.len())
-            .step_by(columns)
-            .for_each(|start| _ = writeln!(out, "{}", &cells[start..][..columns]));
+    fn write(&self, (): (), out: &mut Vec<u8>) -> Result<(), Failure> {
+        let (rows, columns) = self.sides();
+        write_line(out, [rows as i64, columns as i64]);
+        let start = out.len();
+        for row in 0..self.rows {
+            out.extend(
+                (0..self.columns)
+                    .map(|column| if self.is_floor((row, column)) { b'.' } else { b'#' }),
+            );
+            out.push(b'\n');
+        }
+        for ((row, column), piece) in [self.red, self.blue, self.hole].into_iter().zip(*b"RBO") {
+            out[start + usize::from(row) * (columns + 1) + usize::from(column)] = piece;
+        }
         Ok(())
     }
 }
 
-/// Two numbers, alone or with the whole grid after them.
-fn is_header(line: Line) -> bool {
-    line.leading_numbers::<2>()
-        .is_some_and(|(_, mut rest)| rest.next().is_none_or(|cells| cells[0] == b'#'))
-}
-
-fn is_row(line: Line, columns: usize) -> bool {
-    matches!(Board::classify((), line), Class::Drawing | Class::Ruler)
-        && ROWS.width(line, columns) == columns
-}
-
+/// The board, if these are the tokens of a valid one's rows. They fit in two blocks.
 #[inline(always)]
-fn read_rows_fast<V: Vector>(
+fn small_from_tokens<V: Vector>(
     vector: V,
-    cursor: &mut Clean,
+    tokens: &[u8],
     rows: usize,
     columns: usize,
 ) -> Option<Board> {
-    let Clean { text, at: start } = *cursor;
-    let line_end = Clean { text, at: start + columns }.line_end()?;
-    let stride = columns + line_end.length;
-    let in_row = (1 << columns) - 1;
-    // The cells inside the border that are not walls, and those among them that are not empty.
-    let mut floor = 0;
-    let mut pieces = 0;
-    let mut faults = 0;
-    for row in (0..rows).rev() {
-        let symbols = padded(text, start + row * stride);
-        let open = !vector.equal(&symbols, b'#') & in_row;
-        let border = if row == 0 || row == rows - 1 { in_row } else { 1 | 1 << (columns - 1) };
-        faults |= open & border | u32::from(!line_end.is_at(text, start + row * stride + columns));
-        if row > 0 {
-            floor = floor << SMALL_SIDE | u64::from(open >> 1);
-            pieces = pieces << SMALL_SIDE | u64::from((open & !vector.equal(&symbols, b'.')) >> 1);
-        }
-    }
-    if faults != 0 || pieces.count_ones() != 3 {
+    let blocks = &tokens.as_chunks().0[..2];
+    let stride = columns + 1;
+    // An attribute needs the closure to be an argument.
+    let find = std::convert::identity(
+        #[inline(always)]
+        |token| {
+            (u128::from(vector.equal(&blocks[1], token)) << 64
+                | u128::from(vector.equal(&blocks[0], token)))
+                & ((1 << (rows * stride)) - 1)
+        },
+    );
+    let (walls, empty) = (find(WALL), find(FLOOR));
+    let pieces = [find(PIECES[0]), find(PIECES[1]), find(PIECES[2])];
+    let open = empty | pieces[0] | pieces[1] | pieces[2];
+    let inside = |row: usize| (open >> (row * stride + 1)) as u64 & low_bits(columns - 2);
+    let floor = (1..rows - 1).rev().fold(0, |floor, row| floor << SMALL_SIDE | inside(row));
+    let is_walled = floor.count_ones() == open.count_ones();
+    let is_known = (walls | open).count_ones() as usize == rows * columns;
+    if !is_walled || !is_known || (open & !empty).count_ones() != 3 {
         return None;
     }
-    // A piece that is missing stays on the border, where `assemble` refuses it.
-    let mut places = [(0, 0); 3];
-    for _ in 0..3 {
-        let at = pieces.trailing_zeros() as usize;
-        let (row, column) = (at / SMALL_SIDE + 1, at % SMALL_SIDE + 1);
-        let symbol = text[start + row * stride + column];
-        for (place, piece) in places.iter_mut().zip(*b"RBO") {
-            *place =
-                std::hint::select_unpredictable(symbol == piece, (row as u8, column as u8), *place);
-        }
-        pieces &= pieces - 1;
-    }
-    cursor.at = start + rows * stride;
+    // A missing piece is put past the last row, where `assemble` refuses it.
+    let places = pieces
+        .map(|piece| piece.trailing_zeros() as u8)
+        .map(|at| (at / stride as u8, at % stride as u8));
     Board::assemble((rows, columns), Floor::Small(floor), places)
+}
+
+/// The same for a board of any size.
+#[inline(always)]
+fn large_from_tokens<V: Vector>(
+    vector: V,
+    tokens: &[u8],
+    rows: usize,
+    columns: usize,
+) -> Option<Board> {
+    let (stride, inside) = (columns + 1, columns - 2);
+    let is_wall = |row: usize| tokens[row * stride..][..columns].iter().all(|&token| token == WALL);
+    let mut is_walled = is_wall(0) && is_wall(rows - 1);
+    let mut floor = Words::with_capacity((rows - 2) * inside.div_ceil(64));
+    // A missing piece stays on the border, where `assemble` refuses it.
+    let mut places = [(0, 0); 3];
+    for row in 1..rows - 1 {
+        let cells = &tokens[row * stride..];
+        is_walled &= cells[0] == WALL && cells[columns - 1] == WALL;
+        for (word, block) in cells[1..].as_chunks().0[..inside.div_ceil(64)].iter().enumerate() {
+            let open = !vector.equal(block, WALL) & low_bits((inside - 64 * word).min(64));
+            floor.push(open);
+            let mut others = open & !vector.equal(block, FLOOR);
+            while others != 0 {
+                let column = 1 + 64 * word + others.trailing_zeros() as usize;
+                let place = &mut places[PIECES.iter().position(|&piece| piece == cells[column])?];
+                if std::mem::replace(place, (row as u8, column as u8)) != (0, 0) {
+                    return None;
+                }
+                others &= others - 1;
+            }
+        }
+    }
+    Board::assemble((rows, columns), BitGrid::from_words(rows - 2, inside, floor).into(), places)
+        .filter(|_| is_walled)
 }

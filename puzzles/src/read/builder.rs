@@ -1,13 +1,23 @@
 //! Gathers boards that arrive one at a time, as values or as text, into a batch.
 
+use super::reader::read_while;
 use crate::base::failure::Failure;
+use crate::base::text::cursor::Cursor;
 use crate::base::text::error::ReadError;
+use crate::base::text::tokenised::{End, Tokens};
 use crate::base::vector::Kernels;
 use crate::registry::batch::Batch;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::parse::{Parsed, read_fast};
-use std::mem;
+use std::cell::RefCell;
+
+/// Setting up a reader costs next to nothing beside a text of this length.
+const LONG_TEXT: usize = 256 << 10;
+
+thread_local! {
+    /// The tokens of a short text, and a copy of it with a newline added.
+    static SPARE: RefCell<(Tokens, Vec<u8>)> = RefCell::default();
+}
 
 /// Builds a [`Batch`] from separate boards, such as those of a request.
 ///
@@ -24,22 +34,12 @@ use std::mem;
 pub struct BatchBuilder {
     batch: Batch,
     kernels: Kernels,
-    tokens: Vec<u8>,
-    lines: Vec<u64>,
-    /// A copy of a text whose last line has no newline, with one added.
-    completed: Vec<u8>,
 }
 
 impl BatchBuilder {
     /// A builder with no boards yet.
     pub fn new(judge: Judge) -> Self {
-        Self {
-            batch: with_puzzle!(judge.kind, P => Batch::of::<P>(judge, Vec::new())),
-            kernels: Kernels::default(),
-            tokens: Vec::new(),
-            lines: Vec::new(),
-            completed: Vec::new(),
-        }
+        Self { batch: Batch::empty(judge, 0), kernels: Kernels::default() }
     }
 
     /// Adds a board.
@@ -59,41 +59,49 @@ impl BatchBuilder {
     /// If the text does not hold exactly one valid board. Nothing is added then.
     pub fn push_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
         let judge = self.batch.judge;
-        if with_puzzle!(judge.kind, P => self.push_clean_text::<P>(text)) {
+        if text.len() < LONG_TEXT && SPARE.with_borrow_mut(|(tokens, copy)| with_puzzle!(judge.kind, P => self.push_lone_board::<P>(text, tokens, copy))) {
             return Ok(());
         }
-        self.push(judge.read(text)?).map_err(|failure| ReadError::general(failure.message))
+        self.push(read_while(judge, text, &mut || true)?)
+            .map_err(|failure| ReadError::general(failure.message))
     }
 
-    /// Adds the board if the fast parser takes the whole of `text` for one, and tells whether it did.
-    fn push_clean_text<P: Listed>(&mut self, text: &[u8]) -> bool {
+    /// Adds the board if the text is nothing else but a count of 1, and tells whether it did.
+    fn push_lone_board<P: Listed>(
+        &mut self,
+        text: &[u8],
+        tokens: &mut Tokens,
+        copy: &mut Vec<u8>,
+    ) -> bool {
         let judge = self.batch.judge;
-        let Some(boards) = P::all_of_mut(&mut self.batch.boards) else { return false };
-        // Only the careful reader can tell a case count from a header.
-        if judge.most_cases().is_some() {
-            return false;
-        }
-        let text = if text.ends_with(b"\n") {
+        let lines = if text.ends_with(b"\n") {
             text
         } else {
-            self.completed.clear();
-            self.completed.extend(text);
-            self.completed.push(b'\n');
-            &self.completed
+            copy.clear();
+            copy.extend(text);
+            copy.push(b'\n');
+            copy
         };
-        let before = boards.len();
-        self.lines.clear();
-        let lines = mem::take(&mut self.lines);
-        let mut found = Parsed { boards: mem::take(boards), lines, next_line: 1, last_gap: 0 };
-        let layout = judge.layout::<P>();
-        let run = read_fast(self.kernels, layout, text, &mut self.tokens, &mut found);
-        let is_one_board = run.used == text.len() && found.boards.len() == before + 1;
-        if !is_one_board {
-            found.boards.truncate(before);
+        tokens.restart(1);
+        let Some(boards) =
+            P::all_of_mut(&mut self.batch.boards).filter(|_| tokens.add_plain(self.kernels, lines))
+        else {
+            return false;
+        };
+        let text = tokens.text(lines, End::Closed);
+        let mut cursor = Cursor::new(&text);
+        if judge.most_cases().is_some()
+            && cursor.numbers() == Some([1])
+            && cursor.peek().is_some_and(|line| judge.is_count(line))
+        {
+            cursor.advance(2, 1);
         }
-        *boards = found.boards;
-        self.lines = found.lines;
-        is_one_board
+        let before = boards.len();
+        let outcome = with_vector!(self.kernels, vector => P::read(vector, judge.layout::<P>(), &mut cursor, boards));
+        cursor.skip_blank_lines();
+        let is_alone = outcome.is_ok() && cursor.is_at_end();
+        boards.truncate(before + usize::from(is_alone));
+        is_alone
     }
 
     /// The number of boards so far.
@@ -109,5 +117,18 @@ impl BatchBuilder {
     /// The boards, in the order in which they were added.
     pub fn finish(self) -> Batch {
         self.batch
+    }
+}
+
+impl Judge {
+    /// Reads a text that holds exactly one instance.
+    ///
+    /// # Errors
+    ///
+    /// If the instance is invalid, or the text holds none or several.
+    pub fn read(self, text: &[u8]) -> Result<Instance, ReadError> {
+        let mut builder = BatchBuilder::new(self);
+        builder.push_text(text)?;
+        Ok(builder.batch.pop().expect("a board was just added"))
     }
 }

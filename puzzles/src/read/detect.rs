@@ -1,36 +1,29 @@
-//! Tells which puzzle a text is of, by reading it as each.
+//! Tells which puzzle a text is of, by reading it in each layout.
 
 use super::item::Item;
 use super::scanner::Scanner;
-use super::window::HEAD;
+use super::window::Window;
+use crate::base::text::tokenised::{End, Text};
 use crate::base::vector::Kernels;
-use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
-use crate::spec::parse::{Parsed, read_fast};
+use crate::spec::parse::Parse;
 
-/// This much cleanly typed text settles the question.
-const CLEAN_SAMPLE: usize = 1 << 10;
+/// The lengths of text that are tried. Most texts are settled by the first.
+const SAMPLES: [usize; 2] = [2 << 10, 64 << 10];
 
 /// How well a text reads as one judge's input, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
-    /// It has errors, but also this many bytes of valid boards.
+    /// It has errors, but also valid boards on this many lines.
     Damaged(u64),
-    /// It has a case count that the judge would not write, or lacks one that the judge would.
-    OtherCount,
-    Exact,
-}
-
-/// Whether a layout is given up at its first error, which is quicker.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Errors {
-    Stop,
-    Pass,
+    /// It has no error, but differs from the judge's own in its case count or its goals.
+    Valid,
+    Typical,
 }
 
 impl Judge {
     /// The puzzles that a text reads as: usually one, none if it holds no board, and several if
-    /// it is ambiguous. Each is given as the first of its judges that can read the text.
+    /// it is ambiguous. Each is given as the first of its judges that the text fits best.
     ///
     /// `head` is the text or its start, and `is_whole` tells which. Only 64 KiB are looked at.
     ///
@@ -42,104 +35,82 @@ impl Judge {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn detect(head: &[u8], is_whole: bool) -> Vec<Self> {
-        let is_whole = is_whole && head.len() <= HEAD;
-        let head = &head[..head.len().min(HEAD)];
-        let clean = clean_puzzles(head, is_whole);
-        if !clean.is_empty() {
-            return clean;
-        }
-        let mut fits = fits(head, is_whole, Errors::Stop);
-        if fits.is_empty() {
-            fits = self::fits(head, is_whole, Errors::Pass);
-        }
-        let best = fits.iter().map(|&(_, fit)| fit).max();
-        // Among a puzzle's judges the first will do, unless it finds more errors than another.
-        let good_enough = best.min(Some(Fit::OtherCount));
-        let judge_of = |default: Self| {
-            let own = || fits.iter().filter(move |(judge, _)| judge.kind == default.kind);
-            own().find(|(_, fit)| Some(*fit) == best)?;
-            own().find(|(_, fit)| Some(*fit) >= good_enough).map(|&(judge, _)| judge)
-        };
-        Self::defaults().filter_map(judge_of).collect()
+        best_fits(head, is_whole).into_iter().map(|(judge, _)| judge).collect()
+    }
+
+    /// A remark for an error in a text that reads without one in another layout than this judge's.
+    #[doc(hidden)]
+    pub fn wrong_puzzle_hint(self, head: &[u8], is_whole: bool) -> Option<String> {
+        let fits = best_fits(head, is_whole);
+        let &(other, _) = fits.first().filter(|(_, fit)| *fit >= Fit::Valid)?;
+        let name = if other.is_default() { other.puzzle() } else { other.name() };
+        let is_another = fits
+            .iter()
+            .all(|&(judge, _)| judge.outline().description != self.outline().description);
+        is_another.then(|| format!(" (the input reads as `{name}`: is that the puzzle you meant?)"))
     }
 }
 
-/// A judge that reads without error a text which `failed` cannot read.
-pub(super) fn other_judge(failed: Judge, head: &[u8], is_whole: bool) -> Option<Judge> {
-    let others = fits(head, is_whole, Errors::Stop)
-        .into_iter()
-        .filter(|(judge, _)| !judge.reads_like(failed));
-    others.min_by_key(|&(_, fit)| std::cmp::Reverse(fit)).map(|(judge, _)| judge)
-}
-
-/// The puzzles whose fast parser finds boards at the start of the text, and nothing else.
-fn clean_puzzles(head: &[u8], is_whole: bool) -> Vec<Judge> {
-    let completed;
-    let text = if is_whole && !head.ends_with(b"\n") {
-        completed = [head, b"\n"].concat();
-        &completed
-    } else {
-        head
-    };
-    let mut tokens = Vec::new();
-    let is_clean = |&judge: &Judge| with_puzzle!(judge.kind, P => is_clean::<P>(judge, text, is_whole, &mut tokens));
-    Judge::defaults().filter(is_clean).collect()
-}
-
-fn is_clean<P: Listed>(judge: Judge, text: &[u8], is_whole: bool, tokens: &mut Vec<u8>) -> bool {
-    let mut length = CLEAN_SAMPLE;
-    loop {
-        let sample = &text[..length.min(text.len())];
-        let mut found = Parsed::<P>::with_capacity(0, 1);
-        let run = read_fast(Kernels::default(), judge.layout::<P>(), sample, tokens, &mut found);
-        let is_all = sample.len() == text.len();
-        match run.wanted {
-            _ if is_all && is_whole => {
-                return run.used > 0 && text[run.used..].trim_ascii().is_empty();
-            }
-            None => return false,
-            Some(_) if run.used > CLEAN_SAMPLE / 2 => return true,
-            Some(wanted) if !is_all => length = run.used + wanted,
-            // The first board is larger than the text, so only its header has been seen.
-            Some(_) => {
-                let start = &text[..text.len().min(2 * CLEAN_SAMPLE)];
-                return fit(judge, start, false, Errors::Stop) == Some(Fit::Exact);
-            }
+fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
+    let is_first_of_layout =
+        |&judge: &Judge| Judge::all().find(|other| other.reads_like(judge)) == Some(judge);
+    let mut fits = Vec::new();
+    for length in SAMPLES {
+        let sample = &head[..length.min(head.len())];
+        let is_all = sample.len() == head.len();
+        let mut window = Window::new(sample);
+        window.fill(Kernels::default(), sample.len() + usize::from(is_all && is_whole));
+        if window.end == End::Open {
+            window.end = End::Paused;
+        }
+        let text = window.text();
+        fits = Judge::all()
+            .filter(is_first_of_layout)
+            .filter_map(|judge| Some((judge, fit(judge, &text)?)))
+            .collect();
+        let is_settled = fits.iter().filter(|(_, fit)| *fit == Fit::Typical).count() == 1
+            && fits.iter().all(|(judge, _)| judge.kind == fits[0].0.kind);
+        if is_all || is_settled {
+            break;
         }
     }
+    // A count that the judge would not write tells judges of one puzzle apart, but not puzzles.
+    let best = fits.iter().map(|&(_, fit)| fit).max();
+    fits.retain(|&(_, fit)| Some(fit) == best);
+    fits.dedup_by_key(|(judge, _)| judge.kind);
+    fits
 }
 
-/// How the text fits each layout that reads any of it.
-fn fits(head: &[u8], is_whole: bool, errors: Errors) -> Vec<(Judge, Fit)> {
-    let is_first_of_layout = |judge: &Judge| {
-        Judge::all().find(|other| other.reads_like(*judge)).is_some_and(|first| first == *judge)
-    };
-    let layouts = Judge::all().filter(is_first_of_layout);
-    layouts.filter_map(|judge| Some((judge, fit(judge, head, is_whole, errors)?))).collect()
-}
-
-fn fit(judge: Judge, head: &[u8], is_whole: bool, errors: Errors) -> Option<Fit> {
-    let mut scanner = Scanner::new(judge, Box::new(head));
-    scanner.window.is_cut_short = !is_whole;
-    let mut has_errors = false;
-    while let Some(item) = scanner.next_before(u64::MAX) {
+fn fit(judge: Judge, text: &Text) -> Option<Fit> {
+    let mut scanner = Scanner::new(judge);
+    let (pending, _) = scanner.scan(text, usize::MAX, None);
+    let (mut has_errors, mut valid_lines, mut boards_from) = (false, 0, None);
+    while let Some(item) = scanner.output.pop() {
+        match &item {
+            Item::Boards(batch) => boards_from = boards_from.or(batch.line(0)),
+            Item::Invalid { line, .. } => {
+                valid_lines += boards_from.take().map_or(0, |from| line.saturating_sub(from))
+            }
+            Item::Fault(_) | Item::Notice(_) => {}
+        }
         has_errors |= matches!(item, Item::Invalid { .. } | Item::Fault(_));
-        if has_errors && errors == Errors::Stop {
-            return None;
-        }
     }
-    // What is left over is the start of a large board in which nothing is wrong so far.
-    let unfinished = scanner.window.text().len();
-    let has_count = scanner.splitter.count.is_some();
+    valid_lines += boards_from.map_or(0, |from| pending.file_line().saturating_sub(from));
     if has_errors {
         // Stray numbers read as a tiny board here and there, which shows nothing.
-        let has_boards = scanner.board_bytes > head.len() as u64 / 8;
-        has_boards.then_some(Fit::Damaged(scanner.board_bytes))
-    } else if scanner.board_bytes == 0 && unfinished <= head.len() / 2 {
-        None
-    } else if has_count == judge.most_cases().is_some() {
-        Some(Fit::Exact)
-    } else {
-        Some(Fit::OtherCount)
+        return (valid_lines > pending.line / 8).then_some(Fit::Damaged(valid_lines));
     }
+    let has_boards = scanner.instances() > 0 || boards_from.is_some();
+    // What is left over may be the start of a large board in which nothing is wrong so far.
+    if !has_boards && !pending.peek().is_some_and(|line| judge.is_header(line)) {
+        return None;
+    }
+    let has_own_count = scanner.count.is_some() == judge.most_cases().is_some();
+    let is_typical = if has_boards {
+        with_puzzle!(judge.kind, P => P::is_typical(judge.layout::<P>(), text.tokens))
+    } else {
+        judge.is_default()
+            || judge.outline().description != Judge::at(judge.kind, 0).outline().description
+    };
+    Some(if has_own_count && is_typical { Fit::Typical } else { Fit::Valid })
 }

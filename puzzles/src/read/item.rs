@@ -23,13 +23,4 @@ pub enum Item {
     Fault(ReadError),
     /// Something was skipped, which a person may want to know.
     Notice(ReadError),
-    /// An answer noted beside an instance, which came in an earlier item; see
-    /// [`Reader::with_answer_notes`](super::Reader::with_answer_notes).
-    #[non_exhaustive]
-    Answer {
-        /// The index of that instance.
-        index: u64,
-        /// The answer as written.
-        answer: String,
-    },
 }

@@ -1,36 +1,31 @@
 //! The one reader of text.
 //!
 //! ```text
-//! bytes -> window -> extract -> scanner -+-> fast: a puzzle's `read_fast`, clean boards in bulk
-//!          (UTF-8)   (comments,          |
-//!                     strings)           +-> careful: splitter -> boundary -> a puzzle's `read`
-//!                                                       |-> notes, single_number: between boards
-//!                                                       +-> resync: after an error
+//! document -> window -----------> scanner -------------> output
+//! (strips     (lines of bytes,    (divides blocks into   (items in order, with
+//!  markup)     and their tokens)   boards, by a grammar)   the answers of `notes`)
 //! ```
 //!
-//! The fast path takes a subset of what the careful path takes, and leaves every message to it.
-//! `parts` runs the fast path on many threads, and `detect` tries each puzzle on a text.
+//! Each line is data, a note or blank, and a run of data lines is a block; `blocks` has the rules by
+//! which one divides into boards. `parts` reads one file on many threads, and `detect` tries each
+//! layout on a text.
 
-mod boundary;
+mod blocks;
 mod builder;
 mod detect;
-mod extract;
+mod document;
 mod item;
 mod notes;
+mod output;
 mod parts;
 mod reader;
-mod resync;
 mod scanner;
-mod single_number;
-mod speculate;
-mod splitter;
 mod strict;
-mod typos;
 mod window;
 
 pub use builder::BatchBuilder;
+pub use document::{Document, looks_like_data};
 pub use item::Item;
-pub use parts::{Part, Parts};
-pub use reader::Reader;
-pub use speculate::{PartBuffer, ReadAt};
-pub use window::Source;
+pub use parts::{Part, Parts, ReadAt};
+pub use reader::{Reader, read_while};
+pub use window::PartBuffer;

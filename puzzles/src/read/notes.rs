@@ -1,198 +1,118 @@
-//! Answers that people write beside their boards: `ans: 4`, or lines under `Sample Output`.
+//! What a line that is no part of a board says: a title, an answer, or a heading above answers.
 
-use super::boundary::parses;
-use crate::base::text::encoding::decode;
-use crate::base::text::fields::number;
-use crate::base::text::lines::{Line, Lines, NeedMore};
 use crate::registry::judge::Judge;
-use crate::spec::parse::{Class, Confidence};
-use crate::spec::puzzle::Puzzle;
 
-/// A label is one of these words, perhaps with qualifiers and a number: `Sample Output 2`.
-const LABELS: [&str; 11] = [
-    "answer", "answers", "ans", "expected", "output", "out", "result", "정답", "답", "출력", "결과",
+/// A label is one of these words, perhaps with a qualifier and a number: `Sample Output 2`.
+const ANSWER_LABELS: [&str; 12] = [
+    "ans", "answer", "정답", "답", "answers", "expected", "output", "out", "result", "출력",
+    "결과", "输出",
 ];
-/// These need no colon, as in `ans 4`. The others are too often a title with its number.
-const BARE_LABELS: [&str; 4] = ["answer", "ans", "정답", "답"];
+/// So many of those need no colon, as in `ans 4`. The others are too often a title with its number.
+const BARE_LABELS: usize = 4;
+const INPUT_LABELS: [&str; 4] = ["input", "in", "입력", "输入"];
 const QUALIFIERS: [&str; 9] =
     ["sample", "example", "expected", "correct", "예제", "예시", "예상", "올바른", "기대"];
 /// The captions of buttons, which come along when a statement is copied from a page.
 const BUTTONS: [&str; 2] = ["복사", "copy"];
-const ARROWS: [&str; 6] = ["=>", "==>", "->", "-->", "→", "⇒"];
-/// Only this much of a line is looked at.
-const LONGEST_NOTE: usize = 200;
-/// The most fences and the like between a heading and its answer.
-const MOST_MARKUP_LINES: usize = 8;
+const ARROWS: [&str; 7] = ["=>", "==>", "->", "-->", "→", "⇒", ">>"];
 
-/// What a line that is no part of a board says.
-pub(super) enum Note {
-    /// `ans: 4` or `=> 4`. An assignment, `ans = 4`, may also be a line of a program.
-    Labelled {
-        answer: String,
-        is_assignment: bool,
-    },
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Note<'a> {
+    /// `ans: 4` or `=> 4`.
+    Answer(&'a str),
     /// `Sample Output`, above its answers.
-    AnswerHeading,
-    /// `ans 4`: an answer, unless it is the fourth heading and has an answer under it.
-    HeadingOrAnswer(String),
-    /// `HaruHaru`, which can only be an answer.
-    AnswerWord(String),
-    /// No words: a rule, a fence or the end of a comment.
+    Heading,
+    /// `ans 4`: an answer, unless it has an answer under it and so is the fourth heading.
+    AnswerOrHeading(&'a str),
+    /// `HaruHaru` or `4`, with no label.
+    Bare(&'a str),
+    /// No words: a rule, a fence or the caption of a button.
     Markup,
-    Other,
+    Title,
 }
 
-impl Note {
-    pub(super) fn of(judge: Judge, line: Line) -> Self {
-        let text = plain_text(line);
-        let labelled = |answer: &str, is_assignment| match answer.trim() {
-            "" => Self::AnswerHeading,
-            answer => Self::Labelled { answer: answer.to_owned(), is_assignment },
+impl<'a> Note<'a> {
+    pub(super) fn of(line: &'a str) -> Self {
+        let text = line
+            .trim_start_matches(|mark: char| mark.is_whitespace() || "/#*`\"'),".contains(mark));
+        let labelled = |answer: &'a str| match undecorated(answer) {
+            "" => Self::Heading,
+            answer => Self::Answer(answer),
         };
-        if text == "-->" {
-            return Self::Markup;
-        }
-        if let Some(answer) = ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow)) {
-            return labelled(answer, false);
-        }
-        // `>>>` is also Python's prompt, so here the rest must look like an answer.
-        let unquoted = text.trim_start_matches('>').trim_start();
-        if text.starts_with(">>") && (unquoted.is_empty() || is_answer(judge, unquoted)) {
-            return labelled(unquoted, false);
-        }
-        if let Some((label, answer)) = text.rsplit_once(' ')
-            && is_among(label.trim_end_matches([' ', '-']), &BARE_LABELS)
-            && is_answer(judge, answer)
+        if let Some((label, answer)) = text.split_once([':', '=', '：', '→'])
+            && is_label(label, &ANSWER_LABELS)
         {
-            return Self::HeadingOrAnswer(answer.to_owned());
+            return labelled(answer.strip_prefix('>').unwrap_or(answer));
         }
-        let (label, rest) = text.split_at(text.find([':', '=', '：', '→']).unwrap_or(text.len()));
-        if is_label(label) {
-            let answer = rest.strip_prefix("=>").or(rest.strip_prefix([':', '：', '→']));
-            return match answer {
-                Some(answer) => labelled(answer, false),
-                None => labelled(rest.strip_prefix('=').unwrap_or(rest), true),
-            };
+        // `>>>` is Python's prompt, and `-->` alone ends a comment.
+        if let Some(answer) = ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow))
+            && (is_answer(undecorated(answer)) || !text.starts_with(['>', '-']))
+        {
+            return labelled(answer);
         }
-        if is_answer(judge, &text) && number(text.as_bytes()).is_none() {
-            Self::AnswerWord(text)
-        } else if text.chars().any(char::is_alphanumeric) && !is_among(&text, &BUTTONS) {
-            Self::Other
-        } else {
-            Self::Markup
-        }
-    }
-}
-
-/// Reads lines that are just an answer, until `answers` holds `most`, and moves `lines` past them.
-pub(super) fn read_answers<P: Puzzle>(
-    judge: Judge,
-    lines: &mut Lines,
-    most: u64,
-    answers: &mut Vec<String>,
-) -> Result<(), NeedMore> {
-    let mut ahead = *lines;
-    let mut markup_lines = 0;
-    while (answers.len() as u64) < most
-        && let Some(line) = ahead.look()?
-    {
-        let mut text = plain_text(line);
-        if !is_answer(judge, &text) {
-            markup_lines += 1;
-            let is_markup = P::classify(judge.layout::<P>(), line) == Class::Note
-                && matches!(Note::of(judge, line), Note::Markup);
-            if is_markup && answers.is_empty() && markup_lines <= MOST_MARKUP_LINES {
-                continue;
+        let text = undecorated(text);
+        match text.rsplit_once(' ') {
+            Some((label, answer))
+                if is_answer(answer)
+                    && is_among(
+                        label.trim_end_matches([' ', '-']),
+                        &ANSWER_LABELS[..BARE_LABELS],
+                    ) =>
+            {
+                Self::AnswerOrHeading(answer)
             }
-            break;
+            _ if is_answer(text) => Self::Bare(text),
+            _ if is_label(text, &ANSWER_LABELS) => Self::Heading,
+            _ if line.trim_start().starts_with("```")
+                || !text.contains(char::is_alphanumeric)
+                || is_among(text, &BUTTONS) =>
+            {
+                Self::Markup
+            }
+            _ => Self::Title,
         }
-        // `Output 2` may be the title of a board that starts with a number.
-        if ahead.unless_stalled(starts_input::<P>(judge, line, ahead), false)? {
-            break;
-        }
-        let mut after_route = ahead.until_blank();
-        if judge.prints_route()
-            && let Some(route) = ahead.unless_stalled(after_route.look(), None)?.map(plain_text)
-            && !route.is_empty()
-            && route.chars().all(|symbol| P::MOVES.iter().any(|(_, name)| name.contains(symbol)))
-        {
-            text = format!("{text}\n{route}");
-            ahead.look()?;
-        }
-        answers.push(text);
-        *lines = ahead;
-    }
-    Ok(())
-}
-
-/// Whether an instance or a case count starts on the very next line.
-pub(super) fn touches_board<P: Puzzle>(judge: Judge, mut lines: Lines) -> Result<bool, NeedMore> {
-    let layout = judge.layout::<P>();
-    match lines.look()? {
-        Some(next) if !next.follows_blank => Ok(P::header(layout, next, lines)?.is_some()),
-        _ => Ok(false),
     }
 }
 
-/// Whether a number is the first line of a board, or the case count that touches one.
-fn starts_input<P: Puzzle>(judge: Judge, line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
-    let layout = judge.layout::<P>();
-    if line.numbers::<1>().is_none() || !P::starts_with_single_number(layout) {
-        return Ok(false);
-    }
-    let promise = P::header(layout, line, rest)?;
-    if promise.is_some_and(|promise| promise.confidence >= Confidence::Usual) {
-        return Ok(true);
-    }
-    match rest.look()? {
-        Some(next) if judge.most_cases().is_some() && !next.follows_blank => {
-            parses::<P>(layout, next, rest)
-        }
-        _ => Ok(false),
-    }
+/// Whether the line starts as `Input:` does.
+pub(super) fn has_input_label(line: &str) -> bool {
+    line.split_once([':', '：']).is_some_and(|(label, _)| is_label(label, &INPUT_LABELS))
 }
 
-fn is_answer(judge: Judge, text: &str) -> bool {
-    number(text.as_bytes()).is_some()
-        || judge.dialect.words.is_some_and(|words| words.contains(&text))
+/// Whether some judge prints this.
+pub(super) fn is_answer(text: &str) -> bool {
+    text.parse::<i64>().is_ok()
+        || Judge::all().any(|judge| judge.dialect.words.is_some_and(|words| words.contains(&text)))
+}
+
+/// The text without emphasis, quotes, a tag or the punctuation of code around it.
+fn undecorated(text: &str) -> &str {
+    let text = text.trim_end().trim_end_matches("<br>").trim_end_matches("<br/>");
+    text.trim_matches(|mark: char| {
+        mark.is_whitespace()
+            || matches!(mark, '*' | '`' | '"' | '\'' | '/' | ',' | ';' | ')' | '}' | '\x1E')
+    })
 }
 
 fn is_among(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-fn is_label(text: &str) -> bool {
-    let letters: String = text.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
-    let letters = BUTTONS.iter().find_map(|word| letters.strip_suffix(word)).unwrap_or(&letters);
-    let unqualified = QUALIFIERS.iter().filter_map(|word| letters.strip_prefix(word));
-    // `ans[i] = 0` and `out(x)` are code.
-    let is_code = text.trim_matches(['[', ']', '(', ')', ' ']).contains(['[', '(', '+', '.']);
-    !is_code && unqualified.chain([letters]).any(|label| LABELS.contains(&label))
-}
-
-/// The start of a line without its comment marks, Markdown emphasis, fence and HTML tags.
-fn plain_text(line: Line) -> String {
-    let text = decode(line.text.get(..LONGEST_NOTE).unwrap_or(line.text));
-    if text.trim_start().starts_with("```") {
-        return String::new();
-    }
-    let is_tag = |inner: &str| {
-        inner.trim_start_matches('/').starts_with(|first: char| first.is_ascii_lowercase())
+fn is_label(text: &str, labels: &[&str]) -> bool {
+    let letters = |text| str::trim_matches(text, |mark: char| !mark.is_alphabetic());
+    let is_listed = |text: &str| {
+        let after = |qualifier: &&str| {
+            text.split_at_checked(qualifier.len())
+                .filter(|(start, _)| start.eq_ignore_ascii_case(qualifier))
+        };
+        is_among(text, labels)
+            || QUALIFIERS.iter().filter_map(after).any(|(_, rest)| {
+                is_among(str::trim_start_matches(rest, |mark: char| !mark.is_alphabetic()), labels)
+            })
     };
-    let mut plain = String::new();
-    let mut rest = &text[..];
-    while let Some((before, after)) = rest.split_once('<')
-        && let Some((inner, after_tag)) = after.split_once('>')
-    {
-        plain += before;
-        // `<Output>` and `<출력>` are headings in brackets, but `<output>` is one too.
-        if !is_tag(inner) || is_label(inner) {
-            plain += inner;
-        }
-        rest = after_tag;
-    }
-    plain += rest;
-    plain.retain(|symbol| !matches!(symbol, '*' | '`' | '"'));
-    let is_mark = |symbol: char| symbol.is_whitespace() || matches!(symbol, '/' | '#' | '\'');
-    plain.trim_matches(is_mark).to_owned()
+    let text = letters(text);
+    is_listed(text)
+        || text
+            .rsplit_once(' ')
+            .is_some_and(|(label, last)| is_among(last, &BUTTONS) && is_listed(letters(label)))
 }

@@ -1,94 +1,86 @@
 //! Reads one file on many threads, with the same items as on one.
 //!
-//! The file is cut at fixed offsets. A thread guesses where the first board after each of its two
-//! cuts starts, and runs the fast parser between those guesses, with no lock held:
-//!
-//! ```text
-//! cut             cut             cut
-//!  |  guess        |    guess      | guess
-//!  |..[= part 1 ===|====][= part 2 |=][= part 3 ...
-//! ```
-//!
-//! Then the parts take turns, in order, at the one reader. If the reader stands exactly at a
-//! part's guess, the guess was right: the part's boards get their lines and indices, and the reader
-//! skips them. Whatever is left, the reader reads itself. So a wrong guess costs only time.
+//! The file is cut at fixed offsets, and the parts take turns, in order, at one reader. A part whose
+//! turn has not come guesses where the first board after its cut starts, and reads boards from there
+//! to the first one after its end. If the reader then stands exactly at the guess, it takes those
+//! boards over. Whatever is left it reads itself, so a wrong guess costs only time.
 
 use super::item::Item;
 use super::reader::Reader;
-use super::speculate::{GUESS_SPAN, PartBuffer, PartText, ReadAt, Speculation};
-use super::window::{HEAD, Source};
-use crate::base::vector::Kernels;
-use crate::registry::instance::Listed;
-use crate::registry::judge::Judge;
+use super::scanner::Scanner;
+use super::window::{PartBuffer, Window};
+use crate::base::text::cursor::Cursor;
+use crate::base::text::tokenised::End;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::fmt;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The text between a cut and its guess is read twice, so a part should hold several boards. With
-/// many large ones, though, it would not stay in the processor's cache.
-const BOARDS_PER_PART: usize = 5;
-const LARGEST_PART: usize = 4 << 20;
+/// The text between a cut and its guess is read twice, so a part should hold several boards.
+const BOARDS_PER_PART: u64 = 8;
+const LARGEST_PART: u64 = 8 << 20;
+const GUESSING_BYTES: usize = 8 << 10;
 const YIELDS_BEFORE_SLEEP: usize = 1000;
 
-struct FileCursor {
-    file: Arc<dyn ReadAt>,
-    offset: u64,
+/// A file that several threads can read at once.
+pub trait ReadAt: Send + Sync {
+    /// Reads into `buffer` from `offset`, and returns the number of bytes read: 0 at the end.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Read::read`].
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize>;
 }
 
-impl Read for FileCursor {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.offset)?;
-        self.offset += count as u64;
-        Ok(count)
+impl ReadAt for Vec<u8> {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let start = usize::try_from(offset).ok();
+        start.and_then(|start| self.get(start..)).unwrap_or_default().read(buffer)
     }
 }
 
-impl Source for FileCursor {}
+struct FileCursor(Arc<dyn ReadAt>, u64);
+
+impl Read for FileCursor {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read_at(buffer, self.1).inspect(|&count| self.1 += count as u64)
+    }
+}
 
 /// The parts of a file, in order; see [`Reader::into_parts`].
 pub struct Parts {
     shared: Arc<Shared>,
-    next_number: u64,
-    /// Where the next part starts, unless the last has been taken.
-    next_cut: Option<u64>,
-    last_margin: usize,
+    length: u64,
+    next_cut: u64,
 }
 
 /// A stretch of a file. It may wait for the parts before it, so read or drop them in order, or on
 /// separate threads. Once a part is dropped unread, those after it are empty.
 pub struct Part {
     shared: Arc<Shared>,
-    number: u64,
     cuts: Range<u64>,
-    /// How far after each cut a guess is looked for.
-    margins: [usize; 2],
-    is_read: bool,
 }
 
 struct Shared {
-    judge: Judge,
-    kernels: Option<Kernels>,
     file: Arc<dyn ReadAt>,
-    length: u64,
+    /// What every part's own scanner is made from.
+    template: Scanner,
     batch_bytes: usize,
-    /// The mean length of a board's text so far.
-    board_bytes: AtomicUsize,
-    /// The number of the part whose turn it is. It changes only while `turn` is locked.
+    /// The mean length of an instance's text so far.
+    instance_bytes: AtomicU64,
+    /// The cut of the part whose turn it is, and of the first that was dropped unread. They change
+    /// only while the reader is locked.
     current: AtomicU64,
-    turn: Mutex<Turn>,
+    first_dropped: AtomicU64,
+    reader: Mutex<Reader<'static>>,
     next_turn: Condvar,
 }
 
-struct Turn {
-    first_dropped: u64,
-    reader: Reader<'static>,
-}
-
 impl Reader<'_> {
-    /// Reads `file`, of `length` bytes, in parts that threads can read side by side. In order, they
-    /// hold the instances and messages of this reader, whose options apply and whose own source is
+    /// Reads `file`, of `length` bytes of UTF-8, in parts that threads can read side by side. In order,
+    /// they hold the instances and messages of this reader, whose options apply and whose own text is
     /// not read.
     ///
     /// ```
@@ -110,26 +102,20 @@ impl Reader<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn into_parts(self, file: Arc<dyn ReadAt>, length: u64) -> Parts {
-        let options = self.scanner;
-        let mut reader = Reader::new(options.judge, FileCursor { file: file.clone(), offset: 0 })
-            .with_kernels(options.kernels)
-            .with_batch_bytes(options.window.chunk);
-        reader.scanner.splitter.wants_answers = options.splitter.wants_answers;
-        if options.is_strict {
-            reader = reader.strict();
-        }
-        let shared = Arc::new(Shared {
-            judge: options.judge,
-            kernels: options.kernels.filter(|_| !options.is_strict),
+        let Self { scanner, batch_bytes, .. } = self;
+        let shared = Shared {
+            template: scanner.ahead(),
+            reader: Reader::of(Window::new(FileCursor(file.clone(), 0)), scanner)
+                .with_batch_bytes(batch_bytes)
+                .into(),
             file,
-            length,
-            batch_bytes: options.window.chunk.max(1),
-            board_bytes: AtomicUsize::new(0),
-            current: AtomicU64::new(0),
-            turn: Mutex::new(Turn { first_dropped: u64::MAX, reader }),
+            batch_bytes,
+            instance_bytes: 0.into(),
+            current: 0.into(),
+            first_dropped: u64::MAX.into(),
             next_turn: Condvar::new(),
-        });
-        Parts { shared, next_number: 0, next_cut: Some(0), last_margin: 0 }
+        };
+        Parts { shared: Arc::new(shared), length, next_cut: 0 }
     }
 }
 
@@ -137,124 +123,104 @@ impl Iterator for Parts {
     type Item = Part;
 
     fn next(&mut self) -> Option<Part> {
-        let start = self.next_cut?;
-        let board_bytes = self.shared.board_bytes.load(Ordering::Relaxed).min(LARGEST_PART);
-        let size = match start {
-            // The reader keeps the head of the file, and reads it alone.
-            0 => HEAD,
-            _ => (BOARDS_PER_PART * board_bytes).min(LARGEST_PART).max(self.shared.batch_bytes),
-        };
-        let cut = start.saturating_add(size as u64);
-        self.next_cut = (cut < self.shared.length).then_some(cut);
-        let margins = [self.last_margin, (4 * board_bytes).clamp(HEAD, LARGEST_PART)];
-        self.last_margin = margins[1];
-        self.next_number += 1;
-        Some(Part {
-            shared: self.shared.clone(),
-            number: self.next_number - 1,
-            cuts: start..self.next_cut.unwrap_or(u64::MAX),
-            margins,
-            is_read: false,
-        })
+        let start = Some(self.next_cut).filter(|&cut| cut < u64::MAX)?;
+        let size = (BOARDS_PER_PART * self.shared.instance_bytes.load(Ordering::Relaxed))
+            .min(LARGEST_PART);
+        let end = start + size.max(self.shared.batch_bytes as u64);
+        self.next_cut = if end < self.length { end } else { u64::MAX };
+        Some(Part { shared: self.shared.clone(), cuts: start..self.next_cut })
     }
 }
 
 impl Part {
-    /// The items of this part. It may be empty, if one board spans it.
-    pub fn read(mut self, buffer: &mut PartBuffer) -> Vec<Item> {
-        let (speculation, limit) =
-            with_puzzle!(self.shared.judge.kind, P => self.speculate::<P>(buffer));
-        let Some(mut turn) = self.shared.wait_for_turn(self.number) else { return Vec::new() };
-        let reader = &mut turn.reader;
-        let mut items = Vec::new();
-        if let Some(speculation) = speculation {
-            items.extend(std::iter::from_fn(|| reader.next_before(speculation.bytes.start)));
-            items.extend(self.adopt(speculation, reader));
+    /// The items of this part. It may have none, if one board spans it.
+    pub fn read(self, buffer: &mut PartBuffer) -> Vec<Item> {
+        let shared = &*self.shared;
+        let boards_fit = shared.instance_bytes.load(Ordering::Relaxed) < LARGEST_PART / 2;
+        let mut ahead = Reader::of(Window::new(io::empty()), shared.template.ahead())
+            .with_batch_bytes(shared.batch_bytes);
+        std::mem::swap(buffer, &mut ahead.window.buffer);
+        let guess = (!self.is_due() && boards_fit).then(|| self.guess(&mut ahead)).flatten();
+        while guess.is_some() && !ahead.advance(self.cuts.end) {}
+        let (end, end_line) = (ahead.window.offset, ahead.window.text().first_line);
+        let is_numbered_plainly = ahead.window.text().unnumbered.is_empty();
+        *buffer = ahead.window.buffer;
+
+        let Some(mut reader) = self.wait_for_turn() else { return Vec::new() };
+        if let Some(start) = guess.filter(|&start| start < end && is_numbered_plainly) {
+            while !reader.advance(start) {}
+            let text = reader.window.text();
+            let (line, file_line) = (text.first_line, text.file_line(text.first_line));
+            if reader.window.offset == start && reader.scanner.adopt(ahead.scanner, line, file_line)
+            {
+                reader.window.jump(FileCursor(shared.file.clone(), end), end, line + end_line - 1);
+            }
         }
-        items.extend(std::iter::from_fn(|| reader.next_before(limit)));
-        let scanner = &reader.scanner;
-        let mean = scanner.board_bytes / scanner.splitter.instances.max(1);
-        self.shared.board_bytes.store(mean as usize, Ordering::Relaxed);
-        self.shared.current.store(self.number + 1, Ordering::Relaxed);
-        drop(turn);
-        self.is_read = true;
-        self.shared.next_turn.notify_all();
-        items
+        while !reader.advance(self.cuts.end) {}
+        shared
+            .instance_bytes
+            .store(reader.window.offset / reader.scanner.instances().max(1), Ordering::Relaxed);
+        shared.current.store(self.cuts.end, Ordering::Relaxed);
+        std::iter::from_fn(|| reader.scanner.output.pop()).collect()
     }
 
-    /// The boards between this part's guesses, and the offset at which the next part takes over.
-    fn speculate<P: Listed>(&self, buffer: &mut PartBuffer) -> (Option<Speculation>, u64) {
-        let Range { start: first_cut, end: last_cut } = self.cuts;
-        // A board that is larger than a part would be read here in vain.
-        let boards_fit = self.shared.board_bytes.load(Ordering::Relaxed) <= LARGEST_PART;
-        let Some(kernels) = self.shared.kernels.filter(|_| boards_fit) else {
-            return (None, last_cut);
-        };
-        // The first part has no boards to guess at, so it reads nothing before its last cut.
-        let base = if self.number == 0 { last_cut.min(self.shared.length) } else { first_cut };
-        let size = (last_cut.min(self.shared.length) - base) as usize;
-        let mut text = PartText {
-            judge: self.shared.judge,
-            kernels,
-            file: &*self.shared.file,
-            buffer,
-            base,
-            filled: 0,
-        };
-        text.extend_to(size + 2 * GUESS_SPAN);
-        let end = text.guess::<P>(size, self.margins[1]);
-        let limit = end.map_or(last_cut, |end| base + end as u64);
-        if self.number == 0 {
-            return (None, limit);
+    /// Moves `ahead` to the first place in this part where a valid board clearly starts, as line 1.
+    fn guess(&self, ahead: &mut Reader) -> Option<u64> {
+        let Reader { window, scanner, .. } = ahead;
+        // The line that the byte before the cut is in belongs to the part before.
+        window.jump(
+            FileCursor(self.shared.file.clone(), self.cuts.start - 1),
+            self.cuts.start - 1,
+            1,
+        );
+        while window.offset < self.cuts.end && window.end == End::Open {
+            window.fill(scanner.kernels, GUESSING_BYTES.max(window.filled / 2));
+            let text = window.text();
+            let mut cursor = Cursor::new(&text);
+            let mut is_found = false;
+            while let Some(line) = cursor.peek() {
+                is_found = cursor.line > 1
+                    && scanner.judge.is_header(line)
+                    && scanner.judge.starts_valid_board(line);
+                if is_found || text.is_starved.get() {
+                    break;
+                }
+                cursor = line.after();
+            }
+            let (offset, position, line) =
+                (text.offset_at(cursor.position()), cursor.position(), cursor.line);
+            window.consume(offset, position, if is_found { 1 } else { line });
+            if is_found {
+                return Some(window.offset).filter(|&start| start < self.cuts.end);
+            }
         }
-        let start = text.guess::<P>(0, self.margins[0]);
-        (start.and_then(|start| text.parse::<P>(start, end)), limit)
+        None
     }
 
-    /// Takes the boards of a guess that proved right, and moves the reader past them.
-    fn adopt(&self, speculation: Speculation, reader: &mut Reader) -> Option<Item> {
-        let Speculation { bytes, lines, mut batch } = speculation;
-        let scanner = &mut reader.scanner;
-        let is_right = scanner.window.is_verbatim() && scanner.window.position == bytes.start;
-        if !is_right || scanner.fast_kernels().is_none() {
-            return None;
-        }
-        batch.first_index = scanner.splitter.instances;
-        batch.line_offset = scanner.line;
-        scanner.splitter.add_instances(batch.len());
-        scanner.line += lines;
-        scanner.board_bytes += bytes.end - bytes.start;
-        let rest = FileCursor { file: self.shared.file.clone(), offset: bytes.end };
-        scanner.window.skip_to(bytes.end, Box::new(rest));
-        Some(Item::Boards(batch))
+    fn is_due(&self) -> bool {
+        self.shared.current.load(Ordering::Relaxed) == self.cuts.start
+    }
+
+    /// `None` if the turn will never come.
+    fn wait_for_turn(&self) -> Option<MutexGuard<'_, Reader<'static>>> {
+        // The part before is nearly done, and waking from sleep takes about as long as a whole part.
+        (0..YIELDS_BEFORE_SLEEP)
+            .take_while(|_| !self.is_due())
+            .for_each(|_| std::thread::yield_now());
+        let mut reader = self.shared.reader.lock();
+        let may_come = || self.shared.first_dropped.load(Ordering::Relaxed) > self.cuts.start;
+        self.shared.next_turn.wait_while(&mut reader, |_| !self.is_due() && may_come());
+        Some(reader).filter(|_| self.is_due())
     }
 }
 
 impl Drop for Part {
     fn drop(&mut self) {
-        if !self.is_read {
-            let mut turn = self.shared.lock();
-            turn.first_dropped = turn.first_dropped.min(self.number);
-            self.shared.next_turn.notify_all();
+        if self.shared.current.load(Ordering::Relaxed) <= self.cuts.start {
+            let _reader = self.shared.reader.lock();
+            self.shared.first_dropped.fetch_min(self.cuts.start, Ordering::Relaxed);
         }
-    }
-}
-
-impl Shared {
-    /// `None` if the turn will never come.
-    fn wait_for_turn(&self, number: u64) -> Option<MutexGuard<'_, Turn>> {
-        let is_due = || self.current.load(Ordering::Relaxed) == number;
-        // The part before is nearly done, and waking from sleep takes about as long as a whole part.
-        for _ in (0..YIELDS_BEFORE_SLEEP).take_while(|_| !is_due()) {
-            std::thread::yield_now();
-        }
-        let must_wait = |turn: &mut Turn| !is_due() && turn.first_dropped > number;
-        let turn = self.next_turn.wait_while(self.lock(), must_wait);
-        Some(turn.unwrap_or_else(PoisonError::into_inner)).filter(|_| is_due())
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Turn> {
-        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.next_turn.notify_all();
     }
 }
 

@@ -1,18 +1,25 @@
-//! The public reader: its options, and the advice that it adds to the first error.
+//! The public reader, which passes a source through a window to a scanner.
 
 use super::item::Item;
-use super::scanner::{NO_INSTANCE, Scanner};
-use super::window::Source;
-use super::{detect, extract};
+use super::scanner::Scanner;
+use super::window::Window;
+use crate::base::failure::{Failure, FailureCode};
+use crate::base::text::encoding::utf8_reader;
 use crate::base::text::error::ReadError;
 use crate::base::vector::Kernels;
 use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
 use std::fmt;
-use std::io::{self, Read};
+use std::io::Read;
+
+const BATCH_BYTES: usize = 256 << 10;
+/// Enough to see whether a board starts at some place.
+const LOOKAHEAD_BYTES: usize = 1 << 10;
+/// No more is read in one go, so that a caller can stop a reader in the middle of a large board.
+const LARGEST_READ: usize = 8 << 20;
 
 /// Reads instances from a source as it arrives, in bounded memory. An instance that is refused
-/// costs no other its result.
+/// costs no other its result, if blank lines set it apart.
 ///
 /// ```
 /// use puzzled_puzzles::{Item, Reader};
@@ -24,99 +31,97 @@ use std::io::{self, Read};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Reader<'a> {
-    pub(super) scanner: Scanner<'a>,
-    pub(super) gives_advice: bool,
+    pub(super) window: Window<'a>,
+    pub(super) scanner: Scanner,
+    pub(super) batch_bytes: usize,
+    /// Whether the last scan ended for lack of text.
+    is_starved: bool,
 }
-
-/// A source that is read without asking whether it has paused.
-struct Blocking<R>(R);
-
-impl<R: Read> Read for Blocking<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
-    }
-}
-
-impl<R: Read + Send> Source for Blocking<R> {}
 
 impl<'a> Reader<'a> {
-    /// A reader of instances in the format of `judge`.
-    pub fn new(judge: Judge, source: impl Source + 'a) -> Self {
-        Self { scanner: Scanner::new(judge, Box::new(source)), gives_advice: true }
+    /// A reader of the instances in `text`, which is UTF-8 and in the format of `judge`.
+    pub fn new(judge: Judge, text: &'a [u8]) -> Self {
+        Self::of(Window::new(text), Scanner::new(judge))
     }
 
-    /// The same, over a file or any other [`Read`]. It waits until it has a whole batch of text;
-    /// for prompt results from a pipe, implement [`Source`].
+    /// A reader of a file or any other stream, which may also be UTF-16.
+    ///
+    /// It waits until it has a whole batch of text. For prompt results from a pipe, let one read fail
+    /// with [`std::io::ErrorKind::WouldBlock`] each time that the pipe runs dry.
     pub fn from_read(judge: Judge, source: impl Read + Send + 'a) -> Self {
-        Self::new(judge, Blocking(source))
+        Self::of(Window::new(utf8_reader(source)), Scanner::new(judge))
     }
 
-    /// Reads with these kernels or, given `None`, with the careful path alone. The instances and
-    /// the errors are the same; only the speed and the batch sizes differ.
-    pub fn with_kernels(mut self, kernels: Option<Kernels>) -> Self {
+    pub(super) fn of(mut window: Window<'a>, scanner: Scanner) -> Self {
+        window.is_verbatim = scanner.is_strict;
+        Self { window, scanner, batch_bytes: BATCH_BYTES, is_starved: true }
+    }
+
+    /// Reads with these kernels. Only the speed differs.
+    pub fn with_kernels(mut self, kernels: Kernels) -> Self {
         self.scanner.kernels = kernels;
         self
     }
 
     /// Makes batches of about this much text. The default is 256 KiB.
     pub fn with_batch_bytes(mut self, bytes: usize) -> Self {
-        self.scanner.window.chunk = bytes;
+        self.batch_bytes = bytes.clamp(1, LARGEST_READ);
         self
     }
 
-    /// Reports a note such as `ans: 4`, or a line under `Sample Output`, as an [`Item::Answer`].
+    /// Gives each board the answer that a note such as `ans: 4`, or a line under `Sample Output`,
+    /// holds for it; see [`Batch::noted_answer`](crate::Batch::noted_answer).
     pub fn with_answer_notes(mut self) -> Self {
-        self.scanner.splitter.wants_answers = true;
+        self.scanner.output.wants_answers = true;
         self
     }
 
     /// Refuses whatever is outside the judge's limits or its exact layout.
     pub fn strict(mut self) -> Self {
-        self.scanner.is_strict = true;
-        self.scanner.window.extractor.turn_off();
-        self.gives_advice = false;
+        (self.scanner.is_strict, self.window.is_verbatim) = (true, true);
         self
     }
 
     /// Whether every item has been taken. False if that is not yet known.
     pub fn is_finished(&self) -> bool {
-        self.scanner.is_finished()
+        self.scanner.output.is_closed && self.scanner.output.is_empty()
     }
 
-    /// The next item, unless it starts at or after this offset of the source.
-    pub(super) fn next_before(&mut self, limit: u64) -> Option<Item> {
-        let mut item = self.scanner.next_before(limit)?;
-        if let Item::Invalid { error, .. } | Item::Fault(error) = &mut item
-            && std::mem::take(&mut self.gives_advice)
-            && let Some(advice) = self.advice()
-        {
-            error.failure.message += &advice;
+    /// Reads and scans one more batch of text, but no instance that starts at or after the offset
+    /// `limit`. Returns whether there is nothing more before that.
+    pub(super) fn advance(&mut self, limit: u64) -> bool {
+        let Self { window, scanner, .. } = self;
+        if scanner.output.is_closed || limit <= window.offset {
+            return true;
         }
-        Some(item)
-    }
+        let to_limit = limit
+            .saturating_add(LOOKAHEAD_BYTES as u64)
+            .saturating_sub(window.offset + window.filled as u64);
+        // Growing by a share of what is pending keeps the work on a large board linear.
+        let least = (window.filled / 2).clamp(LOOKAHEAD_BYTES.min(self.batch_bytes), LARGEST_READ);
+        let wanted = to_limit.min(self.batch_bytes as u64) as usize;
+        window.fill(scanner.kernels, if self.is_starved { wanted.max(least) } else { wanted });
 
-    /// What the start of the source suggests as the cause of its first error.
-    fn advice(&mut self) -> Option<String> {
-        let judge = self.scanner.judge;
-        let has_boards = self.scanner.board_bytes > 0;
-        let has_instances = self.scanner.splitter.instances > 0;
-        let (head, is_whole) = self.scanner.window.head()?;
-        // A short text may start well by chance, but a long one does not.
-        if has_boards && !is_whole {
-            return None;
-        }
-        let mut advice = String::new();
-        if !has_instances && let Some(line) = extract::first_array_literal(head) {
-            advice = format!(
-                ": line {line} holds an array literal, which is not read; write the board as {}",
-                judge.describe_layout()
+        let (stop, failure, lacks_last_newline) =
+            (limit - window.offset, window.failure.clone(), window.lacks_last_newline);
+        let text = window.text();
+        let stop = if stop <= text.bytes.len() as u64 {
+            text.position_at(stop as usize)
+        } else {
+            usize::MAX
+        };
+        let (next, has_stopped) = scanner.scan(&text, stop, failure.as_ref());
+        if scanner.output.is_closed && scanner.is_strict && lacks_last_newline {
+            scanner.output.fault(
+                next.file_line() - 1,
+                "the judge's last line ends in LF, but this one has no newline".into(),
             );
         }
-        if let Some(other) = detect::other_judge(judge, head, is_whole) {
-            let name = if other.is_default() { other.puzzle() } else { other.name() };
-            advice += &format!(" (the input reads as `{name}`: is that the puzzle you meant?)");
-        }
-        Some(advice)
+        let (offset, position, line) =
+            (text.offset_at(next.position()), next.position(), next.line);
+        window.consume(offset, position, line);
+        self.is_starved = !has_stopped;
+        has_stopped || scanner.output.is_closed
     }
 }
 
@@ -124,39 +129,52 @@ impl Iterator for Reader<'_> {
     type Item = Item;
 
     fn next(&mut self) -> Option<Item> {
-        self.next_before(u64::MAX)
+        loop {
+            match self.scanner.output.pop() {
+                None if !self.scanner.output.is_closed => self.advance(u64::MAX),
+                item => return item,
+            };
+        }
     }
 }
 
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader")
-            .field("judge", &self.scanner.judge.name())
-            .field("instances", &self.scanner.splitter.instances)
-            .finish_non_exhaustive()
+        f.debug_struct("Reader").field("judge", &self.scanner.judge.name()).finish_non_exhaustive()
     }
 }
 
-impl Judge {
-    /// Reads a text that holds exactly one instance.
-    ///
-    /// # Errors
-    ///
-    /// If the instance is invalid, or the text holds none or several.
-    pub fn read(self, text: &[u8]) -> Result<Instance, ReadError> {
-        let mut found = None;
-        for item in Reader::new(self, text) {
-            match item {
-                Item::Boards(batch) if found.is_none() && batch.len() == 1 => {
-                    found = batch.instances().next()
-                }
-                Item::Boards(_) => {
-                    return Err(ReadError::general("the text holds more than one instance"));
-                }
-                Item::Invalid { error, .. } | Item::Fault(error) => return Err(error),
-                Item::Notice(_) | Item::Answer { .. } => {}
+/// [`Judge::read`], which asks `may_continue` between batches of text.
+///
+/// # Errors
+///
+/// As for that, and if it is told to stop.
+pub fn read_while(
+    judge: Judge,
+    text: &[u8],
+    may_continue: &mut dyn FnMut() -> bool,
+) -> Result<Instance, ReadError> {
+    let mut reader = Reader::new(judge, text);
+    let mut found = None;
+    while !reader.is_finished() {
+        match reader.scanner.output.pop() {
+            Some(Item::Boards(mut batch)) if found.is_none() && batch.len() == 1 => {
+                found = batch.pop()
             }
+            Some(Item::Boards(_)) => {
+                return Err(ReadError::general("the text holds more than one instance"));
+            }
+            Some(Item::Invalid { mut error, .. } | Item::Fault(mut error)) => {
+                error.failure.message += &judge.wrong_puzzle_hint(text, true).unwrap_or_default();
+                return Err(error);
+            }
+            Some(Item::Notice(_)) => {}
+            None if !may_continue() => {
+                let failure = Failure::new(FailureCode::OutOfTime, "reading was stopped");
+                return Err(ReadError { failure, line: None, excerpt: None });
+            }
+            None => _ = reader.advance(u64::MAX),
         }
-        found.ok_or_else(|| ReadError::general(NO_INSTANCE))
     }
+    found.ok_or_else(|| ReadError::general("the input holds no instance"))
 }

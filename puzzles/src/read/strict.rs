@@ -1,88 +1,76 @@
 //! Holds text to a judge's limits and exact layout.
 
-use super::item::Item;
-use super::splitter::{Splitter, Step};
 use crate::base::failure::Failure;
+use crate::base::text::cursor::Cursor;
 use crate::base::text::error::{ReadError, excerpt};
-use crate::base::text::lines::Line;
 use crate::registry::judge::Judge;
 use crate::spec::generate::check_limits;
 use crate::spec::puzzle::Puzzle;
 
-/// Turns a step that the judge would not take into a fault. `used` is the text that it read, of
-/// any number of lines, and `splitter` is the state after it.
-pub(super) fn review<P: Puzzle>(
-    judge: Judge,
-    step: Step<P>,
-    used: Line,
-    splitter: &Splitter,
-) -> Step<P> {
-    let fault = |line: u64, cause: String| Item::Fault(ReadError::on_line(line, cause));
-    match step {
-        Step::Board(board, line) => match check_board(judge, &board, line, used, splitter) {
-            Ok(()) => Step::Board(board, line),
-            Err(error) => Step::Emit(Item::Invalid { index: splitter.instances - 1, line, error }),
-        },
-        Step::Pass => {
-            let Some(count) = splitter.count.filter(|count| count.line >= used.number) else {
-                return Step::Pass;
-            };
-            match judge.most_cases() {
-                None => Step::Emit(fault(count.line, format!("judge {judge} takes no case count"))),
-                Some(most) if !(1..=most as u64).contains(&count.cases) => {
-                    Step::Emit(fault(count.line, format!("judge {judge} takes 1 to {most} cases")))
-                }
-                Some(_) => compare(used, &format!("{}\n", count.cases))
-                    .map_or_else(|error| Step::Emit(Item::Fault(error)), |()| Step::Pass),
-            }
-        }
-        Step::Emit(Item::Notice(mut error)) => {
-            error.failure.message = "the judge's layout has no such line".into();
-            Step::Emit(Item::Fault(error))
-        }
-        Step::End(None) if !used.text.is_empty() && splitter.instances > 0 => {
-            Step::End(Some(fault(used.number, "the judge's layout has no blank lines".into())))
-        }
-        other => other,
-    }
-}
-
-fn check_board<P: Puzzle>(
+/// Checks the board that was read from `start` to the line before `end`. `exact` is spare memory.
+#[inline(never)]
+pub(super) fn check_board<P: Puzzle>(
     judge: Judge,
     board: &P,
-    line: u64,
-    used: Line,
-    splitter: &Splitter,
+    start: Cursor,
+    end: u64,
+    has_count: bool,
+    exact: &mut Vec<u8>,
 ) -> Result<(), ReadError> {
     let refuse = |cause: String| {
-        ReadError::on_line(line, format!("judge {judge} would not pose this board: {cause}"))
+        ReadError::on_line(
+            start.file_line(),
+            format!("judge {judge} would not pose this board: {cause}"),
+        )
     };
     check_limits(judge.variant::<P>(), board).map_err(refuse)?;
-    if judge.most_cases().is_some() && splitter.count.is_none() {
+    if judge.most_cases().is_some() && !has_count {
         return Err(refuse("its input starts with a case count".into()));
     }
     let layout = judge.layout::<P>();
-    let mut exact = String::new();
-    board.write(layout, &mut exact).map_err(|failure| refuse(failure.message))?;
-    if board.write_otherwise(layout).is_some_and(|other| other.as_bytes() == used.text) {
-        return Ok(());
+    exact.clear();
+    board.write(layout, exact).map_err(|failure| refuse(failure.message))?;
+    let offset = start.text.offset_of(start.line);
+    let written = &start.text.bytes[offset..];
+    if written.starts_with(exact) {
+        start.text.last_found.set((end, offset + exact.len()));
+    } else if board.write_otherwise(layout).is_none_or(|other| !written.starts_with(&other)) {
+        return compare(start, exact);
     }
-    compare(used, &exact)
+    Ok(())
 }
 
-fn compare(used: Line, exact: &str) -> Result<(), ReadError> {
-    let lines = used.text.split_inclusive(|&byte| byte == b'\n').zip(used.number..);
-    let Some(((text, number), wanted)) = lines
-        .zip(exact.split_inclusive('\n'))
-        .find(|((text, _), wanted)| *text != wanted.as_bytes())
-    else {
-        return Ok(());
+pub(super) fn check_count(judge: Judge, line: Cursor, cases: u64) -> Result<(), ReadError> {
+    let cause = match judge.most_cases() {
+        None => format!("judge {judge} takes no case count"),
+        Some(most) if cases > most as u64 => format!("judge {judge} takes 1 to {most} cases"),
+        Some(_) => return compare(line, format!("{cases}\n").as_bytes()),
     };
-    let cause = match text.strip_prefix(wanted.trim_end().as_bytes()) {
-        Some([b'\r', ..]) => "the judge's lines end in LF alone, with no CR".into(),
-        Some([b' ' | b'\t', ..]) => "the judge's lines have no trailing space".into(),
-        _ if text.trim_ascii().is_empty() => "the judge's layout has no blank lines".into(),
-        _ => format!("in the judge's layout this line is `{}`", excerpt(wanted.as_bytes())),
-    };
-    Err(Line { number, ..Line::of(text) }.error(Failure::invalid(cause)))
+    Err(ReadError::on_line(line.file_line(), cause))
+}
+
+pub(super) fn blank_line(line: u64) -> ReadError {
+    ReadError::on_line(line, "the judge's layout has no blank lines".into())
+}
+
+/// Blames the first line from `start` on that is not as in `exact`.
+fn compare(start: Cursor, exact: &[u8]) -> Result<(), ReadError> {
+    for (wanted, line) in
+        exact.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).zip(start.line..)
+    {
+        let here = Cursor { line, ..start };
+        let cause = match here.written().strip_prefix(wanted) {
+            Some([]) => continue,
+            Some([b'\r', ..]) => "the judge's lines end in LF alone, with no CR".into(),
+            Some(rest) if rest.trim_ascii().is_empty() => {
+                "the judge's lines have no trailing space".into()
+            }
+            _ if here.written().trim_ascii().is_empty() => {
+                return Err(blank_line(here.file_line()));
+            }
+            _ => format!("in the judge's layout this line is `{}`", excerpt(wanted)),
+        };
+        return Err(here.error(Failure::invalid(cause)));
+    }
+    Ok(())
 }

@@ -1,236 +1,172 @@
-//! The part of a source that has been read and not yet used, as UTF-8 or other 8-bit text.
+//! The part of a source that is in memory: whole lines, and their tokens.
 
-use super::extract::Extractor;
-use crate::base::text::lines::End;
-use crate::registry::judge::Judge;
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
-use std::io::{self, Read};
-use std::time::Duration;
+use crate::base::failure::{Failure, FailureCode};
+use crate::base::text::tokenised::{End, Text, Tokens, respell};
+use crate::base::vector::Kernels;
+use memchr::{memchr, memchr2, memrchr2};
+use std::io::{ErrorKind, Read};
 
-/// How long a pipe may pause before the reader stops waiting to see what follows an instance.
-const GRACE: Duration = Duration::from_millis(5);
-/// The start of a source is kept up to this size, to guess at the cause of an error.
-pub(super) const HEAD: usize = 64 << 10;
-const FIRST_BUFFER: usize = 8 << 10;
+/// The longest line: room for the largest monkey board on one.
+const LONGEST_LINE: usize = 48 << 20;
+const LARGEST_INSTANCE: usize = 256 << 20;
+const FIRST_BUFFER: usize = 2 << 10;
+/// Lines are tokenised this many bytes at a time, since each byte needs room for a token.
+const STRIDE: usize = 64 << 10;
 
-/// Where a [`Reader`](super::Reader) gets its bytes.
-pub trait Source: Read + Send {
-    /// Whether a read would return within `wait`. A pipe that says no gets answers to what it
-    /// has sent so far.
-    fn is_ready(&mut self, _wait: Duration) -> bool {
-        true
-    }
+/// Memory that a thread keeps from one [`Part`](super::Part) to the next.
+#[derive(Debug, Default)]
+pub struct PartBuffer {
+    bytes: Vec<u8>,
+    tokens: Tokens,
 }
 
-impl Source for &[u8] {}
-
-enum Encoding {
-    Unknown,
-    Bytes,
-    Utf16(Decoder),
-}
-
-/// ```text
-/// buffer: | used | the text at hand | held back for the extractor | free |
-///         0      start              ready                         filled
-/// ```
 pub(super) struct Window<'a> {
-    source: Box<dyn Source + 'a>,
-    encoding: Encoding,
-    pub(super) extractor: Extractor,
-    buffer: Vec<u8>,
-    start: usize,
-    ready: usize,
-    filled: usize,
-    /// The number of bytes before the text at hand.
-    pub(super) position: u64,
-    /// How much to gather at a time, when it is there to be had.
-    pub(super) chunk: usize,
+    source: Box<dyn Read + Send + 'a>,
+    pub(super) buffer: PartBuffer,
+    /// The bytes that have been read, and those among them that are whole lines with tokens.
+    pub(super) filled: usize,
+    tokenised: usize,
+    /// Where in the source the buffer starts.
+    pub(super) offset: u64,
     pub(super) end: End,
-    /// Whether the source is only the start of a text, so that its end says nothing.
-    pub(super) is_cut_short: bool,
-    /// How the text differs from the source's bytes, if it does.
-    pub(super) repair: Option<&'static str>,
-    pub(super) error: Option<io::Error>,
+    /// Why nothing after the tokenised lines can be read.
+    pub(super) failure: Option<Failure>,
+    /// Whether to leave unusual spaces and line ends as they are.
+    pub(super) is_verbatim: bool,
+    pub(super) lacks_last_newline: bool,
 }
 
 impl<'a> Window<'a> {
-    pub(super) fn new(judge: Judge, source: Box<dyn Source + 'a>) -> Self {
+    pub(super) fn new(source: impl Read + Send + 'a) -> Self {
         Self {
-            source,
-            encoding: Encoding::Unknown,
-            extractor: Extractor::new(judge),
-            buffer: Vec::new(),
-            start: 0,
-            ready: 0,
+            source: Box::new(source),
+            buffer: PartBuffer::default(),
             filled: 0,
-            position: 0,
-            chunk: 256 << 10,
+            tokenised: 0,
+            offset: 0,
             end: End::Open,
-            is_cut_short: false,
-            repair: None,
-            error: None,
+            failure: None,
+            is_verbatim: false,
+            lacks_last_newline: false,
         }
     }
 
-    pub(super) fn text(&self) -> &[u8] {
-        &self.buffer[self.start..self.ready]
+    /// Drops what is at hand, and goes on with `source`, which starts at `offset` and on `line`.
+    pub(super) fn jump(&mut self, source: impl Read + Send + 'a, offset: u64, line: u64) {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        buffer.tokens.restart(line);
+        *self = Self { buffer, offset, is_verbatim: self.is_verbatim, ..Self::new(source) };
     }
 
-    pub(super) fn consume(&mut self, count: usize) {
-        self.start += count;
-        self.position += count as u64;
+    pub(super) fn text(&mut self) -> Text<'_> {
+        self.buffer.tokens.text(&self.buffer.bytes[..self.tokenised], self.end)
     }
 
-    /// Whether the text is the source's own bytes, so that `position` is an offset in the source.
-    pub(super) fn is_verbatim(&self) -> bool {
-        matches!(self.encoding, Encoding::Bytes)
-            && self.extractor.is_unused()
-            && self.error.is_none()
-    }
-
-    /// Drops the text at hand, and goes on with `source`, which stands at `position`.
-    pub(super) fn skip_to(&mut self, position: u64, source: Box<dyn Source + 'a>) {
-        self.source = source;
-        self.position = position;
-        self.start = 0;
-        self.ready = 0;
-        self.filled = 0;
-        self.end = End::Open;
-    }
-
-    /// The start of the source, if it is still kept, and whether that is all of it.
-    pub(super) fn head(&mut self) -> Option<(&[u8], bool)> {
-        if self.position >= HEAD as u64 {
-            return None;
-        }
-        if self.end == End::Open && self.ready <= HEAD {
-            self.fill(HEAD + 1 - self.start);
-        }
-        let is_whole = self.end != End::Open && self.ready <= HEAD;
-        Some((&self.buffer[..self.ready.min(HEAD)], is_whole))
-    }
-
-    /// Reads until the text is `wanted` bytes long, or the source pauses or ends. After a pause,
-    /// the next call waits for as long as it takes. False if a source that is cut short has ended.
-    pub(super) fn fill(&mut self, wanted: usize) -> bool {
-        if self.position >= HEAD as u64 && self.start > 0 {
-            self.buffer.copy_within(self.start..self.filled, 0);
-            self.ready -= self.start;
-            self.filled -= self.start;
-            self.start = 0;
-        }
-        let mut must_wait = self.end == End::Stalled;
-        if must_wait && self.is_cut_short {
-            return false;
-        }
-        self.end = End::Open;
-        let target = wanted.max(self.chunk).max(1);
-        while self.end == End::Open && self.text().len() < target {
-            let is_short = self.text().len() < wanted;
-            // A large text costs more to parse again, so it is worth a longer wait.
-            let grace = GRACE + Duration::from_nanos(20 * self.text().len() as u64);
-            if must_wait || self.source.is_ready(if is_short { grace } else { Duration::ZERO }) {
-                must_wait = false;
-                self.read_once(target - self.text().len());
-            } else if is_short {
-                self.end = End::Stalled;
-            } else {
-                break;
-            }
-            self.release();
-        }
-        true
-    }
-
-    /// Reads up to `most` bytes, and notes the end of the source.
-    fn read_once(&mut self, most: usize) {
-        if self.filled == self.buffer.len() {
-            // Growing by steps keeps a small file, or a false header, from taking much memory.
-            let length = (4 * self.filled).min(self.filled + most).max(FIRST_BUFFER);
-            self.buffer.resize(length, 0);
-        }
-        let first_new = self.filled;
-        let limit = self.buffer.len().min(first_new + most);
-        match self.source.read(&mut self.buffer[first_new..limit]) {
-            Ok(0) => self.close(),
-            Ok(count) => {
-                self.filled += count;
-                match self.encoding {
-                    Encoding::Unknown if self.filled >= 3 => self.detect_encoding(),
-                    _ => self.decode_from(first_new, false),
-                }
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => {
-                // A line cut short must not pass for a whole one.
-                let unused = &self.buffer[self.start..self.filled];
-                self.filled = self.start + memchr::memrchr(b'\n', unused).map_or(0, |at| at + 1);
-                self.ready = self.ready.min(self.filled);
-                self.error = Some(error);
-                self.close();
-            }
+    /// Drops the bytes before `offset` and the tokens before `position`, where `line` starts.
+    pub(super) fn consume(&mut self, offset: usize, position: usize, line: u64) {
+        if offset > 0 {
+            self.buffer.bytes.copy_within(offset..self.filled, 0);
+            self.buffer.tokens.consume(position, line);
+            self.filled -= offset;
+            self.tokenised -= offset;
+            self.offset += offset as u64;
         }
     }
 
-    /// Adds to the text at hand whatever the extractor has finished with.
-    fn release(&mut self) {
-        while !matches!(self.encoding, Encoding::Unknown)
-            && let Some((used, replacement)) =
-                self.extractor.process(&self.buffer[self.ready..self.filled], self.end)
-        {
-            let length = replacement.as_ref().map_or(used, Vec::len);
-            if let Some(replacement) = replacement {
-                self.buffer.splice(self.ready..self.ready + used, replacement);
-            }
-            self.ready += length;
-            self.filled = self.filled + length - used;
+    /// Reads `wanted` more bytes, or as many as come before a pause, and tokenises the whole lines.
+    pub(super) fn fill(&mut self, kernels: Kernels, wanted: usize) {
+        if self.end != End::Closed && self.failure.is_none() {
+            let read = self.read(wanted);
+            self.failure = self.tokenise(kernels).and(read).err();
+        }
+        if self.failure.is_some() {
+            self.end = End::Paused;
         }
     }
 
-    fn detect_encoding(&mut self) {
-        let bytes = &self.buffer[..self.filled];
-        let utf16 = match bytes {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(UTF_16LE),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(UTF_16BE),
-            _ => None,
+    fn read(&mut self, wanted: usize) -> Result<(), Failure> {
+        let too_large = |what: &str, limit: usize| {
+            Err(Failure::new(
+                FailureCode::TooLarge,
+                format!("{what} is longer than {} MiB", limit >> 20),
+            ))
         };
-        self.encoding = Encoding::Bytes;
-        if let Some(encoding) = utf16 {
-            self.encoding = Encoding::Utf16(encoding.new_decoder_with_bom_removal());
-            self.repair = Some("the file is in UTF-16");
-            self.decode_from(0, false);
-        } else if bytes.starts_with("\u{FEFF}".as_bytes()) {
-            self.repair = Some("the file starts with a byte-order mark");
-            self.ready = 3;
-            self.consume(3);
+        if self.filled - self.tokenised > LONGEST_LINE {
+            return too_large("a line", LONGEST_LINE);
+        } else if self.filled > LARGEST_INSTANCE {
+            return too_large("the instance", LARGEST_INSTANCE);
         }
-    }
-
-    /// If the source is in UTF-16, replaces the bytes from `from` on by their UTF-8.
-    fn decode_from(&mut self, from: usize, is_last: bool) {
-        if let Encoding::Utf16(decoder) = &mut self.encoding {
-            let raw = self.buffer[from..self.filled].to_vec();
-            self.buffer.resize(self.buffer.len().max(from + 2 * raw.len() + 16), 0);
-            self.filled = from + decoder.decode_to_utf8(&raw, &mut self.buffer[from..], is_last).2;
+        let (bytes, target) = (&mut self.buffer.bytes, self.filled + wanted);
+        self.end = End::Open;
+        while self.filled < target && self.end == End::Open {
+            if bytes.len() <= self.filled {
+                let length = (8 * self.filled).max(FIRST_BUFFER).min(target);
+                bytes.try_reserve(length - bytes.len()).map_err(|_| out_of_memory())?;
+                bytes.resize(length, 0);
+            }
+            let end = target.min(bytes.len());
+            match self.source.read(&mut bytes[self.filled..end]) {
+                Ok(0) => self.end = End::Closed,
+                Ok(count) => self.filled += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == ErrorKind::WouldBlock => self.end = End::Paused,
+                Err(error) => return Err(Failure::invalid(format!("cannot read: {error}"))),
+            }
         }
-    }
-
-    fn close(&mut self) {
-        if matches!(self.encoding, Encoding::Unknown) {
-            self.detect_encoding();
-        }
-        self.decode_from(self.filled, true);
-        if self.is_cut_short {
-            self.end = End::Stalled;
-            return;
-        }
-        self.end = End::Closed;
-        if self.filled > self.start && self.buffer[self.filled - 1] != b'\n' {
-            self.repair.get_or_insert("the last line has no newline");
-            self.buffer.truncate(self.filled);
-            self.buffer.push(b'\n');
+        if self.end == End::Closed && bytes[..self.filled].last().is_some_and(|&last| last != b'\n')
+        {
+            // The read that found the end had room for at least one byte.
+            bytes[self.filled] = b'\n';
             self.filled += 1;
+            self.lacks_last_newline = true;
+        }
+        Ok(())
+    }
+
+    fn tokenise(&mut self, kernels: Kernels) -> Result<(), Failure> {
+        let PartBuffer { bytes, tokens } = &mut self.buffer;
+        loop {
+            let rest = &mut bytes[self.tokenised..self.filled];
+            let length = whole_lines(rest, self.is_verbatim);
+            // What has no whole line is searched too, or endless binary data would fill the window.
+            let lines = if length == 0 { rest } else { &mut rest[..length] };
+            tokens.try_reserve(length).map_err(|_| out_of_memory())?;
+            if length > 0 && tokens.add_plain(kernels, lines) {
+                self.tokenised += length;
+                continue;
+            }
+            let nul = memchr(0, lines);
+            let length = nul.map_or(length, |nul| whole_lines(&lines[..=nul], self.is_verbatim));
+            if !self.is_verbatim {
+                respell(&mut lines[..length]);
+            }
+            tokens.add(kernels, &lines[..length]);
+            self.tokenised += length;
+            match (length, nul) {
+                (0, Some(_)) => {
+                    return Err(Failure::invalid(
+                        "this is binary data, or UTF-16 with no byte-order mark: it holds a NUL byte",
+                    ));
+                }
+                (0, None) => return Ok(()),
+                _ => {}
+            }
         }
     }
+}
+
+/// The length of about [`STRIDE`] bytes of whole lines at the start of `bytes`, or 0 if it has none.
+fn whole_lines(bytes: &[u8], is_lf_only: bool) -> usize {
+    let other = if is_lf_only { b'\n' } else { b'\r' };
+    // An LF may yet follow the last CRs.
+    let bytes = &bytes[..bytes.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1)];
+    let stride = STRIDE.min(bytes.len());
+    let later = memchr2(b'\n', other, &bytes[stride..]).map(|at| stride + at);
+    let Some(end) = later.or_else(|| memrchr2(b'\n', other, &bytes[..stride])) else { return 0 };
+    let after_returns = end + bytes[end..].iter().take_while(|&&byte| byte == b'\r').count();
+    after_returns + usize::from(bytes[after_returns] == b'\n')
+}
+
+fn out_of_memory() -> Failure {
+    Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
 }

@@ -25,7 +25,12 @@ pub struct Batch {
     /// What to add to each of `lines`.
     pub(crate) line_offset: u64,
     pub(crate) first_index: u64,
+    /// For the first few boards, or none.
+    pub(crate) noted_answers: Vec<Option<NotedAnswer>>,
 }
+
+/// Short enough, as a rule, to need no allocation.
+pub(crate) type NotedAnswer = compact_str::CompactString;
 
 impl Batch {
     /// A batch of the given boards, in their order.
@@ -47,7 +52,24 @@ impl Batch {
             lines: Vec::new(),
             line_offset: 0,
             first_index: 0,
+            noted_answers: Vec::new(),
         }
+    }
+
+    /// A batch with room for boards and their lines.
+    pub(crate) fn empty(judge: Judge, room: usize) -> Self {
+        let batch = with_puzzle!(judge.kind, P => Self::of::<P>(judge, Vec::with_capacity(room)));
+        Self { lines: Vec::with_capacity(room), ..batch }
+    }
+
+    /// Removes boards that came from text.
+    pub(crate) fn remove(&mut self, positions: std::ops::Range<usize>) {
+        self.lines.drain(positions.clone());
+        with_puzzle!(self.judge.kind, P => _ = P::all_of_mut(&mut self.boards).map(|boards| boards.drain(positions)));
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Instance> {
+        with_puzzle!(self.judge.kind, P => P::all_of_mut(&mut self.boards)?.pop().map(Into::into))
     }
 
     /// The judge that the boards are for.
@@ -82,12 +104,18 @@ impl Batch {
         self.lines.get(position).map(|line| line + self.line_offset)
     }
 
-    /// The sum of the boards' weights; see [`Instance::weight`].
+    /// The answer that was noted beside the board at `position`, with any route on a second line; see
+    /// [`Reader::with_answer_notes`](crate::Reader::with_answer_notes).
+    pub fn noted_answer(&self, position: usize) -> Option<&str> {
+        self.noted_answers.get(position)?.as_deref().filter(|answer| !answer.is_empty())
+    }
+
+    /// A rough measure of the work that the boards may take, in cells. For scheduling.
     pub fn weight(&self) -> usize {
         with_puzzle!(self.judge.kind, P => P::all_of(&self.boards).iter().map(Search::weight).sum())
     }
 
-    /// How many of the boards at `positions` make up `weight` (see [`Instance::weight`]); at least one.
+    /// How many of the boards at `positions` make up `weight` (see [`Batch::weight`]); at least one.
     ///
     /// # Panics
     ///

@@ -131,13 +131,6 @@ pub(crate) trait Listed: Puzzle + Into<Instance> {
     fn scratch(all: &mut Scratches) -> &mut <Self as Search>::Scratch;
 }
 
-impl Instance {
-    /// A rough measure of the work that this board may take, in cells. For scheduling.
-    pub fn weight(&self) -> usize {
-        with_board!(self, board => board.weight())
-    }
-}
-
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = String::new();

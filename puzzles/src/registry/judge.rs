@@ -95,26 +95,24 @@ impl Judge {
     ///
     /// If a board is of another puzzle, or has a size that the judge's layout cannot express.
     pub fn input(self, instances: &[Instance]) -> Result<String, Failure> {
-        let mut text =
-            self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
+        let mut text = self.count_line(instances);
         for instance in instances {
-            with_puzzle!(self.kind, P => {
-                self.board::<P>(instance)?.write(self.layout::<P>(), &mut text)?
-            });
+            with_puzzle!(self.kind, P => self.board::<P>(instance)?.write(self.layout::<P>(), &mut text)?);
         }
-        Ok(text)
+        Ok(String::from_utf8(text).expect("boards are written in ASCII"))
     }
 
     /// Like [`Judge::input`], in the layout that the judge used to have, if it had another.
     pub fn older_input(self, instances: &[Instance]) -> Option<String> {
-        let mut text =
-            self.dialect.cases.map_or(String::new(), |_| format!("{}\n", instances.len()));
+        let mut text = self.count_line(instances);
         for instance in instances {
-            text += &with_puzzle!(self.kind, P => {
-                self.board::<P>(instance).ok()?.write_otherwise(self.layout::<P>())?
-            });
+            text.extend(with_puzzle!(self.kind, P => self.board::<P>(instance).ok()?.write_otherwise(self.layout::<P>())?));
         }
-        Some(text)
+        String::from_utf8(text).ok()
+    }
+
+    fn count_line(self, instances: &[Instance]) -> Vec<u8> {
+        self.dialect.cases.map_or(Vec::new(), |_| format!("{}\n", instances.len()).into())
     }
 
     pub(crate) fn is_default(self) -> bool {
@@ -127,13 +125,6 @@ impl Judge {
             first.layout::<P>() == second.layout::<P>()
         }
         self.kind == other.kind && with_puzzle!(self.kind, P => has_same_layout::<P>(self, other))
-    }
-
-    pub(crate) fn describe_layout(self) -> &'static str {
-        fn describe<P: Puzzle>(judge: Judge) -> &'static str {
-            P::describe(judge.layout::<P>())
-        }
-        with_puzzle!(self.kind, P => describe::<P>(self))
     }
 
     pub(crate) fn cap(self) -> u32 {

@@ -2,46 +2,15 @@
 
 use super::{Board, Builder};
 use crate::base::failure::{Failure, FailureCode, at_cell};
-use crate::base::text::fields::{Fields, expect_number, skip_separators};
-use crate::base::text::lines::{Line, Lines, NeedMore, ParseStop};
+use crate::base::text::cursor::{Cursor, Line, Stop, is_letter};
+use crate::base::text::writing::write_numbers;
+use crate::base::vector::tokens::{
+    LARGEST_NUMBER, LINE_END, MINUS_ONE, ODD, WIDE, is_number, symbol,
+};
 
 const LONGEST_SIDE: usize = 1000;
-
-/// The line from its opening bracket on, if a matrix starts in it.
-fn start(line: Line<'_>) -> Option<&[u8]> {
-    // A title such as `[Example 1]` has no second bracket.
-    let opens = |at: &usize| match skip_separators(&line.text[at + 1..]) {
-        [] => matches!(Fields(&line.text[..*at]).last(), None | Some([.., b'=' | b':'])),
-        rest => rest[0] == b'[',
-    };
-    memchr::memchr(b'[', line.text).filter(opens).map(|at| &line.text[at..])
-}
-
-/// Whether a matrix starts in `line`, with a number after at most two brackets.
-pub(super) fn starts_here(line: Line, mut rest: Lines) -> Result<bool, NeedMore> {
-    let mut text = start(line);
-    let mut depth = 0;
-    while let Some(symbols) = text.map(skip_separators) {
-        text = match symbols {
-            [] => rest.look()?.map(|line| line.text),
-            [b'[', inner @ ..] if depth < 2 => {
-                depth += 1;
-                Some(inner)
-            }
-            _ => return Ok(depth == 2 && symbols[0] != b'['),
-        };
-    }
-    Ok(false)
-}
-
-/// Whether the line is a matrix or a piece of one, and so no note.
-pub(super) fn is_meant(line: Line) -> bool {
-    start(line).is_some()
-        || [b"],[", b"-1,", b"-1]"]
-            .iter()
-            .any(|piece| memchr::memmem::find(line.text, *piece).is_some())
-            && line.text.contains(&b']')
-}
+const OPEN: u8 = symbol(b'[');
+const CLOSE: u8 = symbol(b']');
 
 /// The number of the square in a row and column, both counted from the top-left.
 pub(super) fn square_at(side: usize, row: usize, column: usize) -> usize {
@@ -49,61 +18,95 @@ pub(super) fn square_at(side: usize, row: usize, column: usize) -> usize {
     from_bottom * side + if from_bottom.is_multiple_of(2) { column + 1 } else { side - column }
 }
 
+/// Where the line's first list of numbers opens, unless that is in a comment or inside a sentence.
+fn first_list(line: Line) -> Option<usize> {
+    let opens_list = |at: usize| match line.tokens[at + 1..] {
+        [] => line.below().is_some_and(|row| {
+            matches!(row.tokens, [OPEN, first, ..] if is_number(*first))
+                || row.tokens == [OPEN] && row.below().is_some_and(Line::is_numbers)
+        }),
+        [OPEN] | [OPEN, OPEN, ..] => true,
+        [OPEN, first, ..] | [first, ..] => is_number(first),
+    };
+    let at = memchr::memchr_iter(OPEN, line.tokens).find(|&at| opens_list(at))?;
+    let is_text = |token: &&u8| !b"`*\"'".iter().any(|&mark| symbol(mark) == **token);
+    let follows_word = line.tokens[..at]
+        .iter()
+        .rfind(is_text)
+        .is_some_and(|&last| is_letter(last) || last == ODD && !ends_in_wide_colon(line));
+    let is_in_sentence = follows_word
+        && line.tokens.iter().rfind(is_text).is_some_and(|&last| last != CLOSE && last != OPEN);
+    (at == 0 || !is_in_sentence && !line.is_comment()).then_some(at)
+}
+
+/// Whether the text before the line's first bracket ends in the colon of Chinese and Japanese.
+fn ends_in_wide_colon(line: Line) -> bool {
+    let before = line.start.written().split(|&byte| byte == b'[').next();
+    before.is_some_and(|before| before.trim_ascii_end().ends_with("：".as_bytes()))
+}
+
+fn opening(line: Line) -> Option<usize> {
+    first_list(line).filter(|&at| line.tokens.get(at + 1).is_none_or(|&next| next == OPEN))
+}
+
+/// Whether a matrix starts on the line, or the line is a whole one that lacks its first bracket.
+pub(super) fn starts_on(line: Line) -> bool {
+    opening(line).is_some()
+        || is_meant(line)
+            && line.tokens.ends_with(&[CLOSE; 2])
+            && line.tokens.windows(2).any(|pair| pair == [CLOSE, OPEN])
+}
+
+/// Whether the line is a matrix or a piece of one, and so no note.
+pub(super) fn is_meant(line: Line) -> bool {
+    let is_row =
+        |at: usize| line.count_numbers() > 1 && (at == 0 || line.tokens.contains(&MINUS_ONE));
+    opening(line).is_some() || first_list(line).is_some_and(is_row)
+}
+
 #[derive(Default)]
 struct Matrix {
-    depth: usize,
     rows: usize,
-    /// The length of the first row, once it has ended.
+    /// The length of the first row.
     side: usize,
-    cells: Vec<i64>,
+    /// The place of each cell that is not -1, in row-major order, and its number.
+    jumps: Vec<(usize, i64)>,
 }
 
 impl Matrix {
-    /// Takes the brackets and numbers of one line.
-    fn feed(&mut self, text: &[u8]) -> Result<(), Failure> {
-        for piece in text.split_inclusive(|byte| matches!(byte, b'[' | b']')) {
-            let numbers = piece.strip_suffix(b"[").or(piece.strip_suffix(b"]")).unwrap_or(piece);
-            for field in Fields(numbers) {
-                self.push(field)?;
+    /// Takes the row that opens at `cursor`.
+    #[inline(always)]
+    fn read_row(
+        &mut self,
+        cursor: &mut Cursor,
+        wide: &mut impl Iterator<Item = i64>,
+    ) -> Result<(), Failure> {
+        let first = self.rows * self.side;
+        let mut width = 0;
+        loop {
+            cursor.advance(1, 0);
+            let plain = cursor.rest.iter().take_while(|&&token| token == MINUS_ONE).count();
+            cursor.advance(plain, 0);
+            width += plain;
+            while cursor.rest[0] == LINE_END {
+                next_line(cursor)?;
             }
-            match (piece.last(), self.depth) {
-                (Some(b'[' | b']'), 0) if self.rows > 0 => {
-                    return Err(Failure::invalid("the line goes on after the matrix"));
+            match cursor.rest[0] {
+                MINUS_ONE => {}
+                square @ ..=LARGEST_NUMBER => self.jumps.push((first + width, square.into())),
+                WIDE => self.jumps.push((first + width, wide.next().unwrap_or(0))),
+                CLOSE => break,
+                OPEN => return Err(Failure::invalid("the brackets nest more than two deep")),
+                _ => {
+                    return Err(Failure::invalid(format!(
+                        "row {} holds something that is not a whole number",
+                        self.rows + 1
+                    )));
                 }
-                (Some(b'['), 2) => {
-                    return Err(Failure::invalid("the brackets nest more than two deep"));
-                }
-                (Some(b'['), _) => self.depth += 1,
-                (Some(b']'), 2) => self.end_row()?,
-                (Some(b']'), _) if self.rows == 0 => {
-                    return Err(Failure::invalid("the matrix has no rows"));
-                }
-                (Some(b']'), _) => self.depth = 0,
-                _ => {}
             }
+            width += 1;
         }
-        Ok(())
-    }
-
-    fn push(&mut self, field: &[u8]) -> Result<(), Failure> {
-        if self.depth == 0 && field == b"}" {
-            // The matrix was the last field of a JSON object.
-            return Ok(());
-        } else if self.depth != 2 {
-            return Err(Failure::invalid("there is text outside the rows of the matrix"));
-        }
-        if self.rows == LONGEST_SIDE || self.cells.len() - self.rows * self.side == LONGEST_SIDE {
-            let message = format!("the matrix is past the limit of {LONGEST_SIDE} a side");
-            return Err(Failure::new(FailureCode::TooLarge, message));
-        }
-        self.cells.push(expect_number(field).map_err(Failure::invalid)?);
-        Ok(())
-    }
-
-    fn end_row(&mut self) -> Result<(), Failure> {
-        let width = self.cells.len() - self.rows * self.side;
         self.rows += 1;
-        self.depth = 1;
         if self.rows == 1 {
             self.side = width;
         }
@@ -112,60 +115,95 @@ impl Matrix {
             (row, side) if width != side => Err(Failure::invalid(format!(
                 "row {row} has {width} numbers, but row 1 has {side}"
             ))),
+            (row, side) if row.max(side) > LONGEST_SIDE => Err(Failure::new(
+                FailureCode::TooLarge,
+                format!("the matrix is past the limit of {LONGEST_SIDE} a side"),
+            )),
             _ => Ok(()),
         }
     }
 
-    fn board(&self) -> Result<Board, Failure> {
-        let Self { rows, side, .. } = *self;
+    /// Takes the rows after the opening bracket at `cursor`, and the closing one.
+    fn read_rows(&mut self, cursor: &mut Cursor) -> Result<(), Failure> {
+        let mut wide = cursor.wide_numbers();
+        loop {
+            cursor.advance(1, 0);
+            if cursor.rest[0] == LINE_END {
+                next_line(cursor)?;
+            }
+            match cursor.rest[0] {
+                OPEN => self.read_row(cursor, &mut wide)?,
+                CLOSE => break Ok(cursor.advance(1, 0)),
+                _ => break Err(Failure::invalid("there is text outside the rows of the matrix")),
+            }
+        }
+    }
+
+    fn into_board(self) -> Result<Board, Failure> {
+        let Self { rows, side, jumps } = self;
         if rows != side {
             return Err(Failure::invalid(format!(
                 "the matrix is not square: it has {rows} rows of {side}"
             )));
         }
         let mut builder = Builder::new((side * side) as i64)?;
-        for (index, &to) in self.cells.iter().enumerate().filter(|&(_, &to)| to != -1) {
-            let from = square_at(side, index / side, index % side);
-            builder
-                .push(from as i64, to)
-                .map_err(|failure| at_cell(index, side, &failure.message))?;
+        builder.jumps.reserve_exact(jumps.len());
+        for (place, to) in jumps {
+            let from = square_at(side, place / side, place % side);
+            // No two cells are one square, so there is no need to look for a second jump from it.
+            let jump = builder.check_ends(from as i64, to);
+            builder.jumps.push(jump.map_err(|failure| at_cell(place, side, &failure.message))?);
         }
         Ok(builder.finish())
     }
 }
 
-pub(super) fn read<'a>(first: Line<'a>, rest: &mut Lines<'a>) -> Result<Board, ParseStop> {
-    let Some(mut text) = start(first) else {
-        return Err(first.malformed("expected a matrix such as [[-1,-1],[-1,3]]"));
-    };
-    let mut matrix = Matrix::default();
-    let mut line = first;
-    loop {
-        matrix.feed(text).map_err(|failure| ParseStop::Malformed(Box::new(line.error(failure))))?;
-        if matrix.depth == 0 {
-            return matrix.board().map_err(|failure| first.refused(failure));
-        }
-        let goes_on = |next: &Line| start(*next).is_none_or(|text| text.len() == 1);
-        line = rest
-            .next()?
-            .filter(goes_on)
-            .ok_or_else(|| first.malformed("the matrix is never closed"))?;
-        text = line.text;
-    }
+/// Moves from a line's end inside a matrix to the line that goes on with it.
+fn next_line(cursor: &mut Cursor) -> Result<(), Failure> {
+    cursor.advance(1, 1);
+    let line = { *cursor }.next_line().filter(|line| !line.tokens.starts_with(&[OPEN; 2]));
+    *cursor = line.ok_or_else(|| Failure::invalid("the matrix is never closed"))?.start;
+    Ok(())
 }
 
-pub(super) fn write(board: &Board, out: &mut String) -> Result<(), Failure> {
+/// Reads the matrix of a line such as `board = [[-1,-1],[-1,3]]`. If a number follows it, as in
+/// `Output: 1`, the cursor stays on that line.
+pub(super) fn read(cursor: &mut Cursor) -> Result<Board, Stop> {
+    let first = cursor.peek().ok_or(Stop::NoHeader)?;
+    cursor.advance(opening(first).ok_or(Stop::NoHeader)?, 0);
+    let mut matrix = Matrix::default();
+    if let Err(failure) = matrix.read_rows(cursor) {
+        let is_unclosed = cursor.starts_line()
+            && !matches!(cursor.rest, [OPEN, ..=LARGEST_NUMBER | MINUS_ONE | WIDE, ..]);
+        return Err(if is_unclosed { first.start } else { *cursor }.malformed(failure));
+    }
+    let rest = cursor.peek().ok_or(Stop::NoHeader)?;
+    match rest.count_numbers() {
+        0 => *cursor = rest.after(),
+        _ if rest.tokens.contains(&OPEN) || rest.tokens.contains(&CLOSE) => {
+            return Err(cursor.malformed(Failure::invalid("the line goes on after the matrix")));
+        }
+        _ => {}
+    }
+    matrix.into_board().map_err(|failure| first.start.refused(failure))
+}
+
+pub(super) fn write(board: &Board, out: &mut Vec<u8>) -> Result<(), Failure> {
     let side = board.squares.isqrt() as usize;
     if side * side != board.squares as usize {
         return Err(Failure::invalid("this judge's board is a square"));
     }
     let mut leads_to = vec![-1; side * side + 1];
     board.jumps().for_each(|(from, to)| leads_to[from as usize] = i64::from(to));
-    let row = |row: usize| {
-        let cells: Vec<_> =
-            (0..side).map(|column| leads_to[square_at(side, row, column)].to_string()).collect();
-        format!("[{}]", cells.join(","))
-    };
-    out.push_str(&format!("[{}]\n", (0..side).map(row).collect::<Vec<_>>().join(",")));
+    for row in 0..side {
+        out.extend(if row == 0 { b"[[" } else { b",[" });
+        write_numbers(
+            out,
+            (0..side).map(|column| leads_to[square_at(side, row, column)]),
+            b',',
+            b']',
+        );
+    }
+    out.extend(b"]\n");
     Ok(())
 }

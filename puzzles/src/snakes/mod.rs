@@ -183,14 +183,19 @@ impl Builder {
         Self { squares: USUAL_SQUARES, jumps: Vec::new(), leads_to: HashMap::new() }
     }
 
-    fn push(&mut self, from: i64, to: i64) -> Result<(), Failure> {
+    #[inline]
+    fn check_ends(&self, from: i64, to: i64) -> Result<(u32, u32), Failure> {
         if [from, to].iter().any(|end| !(1..=self.squares.into()).contains(end)) {
             return Err(Failure::invalid(format!(
                 "a jump leaves the board's squares, 1 to {}",
                 self.squares
             )));
         }
-        let (from, to) = (from as u32, to as u32);
+        Ok((from as u32, to as u32))
+    }
+
+    fn push(&mut self, from: i64, to: i64) -> Result<(), Failure> {
+        let (from, to) = self.check_ends(from, to)?;
         let among_first =
             self.jumps.iter().take(FEW_JUMPS).find(|jump| jump.0 == from).map(|jump| jump.1);
         match among_first.or_else(|| self.leads_to.get(&from).copied()) {

@@ -11,24 +11,17 @@ fn detect(text: &str, is_whole: bool) -> Vec<&'static str> {
 fn every_layout_is_found_however_it_is_saved() {
     for name in LAYOUTS {
         let judge: Judge = name.parse().unwrap();
-        // A `jumpgame` file is a jelly file too, so the default judge reads it.
-        let expected = if name == "jumpgame" { "jelly".parse().unwrap() } else { judge };
         for mut random in seeds(40) {
             let count = random.between(1, 40);
             let boards: String = (0..count).map(|_| random.board(name)).collect();
             let text = judge.most_cases().map_or(boards.clone(), |_| format!("{count}\n{boards}"));
-            let commented: String = text.lines().map(|line| format!("// {line}\n")).collect();
-            for text in [
-                text.replace(' ', "\t"),
-                text.trim_end().into(),
-                format!("Test 1\n{text}"),
-                commented,
-                text,
-            ] {
+            for text in
+                [text.replace(' ', "\t"), text.trim_end().into(), format!("Test 1\n{text}"), text]
+            {
                 let found = Judge::detect(text.as_bytes(), true);
                 let is_ambiguous = count == 1 && found.len() > 1;
                 assert!(
-                    found == [expected] || (is_ambiguous && found.contains(&expected)),
+                    found == [judge] || (is_ambiguous && found.contains(&judge)),
                     "{found:?}\n{text}"
                 );
             }
@@ -54,4 +47,11 @@ fn a_text_with_no_board_is_of_no_puzzle() {
     for text in ["", "\n", "HaruHaru\n", "17\n", "# Notes\n\nNothing here.\n", "\0\0\0\0"] {
         assert_eq!(detect(text, true), [""; 0], "{text:?}");
     }
+}
+
+#[test]
+fn a_count_and_goals_of_zero_mean_jumpgame() {
+    assert_eq!(detect("2\n2\n1 1\n1 0\n2\n2 2\n2 0\n", true), ["jumpgame"]);
+    assert_eq!(detect("2\n2\n1 1\n1 -1\n2\n2 2\n2 -1\n", true), ["16174"]);
+    assert_eq!(detect("3\n1 1 2\n1 1 2\n1 1 0\n", true), ["16174"]);
 }

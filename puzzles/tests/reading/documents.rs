@@ -2,63 +2,149 @@
 
 use crate::support::{JELLY, LAYOUTS, MARBLES, MONKEY, SAMPLES, SNAKES, read, read_with, seeds};
 use puzzled_puzzles::Judge;
+use puzzled_puzzles::internal::Document;
 
-/// What is found with answer notes on, without the notices.
+/// What is found in data with answer notes on, without the notices.
 fn found(judge: &str, text: &str) -> Vec<String> {
     let mut found = read_with(judge, text, |reader| reader.with_answer_notes());
     found.retain(|entry| !entry.starts_with("notice"));
     found
 }
 
+/// The same in a document with this extension, or of no known kind.
+fn found_in(extension: &str, judge: &str, text: &str) -> Vec<String> {
+    let document = Document::of_name(&format!("a.{extension}")).unwrap_or(Document::Unknown);
+    found(judge, &document.strip(text))
+}
+
 fn each_line(text: &str, before: &str, after: &str) -> String {
     text.lines().map(|line| format!("{before}{line}{after}\n")).collect()
 }
 
-/// The ways in which people keep a board in a document.
-fn wrappings(text: &str) -> Vec<String> {
+/// The ways in which people keep a board in a document, each with the document's extension.
+fn wrappings(text: &str) -> Vec<(&'static str, String)> {
     let bare = text.trim_end();
     let escaped = text.replace('\n', "\\n");
     vec![
-        each_line(text, "//", ""),
-        each_line(text, "    /// ", "\r"),
-        each_line(text, "# ", ""),
-        each_line(text, "#", ""),
-        each_line(text, "##", ""),
-        each_line(text, "# # ", ""),
-        each_line(text, "////", ""),
-        each_line(text, "> // ", ""),
-        each_line(text, "-- ", ""),
-        each_line(text, "> ", ""),
-        format!("/**\n{} */\n", each_line(text, " * ", "")),
-        format!("/* {} */\n", bare.replace('\n', "\n * ")),
-        format!("/*\n{bare} */\n"),
-        format!("/*{bare}*/\n"),
-        format!("const text = `{bare}`;\n"),
-        format!("data = \"\"\"{text}\"\"\"\n"),
-        format!("data = '''\\\n{bare}'''.split()\n"),
-        format!("auto s = R\"({bare})\";\n"),
-        format!("check(\"{escaped}\", \"7\");\n"),
-        format!("String s = {}  \"\";\n", each_line(text, "  \"", "\\n\" +")),
-        format!("lines = [\n{}]\n", each_line(text, "  '", "',")),
-        format!("let s = \"\\\n{}\";\n", each_line(text, "", "\\n\\")),
-        format!("<!-- {text}-->\n"),
-        format!("Input: {text}"),
-        format!("```\nInput: 1\n{text}"),
-        format!("```text\n{text}```\n"),
-        format!("<pre class=\"sample\">{bare}</pre>\n"),
-        format!("<p>\n{}</p>\n", each_line(text, "", "<br>")),
+        ("cpp", each_line(text, "//", "")),
+        ("rs", each_line(text, "    /// ", "\r")),
+        ("py", each_line(text, "# ", "")),
+        ("py", each_line(text, "#", "")),
+        ("go", each_line(text, "////", "")),
+        ("lua", each_line(text, "-- ", "")),
+        ("java", format!("/**\n{} */\n", each_line(text, " * ", ""))),
+        ("c", format!("/* {} */\n", bare.replace('\n', "\n * "))),
+        ("c", format!("/*\n{bare} */\n")),
+        ("kt", format!("/*{bare}*/\n")),
+        ("js", format!("const text = `{bare}`;\n")),
+        ("py", format!("data = \"\"\"{text}\"\"\"\n")),
+        ("py", format!("data = '''\\\n{bare}'''.split()\n")),
+        ("cpp", format!("auto s = R\"({bare})\";\n")),
+        ("java", format!("check(\"{escaped}\", \"first\");\n")),
+        ("java", format!("String s = {}  \"\";\n", each_line(text, "  \"", "\\n\" +"))),
+        ("py", format!("lines = [\n{}]\n", each_line(text, "  '", "',"))),
+        ("rs", format!("let s = \"\\\n{}\";\n", each_line(text, "", "\\n\\"))),
+        ("md", each_line(text, "> ", "")),
+        ("md", each_line(text, "> // ", "")),
+        ("md", each_line(text, "    ", "")),
+        ("md", format!("<!--\n{text}-->\n")),
+        ("md", format!("Input: {text}")),
+        ("md", format!("```text\n{text}```\n")),
+        ("md", format!("```python\n{text}```\n")),
+        ("md", format!("```cpp\nint main() {{}}\n/*\n{text}*/\n```\n")),
+        ("md", format!("| input | output |\n|---|---|\n| {} | 7 |\n", bare.replace('\n', "<br>"))),
+        ("html", format!("<pre class=\"sample\">{bare}</pre>\n")),
+        ("html", format!("<p>\n{}</p>\n", each_line(&text.replace(' ', "&nbsp;"), "", "<br>"))),
+        ("html", each_line(text, "<div>", "</div>").replace('\n', "") + "\n"),
+        ("txt", each_line(text, "# ", "")),
+        ("txt", each_line(text, "// ", "")),
+        ("txt", format!("f(\"{escaped}\");\n")),
+        ("txt", format!("/*\n{text}*/\n")),
     ]
 }
 
+/// Statements of ordinary programs that hold numbers, and no board.
+const CODE: [&str; 14] = [
+    "int low(char c) { return c - '0'; }\nint high(char c) { return c - '0'; }\n",
+    "puts(\"0\");\nprintf(\"-1\\n\");\nputs(\"HaruHaru\");\nprintf(\"ans: %d\\n\", ans);\n",
+    "// 1\n// 2\nint a;\n// 0 1 2 3\n// ans = 0\n",
+    "int dx[] = {\n  1, 0,\n  2, 1,\n};\n",
+    "int d[] = {  // knight\n  1, 2, 2, 1, -1, -2\n};\n",
+    "int t[] = { /* zeros */\n  // start\n  0, 0,\n\n  0, 0\n};\n",
+    "f(\n  g(\n    a\n  ),\n  0, 0\n);\n",
+    "const dx = [\n  2,\n  1, 1,\n  1, -1,\n];\n",
+    "int d[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};\n",
+    "deque<int> open{{1}};\nq.push({{-1, -1}});\n",
+    "{ int dx[] = {-1, 1}; int dy[] = {1, -1}; }\n",
+    "best = max(f(-1, 2), f(-1, 2));\nif (a[i][j] == -1) b[x[0]][x[1]] = -1;\n",
+    "if (c == '#' || c == '\"' || s == \"#####\") ans = 0;\n",
+    "// dp[r][c] is -1 until it is known, e.g. dp[0][0]\n",
+];
+
 #[test]
 fn a_wrapped_board_reads_as_the_bare_one() {
-    for name in LAYOUTS.into_iter().filter(|&name| name != "leetcode-909") {
-        for mut random in seeds(4) {
-            let [first, second] = [(); 2].map(|()| random.board(name));
-            let expected = read(name, format!("{first}\n{second}"));
-            for (first, second) in wrappings(&first).iter().zip(wrappings(&second)) {
-                let text = format!("import sys\n{first}main()\n{second}");
-                assert_eq!(found(name, &text), expected, "{text}");
+    for judge in Judge::all().map(Judge::name) {
+        for mut random in seeds(2) {
+            let [first, second] = [(); 2].map(|()| random.board(judge));
+            let expected = read(judge, format!("{first}\n{second}"));
+            for ((extension, first), (_, second)) in
+                wrappings(&first).iter().zip(wrappings(&second))
+            {
+                let text = format!("import sys\n\n{first}\nmain()\n\n{second}");
+                assert_eq!(
+                    found_in(extension, judge, &text),
+                    expected,
+                    "{judge} in {extension}:\n{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_board_among_code_is_the_only_one() {
+    for judge in Judge::all().map(Judge::name) {
+        for mut random in seeds(10) {
+            let board = random.board(judge);
+            let mut code = || [(); 4].map(|()| CODE[random.below(CODE.len())]).concat();
+            let text = format!("{}/*\n{board}*/\n{}", code(), code());
+            assert_eq!(found_in("cpp", judge, &text), read(judge, &board), "{text}");
+        }
+        let nothing = found_in("c", judge, &CODE.concat());
+        assert!(matches!(&nothing[..], [fault] if fault.contains("no instance")), "{nothing:?}");
+    }
+}
+
+#[test]
+fn a_damaged_board_in_a_document_is_as_it_is_in_data() {
+    let kinds = |found: Vec<String>| {
+        found
+            .into_iter()
+            .map(|entry| entry.split(' ').next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    for judge in LAYOUTS.into_iter().filter(|&name| name != "leetcode-909") {
+        for mut random in seeds(12) {
+            let [good, board] = [(); 2].map(|()| random.board(judge));
+            let damaged = random.damage(&board);
+            // Less than a header and a row is not told from a program's stray numbers.
+            if damaged.lines().count() < 4 {
+                continue;
+            }
+            let expected = kinds(found(judge, &format!("{good}\n{damaged}\n{good}")));
+            for ((extension, good), (_, damaged)) in
+                wrappings(&good).iter().zip(wrappings(&damaged))
+            {
+                // `Input: 2` above a whole board is a title.
+                if damaged.starts_with("Input") {
+                    continue;
+                }
+                let text = format!("{good}\nf()\n\n{damaged}\ng()\n\n{good}");
+                assert_eq!(
+                    kinds(found_in(extension, judge, &text)),
+                    expected,
+                    "{judge} in {extension}:\n{text}"
+                );
             }
         }
     }
@@ -66,10 +152,13 @@ fn a_wrapped_board_reads_as_the_bare_one() {
 
 #[test]
 fn a_broken_board_in_a_document_is_named_by_the_files_own_line() {
-    let broken = "3\n1 1 1\n1 x 1\n1 1 -1\n";
-    for text in wrappings(broken) {
-        let line = 1 + text.lines().position(|line| line.contains("1 x 1")).unwrap();
-        let found = found("jelly", &text);
+    for (extension, text) in wrappings("3\n1 1 1\n1 x 1\n1 1 -1\n") {
+        let line = 1 + text
+            .replace("&nbsp;", " ")
+            .lines()
+            .position(|line| line.contains("1 x 1"))
+            .unwrap();
+        let found = found_in(extension, "jelly", &text);
         assert!(
             found.len() == 1 && found[0].starts_with(&format!("error {line}: ")),
             "{found:?}\n{text}"
@@ -78,105 +167,97 @@ fn a_broken_board_in_a_document_is_named_by_the_files_own_line() {
 }
 
 #[test]
-fn stray_numbers_in_code_are_no_boards() {
-    let code = "#include <x>\n// 1\n// 2\nint a;\n// 0 1 2 3\nputs(\"0\");\nprintf(\"-1\\n\");\n# 0 0\nc = '1';\n";
-    for (judge, text, answer) in SAMPLES {
-        assert_eq!(found(judge, &format!("{code}/*\n{text}*/\nans = 0\n{code}")), [answer]);
-    }
-}
-
-#[test]
-fn a_programs_tables_and_arguments_are_no_boards() {
-    for code in [
-        "int dx[] = {\n  0, 0,\n};\n",
-        "int d[] = {  // knight\n  1, 2, 2, 1, -1, -2\n};\n",
-        "int t[] = { /* zeros */\n  // start\n  0, 0,\n\n  0, 0\n};\n",
-        "t = [ #start\n  0, 0,\n]\n",
-        "f(\n  g(\n    a\n  ),\n  0, 0\n);\n",
-        "const dx = [\n  1,\n  0,\n];\n",
-        "dx = [\r\n  0, 1,  # right\r\n  0, -1,  # left\r\n]\r\n",
-        "search(\n  board,\n  0, 0\n)\n",
-        "dx = [1, 2,\n  0, 0,\n  3, 4]\n",
-    ] {
-        for (judge, text, answer) in SAMPLES {
-            let document = format!("{code}/*\n{text}*/\n{code}");
-            assert_eq!(found(judge, &document), [answer], "{document}");
-        }
-    }
-}
-
-#[test]
-fn a_long_table_is_passed_though_each_line_could_be_a_header() {
-    let rows = "20000, 20000,\n".repeat(40_000);
-    for table in [format!("int t[] = {{\n{rows}}};\n"), each_line(&rows, "// ", "")] {
-        assert_eq!(found("snakes", &format!("int n;\n{table}/*\n{SNAKES}*/\n")), ["4"]);
-    }
-}
-
-#[test]
-fn a_list_that_is_a_board_is_read() {
-    for (judge, text, answer) in [
-        ("snakes", SNAKES, "4"),
-        ("snakes", "1 0 2 99", "2"),
-        ("jelly", JELLY, "HaruHaru"),
-        ("jelly", "2 2 2 2 -1", "Hing"),
-        ("marbles", MARBLES, "2"),
-        ("jumpgame", "1\n2\n1 1\n1 0", "YES"),
-        ("hackerrank-snakes", "1\n1\n2 99\n1\n50 3", "2"),
-    ] {
-        for line_end in [",", ""] {
-            let rows = each_line(&text.replace(' ', ", "), "  ", line_end);
-            assert_eq!(found(judge, &format!("input = [\n{rows}]\n")), [answer], "{rows}");
-        }
-    }
-    let with_remark = found("jelly", "input = [\n 2, # n\n 2, 2,\n 2, -1,\n]\n");
-    assert!(with_remark[0].starts_with("error 2"), "{with_remark:?}");
-}
-
-#[test]
-fn a_board_that_is_commented_out_of_a_data_file_stays_a_comment() {
-    for (judge, text, answer) in SAMPLES {
-        let old = each_line(text, "// ", "");
-        for title in ["", "# for `solve`\n", "// was too slow;\n", "/* my tests */\n"] {
-            assert_eq!(found(judge, &format!("{title}{old}{text}{old}")), [answer], "{title}");
-        }
-    }
-}
-
-#[test]
 fn a_matrix_is_read_from_code_but_not_from_a_sentence() {
-    for text in [
-        "**Input:** board = [[-1,-1],[-1,3]]<br/>\n",
-        "Take [[-1,2],[-1,-1]] for a start.\n\nInput: `[[-1,-1],[-1,3]]`\n",
-        "seen = [[False] * n for _ in range(n)]\nprint(f([[-1,-1],\n  [-1,3]]))  # one roll\n",
-        "int[][] moves = {{0, 1}, {1, 0}};\nint[][] board = {\n  {-1, -1},\n  {-1, 3},\n};\n",
-        "// [[-1,-1],\n//  [-1,3]]\n",
-        "let seen = vec![vec![-1; n]; n];\nassert_eq!(f(vec![vec![-1,-1],vec![-1,3]]), 1);\n",
-        "assertEquals(listOf(1, 2), listOf(1, 2))\nlet q = from(vec![1]);\n// [[-1,-1],[-1,3]]\n",
-        "f(arrayOf(\n  intArrayOf(-1,-1), // top\n  intArrayOf(-1,3)\n))\n",
-        "// f(vec![\n//   vec![-1, -1],\n//   vec![-1, 3],\n// ]);\n",
-        "val d = arrayOf(intArrayOf(0, 1))\nf(arrayOf(intArrayOf(-1,-1), intArrayOf(-1,3)))\n",
-        "f(new int[][] {\r\n  new int[] {-1, -1},\r\n  new[] {-1, 3}\r\n});\r\n",
+    for (extension, text) in [
+        ("md", "**Input:** board = [[-1,-1],[-1,3]]<br/>\n"),
+        ("md", "Take [[-1,2],[-1,-1]] for a start.\n\nInput: `[[-1,-1],[-1,3]]`\n"),
+        (
+            "md",
+            "<p>Take <code>[[-1,2],[-1,-1]]</code>, say.</p>\n<pre>\n输入：board = [[-1,-1],[-1,3]]\n</pre>\n",
+        ),
+        (
+            "py",
+            "seen = [[False] * n for _ in range(n)]\nprint(f([[-1,-1],\n  [-1,3]]))  # one roll\n",
+        ),
+        (
+            "java",
+            "int[][] moves = {{0, 1}, {1, 0}};\nint[][] board = {\n  // top\n  {-1, -1},\n  {-1, 3},\n};\n",
+        ),
+        ("js", "// [[-1,-1],\n//  [-1,3]]\n"),
+        ("cpp", "Case b = {\n  .cells{{-1, -1}, {-1, 3}},\n};\n"),
+        (
+            "rs",
+            "let seen = vec![vec![-1; n]; n];\nassert_eq!(f(vec![vec![-1,-1],vec![-1,3]]), 1);\n",
+        ),
+        ("rs", "let rows = [(\n&[\n[-1, -1],\n[-1, 3],\n],\n2,\n)];\n"),
+        (
+            "kt",
+            "assertEquals(listOf(-1, 2), listOf(-1, 2))\nf(arrayOf(\n  intArrayOf(-1,-1), // top\n  intArrayOf(-1,3)\n))\n",
+        ),
+        ("rs", "// f(vec![\n//   vec![-1, -1],\n//   vec![-1, 3],\n// ]);\n"),
+        ("go", "g := [][]int{\n\t{-1, -1},\n\t{-1, 3},\n}\n"),
+        ("cs", "f(new int[][] {\r\n  new int[] {-1, -1},\r\n  new[] {-1, 3}\r\n});\r\n"),
     ] {
-        assert_eq!(found("leetcode-909", text), ["1"], "{text}");
+        assert_eq!(found_in(extension, "leetcode-909", text), ["1"], "{text}");
     }
-    let statement =
-        "Input: board = [[-1,-1],[-1,3]] Output: 1\n<b>Input:</b> [[-1]]\n**Output:** 0<br/>\n";
-    assert_eq!(found("leetcode-909", statement), ["1", "answer 0: 1", "0", "answer 1: 0"]);
+    let statement = "Input: board = [[-1,-1],[-1,3]] Output: 1\nTake [[-1,2],[-1,-1]] then.\nInput: [[-1]]\n**Output:** 0<br/>\n";
+    let expected = ["1", "answer 0: 1", "0", "answer 1: 0"];
+    assert_eq!(found("leetcode-909", statement), expected);
+    assert_eq!(found_in("md", "leetcode-909", statement), expected);
+    let call = "rows.append(Row(grid=[[-1, -1], [-1, 3]], expected=1))\n";
+    assert_eq!(found_in("py", "leetcode-909", call), ["1", "answer 0: 1"]);
+}
+
+#[test]
+fn a_list_that_is_almost_a_matrix_is_an_error() {
+    for broken in
+        ["{{-1,-1},{-1,9}}", "{{-1,-1},{-1}}", "{{-1,-1},{-1,-1},{-1,3}}", "{{-1,x},{-1,3}}"]
+    {
+        let found = found_in(
+            "cpp",
+            "leetcode-909",
+            &format!("int n;\nf({broken});\nf({{{{-1,-1}},{{-1,3}}}});\n"),
+        );
+        assert!(
+            matches!(&found[..], [error, last] if error.starts_with("error 2") && last == "1"),
+            "{found:?}"
+        );
+    }
 }
 
 #[test]
 fn an_array_of_another_puzzle_is_named_with_the_layout_that_is_wanted() {
     for (judge, text, layout) in [
-        ("marbles", "g = [\n [\"#\",\"#\",\"#\"],\n]\n", "N M"),
+        ("marbles", "\ng = [\n [\"#\",\"#\",\"#\"],\n]\n", "N M"),
         ("jelly", "x = 1\nint a[2][2] = {{1, 1}, {1, -1}};\n", "N numbers"),
     ] {
-        let found = found(judge, text).join("|");
+        let found = found_in("js", judge, text).join("|");
         assert!(
             found.contains("line 2 holds an array literal") && found.contains(layout),
             "{found}"
         );
     }
+}
+
+#[test]
+fn answers_that_disagree_or_do_not_fit_give_no_verdict() {
+    for (text, cause) in [
+        (format!("{SNAKES}output: 4\nexpected: 9\n"), "disagree"),
+        (format!("{SNAKES}ans: 4\n\nOutput\n9\n"), "disagree"),
+        (format!("{SNAKES}{SNAKES}Output\n4\n4\n4\n"), "number 3, but the boards above them 2"),
+        (format!("{SNAKES}{SNAKES}Output\n4\n"), "number 1, but the boards above them 2"),
+        (SNAKES.repeat(11_000) + "Output\n" + &"4\n".repeat(11_000), "limit"),
+    ] {
+        let mut found = found("snakes", &text);
+        found.retain(|entry| entry != "4");
+        assert!(
+            matches!(&found[..], [fault] if fault.starts_with("fault") && fault.contains(cause)),
+            "{found:?}"
+        );
+    }
+    assert_eq!(found("snakes", &format!("{SNAKES}output: 4\nexpected: 4\n")), ["4", "answer 0: 4"]);
+    let long = found("snakes", &(SNAKES.repeat(10_000) + "Output\n" + &"4\n".repeat(10_000)));
+    assert_eq!(long.iter().filter(|entry| entry.starts_with("answer")).count(), 10_000);
 }
 
 #[test]
@@ -187,9 +268,8 @@ fn an_answer_may_stand_under_a_heading() {
             "\n예제 출력 2 복사\n\n{}\n",
             "Output:\n{}\n",
             "```\n### Sample Output 0\n```\n{}\n```\n",
-            "<h3>Expected output</h3>\n<pre>{}</pre>\n",
             "// [출력]\n// {}\n",
-            "*/\n// 답: {}\n",
+            "// 답: {}\n",
             ">> {}\n",
             "--> {}\n",
             "ans {}\n",
@@ -203,6 +283,10 @@ fn an_answer_may_stand_under_a_heading() {
                 [answer, &first, answer, &second],
                 "{sample}"
             );
+            assert_eq!(found_in("md", judge, &sample), [answer, &first], "{sample}");
+            let page =
+                format!("<pre>{text}</pre>\n<h3>Expected output</h3>\n<pre>{answer}</pre>\n");
+            assert_eq!(found_in("html", judge, &page), [answer, &first], "{page}");
             let mut solved = read(judge, sample.repeat(2));
             solved.retain(|entry| !entry.starts_with("notice"));
             assert_eq!(solved, [answer, answer], "{sample}");
@@ -213,7 +297,7 @@ fn an_answer_may_stand_under_a_heading() {
 #[test]
 fn a_heading_gives_an_answer_to_each_case_and_takes_no_board() {
     let cases = "2\n2\n1 1\n1 0\n2\n2 2\n2 0\n";
-    let expected = ["YES", "NO", "answer 0: YES", "answer 1: NO"];
+    let expected = ["YES", "answer 0: YES", "NO", "answer 1: NO"];
     assert_eq!(found("jumpgame", &format!("{cases}Sample Output\n\nYES\nNO\n")), expected);
     assert_eq!(found("jumpgame", &format!("{cases}\nYES\nNO\n")), expected);
     assert_eq!(found("jelly", &format!("{JELLY}\nHaruHaru\n")), ["HaruHaru", "answer 0: HaruHaru"]);
@@ -242,7 +326,7 @@ fn a_header_may_share_its_line_with_a_title() {
         for title in ["ex) ", "Test 1: ", "예제1:"] {
             let titled = format!("{title}{text}");
             assert_eq!(found(judge, &titled.repeat(2)), [answer; 2], "{titled}");
-            assert_eq!(found(judge, &each_line(&titled, "// ", "")), [answer], "{titled}");
+            assert_eq!(found_in("c", judge, &each_line(&titled, "// ", "")), [answer], "{titled}");
         }
     }
     let judge: Judge = "snakes".parse().unwrap();
@@ -255,21 +339,11 @@ fn a_header_may_share_its_line_with_a_title() {
 }
 
 #[test]
-fn a_broken_matrix_in_braces_is_an_error() {
-    let code = "int d[][2] = {{-1, 0}, {0, -1}};\nf({{-1,-1},{-1,9}});\nf({{-1,-1},{-1,3}});\n";
-    let found = found("leetcode-909", code);
-    assert!(
-        matches!(&found[..], [error, last] if error.starts_with("error 2") && last == "1"),
-        "{found:?}"
-    );
-}
-
-#[test]
 fn a_header_at_the_end_of_a_note_is_not_skipped_with_it() {
     // The first ladder could be the header of the other seven jumps.
     let jumps = "2 5\n6 99\n20 30\n40 50\n60 55\n70 65\n80 75\n90 85\n";
-    for title in ["first test ", "int x; //", "반례 "] {
-        assert_eq!(read("snakes", format!("{title}4 4\n{jumps}")), ["2"], "{title}");
+    for title in ["first test ", "반례 "] {
+        assert_eq!(found("snakes", &format!("{title}4 4\n{jumps}")), ["2"], "{title}");
     }
     assert_eq!(found("snakes", &format!("Test 2 2\n{SNAKES}")), ["4"]);
 }

@@ -3,6 +3,7 @@
 mod damage;
 mod detection;
 mod documents;
+mod growth;
 mod parts;
 mod pipes;
 mod support;

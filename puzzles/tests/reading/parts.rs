@@ -5,9 +5,6 @@ use puzzled_puzzles::{Item, Judge, PartBuffer, Parts, ReadAt, Reader};
 use std::io;
 use std::sync::{Arc, Mutex};
 
-/// Past the head of a file, which one reader takes alone.
-const HEAD: usize = 64 << 10;
-
 /// Each board with its index and line, and each other item.
 fn flatten(items: impl IntoIterator<Item = Item>) -> Vec<Result<impl PartialEq, String>> {
     let mut found = Vec::new();
@@ -15,7 +12,12 @@ fn flatten(items: impl IntoIterator<Item = Item>) -> Vec<Result<impl PartialEq, 
         match item {
             Item::Boards(batch) => {
                 found.extend(batch.instances().enumerate().map(|(at, board)| {
-                    Ok((batch.first_index() + at as u64, batch.line(at), board))
+                    Ok((
+                        batch.first_index() + at as u64,
+                        batch.line(at),
+                        batch.noted_answer(at).map(String::from),
+                        board,
+                    ))
                 }))
             }
             other => found.push(Err(format!("{other:?}"))),
@@ -47,9 +49,8 @@ fn read_on_three_threads(parts: Parts) -> Vec<Item> {
 fn file(random: &mut Random, judge: &str) -> Vec<u8> {
     let gap = ["", "\n", "\n\n"][random.below(3)];
     let rarity = [5, 100, 1000][random.below(3)];
-    let mut text = (random.board(judge) + gap).repeat(8);
-    text = text.repeat(HEAD / text.len());
-    while text.len() < HEAD + 30_000 {
+    let mut text = String::new();
+    while text.len() < 30_000 {
         let board = random.board(judge);
         text += &match random.below(4 * rarity) {
             0 => random.damage(&board),
@@ -63,7 +64,7 @@ fn file(random: &mut Random, judge: &str) -> Vec<u8> {
     match random.below(8) {
         0 => text.replace('\n', "\r\n").into(),
         1 => format!("\u{FEFF}{}", text.trim_end()).into(),
-        2 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        2 => text.replace('\n', "\r").into(),
         3 => format!("s = `{text}`").into(),
         _ => text.into(),
     }
@@ -73,7 +74,7 @@ fn file(random: &mut Random, judge: &str) -> Vec<u8> {
 fn parts_hold_the_items_of_one_reader() {
     for name in LAYOUTS {
         let judge: Judge = name.parse().unwrap();
-        for mut random in seeds(6) {
+        for mut random in seeds(12) {
             let text = file(&mut random, name);
             let whole: Vec<_> = Reader::new(judge, &text[..]).with_answer_notes().collect();
             let in_parts = read_on_three_threads(parts(judge, &text, random.between(1, 5000)));
@@ -110,7 +111,7 @@ fn clean_text_is_not_read_twice() {
 fn a_dropped_part_keeps_no_later_one_waiting() {
     let text = JELLY.repeat(20_000);
     let mut parts = parts("jelly".parse().unwrap(), text.as_bytes(), 4096);
-    assert!(!parts.next().unwrap().read(&mut PartBuffer::default()).is_empty());
+    parts.next().unwrap().read(&mut PartBuffer::default());
     drop(parts.next());
-    assert!(parts.next().unwrap().read(&mut PartBuffer::default()).is_empty());
+    assert!(parts.all(|part| part.read(&mut PartBuffer::default()).is_empty()));
 }

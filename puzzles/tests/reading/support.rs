@@ -1,6 +1,6 @@
 //! Sample boards, and transcripts of what a reader finds.
 
-use puzzled_puzzles::{Detail, Item, Judge, Kernels, Limits, Reader, Solver, Source};
+use puzzled_puzzles::{Detail, Item, Judge, Kernels, Limits, Reader, Solver};
 use std::io::{self, Read};
 
 pub const JELLY: &str = "3\n1 2 10\n1 5 1\n2 2 -1\n";
@@ -24,8 +24,6 @@ impl Read for Drip<'_> {
     }
 }
 
-impl Source for Drip<'_> {}
-
 /// Answers, and `error`, `fault` or `notice` with a line and a message.
 pub fn transcript(judge: Judge, reader: Reader) -> Vec<String> {
     let describe = |kind: &str, error: puzzled_puzzles::ReadError| {
@@ -40,15 +38,22 @@ pub fn transcript(judge: Judge, reader: Reader) -> Vec<String> {
                     Detail::Steps,
                     Limits::default(),
                 );
-                answers
-                    .iter()
-                    .map(|answer| judge.answer(answer.unwrap().steps).into_owned())
+                let noted = |at: usize| {
+                    batch
+                        .noted_answer(at)
+                        .map(|noted| format!("answer {}: {noted}", batch.first_index() + at as u64))
+                };
+                let found =
+                    answers.iter().map(|answer| judge.answer(answer.unwrap().steps).into_owned());
+                found
+                    .enumerate()
+                    .flat_map(|(at, answer)| [Some(answer), noted(at)])
+                    .flatten()
                     .collect()
             }
             Item::Invalid { error, .. } => describe("error", error),
             Item::Fault(error) => describe("fault", error),
             Item::Notice(error) => describe("notice", error),
-            Item::Answer { index, answer, .. } => vec![format!("answer {index}: {answer}")],
             _ => unreachable!(),
         })
         .collect()
@@ -61,14 +66,22 @@ pub fn read_with(
     options: fn(Reader) -> Reader,
 ) -> Vec<String> {
     let (judge, text) = (judge.parse().unwrap(), text.as_ref());
-    let whole = transcript(judge, options(Reader::new(judge, text)).with_kernels(None));
-    for kernels in [None, Some(Kernels::PORTABLE), Some(Kernels::default())] {
-        for size in [1, 7, 1 << 20] {
-            let reader = options(Reader::new(judge, Drip(text, size)))
-                .with_kernels(kernels)
-                .with_batch_bytes(size);
-            assert_eq!(transcript(judge, reader), whole, "{kernels:?}, {size} bytes at a time");
-        }
+    let whole =
+        transcript(judge, options(Reader::from_read(judge, text)).with_kernels(Kernels::PORTABLE));
+    for (kernels, size) in Kernels::available()
+        .chain(Kernels::available())
+        .chain(Kernels::available())
+        .zip([1, 7, 1 << 20])
+    {
+        let reader = options(Reader::from_read(judge, Drip(text, size)))
+            .with_kernels(kernels)
+            .with_batch_bytes(size);
+        assert_eq!(
+            transcript(judge, reader),
+            whole,
+            "{kernels:?}, {size} bytes at a time of\n{}",
+            text.escape_ascii()
+        );
     }
     whole
 }
@@ -121,6 +134,8 @@ impl Random {
         let lines = |rows: Vec<Vec<String>>, gap: &str| -> String {
             rows.iter().map(|row| row.join(gap) + "\n").collect()
         };
+        let judge: Judge = judge.parse().unwrap();
+        let judge = if judge.name().parse::<u32>().is_ok() { judge.puzzle() } else { judge.name() };
         match judge {
             "jelly" | "jumpgame" => {
                 let side = self.between(2, 10);
@@ -153,9 +168,13 @@ impl Random {
                     0 => random.between(1, side * side).to_string(),
                     _ => "-1".into(),
                 };
-                let rows = self.grid(side, side, cell);
+                let mut rows = self.grid(side, side, cell);
+                rows[side - 1][0] = "-1".into();
                 let rows: Vec<_> = rows.iter().map(|row| format!("[{}]", row.join(","))).collect();
-                format!("[\n{}\n]\n", rows.join(",\n"))
+                match self.below(2) {
+                    0 => format!("[\n{}\n]\n", rows.join(",\n")),
+                    _ => format!("[{}]\n", rows.join(",")),
+                }
             }
             _ => {
                 let mut squares: Vec<usize> = (2..100).collect();
@@ -177,24 +196,31 @@ impl Random {
         }
     }
 
-    /// Drops, doubles or joins a line, or loses a number.
+    /// One slip of the hand, in any line.
     pub fn damage(&mut self, board: &str) -> String {
         let mut lines: Vec<String> = board.lines().map(String::from).collect();
-        let at = self.below(lines.len());
-        match self.below(4) {
+        let at = if self.below(3) == 0 { 0 } else { self.below(lines.len()) };
+        let gap = if lines[at].contains(',') { "," } else { " " };
+        let place = self.below(lines[at].len());
+        let character = ["x", "O", "i", "0", "1", "7", ".", "-"][self.below(8)];
+        match self.below(10) {
             0 => _ = lines.remove(at),
             1 => lines.insert(at, lines[at].clone()),
-            2 => {
-                let at = at.max(1);
-                let lower = lines.remove(at);
-                lines[at - 1] += &format!(" {lower}");
+            2 if at + 1 < lines.len() => {
+                let lower = lines.remove(at + 1);
+                lines[at] += &format!(" {lower}");
             }
-            _ => {
-                let gap = if lines[at].contains(',') { "," } else { " " };
+            3 => {
                 let mut words: Vec<_> = lines[at].split(gap).collect();
                 words.remove(self.below(words.len()));
                 lines[at] = words.join(gap);
             }
+            4 => lines[at] += " 1",
+            5 => lines[at] = lines[at].replacen(gap, "\n", 1),
+            6 => lines[at].insert_str(place, character),
+            7 => lines[at].replace_range(place..=place, character),
+            8 => _ = lines[at].remove(place),
+            _ => lines.truncate(at.max(2)),
         }
         lines.iter().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect()
     }

@@ -5,6 +5,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
 use std::io::{self, ErrorKind, Read};
 
+/// What word processors and East Asian keyboards put for `-`.
+pub(crate) const MINUS_SIGNS: [char; 7] =
+    ['\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2212}', '\u{FF0D}'];
+
 /// The text of `bytes`, in the encoding that their byte-order mark names. Without one, it is the
 /// first that fits of UTF-8 and the Korean and Western encodings of Windows.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

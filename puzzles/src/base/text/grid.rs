@@ -1,217 +1,264 @@
-//! The careful parser of a header and the rows under it, shared by every puzzle.
+//! The rows under a header, for every puzzle.
 
+use super::cursor::{Cursor, Line, Stop};
 use super::error::excerpt;
-use super::fields::number;
-use super::lines::{Line, Lines, NeedMore, ParseStop};
+use super::tokenised::PADDING;
 use crate::base::failure::Failure;
-
-/// A line that starts with `N` numbers. Reading its [`Self::grid`] checks what else is on it.
-pub(crate) struct Header<'a, const N: usize> {
-    pub(crate) numbers: [i64; N],
-    line: Line<'a>,
-    /// What else is on the line: the whole grid, if anything.
-    inline: Option<Line<'a>>,
-    /// What the numbers mean, such as "the side N".
-    meaning: &'static str,
-}
-
-impl<'a, const N: usize> Header<'a, N> {
-    pub(crate) fn of(line: Line<'a>, meaning: &'static str) -> Result<Self, ParseStop> {
-        let (numbers, rest) = line.leading_numbers().ok_or_else(|| no_header(line, meaning))?;
-        let inline = rest.clone().next().map(|_| Line { text: rest.0, ..line });
-        Ok(Self { numbers, line, inline, meaning })
-    }
-
-    /// Reads the next line as a header. `before` is the line to blame if there is none.
-    pub(crate) fn read(
-        lines: &mut Lines<'a>,
-        before: Line<'a>,
-        meaning: &'static str,
-    ) -> Result<Self, ParseStop> {
-        match lines.next()? {
-            Some(line) => Self::of(line, meaning),
-            None => Err(before.malformed(format!("the input ends where {meaning} should follow"))),
-        }
-    }
-
-    /// The error for numbers that the puzzle does not allow. With more on the line it may be no
-    /// header at all, and that is said instead.
-    pub(crate) fn error(&self, failure: Failure) -> ParseStop {
-        match self.inline {
-            Some(_) => no_header(self.line, self.meaning),
-            None => ParseStop::Malformed(Box::new(self.line.error(failure))),
-        }
-    }
-
-    /// The grid that this header promises.
-    pub(crate) fn grid(&self, rows: usize, columns: usize, style: &'static Style) -> Grid<'a> {
-        Grid { header: self.line, inline: self.inline, meaning: self.meaning, rows, columns, style }
-    }
-}
-
-fn no_header(line: Line, meaning: &str) -> ParseStop {
-    line.malformed(format!("expected a line with just {meaning}"))
-}
+use crate::base::vector::tokens::{LINE_END, MINUS_ONE, ODD, WIDE, is_number};
 
 /// How a puzzle writes its rows.
 pub(crate) struct Style {
     /// What a row is called.
     pub(crate) row: &'static str,
-    /// What its cells are called.
-    pub(crate) cells: &'static str,
-    /// Whether each character of this line is a cell, given the width; otherwise each word is.
-    pub(crate) is_by_character: fn(Line, usize) -> bool,
+    pub(crate) cells: Cells,
     /// Whether a line of the wrong width is still meant as a row.
     pub(crate) is_row: fn(Line) -> bool,
     /// The order of the header's sides, if they can be swapped.
     pub(crate) order: Option<&'static str>,
 }
 
-impl Style {
-    /// Rows of numbers.
-    pub(crate) const NUMBERS: Self = Self {
-        row: "row",
-        cells: "numbers",
-        is_by_character: |_, _| false,
-        is_row: |line| {
-            line.fields().nth(1).is_some() && line.fields().next().and_then(number).is_some()
-        },
-        order: None,
-    };
-
-    pub(crate) fn width(&self, line: Line, columns: usize) -> usize {
-        if (self.is_by_character)(line, columns) {
-            line.fields().map(<[u8]>::len).sum()
-        } else {
-            line.fields().count()
-        }
-    }
+#[derive(PartialEq)]
+pub(crate) enum Cells {
+    Numbers,
+    /// Single digits, which need no spaces between them.
+    Digits,
+    Symbols,
 }
 
+/// The rows that a header promises.
+#[derive(Clone, Copy)]
 pub(crate) struct Grid<'a> {
-    header: Line<'a>,
-    inline: Option<Line<'a>>,
-    meaning: &'static str,
-    rows: usize,
-    columns: usize,
-    style: &'static Style,
+    pub(crate) header: Cursor<'a>,
+    /// Just after the header's numbers.
+    pub(crate) start: Cursor<'a>,
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) style: &'static Style,
 }
 
 impl<'a> Grid<'a> {
-    /// Hands each cell to `take` in row-major order, with its index. The rows come a line each,
-    /// or all on one line. After a refused cell the rest are only counted, to find the end.
-    pub(crate) fn read(
-        &self,
-        lines: &mut Lines<'a>,
-        mut take: impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<(), ParseStop> {
-        let start = *lines;
-        let total = self.rows * self.columns;
-        match self.inline {
-            Some(line) if total < 2 || self.style.width(line, self.columns) != total => {
-                return Err(no_header(self.header, self.meaning));
-            }
-            None if lines.lacks(total) => return Err(ParseStop::NeedMore),
-            _ => {}
-        }
-        let mut done = 0;
-        let mut outcome = Ok(());
-        while done < total {
-            let next = if self.inline.is_some() { self.inline } else { lines.next()? };
-            let width = next.map_or(0, |line| self.style.width(line, self.columns));
-            // Counted by characters, a header such as `10 5` can have the width of a row.
-            let is_row = |line: Line| line.numbers::<2>().is_none() || (self.style.is_row)(line);
-            let fits = width == self.columns || (done == 0 && width == total);
-            let Some(line) = next.filter(|&line| fits && is_row(line)) else {
-                return Err(self.explain_bad_row(start, next, done)?);
-            };
-            outcome = outcome.and_then(|()| self.take_cells(line, done, &mut take));
-            done += width;
-        }
-        outcome
-    }
-
-    fn take_cells(
-        &self,
-        line: Line,
-        first_index: usize,
-        take: &mut impl FnMut(usize, &[u8]) -> Result<(), Failure>,
-    ) -> Result<(), ParseStop> {
-        let indices = first_index..;
-        let outcome = if (self.style.is_by_character)(line, self.columns) {
-            let cells = line.fields().flat_map(|field| field.chunks(1));
-            indices.zip(cells).try_for_each(|(index, cell)| take(index, cell))
-        } else {
-            indices.zip(line.fields()).try_for_each(|(index, cell)| take(index, cell))
-        };
-        outcome.map_err(|failure| line.refused(failure))
-    }
-
-    /// Says why `line`, after `done` cells, is not the row that the header promises.
-    fn explain_bad_row(
-        &self,
-        start: Lines,
-        line: Option<Line>,
-        done: usize,
-    ) -> Result<ParseStop, NeedMore> {
-        let Self { header, rows, columns, style: &Style { row, cells, .. }, .. } = *self;
-        if let Some(order) = self.style.order
-            && rows != columns
-            && self.is_swapped(start)?
+    /// The tokens of the rows, each with its line end and [`PADDING`] after the last. It moves `end`
+    /// past them. The cells are not checked, and one may even be a line end.
+    #[inline(always)]
+    pub(crate) fn tokens<'b>(
+        self,
+        end: &mut Cursor<'a>,
+        spare: &'b mut Vec<u8>,
+    ) -> Result<&'b [u8], Stop>
+    where
+        'a: 'b,
+    {
+        let Self { start, rows, columns, .. } = self;
+        let length = rows * (columns + 1);
+        if let Some(tokens) = start.rest.get(..length + PADDING)
+            && start.starts_line()
+            && has_line_ends(&tokens[..length], rows, columns)
         {
-            return Ok(header.malformed(format!(
-                "the header's two sides are swapped: {order}, but there are {columns} rows of {rows}"
-            )));
+            end.advance(length, rows);
+            return Ok(tokens);
         }
-        let found = done / columns;
-        let Some(line) = line.filter(|&line| (self.style.is_row)(line)) else {
-            let next = match line {
-                Some(line) => format!("line {} is no {row}", line.number),
-                None => "the input ends".into(),
-            };
-            return Ok(header.malformed(format!(
-                "{row}s are missing: the header says {rows}, but {found} follow, and then {next}"
-            )));
-        };
-        let position = found + 1;
-        if let Some(stray) = self.first_stray(line) {
-            return Ok(
-                line.malformed(format!("{row} {position} holds `{stray}` among its {cells}"))
-            );
-        }
-        let width = self.style.width(line, columns);
-        let cells = if width == 1 { cells.trim_end_matches('s') } else { cells };
-        Ok(line.malformed(format!(
-            "{row} {position} has {width} {cells}, but the header on line {} calls for {columns}",
-            header.number
-        )))
+        let (gathered, after) = self.gather();
+        (*spare, *end) = (gathered?, after);
+        Ok(spare)
     }
 
-    /// A word among numbers, or a character of several bytes, upsets the count of a row's cells.
-    fn first_stray(&self, line: Line) -> Option<String> {
-        if (self.style.is_by_character)(line, self.columns) {
-            let mut from_stray = line.fields().filter_map(|field| {
-                Some(&field[field.iter().position(|byte| !byte.is_ascii())?..])
-            });
-            Some(excerpt(from_stray.next()?).chars().take(1).collect())
-        } else {
-            line.fields().find(|field| number(field).is_none()).map(excerpt)
+    /// Lays the cells out in rows, from rows with blank lines between them, rows of digits without
+    /// spaces, or one line that holds them all. It also tells where it stopped.
+    #[inline(never)]
+    fn gather(self) -> (Result<Vec<u8>, Stop>, Cursor<'a>) {
+        let Self { start: mut cursor, rows, columns, .. } = self;
+        let is_inline = !cursor.starts_line();
+        if is_inline && rows * columns < 2 {
+            return (Err(Stop::NoHeader), cursor);
         }
-    }
-
-    fn is_swapped(&self, mut lines: Lines) -> Result<bool, NeedMore> {
-        for _ in 0..self.columns {
-            if lines.look()?.is_none_or(|line| {
-                !(self.style.is_row)(line) || self.style.width(line, self.rows) != self.rows
-            }) {
-                return Ok(false);
+        let mut tokens = Vec::with_capacity((rows * (columns + 1)).min(1 << 12) + PADDING);
+        let (mut digits, mut done) = (Vec::new(), 0);
+        while done < rows {
+            let line = cursor.next_line();
+            let cells = line.map_or(&[][..], |line| self.cells_of(line, &mut digits));
+            if done == 0 && cells.len() == rows * columns {
+                done = rows;
+            } else if is_inline {
+                return (Err(Stop::NoHeader), cursor);
+            } else if cells.len() != columns {
+                return (Err(self.explain(line, done)), cursor);
+            } else if done == 0
+                && digits_are_spaced(line, columns)
+                && cursor.must_wait_for((rows - 1) * columns)
+            {
+                return (Err(Stop::NoHeader), cursor);
+            } else {
+                done += 1;
+            }
+            for row in cells.chunks(columns) {
+                tokens.extend_from_slice(row);
+                tokens.push(LINE_END);
             }
         }
-        Ok(true)
+        tokens.extend([ODD; PADDING]);
+        (Ok(tokens), cursor)
+    }
+
+    /// The cells on a line: none if it is a note.
+    fn cells_of<'b>(self, line: Line<'b>, digits: &'b mut Vec<u8>) -> &'b [u8] {
+        let is_spaced = [self.columns, self.columns * self.rows].contains(&line.tokens.len());
+        match self.style.cells {
+            Cells::Symbols => line.tokens,
+            _ if !line.looks_like_numbers() => &[],
+            Cells::Digits if !is_spaced => {
+                let words =
+                    line.start.written().split(|&byte| !byte.is_ascii_digit() && byte != b'-');
+                let words = words.filter(|word| !word.is_empty());
+                // The header's numbers come first if they share the line.
+                let mut words = words.rev().take(line.tokens.len()).collect::<Vec<_>>();
+                words.reverse();
+                if !line.is_numbers()
+                    || words.iter().any(|word| word.len() % self.columns != 0 || word[0] == b'-')
+                {
+                    return line.tokens;
+                }
+                digits.clear();
+                words.iter().for_each(|word| digits.extend(word.iter().map(|digit| digit - b'0')));
+                digits
+            }
+            _ => line.tokens,
+        }
+    }
+
+    /// Hands each cell to `take` in row-major order, with its index, and moves `end` past the rows.
+    /// A cell is a number's value, or a symbol's character in lower case.
+    #[inline(never)]
+    pub(crate) fn read_cells(
+        self,
+        end: &mut Cursor<'a>,
+        mut take: impl FnMut(usize, i64) -> Result<(), Failure>,
+    ) -> Result<(), Stop> {
+        let tokens;
+        (tokens, *end) = self.gather();
+        let mut wide = self.start.wide_numbers();
+        let cells =
+            tokens?.into_iter().filter(|&token| token != LINE_END).take(self.rows * self.columns);
+        for (index, token) in cells.enumerate() {
+            let row = || {
+                let lines = std::iter::successors({ self.start }.next_line(), |line| line.below());
+                lines
+                    .take(index / self.columns + 1)
+                    .take_while(|line| line.start.line < end.line)
+                    .last()
+            };
+            let blame = |failure| row().map_or(self.header, |row| row.start).refused(failure);
+            let cell = match token {
+                0 if self.style.cells == Cells::Symbols => b'0'.into(),
+                _ if self.style.cells == Cells::Symbols => {
+                    if is_number(token) || token == ODD {
+                        0
+                    } else {
+                        (token & 0x7F).into()
+                    }
+                }
+                MINUS_ONE => -1,
+                WIDE => wide.next().unwrap_or(i64::MAX),
+                _ if is_number(token) => token.into(),
+                _ => {
+                    let word = row().and_then(|row| self.first_stray(row)).unwrap_or_default();
+                    return Err(blame(Failure::invalid(format!("`{word}` is not a whole number"))));
+                }
+            };
+            take(index, cell).map_err(blame)?;
+        }
+        Ok(())
+    }
+
+    /// Says why `line`, after `done` rows, is not the row that the header promises.
+    fn explain(self, line: Option<Line>, done: usize) -> Stop {
+        let Self { header, rows, columns, style: &Style { row, is_row, order, .. }, .. } = self;
+        let cells = if self.style.cells == Cells::Numbers { "number" } else { "cell" };
+        let swapped = Self { rows: columns, columns: rows, ..self };
+        let position = done + 1;
+        let (at, cause) = match line {
+            _ if let Some(order) = order.filter(|_| swapped.is_shape()) => (
+                header,
+                format!(
+                    "the header's two sides are swapped: {order}, but there are {columns} rows of {rows}"
+                ),
+            ),
+            Some(line) if is_row(line) => (
+                line.start,
+                match self.first_stray(line) {
+                    Some(stray) => format!("{row} {position} holds `{stray}` among its {cells}s"),
+                    None => {
+                        let width = self.cells_of(line, &mut Vec::new()).len();
+                        let (plural, header) =
+                            (if width == 1 { "" } else { "s" }, header.file_line());
+                        format!(
+                            "{row} {position} has {width} {cells}{plural}, but the header on line {header} calls for {columns}"
+                        )
+                    }
+                },
+            ),
+            _ => {
+                let next = match line {
+                    Some(line) => format!("line {} is no {row}", line.start.file_line()),
+                    None => "the board ends".into(),
+                };
+                (
+                    header,
+                    format!(
+                        "{row}s are missing: the header says {rows}, but {done} follow, and then {next}"
+                    ),
+                )
+            }
+        };
+        at.malformed(Failure::invalid(cause))
+    }
+
+    /// Whether there are this many lines of this width.
+    fn is_shape(self) -> bool {
+        let (mut cursor, mut digits) = (self.start, Vec::new());
+        (0..self.rows).all(|_| {
+            cursor
+                .next_line()
+                .is_some_and(|line| self.cells_of(line, &mut digits).len() == self.columns)
+        })
+    }
+
+    /// A word among numbers, or a character of several bytes among symbols.
+    fn first_stray(self, line: Line) -> Option<String> {
+        if self.style.cells == Cells::Symbols {
+            return excerpt(line.start.written())
+                .chars()
+                .find(|cell| !cell.is_ascii())
+                .map(String::from);
+        }
+        let is_number = |word: &&[u8]| {
+            let digits = word.strip_prefix(b"-").unwrap_or(word);
+            !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
+        };
+        line.words().find(|word| !is_number(word)).map(excerpt)
     }
 }
 
-/// The cause of the error for a row that follows the last one that the header promised.
-pub(crate) fn too_many_rows(rows: usize) -> String {
-    format!("too many rows: the header says {rows}, and this is one more")
+fn digits_are_spaced(line: Option<Line>, columns: usize) -> bool {
+    line.is_some_and(|line| line.tokens.len() == columns)
+}
+
+/// Whether each row of `tokens` ends in a line end.
+#[inline(always)]
+fn has_line_ends(tokens: &[u8], rows: usize, columns: usize) -> bool {
+    // A large grid is also searched for early line ends, or short lines that fell on the right places
+    // would let each of many false headers cost a whole board's work.
+    const SMALL: usize = 1 << 9;
+    const LARGE: usize = 1 << 16;
+    let is_line = |row: &[u8]| memchr::memchr(LINE_END, row) == Some(columns);
+    match tokens.len() {
+        ..SMALL => {
+            (1..=rows).fold(true, |all, row| all & (tokens[row * (columns + 1) - 1] == LINE_END))
+        }
+        // So many short rows are rare, and gathering them stops at the first note.
+        _ if rows > SMALL && columns <= 2 => false,
+        SMALL..LARGE => {
+            is_line(tokens) && tokens.chunks_exact(columns + 1).all(|row| row[columns] == LINE_END)
+        }
+        LARGE.. => tokens.chunks_exact(columns + 1).all(is_line),
+    }
 }

@@ -1,8 +1,8 @@
-//! Lines, fields and grids of text, for the puzzles' parsers.
+//! Tokens, lines and grids of text, for the puzzles' grammars.
 
-pub(crate) mod clean;
+pub(crate) mod cursor;
 pub(crate) mod encoding;
 pub(crate) mod error;
-pub(crate) mod fields;
 pub(crate) mod grid;
-pub(crate) mod lines;
+pub(crate) mod tokenised;
+pub(crate) mod writing;

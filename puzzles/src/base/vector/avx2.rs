@@ -4,8 +4,8 @@
 //! has the instructions. Where a block also touches memory, its comment gives the bounds.
 #![allow(unsafe_code)]
 
-use super::tokens::{LINE_END, MINUS_ONE, ODD};
-use super::{BIT_POSITIONS, LANES, Stencil, Vector};
+use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
+use super::{BIT_POSITIONS, EVEN_LANES, LANES, Stencil, Vector};
 use std::arch::x86_64::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub(crate) struct Avx2(());
 
 impl Avx2 {
     #[inline(always)]
-    fn load(self, bytes: &[u8]) -> __m256i {
+    fn load_half(self, bytes: &[u8]) -> __m256i {
         // SAFETY: the slice is checked to hold 32 bytes.
         unsafe { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) }
     }
@@ -24,83 +24,99 @@ impl Avx2 {
         // SAFETY: the array holds the 16 bytes that are read.
         unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(entries.as_ptr().cast())) }
     }
+}
 
-    /// The token that each byte of `text[3..35]` ends, and a bit for each byte that ends one.
-    #[inline(always)]
-    fn classify(self, text: &[u8; 36]) -> (__m256i, u32) {
-        const X: u8 = ODD;
-        // Indexed by a byte's low four bits. A minus sign (13) is worth so many tens that "-1"
-        // adds up to its token; any other malformed number saturates or adds up to a value that
-        // is no token.
-        let ones = self.table([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, X, X, X, X, X, X]);
-        let tens =
-            self.table([0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X]);
-        let hundreds = self.table([X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X]);
-        let word_bytes = self.table(*b"0123456789\0\0\0-\0\0");
-        let space_bytes = self.table(*b" \0\0\0\0\0\0\0\0\t\n\0,\0\0\0");
-        let (back3, back2, back1) = (self.load(text), self.load(&text[1..]), self.load(&text[2..]));
-        let (here, next) = (self.load(&text[3..]), self.load(&text[4..]));
+/// Applies an intrinsic that touches only registers to both halves of its arguments.
+macro_rules! halves {
+    ($operation:ident($($argument:expr),+)) => {
         // SAFETY: only registers are touched.
-        unsafe {
-            let comma = _mm256_set1_epi8(b',' as i8);
-            let newline = _mm256_set1_epi8(b'\n' as i8);
-            let has_tens = _mm256_cmpgt_epi8(back1, comma);
-            let has_hundreds = _mm256_and_si256(has_tens, _mm256_cmpgt_epi8(back2, comma));
-            let high = _mm256_or_si256(
-                _mm256_shuffle_epi8(hundreds, back2),
-                _mm256_cmpgt_epi8(back3, comma),
-            );
-            let value = _mm256_adds_epu8(
-                _mm256_adds_epu8(
-                    _mm256_shuffle_epi8(ones, here),
-                    _mm256_and_si256(has_tens, _mm256_shuffle_epi8(tens, back1)),
-                ),
-                _mm256_and_si256(has_hundreds, high),
-            );
-            let is_word = _mm256_cmpeq_epi8(here, _mm256_shuffle_epi8(word_bytes, here));
-            let is_space = _mm256_cmpeq_epi8(here, _mm256_shuffle_epi8(space_bytes, here));
-            let is_crlf = _mm256_and_si256(
-                _mm256_cmpeq_epi8(here, _mm256_set1_epi8(b'\r' as i8)),
-                _mm256_cmpeq_epi8(next, newline),
-            );
-            let is_newline = _mm256_cmpeq_epi8(here, newline);
-            let ends_no_token = _mm256_or_si256(
-                _mm256_or_si256(_mm256_andnot_si256(is_newline, is_space), is_crlf),
-                _mm256_and_si256(is_word, _mm256_cmpgt_epi8(next, comma)),
-            );
-            // ODD is 255 and LINE_END is 254, so adding an all-ones mask turns one into the other.
-            const { assert!(ODD == 255 && LINE_END == 254) };
-            let not_word = _mm256_xor_si256(is_word, _mm256_set1_epi8(-1));
-            let tokens = _mm256_add_epi8(_mm256_or_si256(value, not_word), is_newline);
-            (tokens, !(_mm256_movemask_epi8(ends_no_token) as u32))
-        }
+        unsafe { [$operation($($argument[0]),+), $operation($($argument[1]),+)] }
+    };
+}
+
+impl Lanes for Avx2 {
+    type Bytes = [__m256i; 2];
+    type Mask = [__m256i; 2];
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::Bytes {
+        [self.load_half(bytes), self.load_half(&bytes[32..])]
     }
 
-    /// Moves the bytes chosen by `keep` to the front of `out`, and returns their number.
     #[inline(always)]
-    fn compress(self, bytes: __m256i, keep: u32, out: &mut [u8; 32]) -> usize {
-        // SAFETY: group `g` stores 8 bytes at an offset of at most `8 * g`, which ends within `out`.
+    fn splat(self, byte: u8) -> Self::Bytes {
+        halves!(_mm256_set1_epi8([byte as i8; 2]))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], bytes: Self::Bytes) -> Self::Bytes {
+        let tables = [self.table(table); 2];
+        halves!(_mm256_shuffle_epi8(tables, bytes))
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        halves!(_mm256_adds_epu8(left, right))
+    }
+
+    #[inline(always)]
+    fn or(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        halves!(_mm256_or_si256(left, right))
+    }
+
+    #[inline(always)]
+    fn is_equal(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        halves!(_mm256_cmpeq_epi8(left, right))
+    }
+
+    #[inline(always)]
+    fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        halves!(_mm256_cmpgt_epi8(right, left))
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes {
+        halves!(_mm256_blendv_epi8(if_clear, if_set, mask))
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u64 {
+        let [low, high] = halves!(_mm256_movemask_epi8(mask));
+        u64::from(high as u32) << 32 | u64::from(low as u32)
+    }
+
+    #[inline(always)]
+    fn compress(self, bytes: Self::Bytes, keep: u64, out: &mut [u8; BLOCK]) {
+        // SAFETY: the first store is of 32 bytes. Group `g` stores 8 bytes at an offset of at most
+        // `8 * g`. All end within `out`.
         unsafe {
-            let (low, high) = (_mm256_castsi256_si128(bytes), _mm256_extracti128_si256::<1>(bytes));
-            let groups = [low, _mm_srli_si128::<8>(low), high, _mm_srli_si128::<8>(high)];
-            for (group, bytes) in groups.into_iter().enumerate() {
-                let positions = BIT_POSITIONS[(keep >> (8 * group)) as u8 as usize];
-                let kept = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(positions as i64));
-                let offset = (keep & ((1 << (8 * group)) - 1)).count_ones() as usize;
-                _mm_storel_epi64(out.as_mut_ptr().add(offset).cast(), kept);
+            // Single digits with single spaces keep every other byte, which one instruction does.
+            if keep == EVEN_LANES || keep == !EVEN_LANES {
+                let shift = _mm_cvtsi64_si128(8 * (!keep & 1) as i64);
+                let low_bytes = _mm256_set1_epi16(0xFF);
+                let low = _mm256_and_si256(_mm256_srl_epi16(bytes[0], shift), low_bytes);
+                let high = _mm256_and_si256(_mm256_srl_epi16(bytes[1], shift), low_bytes);
+                let kept =
+                    _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(low, high));
+                return _mm256_storeu_si256(out.as_mut_ptr().cast(), kept);
+            }
+            for quarter in 0..4 {
+                let half = bytes[quarter / 2];
+                let sixteen = if quarter % 2 == 0 {
+                    _mm256_castsi256_si128(half)
+                } else {
+                    _mm256_extracti128_si256::<1>(half)
+                };
+                for (group, eight) in
+                    [(2 * quarter, sixteen), (2 * quarter + 1, _mm_srli_si128::<8>(sixteen))]
+                {
+                    let positions = BIT_POSITIONS[(keep >> (8 * group)) as u8 as usize];
+                    let kept = _mm_shuffle_epi8(eight, _mm_cvtsi64_si128(positions as i64));
+                    let offset = (keep & ((1 << (8 * group)) - 1)).count_ones() as usize;
+                    _mm_storel_epi64(out.as_mut_ptr().add(offset).cast(), kept);
+                }
             }
         }
-        keep.count_ones() as usize
-    }
-
-    /// Tokenises the block at `at`, at either end of the text, as if spaces surrounded the text.
-    #[inline(always)]
-    fn tokenise_edge(self, text: &[u8], at: usize, tokens: &mut [u8]) -> usize {
-        let mut block = [b' '; 36];
-        let present = &text[at.saturating_sub(3)..text.len().min(at + 33)];
-        block[3 - at.min(3)..][..present.len()].copy_from_slice(present);
-        let (values, keep) = self.classify(&block);
-        self.compress(values, keep, &mut tokens.as_chunks_mut().0[0])
     }
 }
 
@@ -128,49 +144,19 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
-        assert!(tokens.len() >= text.len() + 64);
-        let (mut at, mut count) = (32, self.tokenise_edge(text, 0, tokens));
-        while at + 33 <= text.len() {
-            // SAFETY: `3 <= at` and `at + 33 <= text.len()`. A byte makes at most one token, so
-            // `count <= at`, and `tokens` is longer than `text`.
-            let (block, out) = unsafe {
-                (&*text.as_ptr().add(at - 3).cast(), &mut *tokens.as_mut_ptr().add(count).cast())
-            };
-            let (values, keep) = self.classify(block);
-            count += self.compress(values, keep, out);
-            at += 32;
-        }
-        if at < text.len() {
-            count += self.tokenise_edge(text, at, &mut tokens[count..]);
-        }
-        count
+    fn tokenise(
+        self,
+        text: &[u8],
+        tokens: &mut [u8],
+        count: usize,
+        exceptions: &mut Exceptions,
+    ) -> usize {
+        tokenise_blocks(self, text, tokens, count, exceptions)
     }
 
     #[inline(always)]
-    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
-        let bytes = self.load(bytes);
-        // SAFETY: only registers are touched.
-        unsafe {
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8))) as u32
-        }
-    }
-
-    #[inline(always)]
-    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
-        let (low, high) = (self.load(text), self.load(&text[32..]));
-        // SAFETY: only registers are touched.
-        unsafe {
-            let zero = _mm256_set1_epi16(i16::from_le_bytes(*b"0 "));
-            // Saturation keeps every other pair apart from 0 and 1.
-            let digits =
-                _mm256_packs_epi16(_mm256_xor_si256(low, zero), _mm256_xor_si256(high, zero));
-            let digits = _mm256_permute4x64_epi64::<0b11_01_10_00>(digits);
-            [
-                _mm256_movemask_epi8(_mm256_cmpeq_epi8(digits, _mm256_set1_epi8(0))) as u32,
-                _mm256_movemask_epi8(_mm256_cmpeq_epi8(digits, _mm256_set1_epi8(1))) as u32,
-            ]
-        }
+    fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64 {
+        self.find(bytes, byte)
     }
 
     #[inline(always)]
@@ -179,7 +165,7 @@ impl Vector for Avx2 {
         let bit_of = self.table([1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
         let mut found = 0;
         for part in 0..4 {
-            let entries = self.load(&table[32 * part..]);
+            let entries = self.load_half(&table[32 * part..]);
             // SAFETY: only registers are touched.
             let bits = unsafe {
                 let byte = _mm256_and_si256(_mm256_srli_epi16::<3>(entries), _mm256_set1_epi8(15));

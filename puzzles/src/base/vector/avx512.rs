@@ -5,12 +5,84 @@
 #![allow(unsafe_code)]
 
 use super::avx2::Avx2;
+use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
 use super::{LineOfPlay, Stencil, Vector, tilts};
 use std::arch::x86_64::*;
 
 /// It holds the kernels of AVX2 for the operations that gain nothing from wider vectors.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
+
+impl Lanes for Avx512 {
+    type Bytes = __m512i;
+    type Mask = __mmask64;
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::Bytes {
+        // SAFETY: the slice is checked to hold 64 bytes.
+        unsafe { _mm512_loadu_si512(bytes[..BLOCK].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Self::Bytes {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_set1_epi8(byte as i8) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], bytes: Self::Bytes) -> Self::Bytes {
+        // SAFETY: the table holds the 16 bytes that are read.
+        unsafe {
+            _mm512_shuffle_epi8(
+                _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast())),
+                bytes,
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_adds_epu8(left, right) }
+    }
+
+    #[inline(always)]
+    fn or(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_or_si512(left, right) }
+    }
+
+    #[inline(always)]
+    fn is_equal(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_cmpeq_epi8_mask(left, right) }
+    }
+
+    #[inline(always)]
+    fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_cmplt_epi8_mask(left, right) }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes {
+        // SAFETY: only registers are touched.
+        unsafe { _mm512_mask_blend_epi8(mask, if_clear, if_set) }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u64 {
+        mask
+    }
+
+    #[inline(always)]
+    fn compress(self, bytes: Self::Bytes, keep: u64, out: &mut [u8; BLOCK]) {
+        // SAFETY: `out` holds the 64 bytes that are written.
+        unsafe {
+            _mm512_storeu_si512(out.as_mut_ptr().cast(), _mm512_maskz_compress_epi8(keep, bytes))
+        }
+    }
+}
 
 impl Vector for Avx512 {
     const NAME: &str = "avx512";
@@ -37,18 +109,19 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
-        self.0.tokenise(text, tokens)
+    fn tokenise(
+        self,
+        text: &[u8],
+        tokens: &mut [u8],
+        count: usize,
+        exceptions: &mut Exceptions,
+    ) -> usize {
+        tokenise_blocks(self, text, tokens, count, exceptions)
     }
 
     #[inline(always)]
-    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
-        self.0.equal(bytes, byte)
-    }
-
-    #[inline(always)]
-    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
-        self.0.spaced_digits(text)
+    fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64 {
+        self.find(bytes, byte)
     }
 
     #[inline(always)]

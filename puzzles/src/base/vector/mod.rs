@@ -17,9 +17,14 @@ pub(crate) mod tokens;
 
 pub(crate) use portable::Portable;
 use std::sync::OnceLock;
+use tokens::{BLOCK, Exceptions};
 
 /// The bytes that [`Vector::advance`] handles at a time.
 pub(crate) const LANES: usize = 32;
+
+/// The bits of lanes 0, 2, 4 and so on.
+#[allow(dead_code, reason = "the portable kernels do not shuffle")]
+const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
 
 /// For each byte, the positions of its set bits, lowest first: the shuffle that moves the chosen
 /// ones of eight lanes to the front.
@@ -165,15 +170,18 @@ pub(crate) trait Vector: Copy {
     /// Runs `work` in a function of its own, compiled for these instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Turns `text`, which ends in a newline, into the tokens of [`tokens`], and returns
-    /// their number. `tokens` must be at least 64 bytes longer than `text`.
-    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize;
+    /// Writes the [`tokens`] of `text` after the first `count`, and returns the new count. There must
+    /// be room for one for each byte, and [`BLOCK`] more.
+    fn tokenise(
+        self,
+        text: &[u8],
+        tokens: &mut [u8],
+        count: usize,
+        exceptions: &mut Exceptions,
+    ) -> usize;
 
     /// Bit `i` is set if byte `i` equals `byte`.
-    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32;
-
-    /// Two masks over 32 pairs of bytes: the pairs that are `"0 "`, and those that are `"1 "`.
-    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2];
+    fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64;
 
     /// Bit `i` is bit `table[i]` of `set`. Entries are below 128.
     fn gather_bits(self, set: u128, table: &[u8; 128]) -> u128;

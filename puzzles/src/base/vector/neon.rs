@@ -4,15 +4,9 @@
 //! on registers is always sound. Where a block also touches memory, its comment gives the bounds.
 #![allow(unsafe_code)]
 
-use super::tokens::{LINE_END, MINUS_ONE, ODD};
-use super::{BIT_POSITIONS, LANES, Stencil, Vector};
+use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
+use super::{BIT_POSITIONS, EVEN_LANES, LANES, Stencil, Vector};
 use std::arch::aarch64::*;
-
-/// The bytes that the tokeniser handles at a time.
-const BLOCK: usize = 64;
-
-/// A block, with the three bytes before it and the one after it.
-type Window = [u8; 3 + BLOCK + 1];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon;
@@ -49,60 +43,92 @@ fn to_word(bytes: uint8x8_t) -> u64 {
     unsafe { vget_lane_u64::<0>(vreinterpret_u64_u8(bytes)) }
 }
 
-/// For each byte of `text[3..19]`, the token that it ends, and all ones if it ends one.
-#[inline(always)]
-fn classify(text: &[u8]) -> (uint8x16_t, uint8x16_t) {
-    const X: u8 = ODD;
-    // Indexed by a byte less `-`: so `-`, `.`, `/` and the digits, which are the bytes of a word.
-    // An index past a table gives 0. A minus sign is worth so many tens that "-1" adds up to its
-    // token; any other malformed number saturates or adds up to a value that is no token.
-    let ones = load(&[X, X, X, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0]);
-    let tens = load(&[MINUS_ONE - 1, X, X, 0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0]);
-    let hundreds = load(&[X, X, X, X, 100, X, X, X, X, X, X, X, X, 0, 0, 0]);
-    let (here, next) = (load(&text[3..]), load(&text[4..]));
-    // SAFETY: only registers are touched.
-    unsafe {
-        let index = |bytes| vsubq_u8(bytes, vdupq_n_u8(b'-'));
-        let is_in_word = |bytes| vcleq_u8(index(bytes), vdupq_n_u8(b'9' - b'-'));
-        let is = |bytes, byte| vceqq_u8(bytes, vdupq_n_u8(byte));
-        let (back3, back2, back1) = (load(text), load(&text[1..]), load(&text[2..]));
-
-        let is_too_long = vandq_u8(is_in_word(back3), is_in_word(back2));
-        let high = vorrq_u8(vqtbl1q_u8(hundreds, index(back2)), is_too_long);
-        let value = vqaddq_u8(
-            vqaddq_u8(vqtbl1q_u8(ones, index(here)), vqtbl1q_u8(tens, index(back1))),
-            vandq_u8(high, is_in_word(back1)),
-        );
-        let is_word = is_in_word(here);
-        // ODD is 255 and LINE_END is 254, so adding an all-ones mask turns one into the other.
-        const { assert!(ODD == 255 && LINE_END == 254) };
-        let tokens = vaddq_u8(vornq_u8(value, is_word), is(here, b'\n'));
-
-        let is_separator = vorrq_u8(vorrq_u8(is(here, b' '), is(here, b'\t')), is(here, b','));
-        let is_crlf = vandq_u8(is(here, b'\r'), is(next, b'\n'));
-        let ends_no_token = vbslq_u8(is_word, is_in_word(next), vorrq_u8(is_separator, is_crlf));
-        (tokens, vmvnq_u8(ends_no_token))
-    }
+/// Applies an intrinsic that touches only registers to each quarter of its arguments.
+macro_rules! quarters {
+    ($operation:ident($($argument:expr),+)) => {
+        // SAFETY: only registers are touched.
+        unsafe { [0, 1, 2, 3].map(|quarter: usize| $operation($($argument[quarter]),+)) }
+    };
 }
 
-/// Writes the tokens that end in a block to the front of `out`, and returns their number.
-#[inline(always)]
-fn tokenise_block(text: &Window, out: &mut [u8; BLOCK]) -> usize {
-    let parts =
-        [classify(text), classify(&text[16..]), classify(&text[32..]), classify(&text[48..])];
-    let kept = to_bits([parts[0].1, parts[1].1, parts[2].1, parts[3].1]);
-    // SAFETY: group `g` stores 8 bytes at an offset of at most `8 * g`, which ends within `out`.
-    unsafe {
-        // Byte `g` of the product is the number of tokens in groups 0 to `g`.
-        let totals = to_word(vcnt_u8(kept)).wrapping_mul(0x0101_0101_0101_0101);
-        let offsets = (totals << 8).to_le_bytes();
-        for (group, kept) in to_word(kept).to_le_bytes().into_iter().enumerate() {
-            let tokens = parts[group / 2].0;
-            let tokens = if group % 2 == 0 { vget_low_u8(tokens) } else { vget_high_u8(tokens) };
-            let packed = vtbl1_u8(tokens, vcreate_u8(BIT_POSITIONS[usize::from(kept)]));
-            vst1_u8(out.as_mut_ptr().add(offsets[group].into()), packed);
+impl Lanes for Neon {
+    type Bytes = [uint8x16_t; 4];
+    type Mask = [uint8x16_t; 4];
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::Bytes {
+        [load(bytes), load(&bytes[16..]), load(&bytes[32..]), load(&bytes[48..])]
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Self::Bytes {
+        quarters!(vdupq_n_u8([byte; 4]))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], bytes: Self::Bytes) -> Self::Bytes {
+        let (tables, low_four) = ([load(&table); 4], self.splat(15));
+        let indices = quarters!(vandq_u8(bytes, low_four));
+        quarters!(vqtbl1q_u8(tables, indices))
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        quarters!(vqaddq_u8(left, right))
+    }
+
+    #[inline(always)]
+    fn or(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
+        quarters!(vorrq_u8(left, right))
+    }
+
+    #[inline(always)]
+    fn is_equal(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        quarters!(vceqq_u8(left, right))
+    }
+
+    #[inline(always)]
+    fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask {
+        let left = quarters!(vreinterpretq_s8_u8(left));
+        let right = quarters!(vreinterpretq_s8_u8(right));
+        quarters!(vcltq_s8(left, right))
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes {
+        quarters!(vbslq_u8(mask, if_set, if_clear))
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u64 {
+        to_word(to_bits(mask))
+    }
+
+    #[inline(always)]
+    fn compress(self, bytes: Self::Bytes, keep: u64, out: &mut [u8; BLOCK]) {
+        // SAFETY: the first store is of 32 bytes. Group `g` stores 8 bytes at an offset of at most
+        // `8 * g`. All end within `out`.
+        unsafe {
+            // Single digits with single spaces keep every other byte, which one instruction does.
+            if keep == EVEN_LANES || keep == !EVEN_LANES {
+                let [a, b, c, d] = bytes;
+                let kept = match keep & 1 {
+                    1 => uint8x16x2_t(vuzp1q_u8(a, b), vuzp1q_u8(c, d)),
+                    _ => uint8x16x2_t(vuzp2q_u8(a, b), vuzp2q_u8(c, d)),
+                };
+                return vst1q_u8_x2(out.as_mut_ptr(), kept);
+            }
+            // Byte `g` of the product is the number of tokens in groups 0 to `g`.
+            let totals = to_word(vcnt_u8(vcreate_u8(keep))).wrapping_mul(0x0101_0101_0101_0101);
+            let offsets = (totals << 8).to_le_bytes();
+            for (group, kept) in keep.to_le_bytes().into_iter().enumerate() {
+                let sixteen = bytes[group / 2];
+                let eight =
+                    if group % 2 == 0 { vget_low_u8(sixteen) } else { vget_high_u8(sixteen) };
+                let packed = vtbl1_u8(eight, vcreate_u8(BIT_POSITIONS[usize::from(kept)]));
+                vst1_u8(out.as_mut_ptr().add(offsets[group].into()), packed);
+            }
         }
-        (totals >> 56) as usize
     }
 }
 
@@ -138,47 +164,19 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
-        assert!(tokens.len() >= text.len() + BLOCK);
-        let mut count = 0;
-        for at in (0..text.len()).step_by(BLOCK) {
-            let mut padded: Window;
-            let window = match text.get(at.wrapping_sub(3)..).and_then(<[u8]>::first_chunk) {
-                Some(window) => window,
-                // The first and last blocks are read as if spaces surrounded the text.
-                None => {
-                    let present = &text[at.saturating_sub(3)..text.len().min(at + BLOCK + 1)];
-                    padded = [b' '; _];
-                    padded[3 - at.min(3)..][..present.len()].copy_from_slice(present);
-                    &padded
-                }
-            };
-            count += tokenise_block(window, &mut tokens[count..].as_chunks_mut().0[0]);
-        }
-        count
+    fn tokenise(
+        self,
+        text: &[u8],
+        tokens: &mut [u8],
+        count: usize,
+        exceptions: &mut Exceptions,
+    ) -> usize {
+        tokenise_blocks(self, text, tokens, count, exceptions)
     }
 
     #[inline(always)]
-    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
-        // SAFETY: only registers are touched.
-        let matches = |bytes| unsafe { vceqq_u8(load(bytes), vdupq_n_u8(byte)) };
-        let (low, high) = (matches(bytes), matches(&bytes[16..]));
-        to_word(to_bits([low, high, low, high])) as u32
-    }
-
-    #[inline(always)]
-    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
-        // SAFETY: each load reads 32 of the array's 64 bytes.
-        let bits = unsafe {
-            let zeros_and_ones = |text: &[u8]| {
-                let uint8x16x2_t(digits, spaces) = vld2q_u8(text[..32].as_ptr());
-                let digits = vandq_u8(digits, vceqq_u8(spaces, vdupq_n_u8(b' ')));
-                (vceqq_u8(digits, vdupq_n_u8(b'0')), vceqq_u8(digits, vdupq_n_u8(b'1')))
-            };
-            let (low, high) = (zeros_and_ones(text), zeros_and_ones(&text[32..]));
-            to_word(to_bits([low.0, high.0, low.1, high.1]))
-        };
-        [bits as u32, (bits >> 32) as u32]
+    fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64 {
+        self.find(bytes, byte)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The kernels in plain Rust, written so that the compiler can vectorise them for any processor.
 
-use super::tokens::{LINE_END, MINUS_ONE, ODD};
+use super::tokens::{BLOCK, Exceptions, tokenise_bytes};
 use super::{LANES, Stencil, Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,42 +18,21 @@ impl Vector for Portable {
         work()
     }
 
-    fn tokenise(self, text: &[u8], tokens: &mut [u8]) -> usize {
-        let (mut rest, mut count) = (text, 0);
-        let ends_word = |byte: u8| matches!(byte, b' ' | b'\t' | b',' | b'\n' | b'\r');
-        loop {
-            let (token, length) = match *rest {
-                [] => return count,
-                [b'\n', ..] => (LINE_END, 1),
-                [b' ' | b'\t' | b',', ..] | [b'\r', b'\n', ..] => {
-                    rest = &rest[1..];
-                    continue;
-                }
-                [a @ b'0'..=b'9', end, ..] if ends_word(end) => (a - b'0', 1),
-                [a @ b'0'..=b'9', b @ b'0'..=b'9', end, ..] if ends_word(end) => {
-                    ((a - b'0') * 10 + (b - b'0'), 2)
-                }
-                [b'1', a @ b'0'..=b'9', b @ b'0'..=b'9', end, ..] if ends_word(end) => {
-                    (100 + (a - b'0') * 10 + (b - b'0'), 3)
-                }
-                [b'-', b'1', end, ..] if ends_word(end) => (MINUS_ONE, 2),
-                _ => (ODD, 1),
-            };
-            tokens[count] = token;
-            count += 1;
-            rest = &rest[length..];
-        }
+    fn tokenise(
+        self,
+        text: &[u8],
+        tokens: &mut [u8],
+        count: usize,
+        exceptions: &mut Exceptions,
+    ) -> usize {
+        tokenise_bytes(text, tokens, count, exceptions)
     }
 
     #[inline(always)]
-    fn equal(self, bytes: &[u8; 32], byte: u8) -> u32 {
-        to_bits(bytes.map(|other| other == byte))
-    }
-
-    #[inline(always)]
-    fn spaced_digits(self, text: &[u8; 64]) -> [u32; 2] {
-        let pairs = text.as_chunks::<2>().0;
-        [*b"0 ", *b"1 "].map(|pair| to_bits(std::array::from_fn(|at| pairs[at] == pair)))
+    fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64 {
+        let half = |half: &[u8; 32]| u64::from(to_bits(half.map(|other| other == byte)));
+        let halves = bytes.as_chunks().0;
+        half(&halves[1]) << 32 | half(&halves[0])
     }
 
     #[inline(always)]

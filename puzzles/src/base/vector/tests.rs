@@ -1,6 +1,6 @@
 //! Compares every instruction set's kernels with naive code, on random input.
 
-use super::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, PADDING};
+use super::tokens::{BLOCK, Exceptions, LINE_END, MINUS_ONE, ODD, UNNUMBERED, WIDE, symbol};
 use super::{Kernels, LANES, Stencil, Vector};
 use crate::base::rng::Rng;
 use crate::testing::all_kernels;
@@ -19,28 +19,57 @@ fn each_case(check: impl Fn(Kernels, &mut Rng)) {
         .for_each(|kernels| (0..3000).for_each(|case| check(kernels, &mut Rng::new(1, case))));
 }
 
-/// A line's tokens, or `None` if it holds anything odd.
-fn naive_tokens(line: &[u8]) -> Option<Vec<u8>> {
-    let words = line.strip_suffix(b"\r").unwrap_or(line).split(|byte| b" \t,".contains(byte));
-    let token = |word: &[u8]| match word {
-        b"-1" => Some(MINUS_ONE),
-        [b'0'..=b'9'] | [b'0'..=b'9', _] | [b'1', _, _] => str::from_utf8(word).ok()?.parse().ok(),
-        _ => None,
-    };
-    words.filter(|word| !word.is_empty()).map(token).collect()
+/// The tokens by the definition, and whether the text is unusual.
+fn naive_tokens(text: &[u8]) -> (Vec<u8>, Exceptions) {
+    let is_in_word = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
+    let (mut tokens, mut exceptions) = (Vec::new(), Exceptions::default());
+    for word in text.chunk_by(|left, right| is_in_word(left) && is_in_word(right)) {
+        match (str::from_utf8(word).ok().and_then(|word| word.parse::<i128>().ok()), word) {
+            (Some(small @ 0..=127), _) => tokens.push(small as u8),
+            (Some(-1), _) => tokens.push(MINUS_ONE),
+            (Some(value), _) => {
+                let most = i128::from(i64::MAX);
+                exceptions.wide.push((tokens.len(), value.clamp(-most, most) as i64));
+                tokens.push(WIDE);
+            }
+            (None, [b' ' | b'\t' | b',' | b';' | b'\r' | UNNUMBERED]) => {}
+            (None, b"\n") => tokens.push(LINE_END),
+            (None, [printable @ 0x21..=0x7F]) if *printable != b'-' => {
+                tokens.push(symbol(*printable))
+            }
+            (None, _) => tokens.push(ODD),
+        }
+    }
+    exceptions.is_unusual = text.windows(2).any(|pair| {
+        !(0x20..=0x7F).contains(&pair[0]) && !b"\t\n".contains(&pair[0]) && pair != b"\r\n"
+    });
+    (tokens, exceptions)
 }
 
 fn check_tokens(kernels: Kernels, text: &[u8]) {
-    let mut tokens = vec![0; text.len() + PADDING];
-    let count = with_vector!(kernels, vector => vector.tokenise(text, &mut tokens));
-    let is_clean =
-        |line: &&[u8]| line.iter().all(|&token| token <= LARGEST_NUMBER || token == MINUS_ONE);
-    let found: Vec<_> = tokens[..count]
-        .split(|&token| token == LINE_END)
-        .map(|line| Some(line).filter(is_clean).map(<[u8]>::to_vec))
-        .collect();
-    let expected: Vec<_> = text.split(|&byte| byte == b'\n').map(naive_tokens).collect();
-    assert_eq!(found, expected, "{} on \"{}\"", kernels.name(), text.escape_ascii());
+    let (mut tokens, mut exceptions) = (vec![0; text.len() + BLOCK], Exceptions::default());
+    let count =
+        with_vector!(kernels, vector => vector.tokenise(text, &mut tokens, 0, &mut exceptions));
+    tokens.truncate(count);
+    assert_eq!(
+        (tokens, exceptions),
+        naive_tokens(text),
+        "{} on \"{}\"",
+        kernels.name(),
+        text.escape_ascii()
+    );
+}
+
+#[test]
+fn single_digits_are_kept_at_any_indent() {
+    for kernels in all_kernels() {
+        for indent in 0..4 {
+            check_tokens(
+                kernels,
+                (" ".repeat(indent) + &"3 1 4 1 5 9 2 ".repeat(30) + "\n").as_bytes(),
+            );
+        }
+    }
 }
 
 #[test]
@@ -93,13 +122,9 @@ fn arm_is_tested_with_neon() {
 #[test]
 fn comparisons_match_byte_by_byte() {
     each_case(|kernels, rng| {
-        let (symbols, pairs) = (bytes::<32>(rng, b"#."), bytes::<64>(rng, b"01  "));
-        let (walls, digits) = with_vector!(kernels, vector => (vector.equal(&symbols, b'#'), vector.spaced_digits(&pairs)));
-        assert_eq!(u128::from(walls), bits(32, |at| symbols[at] == b'#'));
-        assert_eq!(
-            digits.map(u128::from),
-            [b"0 ", b"1 "].map(|pair| bits(32, |at| pairs[2 * at..][..2] == *pair))
-        );
+        let symbols = bytes::<64>(rng, b"#.");
+        let walls = with_vector!(kernels, vector => vector.equal(&symbols, b'#'));
+        assert_eq!(u128::from(walls), bits(64, |at| symbols[at] == b'#'));
     });
 }
 

@@ -1,64 +1,249 @@
-//! The fast tokeniser: it turns text into one byte for each number or line end.
+//! The tokeniser: it turns text into one byte for each number, symbol and line end.
 //!
-//! It knows only what judges' files consist of: small numbers, -1, separators and line ends.
-//! Anything else becomes a token that no fast path accepts, so the general parser reads that
-//! instance.
-
-use super::Vector;
+//! Separators leave no token, so every way of spacing a board gives the same tokens.
 
 /// Tokens up to this are the number itself.
-pub(crate) const LARGEST_NUMBER: u8 = 199;
+pub(crate) const LARGEST_NUMBER: u8 = 127;
 pub(crate) const MINUS_ONE: u8 = 201;
-pub(crate) const LINE_END: u8 = 254;
-/// Stands for any other text. So does every value that is not named here.
-pub(crate) const ODD: u8 = 255;
+/// Any other number. Its value is in [`Exceptions::wide`].
+pub(crate) const WIDE: u8 = 202;
+pub(crate) const LINE_END: u8 = 203;
+/// A byte that is not printable ASCII, or digits and dashes that form no number.
+pub(crate) const ODD: u8 = 204;
 
-/// How many tokens may be read past the last real one. They are all [`ODD`].
-pub(crate) const PADDING: usize = 64;
+/// The bytes that are tokenised at a time.
+pub(crate) const BLOCK: usize = 64;
+/// Before a newline, it says that the file itself has no line break there.
+pub(crate) const UNNUMBERED: u8 = 0x1E;
+const SYMBOL_BITS: u8 = 0xA0;
 
-/// The whole lines of a text, as tokens.
-pub(crate) struct Tokens<'a> {
-    text: &'a [u8],
-    /// The tokens, and then the padding.
-    pub(crate) padded: &'a [u8],
+/// The token of a printable ASCII character. Upper and lower case are one, as are `[` and `{`.
+pub(crate) const fn symbol(character: u8) -> u8 {
+    character | SYMBOL_BITS
 }
 
-impl<'a> Tokens<'a> {
+#[inline(always)]
+pub(crate) fn is_number(token: u8) -> bool {
+    token <= LARGEST_NUMBER || token == MINUS_ONE || token == WIDE
+}
+
+/// What the tokens alone do not tell.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Exceptions {
+    /// The position and the value of each [`WIDE`] token. A value too long for `i64` saturates.
+    pub(crate) wide: Vec<(usize, i64)>,
+    /// Whether the text holds a control character or anything but ASCII, apart from tabs and CRLF.
+    pub(crate) is_unusual: bool,
+}
+
+impl Exceptions {
+    /// The token of a run of digits and dashes, which will stand at `position`.
     #[inline(always)]
-    pub(crate) fn scan<V: Vector>(vector: V, text: &'a [u8], store: &'a mut Vec<u8>) -> Self {
-        let text = match text {
-            [.., b'\n'] => text,
-            _ => &text[..memchr::memrchr(b'\n', text).map_or(0, |last| last + 1)],
+    fn word_token(&mut self, word: &[u8], position: usize) -> u8 {
+        let digits = word.strip_prefix(b"-").unwrap_or(word);
+        if digits.is_empty() || digits.iter().any(|&byte| byte == b'-') {
+            return ODD;
+        }
+        let append = |value: i64, digit: &u8| {
+            value.saturating_mul(10).saturating_add(i64::from(digit - b'0'))
         };
-        if store.len() < text.len() + PADDING {
-            *store = vec![0; (text.len() + PADDING).next_power_of_two()];
+        let size = digits.iter().fold(0, append);
+        match if digits.len() < word.len() { -size } else { size } {
+            -1 => MINUS_ONE,
+            small if (0..=LARGEST_NUMBER.into()).contains(&small) => small as u8,
+            value => {
+                self.wide.push((position, value));
+                WIDE
+            }
         }
-        let count = vector.enter(
-            #[inline(always)]
-            || vector.tokenise(text, store),
-        );
-        store[count..count + PADDING].fill(ODD);
-        Self { text, padded: &store[..count + PADDING] }
-    }
-
-    #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
-        self.padded.len() - PADDING
-    }
-
-    /// Where in the text the line starts whose first token is at `position`.
-    pub(crate) fn offset_of(&self, position: usize) -> usize {
-        if position == 0 {
-            return 0;
-        } else if position == self.len() {
-            return self.text.len();
-        }
-        let later_lines = memchr::memchr_iter(LINE_END, &self.padded[position..]).count();
-        start_of_last_lines(self.text, later_lines)
     }
 }
 
-/// Where the last `count` lines of `text` start. The text ends in a newline.
-pub(crate) fn start_of_last_lines(text: &[u8], count: usize) -> usize {
-    memchr::memrchr_iter(b'\n', text).nth(count).map_or(0, |newline| newline + 1)
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte == b'-'
+}
+
+/// [`super::Vector::tokenise`], a byte at a time.
+pub(super) fn tokenise_bytes(
+    mut text: &[u8],
+    tokens: &mut [u8],
+    mut count: usize,
+    exceptions: &mut Exceptions,
+) -> usize {
+    loop {
+        let (token, length) = match *text {
+            [] => return count,
+            [b' ' | b'\t' | b',' | b';', ..] | [b'\r', b'\n', ..] => {
+                text = &text[1..];
+                continue;
+            }
+            [b'\r' | UNNUMBERED, ..] => {
+                exceptions.is_unusual = true;
+                text = &text[1..];
+                continue;
+            }
+            [b'\n', ..] => (LINE_END, 1),
+            [digit @ b'0'..=b'9', next, ..] if !is_in_word(next) => (digit - b'0', 1),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9', next, ..] if !is_in_word(next) => {
+                ((tens - b'0') * 10 + (ones - b'0'), 2)
+            }
+            [first, ..] if is_in_word(first) => {
+                let length = text.iter().take_while(|&&byte| is_in_word(byte)).count();
+                (exceptions.word_token(&text[..length], count), length)
+            }
+            [character @ 0x21..=0x7F, ..] => (symbol(character), 1),
+            _ => {
+                exceptions.is_unusual = true;
+                (ODD, 1)
+            }
+        };
+        tokens[count] = token;
+        count += 1;
+        text = &text[length..];
+    }
+}
+
+/// The operations on [`BLOCK`] bytes that the tokeniser is made of.
+#[allow(dead_code, reason = "the portable kernels have no lanes")]
+pub(super) trait Lanes: Copy {
+    type Bytes: Copy;
+    type Mask: Copy;
+
+    /// The first [`BLOCK`] bytes.
+    fn load(self, bytes: &[u8]) -> Self::Bytes;
+    fn splat(self, byte: u8) -> Self::Bytes;
+    /// The entry for each byte's low four bits. A byte over 127 may give 0 instead.
+    fn look_up(self, table: [u8; 16], bytes: Self::Bytes) -> Self::Bytes;
+    fn saturating_add(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes;
+    fn or(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes;
+    fn is_equal(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask;
+    /// Compares the bytes as signed numbers.
+    fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask;
+    fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes;
+    fn bits(self, mask: Self::Mask) -> u64;
+    /// Moves the bytes whose bits are set to the front of `out`.
+    fn compress(self, bytes: Self::Bytes, keep: u64, out: &mut [u8; BLOCK]);
+
+    /// A bit for each of the first [`BLOCK`] bytes that equals `byte`.
+    #[inline(always)]
+    fn find(self, bytes: &[u8], byte: u8) -> u64 {
+        self.bits(self.is_equal(self.load(bytes), self.splat(byte)))
+    }
+
+    /// The bytes that are digits or dashes.
+    #[inline(always)]
+    fn is_in_word(self, bytes: Self::Bytes) -> Self::Mask {
+        self.is_equal(bytes, self.look_up(*b"0123456789\0\0\0-\0\0", bytes))
+    }
+}
+
+/// A block, with the two bytes before it and the one after it.
+type Surroundings = [u8; 2 + BLOCK + 1];
+
+/// [`super::Vector::tokenise`], a block at a time. Each byte is taken for the last digit of a number
+/// of up to three, and then the bytes that end no token are dropped.
+#[inline(always)]
+#[allow(dead_code, reason = "the portable kernels have no lanes")]
+pub(super) fn tokenise_blocks<L: Lanes>(
+    lanes: L,
+    text: &[u8],
+    tokens: &mut [u8],
+    mut count: usize,
+    exceptions: &mut Exceptions,
+) -> usize {
+    // A dash is worth so many tens that "-1" adds up to its token. Every other word that is not a
+    // small number adds up to more than the largest.
+    const X: u8 = u8::MAX;
+    const ONES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, X, X, X, X, X, X];
+    const TENS: [u8; 16] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X];
+    const HUNDREDS: [u8; 16] = [X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X];
+    const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0;,\r\x1E\0";
+    let (zero, space) = (lanes.splat(0), lanes.splat(b' '));
+    let mut earlier_words = 0;
+    for at in (0..text.len()).step_by(BLOCK) {
+        let padded;
+        let block: &Surroundings =
+            match text.get(at.wrapping_sub(2)..).and_then(<[u8]>::first_chunk) {
+                Some(block) => block,
+                None => {
+                    padded = between_spaces(text, at);
+                    &padded
+                }
+            };
+        let (back2, back1, here) =
+            (lanes.load(block), lanes.load(&block[1..]), lanes.load(&block[2..]));
+        let hundreds = lanes.select(lanes.is_in_word(back2), lanes.look_up(HUNDREDS, back2), zero);
+        let tens = lanes.saturating_add(lanes.look_up(TENS, back1), hundreds);
+        let tens = lanes.select(lanes.is_in_word(back1), tens, zero);
+        let number = lanes.saturating_add(lanes.look_up(ONES, here), tens);
+
+        let is_word = lanes.is_in_word(here);
+        let is_newline = lanes.is_equal(here, lanes.splat(b'\n'));
+        let other = lanes.select(
+            is_newline,
+            lanes.splat(LINE_END),
+            lanes.or(here, lanes.splat(SYMBOL_BITS)),
+        );
+        let found = lanes.select(is_word, number, other);
+
+        let words = lanes.bits(is_word);
+        let inside_words = words & (words >> 1 | u64::from(is_in_word(block[BLOCK + 2])) << 63);
+        let separators = lanes.bits(lanes.is_equal(here, lanes.look_up(SEPARATORS, here)));
+        let keep = !(separators | inside_words);
+        lanes.compress(found, keep, &mut tokens[count..].as_chunks_mut().0[0]);
+
+        // As signed bytes, large numbers, control characters and non-ASCII are all below a space.
+        let checked = lanes.select(is_word, lanes.or(number, space), here);
+        let is_minus_one = lanes.is_equal(found, lanes.splat(MINUS_ONE));
+        let checked = lanes.select(is_minus_one, space, lanes.select(is_newline, space, checked));
+        let shifted = [1, 2, 3].map(|by| words << by | earlier_words >> (64 - by));
+        let long_words = words & shifted[0] & shifted[1] & shifted[2];
+        let mut rare = (lanes.bits(lanes.is_less(checked, space)) | long_words) & !inside_words;
+        if rare != 0 {
+            let crlf = lanes.find(&block[2..], b'\r') & lanes.find(&block[3..], b'\n');
+            rare &= !(crlf | lanes.find(&block[2..], b'\t'));
+            if rare != 0 {
+                settle(text, at, [rare, keep], tokens, count, exceptions);
+            }
+        }
+        count += keep.count_ones() as usize;
+        earlier_words = words;
+    }
+    count
+}
+
+/// The first or last block, as if spaces surrounded the text.
+#[inline(never)]
+fn between_spaces(text: &[u8], at: usize) -> Surroundings {
+    let present = &text[at.saturating_sub(2)..text.len().min(at + BLOCK + 1)];
+    let mut block = [b' '; 2 + BLOCK + 1];
+    block[2 - at.min(2)..][..present.len()].copy_from_slice(present);
+    block
+}
+
+/// Corrects the tokens of the `rare` bytes of the block at `at`, whose first token is at `count`.
+#[inline(always)]
+fn settle(
+    text: &[u8],
+    at: usize,
+    [mut rare, keep]: [u64; 2],
+    tokens: &mut [u8],
+    count: usize,
+    exceptions: &mut Exceptions,
+) {
+    while rare != 0 {
+        let lane = rare.trailing_zeros() as usize;
+        let position = count + (keep & !(u64::MAX << lane)).count_ones() as usize;
+        let so_far = &text[..=at + lane];
+        let length = so_far.iter().rev().take_while(|&&byte| is_in_word(byte)).count();
+        if length > 0 {
+            tokens[position] = exceptions.word_token(&so_far[so_far.len() - length..], position);
+        } else {
+            exceptions.is_unusual = true;
+            if keep >> lane & 1 == 1 {
+                tokens[position] = ODD;
+            }
+        }
+        rare &= rare - 1;
+    }
 }

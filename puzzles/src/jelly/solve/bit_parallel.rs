@@ -141,11 +141,8 @@ fn write_masks<V: Vector, const WORDS: usize>(
             for (cell, &jump) in cells.iter_mut().zip(rest) {
                 *cell = jump.into().min(255) as u8;
             }
-            let halves = cells.as_chunks::<32>().0;
             for (mask, length) in masks.iter_mut().zip(1..=u8::MAX) {
-                let low = vector.equal(&halves[0], length);
-                let high = vector.equal(&halves[1], length);
-                mask[word][FIRST_ROW + row] = u64::from(high) << 32 | u64::from(low);
+                mask[word][FIRST_ROW + row] = vector.equal(&cells, length);
             }
         }
     }

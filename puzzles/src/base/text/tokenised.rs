@@ -1,0 +1,206 @@
+//! Whole lines of a text beside their tokens.
+
+use super::encoding::{MINUS_SIGNS, decode};
+use crate::base::vector::tokens::{BLOCK, Exceptions, LINE_END, ODD, UNNUMBERED};
+use crate::base::vector::{Kernels, Vector};
+use memchr::{memchr, memchr_iter, memrchr_iter};
+use std::cell::Cell;
+use std::collections::TryReserveError;
+
+/// How many tokens may be read past the last real one. They are all [`ODD`].
+pub(crate) const PADDING: usize = 2 * BLOCK;
+
+/// What comes after the text at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    /// More is on its way.
+    Open,
+    /// More may come, but the source has paused.
+    Paused,
+    Closed,
+}
+
+/// The tokens of a text that grows at its end and is consumed from its start.
+#[derive(Debug, Default)]
+pub(crate) struct Tokens {
+    store: Vec<u8>,
+    count: usize,
+    exceptions: Exceptions,
+    /// The lines that were consumed.
+    lines_before: u64,
+    /// Each line so far whose end is not one of the file's own.
+    unnumbered: Vec<u64>,
+}
+
+impl Tokens {
+    /// Takes the memory for `bytes` more of text, if the system has it.
+    pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), TryReserveError> {
+        self.store.try_reserve((self.count + bytes + PADDING).saturating_sub(self.store.len()))
+    }
+
+    /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`].
+    pub(crate) fn add_plain(&mut self, kernels: Kernels, lines: &[u8]) -> bool {
+        let (count, wide) = (self.count, self.exceptions.wide.len());
+        self.tokenise(kernels, lines);
+        let is_unusual = std::mem::take(&mut self.exceptions.is_unusual);
+        if is_unusual {
+            self.count = count;
+            self.exceptions.wide.truncate(wide);
+        }
+        !is_unusual
+    }
+
+    /// Adds whole lines of any kind.
+    pub(crate) fn add(&mut self, kernels: Kernels, lines: &[u8]) {
+        if memchr(UNNUMBERED, lines).is_some() {
+            let first = self.first_line() + count(LINE_END, &self.store[..self.count]);
+            let ends = memchr_iter(b'\n', lines).zip(first..);
+            let marked = ends.filter(|&(end, _)| lines[..end].ends_with(&[UNNUMBERED]));
+            self.unnumbered.extend(marked.map(|(_, line)| line));
+        }
+        self.tokenise(kernels, lines);
+        self.exceptions.is_unusual = false;
+    }
+
+    fn tokenise(&mut self, kernels: Kernels, lines: &[u8]) {
+        let Self { store, count, exceptions, .. } = self;
+        store.resize(store.len().max(*count + lines.len() + PADDING), 0);
+        *count = with_vector!(kernels, vector => vector.tokenise(lines, store, *count, exceptions));
+    }
+
+    /// Drops the tokens before `position`, where `line` starts.
+    pub(crate) fn consume(&mut self, position: usize, line: u64) {
+        self.store.copy_within(position..self.count, 0);
+        self.count -= position;
+        self.exceptions
+            .wide
+            .retain_mut(|(at, _)| at.checked_sub(position).map(|new| *at = new).is_some());
+        self.lines_before = line - 1;
+    }
+
+    /// Drops every token. The next text starts on `line`.
+    pub(crate) fn restart(&mut self, line: u64) {
+        self.consume(self.count, line);
+        self.unnumbered.retain(|&unnumbered| unnumbered < line);
+    }
+
+    pub(crate) fn first_line(&self) -> u64 {
+        self.lines_before + 1
+    }
+
+    /// The tokens beside `bytes`, the lines that they were made of.
+    pub(crate) fn text<'a>(&'a mut self, bytes: &'a [u8], end: End) -> Text<'a> {
+        self.store.resize(self.store.len().max(PADDING), 0);
+        self.store[self.count..][..PADDING].fill(ODD);
+        Text {
+            bytes,
+            tokens: &self.store[..self.count + PADDING],
+            wide: &self.exceptions.wide,
+            first_line: self.first_line(),
+            unnumbered: &self.unnumbered,
+            end,
+            is_starved: Cell::new(false),
+            last_found: Cell::new((self.first_line(), 0)),
+        }
+    }
+}
+
+/// Rewrites whole lines in ASCII where that makes them rows: no-break spaces, typographic minus
+/// signs, byte-order marks and line ends of CR. No byte moves to another line.
+pub(crate) fn respell(lines: &mut [u8]) {
+    let mut ends_in_lf = false;
+    for byte in lines.iter_mut().rev() {
+        (*byte, ends_in_lf) = match *byte {
+            b'\r' if ends_in_lf => (b' ', true),
+            b'\r' => (b'\n', false),
+            // Ctrl-Z ends old DOS files.
+            0x0B | 0x0C | 0x1A => (b' ', false),
+            other => (other, other == b'\n'),
+        };
+    }
+    let ascii = |character: char| match character {
+        _ if MINUS_SIGNS.contains(&character) => Some(b'-'),
+        _ if character.is_ascii() => Some(character as u8),
+        '\u{200B}' | '\u{FEFF}' => Some(b' '),
+        _ => character.is_whitespace().then_some(b' '),
+    };
+    for line in lines.split_mut(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        if let Some(plain) = decode(line).chars().map(ascii).collect::<Option<Vec<u8>>>() {
+            let indent = line.len() - plain.len();
+            line[..indent].fill(b' ');
+            line[indent..].copy_from_slice(&plain);
+        }
+    }
+}
+
+/// Whole lines and their tokens.
+pub(crate) struct Text<'a> {
+    pub(crate) bytes: &'a [u8],
+    /// The tokens, and then the padding.
+    pub(crate) tokens: &'a [u8],
+    pub(super) wide: &'a [(usize, i64)],
+    pub(crate) first_line: u64,
+    pub(crate) unnumbered: &'a [u64],
+    pub(crate) end: End,
+    /// Set by any look past the end of a text that may go on. What was concluded is then void.
+    pub(crate) is_starved: Cell<bool>,
+    /// A line and its offset, from which the search for the next one starts.
+    pub(crate) last_found: Cell<(u64, usize)>,
+}
+
+impl Text<'_> {
+    /// The number that `line` has in the user's file.
+    pub(crate) fn file_line(&self, line: u64) -> u64 {
+        line - self.unnumbered.partition_point(|&unnumbered| unnumbered < line) as u64
+    }
+
+    /// Where `line` starts in the bytes. It takes time for the distance from the last call's line.
+    pub(crate) fn offset_of(&self, line: u64) -> usize {
+        let (mut known, mut offset) = self.last_found.get();
+        if line < known {
+            offset = start_of_last_lines(b'\n', &self.bytes[..offset], known - line);
+        } else if line > known {
+            for stride in [512, 32] {
+                while let Some(stretch) = self.bytes.get(offset..offset + stride)
+                    && let reached = known + count(b'\n', stretch)
+                    && reached < line
+                {
+                    (known, offset) = (reached, offset + stride);
+                }
+            }
+            let end = memchr_iter(b'\n', &self.bytes[offset..]).nth((line - known - 1) as usize);
+            offset = end.map_or(self.bytes.len(), |end| offset + end + 1);
+        }
+        self.last_found.set((line, offset));
+        offset
+    }
+
+    /// The offset of the line whose first token is at `position`, counted back from the end.
+    pub(crate) fn offset_at(&self, position: usize) -> usize {
+        match position {
+            0 => 0,
+            _ => start_of_last_lines(b'\n', self.bytes, count(LINE_END, &self.tokens[position..])),
+        }
+    }
+
+    /// The position of the first token of the first line that starts at or after `offset`.
+    pub(crate) fn position_at(&self, offset: usize) -> usize {
+        match offset {
+            0 => 0,
+            _ => start_of_last_lines(
+                LINE_END,
+                self.tokens,
+                count(b'\n', &self.bytes[offset - 1..]) - 1,
+            ),
+        }
+    }
+}
+
+fn count(byte: u8, bytes: &[u8]) -> u64 {
+    memchr_iter(byte, bytes).count() as u64
+}
+
+/// Where the last `lines` whole lines start.
+pub(super) fn start_of_last_lines(line_end: u8, bytes: &[u8], lines: u64) -> usize {
+    memrchr_iter(line_end, bytes).nth(lines as usize).map_or(0, |end| end + 1)
+}

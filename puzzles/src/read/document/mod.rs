@@ -1,0 +1,111 @@
+//! Turns a document into data: it keeps the lines of its boards and their answers, and their numbers.
+//!
+//! It knows the syntax of documents and what rows look like, but no puzzle's grammar, so a damaged
+//! board is kept for the reader to refuse.
+
+mod arrays;
+mod markup;
+mod passage;
+mod source;
+
+use crate::base::vector::tokens::UNNUMBERED;
+use passage::Passage;
+use source::Syntax;
+
+/// A kind of file that holds boards among other things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Document {
+    /// A program. Its boards are in comments and strings.
+    Source(Syntax),
+    /// Its boards may be on any line, and its fenced programs are sources.
+    Markdown,
+    /// Its boards may be on any line.
+    Html,
+    /// Its boards may be on any line, in comments or in strings.
+    Unknown,
+}
+
+impl Document {
+    /// The kind that a file's extension names, if it is not data.
+    pub fn of_name(name: &str) -> Option<Self> {
+        Self::of_language(&name.rsplit_once('.')?.1.to_ascii_lowercase())
+    }
+
+    /// The same for an extension, or the name of a language after a fence.
+    fn of_language(name: &str) -> Option<Self> {
+        Some(match name {
+            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hpp" | "java" | "kt" | "kts" | "kotlin"
+            | "cs" | "csharp" | "scala" | "swift" => Self::Source(Syntax::C),
+            "go" | "js" | "cjs" | "mjs" | "jsx" | "javascript" | "ts" | "tsx" | "typescript"
+            | "dart" | "php" => Self::Source(Syntax::JavaScript),
+            "rs" | "rust" => Self::Source(Syntax::Rust),
+            "py" | "py3" | "python" | "python3" | "jl" => Self::Source(Syntax::Python),
+            "md" | "markdown" | "mdx" => Self::Markdown,
+            "html" | "htm" | "xhtml" => Self::Html,
+            "sh" | "bash" | "rb" | "ruby" | "pl" | "lua" | "hs" => Self::Unknown,
+            _ => return None,
+        })
+    }
+
+    /// The boards and answers of `text` as data, each on the line that it had.
+    pub fn strip(self, text: &str) -> String {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut passages = self.passages(&text, 0);
+        let first_array = passages.iter_mut().filter_map(Passage::spell_matrices).min();
+        let mut lines: Vec<_> = passages.into_iter().flat_map(Passage::into_kept_lines).collect();
+        lines.sort_by_key(|&(number, _)| number);
+        // An answer above every board is a remark of the program's.
+        let first_row = lines.iter().position(|(_, line)| passage::cells(line) > 1);
+        if first_row.is_none() {
+            lines = first_array.map(|number| (number, "[[...]]".into())).into_iter().collect();
+        }
+
+        let (mut data, mut current) = (String::new(), None);
+        for (number, line) in lines {
+            if current == Some(number) {
+                data.extend([char::from(UNNUMBERED), '\n']);
+            }
+            data.extend(std::iter::repeat_n('\n', number - current.unwrap_or(0)));
+            data.extend(line.chars().filter(|&character| character != char::from(UNNUMBERED)));
+            current = Some(number);
+        }
+        data + "\n"
+    }
+
+    /// The passages of `text`, whose first line has this number, counted from 0.
+    fn passages(self, text: &str, first_line: usize) -> Vec<Passage> {
+        match self {
+            Self::Source(syntax) => {
+                let (mut passages, code) = source::split(syntax, text, first_line);
+                passages.push(Passage::code(&code, first_line));
+                passages
+            }
+            Self::Unknown => {
+                let (mut passages, rest) = source::split(Syntax::Any, text, first_line);
+                passages.extend(markup::passages(&rest, first_line, false));
+                passages
+            }
+            Self::Html => markup::passages(text, first_line, true),
+            Self::Markdown => {
+                let parts = markup::split_at_fences(text, |language| {
+                    Self::of_language(language).filter(|kind| matches!(kind, Self::Source(_)))
+                });
+                parts
+                    .into_iter()
+                    .flat_map(|(number, program, part)| match program {
+                        // A board may also be fenced as if it were a program.
+                        Some(program) if part.lines().any(passage::is_statement) => {
+                            program.passages(part, number)
+                        }
+                        _ => markup::passages(part, number, false),
+                    })
+                    .collect()
+            }
+        }
+    }
+}
+
+/// Whether any line looks like a row or a header of some puzzle.
+pub fn looks_like_data(head: &[u8]) -> bool {
+    String::from_utf8_lossy(head).lines().any(|line| passage::cells(line) > 1)
+}
