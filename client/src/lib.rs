@@ -14,7 +14,6 @@
 mod commands;
 mod exit;
 mod input;
-mod interim;
 mod message;
 mod pipeline;
 mod program;

@@ -1,9 +1,10 @@
-//! Any text reads the same by the vector, portable and careful paths, however it is split.
+//! Any text reads the same with every set of kernels, however it is split.
 //! The first byte picks the judge, and the second the size of the chunks.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use puzzled_puzzles::{Item, Judge, Kernels, Reader, Source};
+use puzzled_puzzles::internal::{Document, decode};
+use puzzled_puzzles::{Item, Judge, Kernels, Reader};
 use std::io::{self, Read};
 
 struct Chunks<'a> {
@@ -19,15 +20,17 @@ impl Read for Chunks<'_> {
     }
 }
 
-impl Source for Chunks<'_> {}
-
 fn transcript(reader: Reader) -> Vec<String> {
     let describe = |item: Item| match item {
         Item::Boards(batch) => {
             let boards = batch.instances().enumerate();
             boards
                 .map(|(at, board)| {
-                    format!("{} {:?} {board:?}", batch.first_index() + at as u64, batch.line(at))
+                    format!(
+                        "{} {:?} {board:?}",
+                        batch.first_index() + at as u64,
+                        (batch.line(at), batch.noted_answer(at))
+                    )
                 })
                 .collect()
         }
@@ -40,13 +43,14 @@ fuzz_target!(|data: &[u8]| {
     let [judge, size, text @ ..] = data else { return };
     let judge = Judge::all().nth(usize::from(*judge) % Judge::all().count()).unwrap();
     let size = usize::from(*size) + 1;
-    let careful = transcript(Reader::new(judge, text).with_kernels(None));
-    assert_eq!(transcript(Reader::new(judge, text)), careful);
-    assert_eq!(transcript(Reader::new(judge, text).with_kernels(Some(Kernels::PORTABLE))), careful);
-    assert_eq!(
-        transcript(Reader::new(judge, Chunks { rest: text, size }).with_batch_bytes(size)),
-        careful
-    );
+    let whole = transcript(Reader::from_read(judge, text).with_kernels(Kernels::PORTABLE));
+    for kernels in Kernels::available() {
+        let reader = Reader::from_read(judge, Chunks { rest: text, size });
+        assert_eq!(transcript(reader.with_kernels(kernels).with_batch_bytes(size)), whole);
+    }
+    let name = ["a.c", "a.py", "a.js", "a.rs", "a.md", "a.html", "a.sh"][size % 7];
+    let data = Document::of_name(name).unwrap().strip(&decode(text));
+    Reader::new(judge, data.as_bytes()).for_each(drop);
     Reader::new(judge, text).strict().for_each(drop);
     Judge::detect(text, size % 2 == 0);
 });

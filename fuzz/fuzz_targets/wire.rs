@@ -10,10 +10,12 @@ mod codec;
 mod reference;
 
 use libfuzzer_sys::fuzz_target;
-use puzzled_puzzles::{Batch, Detail, FailureCode, Grader, Instance, Judge, Limits, Solver, Verdict};
 use prost::Message;
-use reference::check_against_prost;
+use puzzled_puzzles::{
+    Batch, Detail, FailureCode, Grader, Instance, Judge, Limits, Solver, Verdict,
+};
 use puzzled_wire::v1;
+use reference::check_against_prost;
 
 fn exercise(judge: Judge, board: &Instance, claim: Option<&v1::Moves>) {
     let Ok(batch) = Batch::new(judge, std::slice::from_ref(board)) else { return };

@@ -62,6 +62,6 @@ pub mod internal {
     pub use crate::generate::generated::board_id;
     pub use crate::grade::claim::significant_lines;
     pub use crate::memory::{MemoryShare, SearchMemory, usable_memory};
-    pub use crate::read::{Document, looks_like_data, read_while};
+    pub use crate::read::{Document, looks_like_data, other_judge, read_while, suggestion};
     pub use crate::registry::numbers::{numbers_of_route, route_of_numbers};
 }

@@ -5,10 +5,9 @@ use super::archive::Format;
 use super::file::{Input, Role};
 use super::opened::Opened;
 use super::{json, names};
-use crate::interim::{Document, looks_like_data};
 use crate::message::Message;
 use puzzled_puzzles::Judge;
-use puzzled_puzzles::internal::decode;
+use puzzled_puzzles::internal::{Document, decode, looks_like_data};
 use std::io;
 
 /// A document is stripped as a whole.

@@ -3,7 +3,7 @@
 
 use super::hints::{Hint, Hints};
 use super::opened::Opened;
-use crate::interim::looks_like_data;
+use puzzled_puzzles::internal::looks_like_data;
 use puzzled_puzzles::{Item, Judge, Reader};
 
 /// What the command line names.
@@ -173,25 +173,6 @@ fn by_wording(found: Judge, sample: Sample, answer: Option<&str>) -> Option<Judg
             word.starts_with(char::is_alphabetic) && word != found.answer(steps) && is_stored(&word)
         })
     })
-}
-
-/// The judge that a text is for, if it has failed as an input of `named`.
-pub fn other_than(named: Judge, sample: Sample) -> Option<Judge> {
-    let candidates = Judge::detect(sample.text, sample.is_whole);
-    let &other =
-        candidates.first().filter(|_| !candidates.iter().any(|own| own.reads_like(named)))?;
-    // A few numbers of any file may read as a small board, but only beside many errors.
-    let is_clean = || {
-        candidates.iter().all(|judge| judge.puzzle() != named.puzzle())
-            && sample.read_as(other).1 <= usize::from(!sample.is_whole)
-    };
-    (sample.read_as(named).0 == 0 || is_clean()).then_some(other)
-}
-
-/// Asks whether `other` was meant, by the name that a user would type.
-pub fn suggestion(other: Judge) -> String {
-    let name = if is_default(other) { other.puzzle() } else { other.name() };
-    format!("the input reads as `{name}`: is that the puzzle you meant?")
 }
 
 fn complete_lines(head: &[u8]) -> &[u8] {

@@ -5,10 +5,10 @@ use super::file::{Input, Role};
 use super::listing::{self, Listing};
 use super::names;
 use super::pairing::{Origin, pair};
-use crate::interim::Document;
 use crate::message::Message;
 use crate::wording::counted;
 use foldhash::HashSet;
+use puzzled_puzzles::internal::Document;
 use std::path::{Path, PathBuf};
 
 /// What some paths stand for.

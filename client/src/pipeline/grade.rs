@@ -41,7 +41,7 @@ impl Cases {
     /// The stored answer at `position`, with its route if any source has one.
     #[inline]
     fn answer(&self, position: usize) -> Result<Option<&str>, Failure> {
-        let noted = crate::interim::noted_answer(self.batch.as_ref(), position);
+        let noted = self.batch.as_ref().and_then(|batch| batch.noted_answer(position));
         let mut found = noted.map(|answer| ("the note", answer));
         for (name, column) in &self.answers {
             let Some(answer) = column.get(position) else { continue };

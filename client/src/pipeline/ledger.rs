@@ -3,10 +3,11 @@
 use super::options::Purpose;
 use super::part::{Objection, Receipt};
 use crate::exit::{Exit, Outcome};
-use crate::input::{Input, Inputs, Unread, judge};
+use crate::input::{Input, Inputs, Unread};
 use crate::message::Message;
 use crate::wording::counted;
 use puzzled_puzzles::Judge;
+use puzzled_puzzles::internal::suggestion;
 use std::sync::Arc;
 
 /// This many inputs of other puzzles get a message of their own, and this many other files.
@@ -124,7 +125,7 @@ impl<'a, T> Ledger<'a, T> {
                     None => self.other_puzzles.push((other.puzzle(), 1)),
                 }
                 (counts.of_other_puzzles <= MOST_OF_OTHER_PUZZLES)
-                    .then(|| input.error(judge::suggestion(other)))
+                    .then(|| input.error(suggestion(other)))
             }
         }
     }

@@ -6,10 +6,11 @@ use super::part::{Entry, Part};
 use super::records;
 use super::stored::AnswerFiles;
 use crate::input::json::{Block, Blocks};
-use crate::input::judge::{self, Decision, Named, Sample};
+use crate::input::judge::{self, Decision, Named};
 use crate::input::{Contents, Hints, Input, Opened, Unread};
 use crate::message::Message;
 use parking_lot::{Condvar, Mutex};
+use puzzled_puzzles::internal::{other_judge, suggestion};
 use puzzled_puzzles::{self as puzzles, Item, Judge, PartBuffer, Parts, Reader};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -75,9 +76,6 @@ impl OpenInput {
                 (None, blocks.position.clone(), None, Some(Rest::Records(blocks)))
             }
             Contents::Text(mut opened) => {
-                if pipeline.purpose.is_grading() && files.is_empty() {
-                    opened = crate::interim::whole(opened, input)?;
-                }
                 let decision =
                     judge::of_opened(pipeline.named, &hints, &mut opened, answers.first())
                         .map_err(|cause| Unread::Error(input.error(cause)))?;
@@ -134,7 +132,7 @@ fn start(
                 Rest::File(reader.into_parts(file, length))
             }
             None => {
-                let reader = crate::interim::from_read(judge, opened.into_read());
+                let reader = Reader::from_read(judge, opened.into_read());
                 Rest::Stream(with_options(reader, pipeline).into())
             }
         });
@@ -151,14 +149,12 @@ fn start(
         _ => None,
     });
     if let Some(error) = first_error.filter(|_| pipeline.named != Named::Nothing)
-        && let Some(other) = judge::other_than(judge, Sample { text, is_whole })
+        && let Some(other) = other_judge(judge, text, is_whole)
     {
         if among_several {
             return Err(Unread::OtherPuzzle(other));
         }
-        if !error.failure.message.ends_with("you meant?)") {
-            error.failure.message += &format!(" ({})", judge::suggestion(other));
-        }
+        error.failure.message += &format!(" ({})", suggestion(other));
     }
     Ok((items, rest))
 }
@@ -226,18 +222,10 @@ impl UnreadPart {
 impl Shared {
     fn entries_of(&self, items: Vec<Item>) -> Vec<Entry> {
         let Some(Decision { judge, is_guess, .. }) = self.decision else { return Vec::new() };
-        let (items, mut notes) = crate::interim::without_notes(items);
         let entry = |item| match item {
             Item::Boards(batch) => {
                 let mut cases = Cases::of(batch);
                 cases.is_judge_guessed = is_guess;
-                if !notes.is_empty() {
-                    let mut column = super::case::Column::default();
-                    (0..cases.len() as u64).for_each(|at| {
-                        column.push(notes.remove(&(cases.first_index + at)).as_deref())
-                    });
-                    cases.answers.push(("the note".into(), column));
-                }
                 Some(Entry::Cases(cases))
             }
             Item::Invalid { index, line, error, .. } => {

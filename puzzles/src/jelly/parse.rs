@@ -50,7 +50,7 @@ impl Parse for Board {
     }
 
     fn is_typical(layout: Layout, tokens: &[u8]) -> bool {
-        tokens.contains(&MINUS_ONE) == (layout.goal == MINUS_ONE)
+        layout.goal == MINUS_ONE || !tokens.contains(&MINUS_ONE)
     }
 
     #[inline(always)]

@@ -100,7 +100,7 @@ static SPACED_CELLS: [[u8; 16]; 256] = {
     let mut table = [*b"1 1 1 1 1 1 1 1 "; 256];
     let mut at = 0;
     while at < 256 * 8 {
-        table[at / 8][at % 8 * 2] -= (at / 8 >> (at % 8)) as u8 & 1;
+        table[at / 8][at % 8 * 2] -= ((at / 8) >> (at % 8)) as u8 & 1;
         at += 1;
     }
     table

@@ -37,18 +37,25 @@ impl Judge {
     pub fn detect(head: &[u8], is_whole: bool) -> Vec<Self> {
         best_fits(head, is_whole).into_iter().map(|(judge, _)| judge).collect()
     }
+}
 
-    /// A remark for an error in a text that reads without one in another layout than this judge's.
-    #[doc(hidden)]
-    pub fn wrong_puzzle_hint(self, head: &[u8], is_whole: bool) -> Option<String> {
-        let fits = best_fits(head, is_whole);
-        let &(other, _) = fits.first().filter(|(_, fit)| *fit >= Fit::Valid)?;
-        let name = if other.is_default() { other.puzzle() } else { other.name() };
-        let is_another = fits
-            .iter()
-            .all(|&(judge, _)| judge.outline().description != self.outline().description);
-        is_another.then(|| format!(" (the input reads as `{name}`: is that the puzzle you meant?)"))
-    }
+/// The judge that a text is for, if it has failed as an input of `named`.
+pub fn other_judge(named: Judge, head: &[u8], is_whole: bool) -> Option<Judge> {
+    let fits = best_fits(head, is_whole);
+    let &(other, fit) = fits.first()?;
+    // A few numbers of any file may read as a small board, but only beside many errors.
+    (fit >= Fit::Valid && !fits.iter().any(|&(judge, _)| has_same_outline(judge, named)))
+        .then_some(other)
+}
+
+/// Asks whether `other` was meant, by the name that a user would type.
+pub fn suggestion(other: Judge) -> String {
+    let name = if other.is_default() { other.puzzle() } else { other.name() };
+    format!("the input reads as `{name}`: is that the puzzle you meant?")
+}
+
+fn has_same_outline(first: Judge, second: Judge) -> bool {
+    first.outline().description == second.outline().description
 }
 
 fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
@@ -109,8 +116,7 @@ fn fit(judge: Judge, text: &Text) -> Option<Fit> {
     let is_typical = if has_boards {
         with_puzzle!(judge.kind, P => P::is_typical(judge.layout::<P>(), text.tokens))
     } else {
-        judge.is_default()
-            || judge.outline().description != Judge::at(judge.kind, 0).outline().description
+        judge.is_default() || !has_same_outline(judge, Judge::at(judge.kind, 0))
     };
     Some(if has_own_count && is_typical { Fit::Typical } else { Fit::Valid })
 }

@@ -1,5 +1,6 @@
 //! The public reader, which passes a source through a window to a scanner.
 
+use super::detect::{other_judge, suggestion};
 use super::item::Item;
 use super::scanner::Scanner;
 use super::window::Window;
@@ -165,7 +166,9 @@ pub fn read_while(
                 return Err(ReadError::general("the text holds more than one instance"));
             }
             Some(Item::Invalid { mut error, .. } | Item::Fault(mut error)) => {
-                error.failure.message += &judge.wrong_puzzle_hint(text, true).unwrap_or_default();
+                if let Some(other) = other_judge(judge, text, true) {
+                    error.failure.message += &format!(" ({})", suggestion(other));
+                }
                 return Err(error);
             }
             Some(Item::Notice(_)) => {}

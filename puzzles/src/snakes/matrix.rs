@@ -133,7 +133,10 @@ impl Matrix {
             }
             match cursor.rest[0] {
                 OPEN => self.read_row(cursor, &mut wide)?,
-                CLOSE => break Ok(cursor.advance(1, 0)),
+                CLOSE => {
+                    cursor.advance(1, 0);
+                    break Ok(());
+                }
                 _ => break Err(Failure::invalid("there is text outside the rows of the matrix")),
             }
         }

@@ -1,6 +1,6 @@
 //! Tells JSON records from boards. A LeetCode board is JSON too, and source code has braces.
 
-use crate::interim::looks_like_data;
+use puzzled_puzzles::internal::looks_like_data;
 
 /// An object that spans lines has no first line this long.
 const LONG_LINE: usize = 32 << 10;

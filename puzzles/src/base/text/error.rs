@@ -2,6 +2,7 @@
 
 use super::encoding::decode;
 use crate::base::failure::{Failure, FailureCode};
+use crate::base::vector::tokens::UNNUMBERED;
 use std::fmt;
 
 /// A fault in a text, and where it is. It displays as its cause alone.
@@ -54,7 +55,8 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 72;
     let text = decode(&bytes[..bytes.len().min(8 * LONGEST)]);
     let mut shown = String::new();
-    for (index, symbol) in text.trim().chars().enumerate() {
+    for (index, symbol) in text.trim_end_matches(char::from(UNNUMBERED)).trim().chars().enumerate()
+    {
         match symbol {
             _ if index == LONGEST => return shown + "...",
             '\t' => shown.push(' '),

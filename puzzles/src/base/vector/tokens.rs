@@ -41,7 +41,7 @@ impl Exceptions {
     #[inline(always)]
     fn word_token(&mut self, word: &[u8], position: usize) -> u8 {
         let digits = word.strip_prefix(b"-").unwrap_or(word);
-        if digits.is_empty() || digits.iter().any(|&byte| byte == b'-') {
+        if digits.is_empty() || digits.contains(&b'-') {
             return ODD;
         }
         let append = |value: i64, digit: &u8| {
