@@ -19,7 +19,7 @@ def streams(bench: Bench) -> None:
 
 def calls(bench: Bench) -> None:
     """The latency of each call, alone and beside long ones, and how soon cancelled work stops."""
-    run_parts(bench, "latency")
+    run_parts(bench, "calls", "latency")
 
 
 def run_parts(bench: Bench, *parts: str) -> None:

@@ -15,7 +15,6 @@ pub(crate) struct BitGrid {
 }
 
 /// A word with its lowest `count` bits set, for `count` in 1..=64.
-#[inline(always)]
 pub(crate) fn low_bits(count: usize) -> u64 {
     u64::MAX >> (64 - count)
 }
@@ -56,22 +55,18 @@ impl BitGrid {
         Self::from_words(rows, columns, words)
     }
 
-    #[inline(always)]
     pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
-    #[inline(always)]
     pub(crate) fn columns(&self) -> usize {
         self.columns
     }
 
-    #[inline(always)]
     pub(crate) fn words_per_row(&self) -> usize {
         self.columns.div_ceil(64)
     }
 
-    #[inline(always)]
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
     }

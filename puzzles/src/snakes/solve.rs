@@ -82,16 +82,37 @@ impl Search for Board {
 
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
-        match &self.jumps {
-            Jumps::Few(table) => search_bit_parallel(
-                vector,
-                self.squares,
-                &table.landing,
-                &mut scratch.rounds,
-                query,
-            ),
-            Jumps::Many(jumps) => search_with_queue(self.squares as usize, jumps, scratch, query),
+        let (squares, rounds) = (self.squares, &mut scratch.rounds);
+        let landing = match &self.jumps {
+            Jumps::Few(table) => &table.landing,
+            Jumps::Many(jumps) => {
+                return search_with_queue(squares as usize, jumps, scratch, query);
+            }
+        };
+        let mut winning = 1 << squares;
+        let mut rolls = 0;
+        rounds.clear();
+        while winning & START == 0 {
+            // Squares past the last lead to themselves, so they are never good to land on.
+            let good = vector.gather_bits(winning, landing);
+            if query.detail == Detail::Route {
+                rounds.push(good);
+            }
+            let wider = winning | within_a_roll(good);
+            if wider == winning {
+                return Ok(None);
+            }
+            winning = wider;
+            rolls += 1;
         }
+        let mut square = 1;
+        for good in rounds.iter().rev() {
+            // The largest roll that lands on a good square.
+            let pips = (good >> square & 0b111_1110).checked_ilog2().ok_or(Stop::Fault)?;
+            query.route.push(Move(pips as u8));
+            square = landing[usize::from(square) + pips as usize];
+        }
+        Ok(Some(rolls))
     }
 }
 
@@ -106,40 +127,6 @@ fn within_a_roll(good: u128) -> u128 {
     let (low, high) = (good as u64, (good >> 64) as u64);
     let across = (high | high.wrapping_neg()) << 58;
     u128::from(within(high)) << 64 | u128::from(within(low) | across)
-}
-
-#[inline(always)]
-fn search_bit_parallel<V: Vector>(
-    vector: V,
-    squares: u32,
-    landing: &[u8; 128],
-    rounds: &mut Vec<u128>,
-    query: Query<Move>,
-) -> Found {
-    let mut winning = 1 << squares;
-    let mut rolls = 0;
-    rounds.clear();
-    while winning & START == 0 {
-        // Squares past the last lead to themselves, so they are never good to land on.
-        let good = vector.gather_bits(winning, landing);
-        if query.detail == Detail::Route {
-            rounds.push(good);
-        }
-        let wider = winning | within_a_roll(good);
-        if wider == winning {
-            return Ok(None);
-        }
-        winning = wider;
-        rolls += 1;
-    }
-    let mut square = 1;
-    for good in rounds.iter().rev() {
-        // The largest roll that lands on a good square.
-        let pips = (good >> square & 0b111_1110).checked_ilog2().ok_or(Stop::Fault)?;
-        query.route.push(Move(pips as u8));
-        square = landing[usize::from(square) + pips as usize];
-    }
-    Ok(Some(rolls))
 }
 
 #[inline(never)]

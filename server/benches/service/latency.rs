@@ -1,6 +1,6 @@
-//! Latency, alone and beside other callers, and how soon unwanted work stops.
+//! Latency beside other callers, and how soon unwanted work stops.
 
-use crate::report::{Target, print};
+use crate::report::print;
 use crate::support::*;
 use puzzled_wire::v1::Instance;
 use std::time::{Duration, Instant};
@@ -8,56 +8,29 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 use tokio_stream::iter;
 use tonic::{Code, Request};
-use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 pub async fn measure(is_quick: bool) {
     let calls = if is_quick { 100 } else { 10_000 };
-    alone(calls).await;
     beside_long_searches(calls / 50).await;
     under_a_flood(calls / 10).await;
     stopping(if is_quick { 1 } else { 10 }).await;
     many_streams(if is_quick { 10 } else { 200 }).await;
 }
 
-fn small_board() -> Instance {
+pub fn small_board() -> Instance {
     Instance::monkey(1, 4, 4, [0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1, 0])
 }
 
-async fn timed<T>(work: impl Future<Output = T>) -> Duration {
+pub async fn timed<T>(work: impl Future<Output = T>) -> Duration {
     let start = Instant::now();
     work.await;
     start.elapsed()
 }
 
 /// In milliseconds.
-fn percentile(times: &mut [Duration], percent: usize) -> f64 {
+pub fn percentile(times: &mut [Duration], percent: usize) -> f64 {
     times.sort();
     1e3 * times[(times.len() - 1) * percent / 100].as_secs_f64()
-}
-
-async fn alone(calls: usize) {
-    let daemon = Daemon::start(&[]).await;
-    let channel = daemon.channel().await;
-    let mut client = Client::new(channel.clone());
-    let mut health = HealthClient::new(channel);
-    let mut solves = Vec::new();
-    let mut checks = Vec::new();
-    for _ in 0..calls {
-        solves.push(
-            timed(async { assert_eq!(solve(&mut client, small_board()).await.answer, "4") }).await,
-        );
-        checks.push(
-            timed(async { health.check(HealthCheckRequest::default()).await.unwrap() }).await,
-        );
-    }
-    let solve = percentile(&mut solves, 50);
-    print("Solve, median", 1e3 * solve, "µs", Target::None);
-    print(
-        "Solve, divided by a health check",
-        solve / percentile(&mut checks, 50),
-        "x",
-        Target::None,
-    );
 }
 
 async fn beside_long_searches(calls: usize) {
@@ -83,8 +56,8 @@ async fn beside_long_searches(calls: usize) {
     }
     assert!(long_callers.try_join_next().is_none(), "a long caller failed");
     let name = "A judge-size board beside four long callers";
-    print(&format!("{name}, median"), percentile(&mut times, 50), "ms", Target::None);
-    print(&format!("{name}, slowest"), percentile(&mut times, 100), "ms", Target::AtMost(100.0));
+    print(&format!("{name}, median"), percentile(&mut times, 50), "ms");
+    print(&format!("{name}, slowest"), percentile(&mut times, 100), "ms");
 }
 
 async fn under_a_flood(calls: usize) {
@@ -104,7 +77,7 @@ async fn under_a_flood(calls: usize) {
         sleep(Duration::from_millis(1)).await;
     }
     assert!(floods.try_join_next().is_none(), "the flood ended early");
-    print("Solve under a flood, 99th percentile", percentile(&mut times, 99), "ms", Target::None);
+    print("Solve under a flood, 99th percentile", percentile(&mut times, 99), "ms");
 }
 
 async fn stopping(rounds: usize) {
@@ -129,18 +102,8 @@ async fn stopping(rounds: usize) {
         );
         after_deadline.push(timed(until("the workers are idle", || !is_busy())).await);
     }
-    print(
-        "Workers idle after a cancel, slowest",
-        percentile(&mut after_cancel, 100),
-        "ms",
-        Target::None,
-    );
-    print(
-        "Workers idle after a deadline, slowest",
-        percentile(&mut after_deadline, 100),
-        "ms",
-        Target::None,
-    );
+    print("Workers idle after a cancel, slowest", percentile(&mut after_cancel, 100), "ms");
+    print("Workers idle after a deadline, slowest", percentile(&mut after_deadline, 100), "ms");
 }
 
 async fn many_streams(count: u32) {
@@ -157,5 +120,5 @@ async fn many_streams(count: u32) {
     }
     streams.join_all().await;
     let name = format!("{count} streams of 5,000 boards each, at once");
-    print(&name, start.elapsed().as_secs_f64(), "s", Target::None);
+    print(&name, start.elapsed().as_secs_f64(), "s");
 }

@@ -1,8 +1,9 @@
 //! Measures the daemon, and prints a line of JSON for each figure.
 //!
-//! `cargo bench --bench service -- --workloads DIR streams verify latency`. The variables `PUZZLED`
+//! `cargo bench --bench service -- --workloads DIR streams verify calls latency`. The variables `PUZZLED`
 //! and `PUZZLE` may name the binaries; the default `puzzle` is the one beside the daemon.
 
+mod calls;
 mod latency;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/grpc/raw.rs"]
@@ -42,6 +43,7 @@ struct Arguments {
 enum Part {
     Streams,
     Verify,
+    Calls,
     Latency,
 }
 
@@ -58,6 +60,7 @@ async fn main() {
         match part {
             Part::Streams => streams::cost(&workloads()).await,
             Part::Verify => streams::verify_rate(&workloads()).await,
+            Part::Calls => calls::measure(arguments.quick).await,
             Part::Latency => latency::measure(arguments.quick).await,
         }
     }

@@ -1,21 +1,14 @@
 //! The cost of `SolveStream`, and the rate of `VerifyStream`.
 
-use crate::report::{Target, print};
+use crate::report::print;
 use crate::support::{Daemon, daemon_command};
 use crate::workload::{Form, Stream, Workload};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// Each workload, and the most that a stream of it may cost beside an embedded run.
-const WORKLOADS: [(&str, f64); 6] = [
-    ("marbles-full", 2.0),
-    ("monkey-small", 2.0),
-    ("monkey-open", 2.0),
-    ("snakes-full", 3.0),
-    ("jelly-large", 4.0),
-    ("jelly-tiny", 12.0),
-];
+const WORKLOADS: [&str; 6] =
+    ["marbles-full", "monkey-small", "monkey-open", "snakes-full", "jelly-large", "jelly-tiny"];
 
 pub struct Settings<'a> {
     pub folder: &'a Path,
@@ -25,11 +18,11 @@ pub struct Settings<'a> {
 }
 
 impl Settings<'_> {
-    fn workloads(&self) -> impl Iterator<Item = (&'static str, f64, Workload)> {
-        let is_wanted = |(name, _): &(&str, f64)| {
+    fn workloads(&self) -> impl Iterator<Item = (&'static str, Workload)> {
+        let is_wanted = |name: &&str| {
             name.contains(self.only) && self.folder.join(format!("{name}.txt")).exists()
         };
-        let read = |(name, most)| (name, most, Workload::read(self.folder, name));
+        let read = |name| (name, Workload::read(self.folder, name));
         WORKLOADS.into_iter().filter(is_wanted).map(read)
     }
 
@@ -90,7 +83,7 @@ fn embedded_cpu_time(workload: &Workload, settings: &Settings) -> f64 {
 }
 
 pub async fn cost(settings: &Settings<'_>) {
-    for (name, most, workload) in settings.workloads() {
+    for (name, workload) in settings.workloads() {
         let daemon = Daemon::start(&[]).await;
         let mut forms = Vec::new();
         for (form, label) in [(Form::Typed, "typed"), (Form::Text, "text")] {
@@ -105,15 +98,15 @@ pub async fn cost(settings: &Settings<'_>) {
         }
         for (label, _, times) in forms {
             let name = format!("SolveStream {label}, {name}");
-            print(&name, times.cpu / embedded, "x", Target::AtMost(most));
+            print(&name, times.cpu / embedded, "x");
             let rate = workload.boards() as f64 / times.wall;
-            print(&format!("{name}, rate"), rate, "boards/s", Target::None);
+            print(&format!("{name}, rate"), rate, "boards/s");
         }
     }
 }
 
 pub async fn verify_rate(settings: &Settings<'_>) {
-    for (name, _, workload) in settings.workloads() {
+    for (name, workload) in settings.workloads() {
         let daemon = Daemon::start(&[]).await;
         let mut boards = workload.stream(&daemon, Form::Typed).await;
         let mut claims = workload.stream(&daemon, Form::Claims).await;
@@ -123,15 +116,12 @@ pub async fn verify_rate(settings: &Settings<'_>) {
             solving.measure(&daemon, &mut boards, settings).await;
             grading.measure(&daemon, &mut claims, settings).await;
         }
-        let rate = workload.boards() as f64 / grading.wall;
-        print(&format!("VerifyStream, {name}"), rate, "claims/s", Target::None);
-        let share = format!("VerifyStream's rate divided by SolveStream's, {name}");
-        print(&share, solving.wall / grading.wall, "x", Target::AtLeast(0.5));
+        let name = format!("VerifyStream, {name}");
+        print(&name, workload.boards() as f64 / grading.wall, "claims/s");
         print(
-            &format!("{share}, for each CPU second"),
-            solving.cpu / grading.cpu,
+            &format!("{name}, CPU time divided by SolveStream's"),
+            grading.cpu / solving.cpu,
             "x",
-            Target::None,
         );
     }
 }

@@ -6,7 +6,7 @@
 
 use super::avx2::Avx2;
 use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
-use super::{LineOfPlay, Stencil, Vector, tilts};
+use super::{LineOfPlay, Stencil, Vector, leaps, tilts};
 use std::arch::x86_64::*;
 
 /// It holds the kernels of AVX2 for the operations that gain nothing from wider vectors.
@@ -151,5 +151,24 @@ impl Vector for Avx512 {
     ) -> Option<LineOfPlay> {
         // SAFETY: only registers are touched.
         unsafe { tilts::play_every_line(floor, pieces, wants_choices) }
+    }
+
+    #[inline(always)]
+    fn cross_small_board(
+        self,
+        free: impl FnOnce() -> [u32; 16],
+        stride: usize,
+        goal: usize,
+        jumps: usize,
+    ) -> Option<Option<u32>> {
+        // SAFETY: the array holds the 64 bytes that are read.
+        unsafe {
+            leaps::cross(
+                _mm512_loadu_si512(free().as_ptr().cast()),
+                stride as i64,
+                goal as i64,
+                jumps,
+            )
+        }
     }
 }

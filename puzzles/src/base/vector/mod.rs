@@ -8,6 +8,8 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod leaps;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
 mod portable;
@@ -204,6 +206,20 @@ pub(crate) trait Vector: Copy {
         _pieces: [u8; 3],
         _wants_choices: bool,
     ) -> Option<LineOfPlay> {
+        None
+    }
+
+    /// The fewest moves of a monkey from bit 0 to bit `goal`, if these kernels can find them quickly.
+    /// `free` makes the board's free cells, in rows of `stride` bits that end in two blocked ones. The
+    /// stride is within 4..32.
+    #[inline(always)]
+    fn cross_small_board(
+        self,
+        _free: impl FnOnce() -> [u32; 16],
+        _stride: usize,
+        _goal: usize,
+        _jumps: usize,
+    ) -> Option<Option<u32>> {
         None
     }
 }

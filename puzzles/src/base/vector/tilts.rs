@@ -96,12 +96,6 @@ impl Axis {
             blue: _mm512_mask_add_epi8(blue, collide, blue, blue_short),
         }
     }
-
-    #[target_feature(enable = "avx512bw,avx512vbmi")]
-    #[inline]
-    fn tilt_both_ways(&self, from: Marbles) -> [Marbles; 2] {
-        [self.tilt::<0>(from), self.tilt::<{ u64::MAX }>(from)]
-    }
 }
 
 /// See [`Vector::play_every_line`](super::Vector::play_every_line).
@@ -174,7 +168,8 @@ fn first_six(axes: [&Axis; 2], start: Marbles) -> ([Marbles; 2], Option<LineOfPl
 fn last_four(first: &Axis, second: &Axis, six: Marbles) -> [u64; 4] {
     let mut wins = [_mm512_setzero_si512(); 4];
     let mut branch = |tilt: usize, from: Marbles| {
-        let [back, forth] = [first, second][tilt % 2].tilt_both_ways(from);
+        let axis = [first, second][tilt % 2];
+        let (back, forth) = (axis.tilt::<0>(from), axis.tilt::<{ u64::MAX }>(from));
         wins[tilt] = _mm512_or_si512(wins[tilt], _mm512_or_si512(back.wins(), forth.wins()));
         [back, forth]
     };

@@ -58,23 +58,9 @@ pub(super) fn longest_jump<T: Jump>(square: &Square<T>) -> Option<usize> {
     longest_of(&square.jumps)
 }
 
+/// `WORDS` is the words that a row takes.
 #[inline(always)]
-pub(super) fn fewest_moves<V: Vector>(
-    vector: V,
-    square: &Square<impl Jump>,
-    longest: usize,
-    scratch: &mut Scratch,
-    query: Query<Move>,
-) -> Found {
-    if square.side <= 64 {
-        search::<V, 1>(vector, square, longest, scratch, query)
-    } else {
-        search::<V, 2>(vector, square, longest, scratch, query)
-    }
-}
-
-#[inline(always)]
-fn search<V: Vector, const WORDS: usize>(
+pub(super) fn fewest_moves<V: Vector, const WORDS: usize>(
     vector: V,
     square: &Square<impl Jump>,
     longest: usize,

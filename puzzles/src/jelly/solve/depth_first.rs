@@ -23,7 +23,6 @@ pub(super) struct Scratch {
 /// A jump's length: a byte, or 32 bits on a board with longer ones.
 pub(super) trait Jump: bytemuck::Pod + Ord + From<u8> + Into<u32> {
     /// The length, or one that is still too long for any board and cannot overflow an index.
-    #[inline(always)]
     fn length(self) -> usize {
         self.into().min(LONGEST_SIDE as u32) as usize
     }

@@ -75,13 +75,12 @@ fn search<V: Vector, T: Jump>(
                 let scratch = &mut scratch.depth_first;
                 Ok(depth_first::is_solvable(jumps, side, scratch, query.budget)?.then_some(0))
             } else if let Some(longest) = bit_parallel::longest_jump(square) {
-                bit_parallel::fewest_moves(
-                    vector,
-                    square,
-                    longest,
-                    &mut scratch.bit_parallel,
-                    query,
-                )
+                let scratch = &mut scratch.bit_parallel;
+                if side <= 64 {
+                    bit_parallel::fewest_moves::<V, 1>(vector, square, longest, scratch, query)
+                } else {
+                    bit_parallel::fewest_moves::<V, 2>(vector, square, longest, scratch, query)
+                }
             } else {
                 breadth_first::fewest_moves(jumps, side, &mut scratch.breadth_first, query)
             }

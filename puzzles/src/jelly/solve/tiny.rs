@@ -30,7 +30,6 @@ pub(super) fn count_moves(boards: &[Board], steps: &mut [i32]) -> usize {
 }
 
 /// A shortest route, if the board is tiny and has one.
-#[inline(always)]
 pub(super) fn route(board: &Board) -> Option<impl Iterator<Item = Move>> {
     let bits = ROUTES[number_of(as_three_by_three(board)?) as usize];
     let step = move |index| [Move::Right, Move::Down][(bits >> index & 1) as usize];
@@ -38,7 +37,6 @@ pub(super) fn route(board: &Board) -> Option<impl Iterator<Item = Move>> {
 }
 
 /// A byte for each cell but the goal.
-#[inline(always)]
 fn as_three_by_three(board: &Board) -> Option<u64> {
     if let Cells::Three(jumps) = board.0 {
         return Some(jumps);
@@ -48,7 +46,6 @@ fn as_three_by_three(board: &Board) -> Option<u64> {
     Some(corner(0) | corner(1) << 16 | corner(2) << 48)
 }
 
-#[inline(always)]
 fn number_of(jumps: u64) -> u64 {
     // Adding 125 sets the top bit of each byte that is 3 or more, and those become 0.
     let too_long = ((jumps & (127 * EACH_BYTE)) + 125 * EACH_BYTE) | jumps;

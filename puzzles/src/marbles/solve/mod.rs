@@ -64,13 +64,23 @@ impl Search for Board {
             }
             Floor::Large(floor) => vector.enter(
                 #[inline(always)]
-                || search_large(self, &Lines::new(floor, self.hole), scratch, query),
+                || {
+                    let (stops, queue) = (&Lines::new(floor, self.hole), &mut scratch.queue);
+                    let words = stops.cells().pow(2).div_ceil(64);
+                    let seen = query.budget.buffer(&mut scratch.seen, words)?;
+                    let mut states = 0;
+                    let found = search(self, stops, seen, queue, &mut states, &mut query);
+                    // Only the words that were used are cleared, so most pages are never touched.
+                    for state in &queue[..states] {
+                        seen[bit_of(stops, state.red.into(), state.blue.into()).0] = 0;
+                    }
+                    found
+                },
             ),
         }
     }
 }
 
-#[inline(always)]
 fn take_line(LineOfPlay { tilts, choices }: LineOfPlay, query: Query<Move>) -> Option<u32> {
     if query.detail == Detail::Route {
         let bit = |index: u32| (choices << index >> 31) as usize;
@@ -80,25 +90,7 @@ fn take_line(LineOfPlay { tilts, choices }: LineOfPlay, query: Query<Move>) -> O
     (tilts <= query.cap).then_some(tilts)
 }
 
-#[inline(always)]
-fn search_large(
-    board: &Board,
-    stops: &Lines,
-    scratch: &mut Scratch,
-    mut query: Query<Move>,
-) -> Found {
-    // Only the words that were used are cleared, so most pages of this set are never touched.
-    let seen = query.budget.buffer(&mut scratch.seen, stops.cells().pow(2).div_ceil(64))?;
-    let mut states = 0;
-    let found = search(board, stops, seen, &mut scratch.queue, &mut states, &mut query);
-    for state in &scratch.queue[..states] {
-        seen[bit_of(stops, state.red.into(), state.blue.into()).0] = 0;
-    }
-    found
-}
-
 /// Where a state is in the set of those seen: its word, and its bit there.
-#[inline(always)]
 fn bit_of(stops: &impl Stops, red: usize, blue: usize) -> (usize, usize) {
     let index = stops.rank(red) * stops.cells() + stops.rank(blue);
     (index / 64, index % 64)

@@ -22,7 +22,6 @@ pub(super) trait Stops {
     /// One more than the highest rank.
     fn cells(&self) -> usize;
 
-    #[inline(always)]
     fn number((row, column): Cell) -> usize {
         (usize::from(row) - 1) * Self::SIDE + usize::from(column) - 1
     }
@@ -34,17 +33,14 @@ pub(super) struct Table([[u8; SMALL_SIDE * SMALL_SIDE]; 4]);
 impl Stops for Table {
     const SIDE: usize = SMALL_SIDE;
 
-    #[inline(always)]
     fn stop(&self, cell: usize, axis: usize, is_forth: bool) -> usize {
         self.0[2 * axis + usize::from(is_forth)][cell].into()
     }
 
-    #[inline(always)]
     fn rank(&self, cell: usize) -> usize {
         cell
     }
 
-    #[inline(always)]
     fn cells(&self) -> usize {
         SMALL_SIDE * SMALL_SIDE
     }
@@ -164,12 +160,10 @@ impl Stops for Lines {
         if end == self.hole { usize::MAX } else { end.wrapping_sub(step) }
     }
 
-    #[inline(always)]
     fn rank(&self, cell: usize) -> usize {
         cell / Self::SIDE * self.columns + cell % Self::SIDE
     }
 
-    #[inline(always)]
     fn cells(&self) -> usize {
         self.rows * self.columns
     }

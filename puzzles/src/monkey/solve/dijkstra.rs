@@ -30,8 +30,6 @@ pub(super) struct RelaxedSolution {
     pub(super) penalty: i64,
     pub(super) cost: i64,
     pub(super) jumps: i64,
-    /// The cells that the search visited.
-    pub(super) visited: usize,
 }
 
 impl RelaxedSolution {
@@ -58,7 +56,7 @@ pub(super) struct Dijkstra<'a> {
     /// Whether each cell is free and has not been queued.
     is_open: &'a mut [bool],
     /// For each cell that was reached, the jumps on one of its cheapest routes to the goal.
-    jumps: &'a mut [u32],
+    pub(super) jumps: &'a mut [u32],
     queue: &'a mut [Entry],
 }
 
@@ -90,9 +88,7 @@ impl<'a> Dijkstra<'a> {
         budget: &mut Budget,
     ) -> Result<Option<RelaxedSolution>, Stop> {
         let padded = self.padded;
-        padded.write_rows(board, 0..board.free.rows(), self.is_open, |bits| {
-            BITS[bits as usize % 256]
-        });
+        padded.write_rows(board, 0..board.free.rows(), self.is_open, [false, true]);
         costs.fill(UNREACHED);
         self.is_open[padded.goal] = false;
         let queue = &mut *self.queue;
@@ -121,7 +117,7 @@ impl<'a> Dijkstra<'a> {
             }
             if costs[0] != UNREACHED {
                 let (penalty, cost, jumps) = (penalty.into(), cost.into(), jumps[0].into());
-                return Ok(Some(RelaxedSolution { penalty, cost, jumps, visited: level_end }));
+                return Ok(Some(RelaxedSolution { penalty, cost, jumps }));
             }
             if tail == level_end {
                 // No step leads on, so skip to the cost that the next jump reaches.
@@ -242,14 +238,3 @@ impl<const GROUP: usize> FourMoves<GROUP> {
         a + b + c + d
     }
 }
-
-/// The bits of each byte, lowest first.
-static BITS: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
-    let mut at = 0;
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = (at / 8) >> (at % 8) & 1 == 1;
-        at += 1;
-    }
-    table
-};

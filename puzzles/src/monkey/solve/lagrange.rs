@@ -12,6 +12,8 @@
 //!                                             |
 //!                  label search, without the labels whose lower bound is too high
 //! ```
+//!
+//! A label with enough jumps left to finish along a relaxed route lowers the upper bound too.
 
 use super::attempt::Attempt;
 use super::dijkstra::{self, Dijkstra, RelaxedSolution};
@@ -27,16 +29,8 @@ use crate::spec::search::Query;
 pub(super) struct Scratch {
     dijkstra: dijkstra::Scratch,
     costs: [Vec<u32>; 3],
+    jumps_to_go: Vec<u32>,
     routes: [Vec<Move>; 2],
-}
-
-/// How many labels the pruned searches may expand before they give up.
-#[derive(Clone, Copy)]
-pub(super) struct LabelAllowance {
-    /// After a penalty that was nearly right, for each 100 cells that Dijkstra's search visited.
-    pub(super) early_percent: usize,
-    /// After the last penalty.
-    pub(super) last: usize,
 }
 
 /// The costs to the goal at one penalty.
@@ -50,7 +44,6 @@ struct CostsToGo<'a> {
 
 impl CostsToGo<'_> {
     /// A lower bound on the moves from `cell` to the goal.
-    #[inline(always)]
     fn least_moves(&self, cell: usize, jumps_left: u32) -> i64 {
         i64::from(self.costs[cell].min(self.cap)) - self.penalty * i64::from(jumps_left)
     }
@@ -65,10 +58,14 @@ pub(super) struct Relaxation<'a> {
     bounds: [CostsToGo<'a>; 2],
     spare_costs: &'a mut [u32],
     routes: &'a mut [Vec<Move>; 2],
+    /// The jumps on the routes of the second bound.
+    jumps_to_go: &'a mut [u32],
     /// No route has fewer moves.
     lower: i64,
     /// The moves of the best route so far.
     upper: Option<i64>,
+    /// A route of at most this many moves is known to exist, though it has not been traced.
+    promised: i64,
 }
 
 impl<'a> Relaxation<'a> {
@@ -85,8 +82,10 @@ impl<'a> Relaxation<'a> {
             penalties: PenaltySearch::new(board),
             bounds: [unused(budget.buffer(low, len)?), unused(budget.buffer(high, len)?)],
             spare_costs: budget.buffer(spare, len)?,
+            jumps_to_go: budget.buffer(&mut scratch.jumps_to_go, len)?,
             routes: &mut scratch.routes,
             lower: 0,
+            promised: board.area() as i64,
             upper: None,
         })
     }
@@ -96,37 +95,31 @@ impl<'a> Relaxation<'a> {
         self.penalties = PenaltySearch::new(board);
     }
 
-    /// Goes on until the bounds meet, or the label search has used its allowance.
+    /// Goes on until the bounds meet, or the label search has expanded `most_labels`.
     pub(super) fn resume(
         &mut self,
         board: &Board,
         labels: &mut LabelSearch,
-        allowance: LabelAllowance,
+        most_labels: usize,
         query: &mut Query<Move>,
     ) -> Result<Attempt, Stop> {
-        let jumps = board.useful_jumps() as i64;
         while self.has_gap(board)
-            && let Some(penalty) = self.penalties.next()
+            && let Some(penalty) = self.penalties.next
         {
             let Some(solution) = self.relax(board, penalty, query)? else { break };
             self.penalties.record(solution);
-            let is_nearly_right = (solution.jumps - jumps).abs() <= 1 + jumps / 4
-                && !self.penalties.is_winding(solution);
-            if is_nearly_right && self.penalties.next().is_some() {
-                let most_labels = solution.visited * allowance.early_percent / 100;
-                self.close_gap(board, labels, most_labels, query)?;
-            }
         }
-        self.close_gap(board, labels, allowance.last, query)?;
+        self.close_gap(board, labels, most_labels, query)?;
         if self.has_gap(board) {
             return Ok(Attempt::GaveUp);
         }
         Ok(Attempt::Answered(self.upper.map(|moves| moves as u32)))
     }
 
-    /// The most moves of a route that improves on the best so far. It visits no cell twice.
+    /// The most moves of a route worth finding: it improves on the best so far, is no longer than
+    /// one that is known to exist, and visits no cell twice.
     fn most_moves(&self, board: &Board) -> i64 {
-        self.upper.unwrap_or(board.area() as i64) - 1
+        self.upper.unwrap_or(board.area() as i64).min(self.promised + 1) - 1
     }
 
     fn has_gap(&self, board: &Board) -> bool {
@@ -159,7 +152,7 @@ impl<'a> Relaxation<'a> {
         // At a low penalty, most jumps have free cells beside them and can be walked instead.
         let may_fit = solution.jumps <= jumps || penalty <= OPEN_GROUND_PENALTY;
         // A route that avoids all the jumps that it can is long to trace, and a poor bound.
-        let is_poor = penalty == self.penalties.highest() && solution.moves() > self.lower;
+        let is_poor = penalty == self.penalties.highest && solution.moves() > self.lower;
         if may_fit && !is_poor {
             let costs = &*self.spare_costs;
             let [route, repaired] = &mut *self.routes;
@@ -168,6 +161,9 @@ impl<'a> Relaxation<'a> {
                 self.upper = Some(repaired.len() as i64);
                 std::mem::swap(query.route, repaired);
             }
+        }
+        if solution.jumps <= jumps {
+            std::mem::swap(&mut self.dijkstra.jumps, &mut self.jumps_to_go);
         }
         let bound = &mut self.bounds[usize::from(solution.jumps <= jumps)];
         std::mem::swap(&mut bound.costs, &mut self.spare_costs);
@@ -190,13 +186,16 @@ impl<'a> Relaxation<'a> {
         while self.has_gap(board) && most_labels > 0 {
             let mut pruner = WithinLimit {
                 bounds: &self.bounds,
+                jumps_to_go: self.jumps_to_go,
+                promised: self.promised,
                 limit: (self.lower + slack).min(self.most_moves(board)),
                 least_dropped: board.area() as i64,
                 labels_left: most_labels,
             };
             labels.restart(query.budget);
             let attempt = labels.resume(board, &mut pruner, query)?;
-            let WithinLimit { least_dropped, labels_left, .. } = pruner;
+            let WithinLimit { least_dropped, labels_left, promised, .. } = pruner;
+            self.promised = promised;
             match attempt {
                 Attempt::Answered(Some(moves)) => {
                     self.lower = moves.into();
@@ -218,25 +217,30 @@ impl<'a> Relaxation<'a> {
 /// Keeps the labels that could still finish within `limit` moves.
 struct WithinLimit<'a> {
     bounds: &'a [CostsToGo<'a>; 2],
+    jumps_to_go: &'a [u32],
     limit: i64,
+    promised: i64,
     /// The fewest moves that a dropped label could have finished in.
     least_dropped: i64,
     labels_left: usize,
 }
 
 impl Pruner for WithinLimit<'_> {
-    #[inline(always)]
     fn keeps(&mut self, cell: usize, moves: u32, jumps_left: u32) -> bool {
         let [low, high] = self.bounds;
         let to_go = low.least_moves(cell, jumps_left).max(high.least_moves(cell, jumps_left));
         let total = i64::from(moves) + to_go.max(0);
         if total > self.limit {
             self.least_dropped = self.least_dropped.min(total);
+            // The label may still finish along the route of the higher penalty.
+            if high.costs[cell] < high.cap && self.jumps_to_go[cell] <= jumps_left {
+                let finish = i64::from(moves) + high.least_moves(cell, self.jumps_to_go[cell]);
+                self.promised = self.promised.min(finish);
+            }
         }
         total <= self.limit
     }
 
-    #[inline(always)]
     fn gives_up(&mut self, labels: usize) -> bool {
         self.labels_left = self.labels_left.saturating_sub(labels);
         self.labels_left == 0

@@ -24,8 +24,6 @@ mod dijkstra;
 mod flood;
 mod labels;
 mod lagrange;
-#[cfg(test)]
-mod measure;
 mod padded;
 mod penalty;
 mod repair;
@@ -38,7 +36,7 @@ mod wavefront;
 use super::{Board, Move};
 use crate::base::vector::Vector;
 use crate::spec::search::{Found, Query, Search};
-use strategy::{Scratch, Thresholds};
+use strategy::Scratch;
 
 impl Search for Board {
     type Scratch = Scratch;
@@ -50,25 +48,22 @@ impl Search for Board {
 
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
-        strategy::search(vector, self, &Thresholds::MEASURED, scratch, query)
+        strategy::search(vector, self, scratch, query)
     }
 }
 
 impl Board {
     /// The number of cells, free or blocked.
-    #[inline(always)]
     fn area(&self) -> usize {
         self.free.rows() * self.free.columns()
     }
 
     /// The Manhattan distance from the start to the goal.
-    #[inline(always)]
     fn distance(&self) -> usize {
         self.free.rows() + self.free.columns() - 2
     }
 
     /// K, less the jumps that no shortest route could use, since it visits no cell twice.
-    #[inline(always)]
     fn useful_jumps(&self) -> usize {
         (self.most_jumps as usize).min(self.area() - 1)
     }

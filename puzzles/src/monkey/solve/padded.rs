@@ -23,68 +23,49 @@ pub(super) struct Padded {
 }
 
 impl Padded {
-    #[inline(always)]
     pub(super) fn of(board: &Board) -> Self {
         let stride = board.free.columns() + 2;
         let start = 2 * stride + 2;
         let goal = start + (board.free.rows() - 1) * stride + board.free.columns() - 1;
-        // `write_rows` writes a narrow row as 16 cells at once.
-        Self { stride, start, goal, len: goal + start + 16 }
+        // `write_rows` writes eight cells at once.
+        Self { stride, start, goal, len: goal + start + 8 }
     }
 
     /// What a move adds to an index, with wrapping.
-    #[inline(always)]
     pub(super) fn offset(self, step: Move) -> usize {
         let (down, right) = step.offset();
         (down * self.stride as isize + right) as usize
     }
 
-    /// The Manhattan distance between two cells.
-    pub(super) fn distance(self, from: usize, to: usize) -> usize {
-        let rows = (from / self.stride).abs_diff(to / self.stride);
-        rows + (from % self.stride).abs_diff(to % self.stride)
+    /// The row and column of a cell, in the padded array.
+    pub(super) fn place(self, cell: usize) -> (u32, u32) {
+        (cell as u32 / self.stride as u32, cell as u32 % self.stride as u32)
     }
 
-    /// Writes the cells of `rows` and the border around them. `expand` gives the values of eight
-    /// cells from its argument's low bits, 1 for free. A few later cells are overwritten, so start
-    /// at the top.
+    /// Writes the cells of `rows` and the border around them, each as `wall` or `free`. A few later
+    /// cells are overwritten, so start at the top.
     #[inline(always)]
     pub(super) fn write_rows<T: Copy>(
         self,
         board: &Board,
         rows: Range<usize>,
         cells: &mut [T],
-        expand: impl Fn(u32) -> [T; 8],
+        [wall, free]: [T; 2],
     ) {
-        let wall = expand(0)[0];
         let per_row = board.free.words_per_row();
         let mut at = self.start + rows.start * self.stride;
         if rows.start == 0 {
             cells[..at].fill(wall);
         }
         let words = &board.free.words()[rows.start * per_row..rows.end * per_row];
-        if self.stride <= 8 {
-            for &word in words {
-                cells[at..][..8].copy_from_slice(&expand(word as u32));
-                at += self.stride;
+        for words in words.chunks_exact(per_row) {
+            let (row, border) = cells[at..].split_at_mut(board.free.columns().next_multiple_of(8));
+            for (index, cells) in row.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let bits = (words[index / 8] >> (index % 8 * 8)) as u32;
+                *cells = std::array::from_fn(|bit| if bits & 1 << bit == 0 { wall } else { free });
             }
-        } else if self.stride <= 16 {
-            for &word in words {
-                let row = cells[at..][..16].as_chunks_mut().0;
-                row[0] = expand(word as u32);
-                row[1] = expand((word >> 8) as u32);
-                at += self.stride;
-            }
-        } else {
-            for words in words.chunks_exact(per_row) {
-                let (row, border) =
-                    cells[at..].split_at_mut(board.free.columns().next_multiple_of(8));
-                for (index, cells) in row.as_chunks_mut().0.iter_mut().enumerate() {
-                    *cells = expand((words[index / 8] >> (index % 8 * 8)) as u32);
-                }
-                border[..2].fill(wall);
-                at += self.stride;
-            }
+            border[..2].fill(wall);
+            at += self.stride;
         }
         if rows.end == board.free.rows() {
             cells[at..].fill(wall);
@@ -100,7 +81,6 @@ pub(super) struct Grid<'a, T> {
 }
 
 impl<'a, T> Grid<'a, T> {
-    #[inline(always)]
     pub(super) fn new(padded: Padded, cells: &'a mut [T]) -> Self {
         let cells = Cell::from_mut(cells).as_slice_of_cells();
         let len = (padded.len - 2 * padded.start) as u32 as usize;
@@ -109,19 +89,16 @@ impl<'a, T> Grid<'a, T> {
     }
 
     /// One more than the largest offset of a cell.
-    #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
     /// The cell that is `offset` after the start.
-    #[inline(always)]
     pub(super) fn at(&self, offset: usize) -> &'a Cell<T> {
         &self.rows[2][2 + offset]
     }
 
     /// Where `step` leads from the cell that is `offset` after the start.
-    #[inline(always)]
     pub(super) fn after(&self, offset: usize, step: Move) -> &'a Cell<T> {
         let (down, right) = step.offset();
         &self.rows[(2 + down) as usize][(2 + right) as usize..][..self.len][offset]

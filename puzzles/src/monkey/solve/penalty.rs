@@ -22,10 +22,12 @@ pub(super) const OPEN_GROUND_PENALTY: i64 = 2;
 const MOST_TRIES: usize = 8;
 
 pub(super) struct PenaltySearch {
-    next: Option<i64>,
+    /// The penalty to try next, or `None` if no other is likely to give a better bound.
+    pub(super) next: Option<i64>,
     jumps: i64,
     distance: i64,
-    highest: i64,
+    /// The penalty at which a route avoids every jump that it can.
+    pub(super) highest: i64,
     /// The latest solutions with more than K jumps, and with at most K.
     too_many: Option<RelaxedSolution>,
     few_enough: Option<RelaxedSolution>,
@@ -51,23 +53,13 @@ impl PenaltySearch {
         Self { next, jumps, distance, highest, too_many: None, few_enough: None, tries: 0 }
     }
 
-    /// The penalty to try next, or `None` if no other is likely to give a better bound.
-    pub(super) fn next(&self) -> Option<i64> {
-        self.next
-    }
-
-    /// The penalty at which a route avoids every jump that it can.
-    pub(super) fn highest(&self) -> i64 {
-        self.highest
-    }
-
     /// Whether the route is so long that it must wind to and fro. A few jumps then save very many
     /// moves and the rest very few, and no penalty in between is of use.
-    pub(super) fn is_winding(&self, solution: RelaxedSolution) -> bool {
+    fn is_winding(&self, solution: RelaxedSolution) -> bool {
         solution.moves() > 4 * self.distance
     }
 
-    /// Takes the solution at the penalty that [`Self::next`] gave, and chooses the one after.
+    /// Takes the solution at the penalty [`Self::next`], and chooses the one after.
     pub(super) fn record(&mut self, solution: RelaxedSolution) {
         let side =
             if solution.jumps > self.jumps { &mut self.too_many } else { &mut self.few_enough };

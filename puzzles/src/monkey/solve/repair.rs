@@ -1,8 +1,8 @@
-//! Brings a route's jumps to K by trading one jump for three steps, or three steps for one jump.
+//! Brings a route's jumps down to K by trading one jump for three steps.
 //!
 //! ```text
-//! A . .            A > >
-//! . . B    <-->    . . B
+//! A . .           A > >
+//! . . B    -->    . . B
 //! ```
 //!
 //! The result need not be shortest. It is an upper bound, which often meets the lower bound.
@@ -10,7 +10,7 @@
 use crate::base::budget::Stop;
 use crate::monkey::{Board, Move};
 
-/// Writes to `repaired` a route that has at most K jumps, and as many as it can. Returns false if
+/// Writes to `repaired` a route that has at most K jumps. Returns false if
 /// too few of the jumps of `route` can be walked.
 pub(super) fn fit_to_jump_limit(
     board: &Board,
@@ -18,52 +18,17 @@ pub(super) fn fit_to_jump_limit(
     repaired: &mut Vec<Move>,
 ) -> Result<bool, Stop> {
     let jumps = route.iter().filter(|step| step.is_jump()).count();
-    let surplus = jumps.saturating_sub(board.useful_jumps());
+    let mut surplus = jumps.saturating_sub(board.useful_jumps());
     repaired.clear();
     repaired.try_reserve(route.len() + 2 * surplus)?;
-    if surplus > 0 {
-        return Ok(remove_jumps(board, route, surplus, repaired));
-    }
-    add_jumps(route, board.useful_jumps() - jumps, repaired);
-    Ok(true)
-}
-
-fn add_jumps(mut route: &[Move], mut spare: usize, repaired: &mut Vec<Move>) {
-    while spare > 0
-        && let Some(&three) = route.first_chunk::<3>()
-    {
-        let [a, b, c] = three.map(Move::offset);
-        let offset = (a.0 + b.0 + c.0, a.1 + b.1 + c.1);
-        let turns_once = (offset.0 * offset.1).abs() == 2 && !three.iter().any(|s| s.is_jump());
-        match Move::JUMPS.into_iter().find(|jump| turns_once && jump.offset() == offset) {
-            Some(jump) => {
-                repaired.push(jump);
-                route = &route[3..];
-                spare -= 1;
-            }
-            None => {
-                repaired.push(route[0]);
-                route = &route[1..];
-            }
-        }
-    }
-    repaired.extend_from_slice(route);
-}
-
-fn remove_jumps(board: &Board, route: &[Move], mut surplus: usize, out: &mut Vec<Move>) -> bool {
     let mut cell = (0, 0);
     for &step in route {
         let walk = if surplus > 0 && step.is_jump() { free_walk(board, cell, step) } else { None };
-        match walk {
-            Some(walk) => {
-                out.extend(walk);
-                surplus -= 1;
-            }
-            None => out.push(step),
-        }
+        repaired.extend_from_slice(walk.as_ref().map_or(&[step], |walk| &walk[..]));
+        surplus -= usize::from(walk.is_some());
         cell = after(cell, step);
     }
-    surplus == 0
+    Ok(surplus == 0)
 }
 
 /// Three steps over free cells that end where `jump` does.

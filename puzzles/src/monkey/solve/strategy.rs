@@ -1,4 +1,4 @@
-//! Chooses the method for a board. Every threshold of that choice is in [`Thresholds`].
+//! Chooses the method for a board. Every threshold of that choice is in this file.
 //!
 //! How long a method takes depends on the walls in ways that are hard to predict. So the methods
 //! take turns, cheapest first, and each gives up once it has cost about what the next would:
@@ -12,112 +12,76 @@
 //! 4. **Lagrangian relaxation** for any other board, since its cost hardly depends on K. If its
 //!    bounds stay far apart, the cells that no route can use are removed, and it runs to the end.
 //!
+//! Where no route is wanted, some kernels answer a small, open board on bit sets before any of these.
+//!
 //! The turns count work, never time, so a board always takes the same turns and gets the same route.
 
 use super::attempt::Attempt;
 use super::flood::reduction::{Reduction, reduce};
 use super::flood::{self, Reach, Visits};
 use super::labels::{LabelSearch, Pruner};
-use super::lagrange::{self, LabelAllowance, Relaxation};
+use super::lagrange::{self, Relaxation};
 use super::{sweep, wavefront};
 use crate::base::budget::Stop;
 use crate::base::vector::{LANES, Vector};
 use crate::monkey::{Board, Move};
 use crate::spec::search::{Detail, Found, Query};
 
-macro_rules! thresholds {
-    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
-        /// The numbers that steer the choice. They change no answer, but may change which of the
-        /// shortest routes is found. To measure them again, run this on a file of boards; it
-        /// prints the time with each one halved and doubled:
-        ///
-        /// ```sh
-        /// PUZZLE_BOARDS=/full/path cargo test --release -p puzzled-puzzles \
-        ///     measure_thresholds -- --ignored --nocapture
-        /// ```
-        #[derive(Clone, Copy, Debug)]
-        pub(super) struct Thresholds {
-            $($(#[$doc])* pub(super) $name: usize,)*
-        }
+// The constants below were measured on the benchmark's workloads and families. They change no
+// answer, but may change which of the shortest routes is found.
 
-        impl Thresholds {
-            pub(super) const MEASURED: Self = Self { $($name: $value,)* };
+/// A board of up to this many cells is small.
+const SMALL_AREA: usize = 1600;
+/// A board is open if it has a free 2x2 block for each so many free cells. A maze has none.
+const OPEN_CELLS_PER_BLOCK: usize = 12;
 
-            /// Each threshold, with its name.
-            #[cfg(test)]
-            pub(super) fn each_mut(&mut self) -> Vec<(&'static str, &mut usize)> {
-                vec![$((stringify!($name), &mut self.$name),)*]
-            }
-        }
-    };
-}
+/// Turn 1. Before the wavefront, a front is thin up to this many labels, ...
+const WAVEFRONT_THIN_FRONT: usize = 9;
+/// ... and one more for each so many cells, up to those of a small board.
+const WAVEFRONT_CELLS_PER_LABEL: usize = 32;
+/// Before the sweep, a front is thin up to this many labels, ...
+const SWEEP_THIN_FRONT: usize = 24;
+/// ... and, with jumps, one more for each so many cells of the shorter side.
+const SWEEP_SIDE_PER_LABEL: usize = 16;
+/// On a large board with at least this many jumps, ...
+const MANY_JUMPS: usize = 8;
+/// ... the turn also ends after this many labels, ...
+const LARGE_LABELS: usize = 4096;
+/// ... and one more for each so many cells.
+const LARGE_CELLS_PER_LABEL: usize = 8;
 
-thresholds! {
-    /// A board of up to this many cells is small.
-    small_area = 1600;
-    /// A board is open if it has a free 2x2 block for each so many free cells. A maze has none.
-    open_cells_per_block = 12;
+/// Turn 2. The wavefront gives up when it has cost more than a queue would have. It costs this many
+/// cycles for each block of cells, ...
+const WAVEFRONT_BLOCK_CYCLES: usize = 7;
+/// ... and this many for each move, ...
+const WAVEFRONT_MOVE_CYCLES: usize = 35;
+/// ... where a queue costs this many for each cell that changes.
+const LABEL_CYCLES: usize = 18;
+/// The wavefront may first lose this many cycles, since every front starts thin.
+const WAVEFRONT_HEAD_START: usize = 300;
 
-    /// Turn 1. Before the wavefront, a front is thin up to this many labels, ...
-    wavefront_thin_front = 9;
-    /// ... and one more for each so many cells, up to those of a small board.
-    wavefront_cells_per_label = 32;
-    /// Before the sweep, a front is thin up to this many labels, ...
-    sweep_thin_front = 24;
-    /// ... and, with jumps, one more for each so many cells of the shorter side.
-    sweep_side_per_label = 16;
-    /// On a large board with at least this many jumps, ...
-    thin_lagrange_jumps = 8;
-    /// ... the turn also ends after this many labels, ...
-    large_labels = 4096;
-    /// ... and one more for each so many cells.
-    large_cells_per_label = 8;
+/// The flood fill soon runs out of these in corridors.
+const FLOOD_VISITS: Visits = Visits { per_word: 2, cells_per_visit: 4 };
 
-    /// Turn 2. The wavefront gives up when it has cost more than a queue would have. It costs this
-    /// many cycles for each block of cells, ...
-    wavefront_block_cycles = 7;
-    /// ... and this many for each move, ...
-    wavefront_move_cycles = 35;
-    /// ... where a queue costs this many for each cell that changes.
-    label_cycles = 18;
-    /// The wavefront may first lose this many cycles, since every front starts thin.
-    wavefront_head_start = 300;
+/// The sweep may compute this many blocks for each jump, ...
+const SWEEP_BLOCKS: usize = 2000;
+/// ... and this many more for each free cell and each jump, ...
+const SWEEP_BLOCKS_PER_CELL: usize = 2;
+/// ... counting one more jump than K, and no more than this many.
+const SWEEP_MOST_JUMPS: usize = 4;
+/// After this many levels, it gives up if at its pace so far it would not reach the goal.
+const SWEEP_TRIAL_LEVELS: usize = 3;
 
-    /// The flood fill may visit each word this many times, ...
-    flood_visits = 2;
-    /// ... and once more for each so many cells that it fills. In corridors it soon runs out.
-    flood_cells_per_visit = 4;
+/// Turn 3 takes a large board with at least one jump, but fewer than this.
+const LAGRANGE_JUMPS: usize = 4;
 
-    /// The sweep may compute this many blocks for each jump, ...
-    sweep_blocks = 2000;
-    /// ... and this many more for each 100 free cells and each jump, ...
-    sweep_blocks_percent = 100;
-    /// ... or this many on an open board with jumps, where the relaxation needs more penalties, ...
-    open_sweep_blocks_percent = 250;
-    /// ... counting one more jump than K, and no more than this many.
-    sweep_most_jumps = 4;
-    /// After this many levels, it gives up if at its pace so far it would not reach the goal.
-    sweep_trial_levels = 3;
+/// Turn 4. If the flood fill met the goal within this many visits to each word, removing the useless
+/// cells is cheap, and is done first.
+const QUICK_FLOOD_VISITS: usize = 4;
 
-    /// Turn 3 takes a large board with at least one jump, but fewer than this. If the label search's
-    /// front stayed thin, the limit is `thin_lagrange_jumps` instead: in long corridors the
-    /// processor predicts the queue's branches, so a label costs half as much.
-    wide_lagrange_jumps = 4;
-
-    /// Turn 4. If the flood fill met the goal within this many visits to each word, removing the
-    /// useless cells is cheap, and is done first.
-    quick_flood_visits = 4;
-    /// After a penalty that is nearly right, a label search may expand this many labels for each
-    /// 100 cells that the relaxed search visited.
-    early_labels_percent = 33;
-    /// After the last penalty, it may expand this many for each 100 cells of the board before
-    /// useless cells are removed.
-    last_labels_percent = 100;
-
-    /// The labels that are kept for tracing a route, in the queue and again in checkpoints. With
-    /// the other arrays of the largest board, they fit the default budget.
-    kept_labels = 12 << 20;
-}
+/// The labels that are kept for tracing a route, in the queue and again in checkpoints. With the
+/// other arrays of the largest board, they fit the default budget.
+const KEPT_LABELS: usize = 12 << 20;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -132,29 +96,33 @@ pub(crate) struct Scratch {
 pub(super) fn search<V: Vector>(
     vector: V,
     board: &Board,
-    thresholds: &Thresholds,
     scratch: &mut Scratch,
     mut query: Query<Move>,
 ) -> Found {
-    let (rows, columns) = (board.free.rows(), board.free.columns());
-    if !board.free.get(rows - 1, columns - 1) {
+    if !board.free.get(board.free.rows() - 1, board.free.columns() - 1) {
         return Ok(None);
     }
-    if rows.min(columns) == 1 {
+    if shorter_side(board) == 1 {
         return Ok(search_line(board, query));
     }
-    scratch.labels.begin(board, thresholds.kept_labels, query.budget)?;
-    let mut thin_labels = 0;
-    if !is_small_and_open(board, thresholds) {
-        let mut pruner = WhileThin::new(board, thresholds);
+    let starts_wide = starts_wide(board);
+    // The search on bits finds no route, so routes stay the same on kernels that lack it.
+    if starts_wide
+        && query.detail != Detail::Route
+        && let Some(moves) = wavefront::search_on_bits(vector, board)
+    {
+        return Ok(moves);
+    }
+    scratch.labels.begin(board, KEPT_LABELS, query.budget)?;
+    if !starts_wide {
+        let mut pruner = WhileThin::new(board);
         if let Attempt::Answered(moves) = scratch.labels.resume(board, &mut pruner, &mut query)? {
             return Ok(moves);
         }
-        thin_labels = pruner.labels;
     }
     vector.enter(
         #[inline(always)]
-        || search_wide_front(vector, board, thin_labels, thresholds, scratch, &mut query),
+        || search_wide_front(vector, board, scratch, &mut query),
     )
 }
 
@@ -170,84 +138,64 @@ fn search_line(board: &Board, query: Query<Move>) -> Option<u32> {
     Some(board.distance() as u32)
 }
 
-/// Turns 2 to 4, after turn 1 has expanded `thin_labels`.
+/// Turns 2 to 4.
 #[inline(always)]
 fn search_wide_front<V: Vector>(
     vector: V,
     board: &Board,
-    thin_labels: usize,
-    thresholds: &Thresholds,
     scratch: &mut Scratch,
     query: &mut Query<Move>,
 ) -> Found {
-    let mut reach = Reach::Unknown;
-    let mut attempt = Attempt::GaveUp;
-    if suits_wavefront(board, thresholds) {
-        attempt = try_wavefront(vector, board, thresholds, scratch, query)?;
+    let (mut reach, mut attempt) = (Reach::Unknown, Attempt::GaveUp);
+    if suits_wavefront(board) {
+        let gives_up = wavefront_allowance(board);
+        attempt = wavefront::search(vector, board, &mut scratch.wavefront, gives_up, query)?;
     } else {
-        let visits = Visits {
-            per_word: thresholds.flood_visits,
-            cells_per_visit: thresholds.flood_cells_per_visit,
-        };
-        reach = flood::reach(board, visits, &mut scratch.flood, query.budget)?;
+        reach = flood::reach(board, FLOOD_VISITS, &mut scratch.flood, query.budget)?;
         if reach == Reach::NoRoute {
             return Ok(None);
         } else if sweep::can_use_all_jumps(board) {
-            attempt = try_sweep(vector, board, thresholds, scratch, query)?;
+            attempt = try_sweep(vector, board, scratch, query)?;
         }
     }
 
-    if attempt == Attempt::GaveUp && !suits_relaxation(board, thin_labels, thresholds) {
+    if attempt == Attempt::GaveUp && !suits_relaxation(board) {
         attempt = scratch.labels.resume(board, &mut { WhileThin::TO_THE_END }, query)?;
     }
     match attempt {
         Attempt::Answered(moves) => Ok(moves),
-        Attempt::GaveUp => search_by_relaxation(board, reach, thresholds, scratch, query),
+        Attempt::GaveUp => search_by_relaxation(board, reach, scratch, query),
     }
 }
 
-#[inline(always)]
-fn try_wavefront<V: Vector>(
-    vector: V,
-    board: &Board,
-    thresholds: &Thresholds,
-    scratch: &mut Scratch,
-    query: &mut Query<Move>,
-) -> Result<Attempt, Stop> {
-    let two_moves = 2 * thresholds.wavefront_block_cycles * wavefront::blocks(board);
-    let mut cycles_saved = (thresholds.wavefront_head_start + two_moves) as isize;
-    let gives_up = |blocks: usize, changed_cells: usize| {
-        let cycles = thresholds.wavefront_block_cycles * blocks + thresholds.wavefront_move_cycles;
-        cycles_saved += (thresholds.label_cycles * changed_cells) as isize - cycles as isize;
+/// Tells the wavefront to give up when it has cost more than a queue would have.
+fn wavefront_allowance(board: &Board) -> impl FnMut(usize, usize) -> bool {
+    let two_moves = 2 * WAVEFRONT_BLOCK_CYCLES * wavefront::blocks(board);
+    let mut cycles_saved = (WAVEFRONT_HEAD_START + two_moves) as isize;
+    move |blocks: usize, changed_cells: usize| {
+        let cycles = WAVEFRONT_BLOCK_CYCLES * blocks + WAVEFRONT_MOVE_CYCLES;
+        cycles_saved += (LABEL_CYCLES * changed_cells) as isize - cycles as isize;
         cycles_saved < 0
-    };
-    wavefront::search(vector, board, &mut scratch.wavefront, gives_up, query)
+    }
 }
 
 #[inline(always)]
 fn try_sweep<V: Vector>(
     vector: V,
     board: &Board,
-    thresholds: &Thresholds,
     scratch: &mut Scratch,
     query: &mut Query<Move>,
 ) -> Result<Attempt, Stop> {
     let distance = board.distance();
-    let jumps = (board.useful_jumps() + 1).min(thresholds.sweep_most_jumps);
-    let census = Census::of(board);
-    let percent = if jumps > 1 && census.is_open(thresholds) {
-        thresholds.open_sweep_blocks_percent
-    } else {
-        thresholds.sweep_blocks_percent
-    };
-    let most_blocks = (thresholds.sweep_blocks + census.free_cells / 100 * percent) * jumps;
+    let jumps = (board.useful_jumps() + 1).min(SWEEP_MOST_JUMPS);
+    let most_blocks = (SWEEP_BLOCKS + SWEEP_BLOCKS_PER_CELL * board.free.count_ones()) * jumps;
     // Starting an antidiagonal costs about as much as four blocks.
     let blocks_per_level = (distance + 1) * (shorter_side(board) / LANES + 4);
     let most_levels = (most_blocks / blocks_per_level).clamp(1, sweep::level_limit(board));
-    let trial = thresholds.sweep_trial_levels;
-    let gives_up = |sweep::Progress { detour, reach, last_gain }| {
-        let is_too_slow = detour.saturating_sub(trial) * distance > most_levels * reach;
-        let is_stuck = detour - last_gain > trial + most_levels / 8;
+    let gives_up = |detour: usize, reach: usize, last_gain: usize| {
+        let is_too_slow =
+            detour.saturating_sub(SWEEP_TRIAL_LEVELS) * distance > most_levels * reach;
+        let is_stuck = detour - last_gain > SWEEP_TRIAL_LEVELS + most_levels / 8;
         is_too_slow || is_stuck
     };
     sweep::search(vector, board, &mut scratch.sweep, most_levels, gives_up, query)
@@ -258,23 +206,23 @@ fn try_sweep<V: Vector>(
 pub(super) fn search_by_relaxation(
     board: &Board,
     reach: Reach,
-    thresholds: &Thresholds,
     scratch: &mut Scratch,
     query: &mut Query<Move>,
 ) -> Found {
     let Scratch { labels, flood, lagrange, .. } = scratch;
     let mut relaxation = Relaxation::new(board, lagrange, query.budget)?;
-    let early_percent = thresholds.early_labels_percent;
     let quick_visits = match reach {
-        Reach::Goal { visits } if visits <= thresholds.quick_flood_visits => {
-            // The two fills go on past the goal.
+        // The two fills go on past the goal.
+        Reach::Goal { visits: visits @ ..=QUICK_FLOOD_VISITS } => {
             Some(Visits::per_word(4 * visits))
         }
         _ => None,
     };
-    let first_labels = board.area() * thresholds.last_labels_percent / 100;
     let mut reduced = None;
-    for (visits, last) in [(quick_visits, first_labels), (Some(Visits::UNLIMITED), usize::MAX)] {
+    // With a label for each cell spent and the bounds still apart, a slow reduction pays too.
+    for (visits, most_labels) in
+        [(quick_visits, board.area()), (Some(Visits::UNLIMITED), usize::MAX)]
+    {
         if let Some(visits) = visits
             && reduced.is_none()
             && board.useful_jumps() > 0
@@ -289,8 +237,7 @@ pub(super) fn search_by_relaxation(
             }
         }
         let board = reduced.as_ref().unwrap_or(board);
-        let allowance = LabelAllowance { early_percent, last };
-        if let Attempt::Answered(moves) = relaxation.resume(board, labels, allowance, query)? {
+        if let Attempt::Answered(moves) = relaxation.resume(board, labels, most_labels, query)? {
             return Ok(moves);
         }
     }
@@ -298,120 +245,80 @@ pub(super) fn search_by_relaxation(
 }
 
 /// A large board takes the wavefront only if the sweep cannot answer and a straight route is short.
-#[inline(always)]
-fn suits_wavefront(board: &Board, thresholds: &Thresholds) -> bool {
-    board.area() <= thresholds.small_area
+fn suits_wavefront(board: &Board) -> bool {
+    board.area() <= SMALL_AREA
         || (!sweep::can_use_all_jumps(board) && board.distance() < wavefront::MOST_MOVES)
 }
 
-#[inline(always)]
-fn wavefront_thin_front(board: &Board, thresholds: &Thresholds) -> usize {
-    let cells = board.area().min(thresholds.small_area);
-    thresholds.wavefront_thin_front + cells / thresholds.wavefront_cells_per_label
+fn wavefront_thin_front(board: &Board) -> usize {
+    let cells = board.area().min(SMALL_AREA);
+    WAVEFRONT_THIN_FRONT + cells / WAVEFRONT_CELLS_PER_LABEL
 }
 
 /// With no jumps, the relaxation is one breadth-first search without branches. With a few, a cell
 /// gets too few labels for it to gain.
-#[inline(always)]
-fn suits_relaxation(board: &Board, thin_labels: usize, thresholds: &Thresholds) -> bool {
-    let least_jumps = if thin_labels >= many_labels(board, thresholds) {
-        thresholds.thin_lagrange_jumps
-    } else {
-        thresholds.wide_lagrange_jumps
-    };
-    board.area() > thresholds.small_area && !(1..least_jumps).contains(&board.useful_jumps())
+fn suits_relaxation(board: &Board) -> bool {
+    board.area() > SMALL_AREA && !(1..LAGRANGE_JUMPS).contains(&board.useful_jumps())
 }
 
-/// The labels of a long turn 1 on a large board.
-#[inline(always)]
-fn many_labels(board: &Board, thresholds: &Thresholds) -> usize {
-    thresholds.large_labels + board.area() / thresholds.large_cells_per_label
-}
-
-#[inline(always)]
 fn shorter_side(board: &Board) -> usize {
     board.free.rows().min(board.free.columns())
 }
 
-/// Whether the front will be wide before a queue has paid for setting it up.
+/// Whether the board is small and open, so that its front will be wide before a queue has paid for
+/// setting it up.
 #[inline(always)]
-fn is_small_and_open(board: &Board, thresholds: &Thresholds) -> bool {
-    let area = board.area();
+fn starts_wide(board: &Board) -> bool {
     let jumps = board.useful_jumps();
     // On an empty board, the front has about K + 1 labels for each cell of the shorter side.
     let front = shorter_side(board) * (jumps + 1);
-    area <= thresholds.small_area
-        && jumps > 0
-        && front > wavefront_thin_front(board, thresholds) / 2
-        && Census::of(board).is_open(thresholds)
-}
-
-/// The free cells and the free 2x2 blocks of a board, roughly: its last row is left out.
-struct Census {
-    free_cells: usize,
-    free_blocks: usize,
-}
-
-impl Census {
-    #[inline(always)]
-    fn of(board: &Board) -> Self {
-        let words = board.free.words();
-        let mut census = Self { free_cells: 0, free_blocks: 0 };
-        for (upper, lower) in words.iter().zip(&words[board.free.words_per_row()..]) {
-            let both = upper & lower;
-            census.free_cells += upper.count_ones() as usize;
-            census.free_blocks += (both & both >> 1).count_ones() as usize;
-        }
-        census
+    if board.area() > SMALL_AREA || jumps == 0 || front <= wavefront_thin_front(board) / 2 {
+        return false;
     }
-
-    #[inline(always)]
-    fn is_open(&self, thresholds: &Thresholds) -> bool {
-        thresholds.open_cells_per_block * self.free_blocks > self.free_cells
+    // The last row is left out of the count.
+    let words = board.free.words();
+    let (mut cells, mut blocks) = (0, 0);
+    for (upper, lower) in words.iter().zip(&words[board.free.words_per_row()..]) {
+        let both = upper & lower;
+        cells += upper.count_ones() as usize;
+        blocks += (both & both >> 1).count_ones() as usize;
     }
+    OPEN_CELLS_PER_BLOCK * blocks > cells
 }
 
 /// Turn 1: goes on while the front is too thin for vectors to gain on a queue.
 struct WhileThin {
     widest_front: usize,
-    most_labels: usize,
-    labels: usize,
+    labels_left: usize,
 }
 
 impl WhileThin {
     /// Turn 3. It shares this type's compiled search, which is likely to be in the cache.
-    const TO_THE_END: Self = Self { widest_front: usize::MAX, most_labels: usize::MAX, labels: 0 };
+    const TO_THE_END: Self = Self { widest_front: usize::MAX, labels_left: usize::MAX };
 
-    #[inline(always)]
-    fn new(board: &Board, thresholds: &Thresholds) -> Self {
+    fn new(board: &Board) -> Self {
         let jumps = board.useful_jumps();
-        let widest_front = if suits_wavefront(board, thresholds) {
+        let widest_front = if suits_wavefront(board) {
             // A label that cannot jump costs half as much.
-            wavefront_thin_front(board, thresholds) * if jumps == 0 { 2 } else { 1 }
+            wavefront_thin_front(board) * if jumps == 0 { 2 } else { 1 }
         } else if jumps == 0 {
-            thresholds.sweep_thin_front
+            SWEEP_THIN_FRONT
         } else {
-            thresholds.sweep_thin_front + shorter_side(board) / thresholds.sweep_side_per_label
+            SWEEP_THIN_FRONT + shorter_side(board) / SWEEP_SIDE_PER_LABEL
         };
-        let is_limited =
-            board.area() > thresholds.small_area && jumps >= thresholds.thin_lagrange_jumps;
-        Self {
-            widest_front,
-            most_labels: if is_limited { many_labels(board, thresholds) } else { usize::MAX },
-            labels: 0,
-        }
+        let is_limited = board.area() > SMALL_AREA && jumps >= MANY_JUMPS;
+        let limit = LARGE_LABELS + board.area() / LARGE_CELLS_PER_LABEL;
+        Self { widest_front, labels_left: if is_limited { limit } else { usize::MAX } }
     }
 }
 
 impl Pruner for WhileThin {
-    #[inline(always)]
     fn widest_front(&self) -> usize {
         self.widest_front
     }
 
-    #[inline(always)]
     fn gives_up(&mut self, labels: usize) -> bool {
-        self.labels += labels;
-        self.labels >= self.most_labels
+        self.labels_left = self.labels_left.saturating_sub(labels);
+        self.labels_left == 0
     }
 }

@@ -60,7 +60,6 @@ impl Layout {
     }
 
     /// How far before a cell is the one from which `step` leads to it.
-    #[inline(always)]
     fn back(self, step: Move) -> usize {
         let (down, right) = step.offset();
         (detour_of(step) * self.level)
@@ -68,7 +67,6 @@ impl Layout {
     }
 
     /// The sources of a cell in the level for `most_detour`. One that does not exist yet repeats another.
-    #[inline(always)]
     fn stencil(self, most_detour: usize) -> Stencil {
         let back = |step: Move, first: Move| {
             self.back(if detour_of(step) <= most_detour { step } else { first })
@@ -81,43 +79,31 @@ impl Layout {
     }
 }
 
-#[inline(always)]
 fn detour_of(step: Move) -> usize {
     let (down, right) = step.offset();
     (down.abs() + right.abs() - down - right) as usize / 2
 }
 
 /// Whether a route with no detour is long enough to use all K jumps.
-#[inline(always)]
 pub(super) fn can_use_all_jumps(board: &Board) -> bool {
     3 * board.useful_jumps() <= board.distance()
 }
 
 /// The most levels that fit the search's memory.
-#[inline(always)]
 pub(super) fn level_limit(board: &Board) -> usize {
     MOST_BYTES / Layout::of(board).level
 }
 
-/// How far the search has come, after a level that did not reach the goal.
-#[derive(Clone, Copy)]
-pub(super) struct Progress {
-    pub(super) detour: usize,
-    /// The farthest antidiagonal that has been reached.
-    pub(super) reach: usize,
-    /// The level in which `reach` last grew.
-    pub(super) last_gain: usize,
-}
-
 /// Fills at most `most_levels` levels, which must be within [`level_limit`], and asks `gives_up`
-/// after each. It never answers "unsolvable".
+/// after each, with the level, the farthest antidiagonal reached, and the level in which that last
+/// grew. It never answers "unsolvable".
 #[inline(always)]
 pub(super) fn search<V: Vector>(
     vector: V,
     board: &Board,
     scratch: &mut Scratch,
     most_levels: usize,
-    gives_up: impl Fn(Progress) -> bool,
+    gives_up: impl Fn(usize, usize, usize) -> bool,
     query: &mut Query<Move>,
 ) -> Result<Attempt, Stop> {
     let (rows, columns) = (board.free.rows(), board.free.columns());
@@ -174,7 +160,7 @@ pub(super) fn search<V: Vector>(
             }
             break;
         }
-        if gives_up(Progress { detour, reach, last_gain }) {
+        if gives_up(detour, reach, last_gain) {
             break;
         }
     }

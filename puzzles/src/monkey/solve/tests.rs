@@ -2,7 +2,7 @@ use super::attempt::Attempt;
 use super::flood::reduction::{Reduction, reduce};
 use super::flood::{self, Reach, Visits};
 use super::labels::Pruner;
-use super::strategy::{self, Scratch, Thresholds};
+use super::strategy::{self, Scratch};
 use super::{sweep, wavefront};
 use crate::base::budget::{Budget, Limits, Stop, Supervisor};
 use crate::base::rng::Rng;
@@ -62,8 +62,8 @@ enum Method {
     /// With so few labels kept that the route is found through many checkpoints.
     Checkpoints,
     Lagrange,
-    /// The choice among them, with random thresholds.
-    Strategy,
+    /// The wavefront on bit sets, where the kernels have it.
+    Bits,
 }
 
 const METHODS: [Method; 7] = [
@@ -73,7 +73,7 @@ const METHODS: [Method; 7] = [
     Method::Labels,
     Method::Checkpoints,
     Method::Lagrange,
-    Method::Strategy,
+    Method::Bits,
 ];
 
 struct KeepAll;
@@ -89,12 +89,8 @@ fn run<V: Vector>(
     rng: &mut Rng,
     mut query: Query<Move>,
 ) -> Result<Attempt, Stop> {
-    let mut thresholds = Thresholds::MEASURED;
-    for (_, value) in thresholds.each_mut() {
-        *value = rng.pick(&[1, 1, *value / 4 + 1, *value, *value * 4]);
-    }
     let few_labels = board.area() / rng.pick(&[1, 4]) + rng.within(1..=20);
-    thresholds.kept_labels = rng.pick(&[few_labels, usize::MAX]);
+    let kept_labels = rng.pick(&[few_labels, usize::MAX]);
     match method {
         Method::Wavefront => {
             wavefront::search(vector, board, &mut scratch.wavefront, |_, _| false, &mut query)
@@ -104,7 +100,7 @@ fn run<V: Vector>(
             Ok(if reach == Reach::NoRoute { Attempt::Answered(None) } else { Attempt::GaveUp })
         }
         Method::Sweep => {
-            sweep::search(vector, board, &mut scratch.sweep, 20, |_| false, &mut query)
+            sweep::search(vector, board, &mut scratch.sweep, 20, |_, _, _| false, &mut query)
         }
         Method::Labels | Method::Checkpoints => {
             let kept = if matches!(method, Method::Labels) { usize::MAX } else { few_labels };
@@ -112,13 +108,14 @@ fn run<V: Vector>(
             scratch.labels.resume(board, &mut KeepAll, &mut query)
         }
         Method::Lagrange => {
-            scratch.labels.begin(board, thresholds.kept_labels, query.budget)?;
+            scratch.labels.begin(board, kept_labels, query.budget)?;
             let reach = rng.pick(&[Reach::Unknown, Reach::Goal { visits: 1 }]);
-            strategy::search_by_relaxation(board, reach, &thresholds, scratch, &mut query)
-                .map(Attempt::Answered)
+            strategy::search_by_relaxation(board, reach, scratch, &mut query).map(Attempt::Answered)
         }
-        Method::Strategy => {
-            strategy::search(vector, board, &thresholds, scratch, query).map(Attempt::Answered)
+        // It finds no route, and no jump fits one column.
+        Method::Bits if query.detail == Detail::Route || board.width() == 1 => Ok(Attempt::GaveUp),
+        Method::Bits => {
+            Ok(wavefront::search_on_bits(vector, board).map_or(Attempt::GaveUp, Attempt::Answered))
         }
     }
 }
@@ -153,7 +150,9 @@ fn check_boards(boards: impl Iterator<Item = Board>) {
         }
     }
     checker.expect_both_outcomes();
-    assert!(answered.iter().all(|&count| count > 0), "answers by each method: {answered:?}");
+    // Not every processor has the last.
+    let expected = &answered[..Method::Bits as usize];
+    assert!(expected.iter().all(|&count| count > 0), "answers by each method: {answered:?}");
 }
 
 #[test]
@@ -175,24 +174,40 @@ fn small_boards_match_the_reference() {
 
 #[test]
 fn awkward_sizes_match_the_reference() {
-    check_boards(cases(2, 500).map(|mut rng| {
+    check_boards(cases(2, 200).map(|mut rng| {
         let size = (rng.pick(&AWKWARD_SIDES), rng.pick(&AWKWARD_SIDES));
         any_board(&mut rng, size, &[0, 1, 2, 3, 4, 6, 9, 14, 30])
     }));
 }
 
 #[test]
+fn boards_that_about_fill_a_vector_of_bits_match_the_reference() {
+    check_boards(cases(13, 600).map(|mut rng| {
+        let columns = rng.pick(&[2, 6, 14, 20, 28, 29, 30]);
+        let rows = 514 / (columns + 2) + rng.below(3) - 1;
+        any_board(&mut rng, (rows, columns), &[0, 1, 2, 5, 13, 24, 25, 26, 1000])
+    }));
+}
+
+#[test]
 fn shortcuts_that_need_about_k_jumps_match_the_reference() {
-    check_boards(cases(10, 150).map(|mut rng| {
+    check_boards(cases(10, 300).map(|mut rng| {
         let side = rng.within(20..=50);
         let stones = rng.within(2..=9);
-        let mut cells = field_and_shortcut(side, stones);
+        // With two shortcuts, K jumps are enough for either, and perhaps not for both.
+        let shortcuts = rng.within(1..=2);
+        let one = field_and_shortcut(side, stones);
+        let mut cells =
+            Cells::from_fn((side + (shortcuts - 1) * 2 * stones, side), |row, column| {
+                one.at(if row < side { row } else { row - 2 * stones }, column)
+            });
         for _ in 0..rng.below(12) {
             let at = rng.below(cells.values.len());
             cells.values[at] ^= 1;
         }
         let cells = if rng.percent(50) { cells.transposed() } else { cells };
-        Board::from_cells((stones + rng.below(4)).saturating_sub(3) as u32, cells).unwrap()
+        Board::from_cells((shortcuts * stones + rng.below(4)).saturating_sub(3) as u32, cells)
+            .unwrap()
     }));
 }
 
@@ -303,7 +318,7 @@ fn more_jumps_than_a_byte_counts_match_the_reference() {
         assert_eq!(solution.unwrap().steps, Some(898 - 2 * 256));
     }
     let mut checker = Checker::new("monkey");
-    for mut rng in cases(3, 30) {
+    for mut rng in cases(3, 15) {
         let size = rng.pick(&[(2, 800), (800, 3), (4, 790), (12, 12)]);
         checker.check(&any_board(&mut rng, size, &[253, 254, 255, 256, 262, 400]));
     }

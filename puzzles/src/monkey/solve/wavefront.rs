@@ -30,7 +30,6 @@ pub(super) struct Scratch {
 }
 
 /// The blocks of [`LANES`] cells in one level.
-#[inline(always)]
 pub(super) fn blocks(board: &Board) -> usize {
     let padded = Padded::of(board);
     (padded.goal - padded.start) / LANES + 1
@@ -85,6 +84,22 @@ pub(super) fn search<V: Vector>(
         }
     }
     Ok(Attempt::GaveUp)
+}
+
+/// The fewest moves, if the board fits a vector as bits and the kernels have a search for that.
+#[inline(always)]
+pub(super) fn search_on_bits<V: Vector>(vector: V, board: &Board) -> Option<Option<u32>> {
+    let padded = Padded::of(board);
+    let goal = padded.goal - padded.start;
+    if padded.stride >= 32 || goal >= 512 {
+        return None;
+    }
+    let free = || {
+        let mut open = [0; 16 + 3];
+        write_free_bits(board, padded, &mut open);
+        open.as_chunks().0[0]
+    };
+    vector.cross_small_board(free, padded.stride, goal, board.useful_jumps())
 }
 
 /// Writes the free cells as one string of bits, with the border between the rows.

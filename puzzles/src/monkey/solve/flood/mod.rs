@@ -150,7 +150,6 @@ impl<'a> Fill<'a> {
     }
 
     /// The goal's word, and its bit there.
-    #[inline(always)]
     fn goal(&self, board: &Board) -> (usize, u64) {
         (self.start + board.free.rows() * self.stride - 2, 1 << ((board.free.columns() - 1) % 64))
     }

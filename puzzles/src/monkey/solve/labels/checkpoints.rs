@@ -22,22 +22,10 @@ pub(super) struct Checkpoint {
 /// A stack of checkpoints, in the order of their moves.
 #[derive(Default)]
 pub(super) struct Checkpoints {
-    stack: Vec<Checkpoint>,
+    pub(super) stack: Vec<Checkpoint>,
 }
 
 impl Checkpoints {
-    /// Forgets the checkpoints of an earlier board.
-    #[inline(always)]
-    pub(super) fn reset(&mut self) {
-        if !self.stack.is_empty() {
-            self.stack.clear();
-        }
-    }
-
-    pub(super) fn last(&self) -> Option<&Checkpoint> {
-        self.stack.last()
-    }
-
     /// Removes the last checkpoint, and returns its moves.
     pub(super) fn pop(&mut self, budget: &mut Budget) -> Option<u32> {
         let checkpoint = self.stack.pop()?;

@@ -27,17 +27,16 @@ const CHUNK: usize = 512;
 /// The rows that are written before the first move. A search that ends early needs no more.
 const FIRST_ROWS: usize = 24;
 const UNREACHED: u32 = u32::MAX;
+const WALL: u32 = 0;
 
 /// The jumps used in the high half, and the cell's offset from the start in the low half.
 type Label = u64;
 const ONE_JUMP: Label = 1 << 32;
 
-#[inline(always)]
 fn jumps_of(label: Label) -> u32 {
     (label >> 32) as u32
 }
 
-#[inline(always)]
 fn cell_of(label: Label, padded: Padded) -> usize {
     padded.start + label as u32 as usize
 }
@@ -46,19 +45,16 @@ fn cell_of(label: Label, padded: Padded) -> usize {
 pub(super) trait Pruner {
     /// Whether to keep a label that is not dominated. If it is kept, a label at the same cell
     /// with fewer moves or more jumps left must be kept too.
-    #[inline(always)]
     fn keeps(&mut self, _cell: usize, _moves: u32, _jumps_left: u32) -> bool {
         true
     }
 
     /// The search gives up when more labels than this have the same number of moves.
-    #[inline(always)]
     fn widest_front(&self) -> usize {
         usize::MAX
     }
 
     /// Whether to give up, now that `labels` more labels have been expanded.
-    #[inline(always)]
     fn gives_up(&mut self, _labels: usize) -> bool {
         false
     }
@@ -95,7 +91,6 @@ impl Progress {
 
 impl LabelSearch {
     /// Takes the memory for a new board, and puts the search at its start.
-    #[inline(always)]
     pub(super) fn begin(
         &mut self,
         board: &Board,
@@ -105,7 +100,7 @@ impl LabelSearch {
         budget.buffer(&mut self.fewest_jumps, Padded::of(board).len)?;
         self.counted = 0;
         budget.grow(&mut self.queue, &mut self.counted, 1)?;
-        self.checkpoints.reset();
+        self.checkpoints.stack.clear();
         self.kept_labels = kept_labels;
         self.queue[0] = 0;
         self.progress = Progress::START;
@@ -189,14 +184,13 @@ impl LabelSearch {
         if self.progress.moves >= moves_within(written) {
             self.progress.rows = height.min(FIRST_ROWS + 2 * written);
             let cells = &mut self.fewest_jumps[..padded.len];
-            padded.write_rows(board, written..self.progress.rows, cells, unreached_or_wall);
+            padded.write_rows(board, written..self.progress.rows, cells, [WALL, UNREACHED]);
             cells[padded.goal] = UNREACHED;
             cells[padded.start] = 0;
         }
         moves_within(self.progress.rows)
     }
 
-    #[inline(always)]
     fn drop_expanded_labels(&mut self) {
         let progress = &mut self.progress;
         self.queue.copy_within(progress.head..progress.tail, 0);
@@ -218,11 +212,6 @@ impl LabelSearch {
         self.progress = Progress { head: 0, tail: kept, level_end: 0, ..self.progress };
         self.checkpoints.push(self.progress.moves, &self.queue[..kept], self.kept_labels, budget)
     }
-}
-
-#[inline(always)]
-fn unreached_or_wall(free: u32) -> [u32; 8] {
-    std::array::from_fn(|bit| if free & 1 << bit == 0 { 0 } else { UNREACHED })
 }
 
 /// Expands up to [`CHUNK`] labels, and makes none with more moves than `last_level`. It is a

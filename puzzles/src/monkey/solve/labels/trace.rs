@@ -1,8 +1,6 @@
 //! Recovers the route that the label search found.
 
-use super::{
-    Label, LabelSearch, ONE_JUMP, Progress, Pruner, UNREACHED, cell_of, jumps_of, unreached_or_wall,
-};
+use super::{Label, LabelSearch, ONE_JUMP, Progress, Pruner, UNREACHED, WALL, cell_of, jumps_of};
 use crate::base::budget::Stop;
 use crate::monkey::solve::attempt::Attempt;
 use crate::monkey::solve::padded::Padded;
@@ -24,7 +22,8 @@ impl LabelSearch {
             let Some(moves) = self.checkpoints.pop(query.budget) else { break };
             padded.goal = cell_of(label, padded);
             let jumps_left = board.useful_jumps() as u32 - jumps_of(label);
-            let mut towards = TowardsWaypoint { pruner, padded, moves, jumps_left };
+            let place = padded.place(padded.goal);
+            let mut towards = TowardsWaypoint { pruner, padded, place, moves, jumps_left };
             self.restore_checkpoint(board, padded);
             let attempt = self.run(board, padded, true, &mut towards, query.budget)?;
             if attempt != Attempt::Answered(Some(moves)) {
@@ -37,13 +36,13 @@ impl LabelSearch {
 
     /// Puts the search back at its last checkpoint, or at the start if it has none.
     fn restore_checkpoint(&mut self, board: &Board, padded: Padded) {
-        let (moves, front) = match self.checkpoints.last() {
+        let (moves, front) = match self.checkpoints.stack.last() {
             Some(checkpoint) => (checkpoint.moves, &checkpoint.front[..]),
             None => (0, &[0][..]),
         };
         let rows = board.free.rows();
         let cells = &mut self.fewest_jumps[..padded.len];
-        padded.write_rows(board, 0..rows, cells, unreached_or_wall);
+        padded.write_rows(board, 0..rows, cells, [WALL, UNREACHED]);
         for &label in front {
             cells[cell_of(label, padded)] = jumps_of(label);
         }
@@ -58,6 +57,8 @@ impl LabelSearch {
 struct TowardsWaypoint<'a> {
     pruner: &'a mut dyn Pruner,
     padded: Padded,
+    /// The row and column of `padded.goal`.
+    place: (u32, u32),
     moves: u32,
     jumps_left: u32,
 }
@@ -69,7 +70,8 @@ impl Pruner for TowardsWaypoint<'_> {
         }
         let spare_moves = self.moves - moves;
         let reach = spare_moves + 2 * spare_moves.min(jumps_left - self.jumps_left);
-        self.padded.distance(cell, self.padded.goal) <= reach as usize
+        let (row, column) = self.padded.place(cell);
+        row.abs_diff(self.place.0) + column.abs_diff(self.place.1) <= reach
             && self.pruner.keeps(cell, moves, jumps_left)
     }
 }
