@@ -7,6 +7,7 @@
 //! | `input` | paths and archives to named streams of text, with their answers |
 //! | `pipeline` | those streams to ordered results, on all cores, embedded or on a daemon |
 //! | `program` | builds and runs other people's programs |
+//! | `suspects` | the lines of a source that a failure points to |
 //! | `report` | all printing, and the exit code |
 //! | `stress` | the search for a board that breaks a program |
 //! | `commands` | arguments and wiring |
@@ -19,6 +20,7 @@ mod pipeline;
 mod program;
 mod report;
 mod stress;
+mod suspects;
 mod sys;
 mod wording;
 

@@ -16,7 +16,7 @@ mod warm;
 mod watch;
 
 pub use runner::Runner;
-pub use source::{Language, Source, SourceFile, Variant};
+pub use source::{Code, Language, Source, SourceFile, Variant};
 pub use submission::{Origin, Program};
 pub use symptoms::{Exhausted, Finding};
 pub use trial::Trial;

@@ -11,7 +11,7 @@ pub struct Finding {
 
 impl Finding {
     /// `message`, at the first `FILE:LINE` in `text` that is in one of `files`.
-    fn placed(message: &str, text: &str, files: &[String]) -> Option<Self> {
+    pub fn placed(message: &str, text: &str, files: &[String]) -> Option<Self> {
         let in_line = |line: &str| {
             files.iter().find_map(|file| {
                 let (_, after) = line.split_once(&format!("{file}:"))?;

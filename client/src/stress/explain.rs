@@ -2,7 +2,7 @@
 
 use super::session::{Attempt, Explanation, Session};
 use super::shrink::{Shrunk, Status};
-use crate::program::{Judged, Verdict};
+use crate::program::{Exhausted, Judged, Verdict};
 use crate::report::Progress;
 use crate::wording::counted;
 use puzzled_puzzles::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind, Instance, Judge, Trials};
@@ -10,8 +10,6 @@ use std::time::Instant;
 
 const OUT_OF_TIME: &str = "--diagnose-time ran out; with more, there may be more to say.";
 const INTERRUPTED: &str = "The runs that would test one were interrupted.";
-/// A crash after this much memory is taken for a full stack.
-const FULL_STACK: usize = 400 << 20;
 
 /// The diagnosis, or why there is none.
 pub fn explain(session: &mut Session, shrunk: &Shrunk) -> Result<Explanation, &'static str> {
@@ -94,7 +92,7 @@ fn in_terms_of(session: &mut Session, failing: &Attempt, diagnosis: Diagnosis) -
     } else if kind == DiagnosisKind::Cost && name.is_none() {
         let lack = match judged.verdict {
             Verdict::TimeLimit => "runs out of time",
-            _ if has_full_stack(judged) => {
+            _ if judged.exhausted() == Some(Exhausted::Stack) => {
                 "recurses too deeply: it passes the recursion limit, or fills its stack"
             }
             _ => "runs out of memory",
@@ -134,17 +132,7 @@ fn only_together(session: &mut Session) -> String {
     )
 }
 
-fn has_full_stack(judged: &Judged) -> bool {
-    const SIGNS: [&str; 4] =
-        ["RecursionError", "StackOverflowError", "call stack size", "stack overflow"];
-    let has_filled_it = judged.memory >= FULL_STACK && !judged.is_warm;
-    judged.verdict == Verdict::RuntimeError
-        && (has_filled_it || SIGNS.iter().any(|words| judged.stderr.contains(words)))
-}
-
 fn behaviour(judge: Judge, judged: &Judged) -> Behaviour {
-    const SIGNS: [&str; 4] =
-        ["MemoryError", "heap out of memory", "bad_alloc", "memory allocation of"];
     match judged.verdict {
         Verdict::Accepted => Behaviour::Right,
         Verdict::WrongAnswer => {
@@ -153,9 +141,7 @@ fn behaviour(judge: Judge, judged: &Judged) -> Behaviour {
             Behaviour::Printed(if judge.prints_route() { first_line } else { output }.into())
         }
         Verdict::TimeLimit | Verdict::MemoryLimit => Behaviour::Exhausted,
-        _ if has_full_stack(judged) || SIGNS.iter().any(|words| judged.stderr.contains(words)) => {
-            Behaviour::Exhausted
-        }
+        _ if judged.exhausted().is_some() => Behaviour::Exhausted,
         Verdict::RuntimeError | Verdict::OutputLimit | Verdict::CompileError => Behaviour::Crashed,
     }
 }

@@ -36,6 +36,7 @@ pub fn run(options: &Options, backend: &Backend, reporter: &Reporter) -> Outcome
         return report.compile_error(error, setup::missing_main(&runner).as_ref());
     }
     let found = search::search(&mut session, &options.dir, count, reporter);
+    runner.layout_note().into_iter().for_each(|note| reporter.say(Message::note(note)));
     report.boards = session.boards().count();
     if found.is_err() && interrupt::is_pending() {
         let boards = counted(report.boards, "board");
@@ -43,7 +44,11 @@ pub fn run(options: &Options, backend: &Backend, reporter: &Reporter) -> Outcome
             .say(Message::note(format!("interrupted after {boards} with seed {}", effort.seed)));
     }
     let Some(failing) = found? else {
-        report.pass(&session, setup::other_layout(&session).as_ref())?;
+        report.pass(
+            &session,
+            setup::other_layout(&runner).as_ref(),
+            findings::sanitizer_warning(&session)?,
+        )?;
         if report.boards < count {
             return Err(Fatal::bad(format!("fell short of the {count} distinct boards asked for")));
         }

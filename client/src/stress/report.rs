@@ -8,6 +8,7 @@ use crate::message::Message;
 use crate::program::{Judged, Program, Trial};
 use crate::report::run::{RunRecord, WIDEST_BOARD, indented};
 use crate::report::{Record, Reporter, create_folder, paint_verdict, print, print_json, save_case};
+use crate::suspects::Suspect;
 use crate::sys::shell::command_line;
 use crate::wording::{counted, printable};
 use puzzled_puzzles::Judge;
@@ -71,7 +72,12 @@ impl<'a> Report<'a> {
         print_json(&details)
     }
 
-    pub fn pass(&self, session: &Session, diagnosis: Option<&Explanation>) -> Outcome {
+    pub fn pass(
+        &self,
+        session: &Session,
+        diagnosis: Option<&Explanation>,
+        suspect: Option<Suspect>,
+    ) -> Outcome {
         let Options { judge, effort: Effort { seed, .. }, ref program, .. } = *self.options;
         let steps: Vec<u32> = session.boards().filter_map(|solved| solved.steps).collect();
         let (solved, unsolvable) = (steps.len(), self.boards - steps.len());
@@ -94,9 +100,14 @@ impl<'a> Report<'a> {
         );
         let others = json!({
             "verdict": "AC", "solved": solved, "unsolvable": unsolvable,
-            "seconds": seconds, "judge_seconds": judge_seconds,
+            "seconds": seconds, "judge_seconds": judge_seconds, "suspects": suspect.as_slice(),
         });
         self.print(text, Details { others, diagnosis, ..Details::default() })?;
+        if let Some(suspect) = suspect {
+            self.reporter.say(Message::warning(format!(
+                "the answers are right, but may be so by luck: {suspect}"
+            )));
+        }
         if judge_seconds.is_some_and(|limit| seconds > limit as f64) {
             self.reporter.say(Message::warning("the slowest run is past the judge's time"));
         }
@@ -156,11 +167,17 @@ impl<'a> Report<'a> {
     /// What follows the board.
     pub fn findings(&self, findings: &Findings) -> Outcome {
         let Options { judge, effort, count, ref dir, .. } = *self.options;
-        let Findings { failing: Attempt { trial, judged }, diagnosis, no_diagnosis, .. } = findings;
+        let Findings {
+            failing: Attempt { trial, judged }, diagnosis, no_diagnosis, suspects, ..
+        } = findings;
         let mut text = match diagnosis {
             Some(diagnosis) => describe_diagnosis(diagnosis),
             None => format!("No diagnosis:\n{}", wrapped(no_diagnosis.as_deref().unwrap_or(""))),
         };
+        if !suspects.is_empty() {
+            text += "Suspect lines, best first:\n";
+            text.extend(suspects.iter().map(|suspect| format!("  {suspect}\n")));
+        }
         let folder = [OsStr::new("--dir="), dir.as_os_str()].join(OsStr::new(""));
         let flags = ["--seed", &effort.seed.to_string(), "-n", &count.to_string()].map(Into::into);
         let repeat = self.command("stress", flags.into_iter().chain([folder]));
@@ -180,7 +197,7 @@ impl<'a> Report<'a> {
         let others = json!({
             "id": board_id(judge, &trial.input), "input": trial.input,
             "confirmed": findings.is_confirmed, "command": rerun.unwrap_or(repeat),
-            "no_diagnosis": no_diagnosis,
+            "no_diagnosis": no_diagnosis, "suspects": suspects,
         });
         let (run, diagnosis) = (Some(judged.record()), diagnosis.as_ref());
         self.print(text, Details { record, run, others, diagnosis })

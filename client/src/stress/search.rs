@@ -19,7 +19,7 @@ pub fn search(
 ) -> Outcome<Option<Attempt>> {
     let mut found = try_saved(session, saved, reporter)?;
     if found.is_none() {
-        found = try_boards(session, count, reporter)?;
+        found = try_boards(session, count)?;
     }
     if found.is_none() {
         found = try_costliest_afresh(session)?;
@@ -74,11 +74,7 @@ fn legal_boards(judge: Judge, path: &Path) -> Option<Vec<Instance>> {
     is_legal.then_some(boards)
 }
 
-fn try_boards(
-    session: &mut Session,
-    count: usize,
-    reporter: &Reporter,
-) -> Outcome<Option<Attempt>> {
+fn try_boards(session: &mut Session, count: usize) -> Outcome<Option<Attempt>> {
     let runner = session.runner;
     let mut boards = Trials::new(session.judge, session.effort.seed, count);
     let progress = Progress::start(Some(count as u64));
@@ -99,12 +95,7 @@ fn try_boards(
             return Ok(None);
         }
         for (judged, trial) in runner.run_together(&trials).zip(&trials) {
-            let judged = judged?;
-            if let (None, Some(note)) = (session.layout_note, runner.layout_note()) {
-                progress.aside(|| reporter.say(Message::note(note)));
-                session.layout_note = Some(note);
-            }
-            let run = session.attempt(trial.clone(), judged)?;
+            let run = session.attempt(trial.clone(), judged?)?;
             if run.has_failed() {
                 return Ok(Some(run));
             }

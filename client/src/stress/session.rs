@@ -58,24 +58,13 @@ pub struct Session<'a> {
     pub slowest: Option<Attempt>,
     /// Set once the program is known to print other text too, which is then ignored.
     pub answer_place: Option<Place>,
-    /// Set if the program reads only the other HackerRank layout, which it then gets.
-    pub layout_note: Option<&'static str>,
     solver: SolverHandle<'a>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(runner: &'a Runner<'a>, solver: SolverHandle<'a>, effort: Effort) -> Self {
         let (judge, passes) = (runner.judge, Vec::new());
-        Self {
-            judge,
-            runner,
-            effort,
-            passes,
-            slowest: None,
-            answer_place: None,
-            layout_note: None,
-            solver,
-        }
+        Self { judge, runner, effort, passes, slowest: None, answer_place: None, solver }
     }
 
     pub fn trial(&mut self, boards: Vec<Instance>) -> Outcome<Trial> {
@@ -103,7 +92,8 @@ impl<'a> Session<'a> {
         self.attempt(trial, judged.expect("each trial gets a verdict")?)
     }
 
-    pub fn attempt(&mut self, trial: Trial, mut judged: Judged) -> Outcome<Attempt> {
+    pub fn attempt(&mut self, mut trial: Trial, mut judged: Judged) -> Outcome<Attempt> {
+        trial.input = self.runner.input_for(&trial).into();
         if let Some(place) = self.answer_place {
             place.judge_answer(self.judge, &trial, &mut judged)?;
         }

@@ -24,8 +24,8 @@ pub fn missing_main(runner: &Runner) -> Option<Explanation> {
     runner.lacks_main().then(|| fault("no-main", message))
 }
 
-pub fn other_layout(session: &Session) -> Option<Explanation> {
-    session.layout_note.map(|note| fault("other-layout", note))
+pub fn other_layout(runner: &Runner) -> Option<Explanation> {
+    runner.layout_note().map(|note| fault("other-layout", note))
 }
 
 pub fn diagnose(session: &mut Session, failing: &Attempt) -> Outcome<Option<Explanation>> {

@@ -12,4 +12,5 @@ mod show;
 mod solve;
 mod stress;
 mod support;
+mod suspects;
 mod test_sets;

@@ -15,3 +15,4 @@ pub use build::{Built, STACK, Settings, Variant};
 pub use compile::{build, has_sanitizers};
 pub use files::{Source, SourceFile};
 pub use languages::Language;
+pub use scan::Code;

@@ -10,11 +10,14 @@ pub enum Syntax {
     Python,
 }
 
+#[derive(Default)]
 pub struct Code {
     /// The source with its comments and literals turned to spaces, so that offsets are unchanged.
     pub text: String,
     /// The string literals, without their quotes.
     pub strings: Vec<String>,
+    /// Where they are, with their quotes.
+    pub literals: Vec<Range<usize>>,
 }
 
 /// The length of the literal at the start of `text`, if it is closed.
@@ -35,7 +38,7 @@ fn literal_length(text: &str, quote: &str) -> Option<usize> {
 impl Code {
     pub fn new(source: &str, syntax: Syntax) -> Self {
         let line_comment = if syntax == Syntax::C { "//" } else { "#" };
-        let mut code = Self { text: String::with_capacity(source.len()), strings: Vec::new() };
+        let mut code = Self { text: String::with_capacity(source.len()), ..Self::default() };
         let mut rest = source;
         while let Some(symbol) = rest.chars().next() {
             let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|q| rest.starts_with(q));
@@ -47,6 +50,7 @@ impl Code {
                 && let Some(length) = literal_length(rest, quote)
             {
                 code.strings.push(rest[quote.len()..length - quote.len()].into());
+                code.literals.push(code.text.len()..code.text.len() + length);
                 length
             } else {
                 code.text.push(symbol);

@@ -1,0 +1,119 @@
+use super::edits::edits;
+use super::outline::Outline;
+use super::switch::{Language, switched};
+use super::tokens::tokenise;
+use crate::program::{self, Source, SourceFile};
+use std::path::Path;
+
+fn with_outline<T>(name: &str, text: &str, inspect: impl FnOnce(&Outline, bool) -> T) -> T {
+    let language = program::Language::of(Path::new(name)).unwrap();
+    let file = SourceFile { path: name.into(), text: text.into() };
+    let tokens = tokenise(text, &Source::new(name.into(), language, file, Vec::new()).code());
+    let is_python = name.ends_with(".py");
+    inspect(
+        &if is_python { Outline::of_python(&tokens) } else { Outline::of_braces(&tokens) },
+        is_python,
+    )
+}
+
+/// The tokens of each part, with spaces between them.
+fn parts(name: &str, text: &str) -> Vec<String> {
+    with_outline(name, text, |outline, _| {
+        let parts = outline.parts.iter().map(|part| &outline.tokens[part.tokens.clone()]);
+        parts
+            .map(|tokens| tokens.iter().map(|token| token.text).collect::<Vec<_>>().join(" "))
+            .collect()
+    })
+}
+
+fn edited(name: &str, text: &str) -> Vec<String> {
+    with_outline(name, text, |outline, is_python| {
+        let edits = edits(text, outline, is_python, &["O", "Hing"].into());
+        edits.iter().map(|edit| edit.applied_to(text, 0..text.len())).collect()
+    })
+}
+
+#[test]
+fn the_parts_of_cpp_leave_out_types_sizes_and_directives() {
+    let source = "#define rep(i, n) \\\n for (int i = 0; i < n; i++)\nconst int N = 9; // 크기 a<b\n\
+        int a[N][2] = {{-1, 2}}; map<int, pair<int,int>> m = make<int, int>(x-1);\n\
+        void f(int &k) { rep(i, k) { if (i<k && k>0) s += '{'; else cin >> k; }\n\
+        for (int j = 0; j <= k; j++, k--) while (true) break; auto g = [&] { return -k; }; }";
+    let expected =
+        ["-1", "2", "make<int, int> ( x - 1 )", "i < k && k > 0", "s += '{'", "cin >> k"];
+    let expected =
+        [&expected[..], &["0", "j <= k", "j ++", "k --", "break", "return - k"]].concat();
+    assert_eq!(parts("a.cpp", source), expected);
+}
+
+#[test]
+fn a_java_variable_with_no_value_is_assigned_on_every_path() {
+    let source = "class A { void f() { int a, b = 0; a = 1; b = 2; switch (a) { case 1: g(); } } }";
+    assert_eq!(parts("a.java", source), ["0", "1", "b = 2", "g ( )"]);
+}
+
+#[test]
+fn the_parts_of_python_are_logical_lines() {
+    let source = "import sys\nif a: # 만약\n\tb = (1,\n 2) + \\\n c\nprint(f'{b}#')";
+    assert_eq!(parts("a.py", source), ["if a :", "b = ( 1 , 2 ) + \\ c", "print ( f '{b}#' )"]);
+}
+
+#[test]
+fn each_kind_of_slip_has_its_edit() {
+    let source = "dx, dy = [1], [2]\nw, h = f()\nif x < w and s == '0':\n  x = dx[w][h] + dy[0][0]\nreturn -1";
+    let all = edited("a.py", source);
+    for (slip, right) in [
+        ("x < w", "x <= w"),
+        ("x < w", "x < h"),
+        ("x < w", "x < w - 1"),
+        ("and s", "and not s"),
+        ("'0'", "'O'"),
+        ("= dx", "= dy"),
+        ("[w][h]", "[h][w]"),
+        ("w, h", "h, w"),
+        ("[2]", "[-2]"),
+        ("-1", "0"),
+        ("\nreturn", "\n  return"),
+        ("w, h = f()", "pass"),
+    ] {
+        assert!(all.contains(&source.replace(slip, right)), "{right}");
+    }
+    assert!(!all.contains(&source.to_owned()) && !all.contains(&source.replace("x < w", "x < dx")));
+}
+
+#[test]
+fn only_a_name_in_scope_stands_for_another() {
+    let source =
+        "int g = 0; void f(int p) { for (int i = 0; ; ) { int a = i; } use(p); int late = 1; }";
+    let all = edited("a.cpp", source);
+    let offers = |name| all.contains(&source.replace("use(p)", &format!("use({name})")));
+    assert_eq!(["g", "i", "a", "late"].map(offers), [true, false, false, false]);
+}
+
+#[test]
+fn no_piece_of_a_source_is_a_cause_for_panic() {
+    for (name, language, source) in [
+        ("a.py", Language::Python, include_str!("../../tests/programs/slips/13460-tuples.py")),
+        (
+            "a.java",
+            Language::Java,
+            include_str!("../../tests/programs/slips/13460-depth-first.java"),
+        ),
+        ("a.cpp", Language::C, include_str!("../../tests/programs/slips/1600-macros.cpp")),
+    ] {
+        let mut count = 0;
+        for piece in (0..source.len()).step_by(13).filter_map(|at| source.get(at..at + at % 150)) {
+            with_outline(name, piece, |outline, is_python| {
+                let mut edits = edits(piece, outline, is_python, &["O"].into());
+                edits.retain(|edit| outline.part_at(edit.token).is_some());
+                edits.sort_by_key(|edit| edit.token);
+                switched(piece, outline, language, &edits);
+                count += edits
+                    .iter()
+                    .filter(|edit| edit.describe(piece, "").starts_with("with"))
+                    .count();
+            });
+        }
+        assert!(count > 100, "{name}: {count}");
+    }
+}
