@@ -19,7 +19,8 @@ def streams(bench: Bench) -> None:
 
 def calls(bench: Bench) -> None:
     """The latency of each call, alone and beside long ones, and how soon cancelled work stops."""
-    run_parts(bench, "calls", "latency")
+    bench.workload("monkey-maze")
+    run_parts(bench, "calls", "latency", "sharing")
 
 
 def run_parts(bench: Bench, *parts: str) -> None:

@@ -1,6 +1,6 @@
 //! Measures the daemon, and prints a line of JSON for each figure.
 //!
-//! `cargo bench --bench service -- --workloads DIR streams verify calls latency`. The variables `PUZZLED`
+//! `cargo bench --bench service -- --workloads DIR streams verify calls latency sharing`. The variables `PUZZLED`
 //! and `PUZZLE` may name the binaries; the default `puzzle` is the one beside the daemon.
 
 mod calls;
@@ -9,6 +9,7 @@ mod latency;
 #[path = "../../tests/grpc/raw.rs"]
 mod raw;
 mod report;
+mod sharing;
 mod streams;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/grpc/support/mod.rs"]
@@ -20,7 +21,7 @@ use std::path::PathBuf;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The folder of workloads, which `streams` and `verify` need
+    /// The folder of workloads, which `streams`, `verify` and `sharing` need
     #[arg(long, value_name = "DIR")]
     workloads: Option<PathBuf>,
     /// Use only the workloads whose names hold this
@@ -45,6 +46,7 @@ enum Part {
     Verify,
     Calls,
     Latency,
+    Sharing,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -61,6 +63,7 @@ async fn main() {
             Part::Streams => streams::cost(&workloads()).await,
             Part::Verify => streams::verify_rate(&workloads()).await,
             Part::Calls => calls::measure(arguments.quick).await,
+            Part::Sharing => sharing::measure(&workloads()).await,
             Part::Latency => latency::measure(arguments.quick).await,
         }
     }

@@ -26,6 +26,12 @@ impl Settings<'_> {
         WORKLOADS.into_iter().filter(is_wanted).map(read)
     }
 
+    pub fn puzzle(&self) -> std::path::PathBuf {
+        let beside_daemon =
+            || Path::new(daemon_command(&[]).get_program()).with_file_name("puzzle");
+        std::env::var_os("PUZZLE").map_or_else(beside_daemon, Into::into)
+    }
+
     /// The system counts CPU time in ticks of 10 ms, so work is repeated until it has used this.
     fn least_cpu_time(&self) -> Duration {
         Duration::from_millis(if self.is_quick { 30 } else { 500 })
@@ -59,8 +65,7 @@ impl Times {
 fn embedded_cpu_time(workload: &Workload, settings: &Settings) -> f64 {
     const SCRIPT: &str = r#"n=$1; shift
         while [ "$n" -gt 0 ]; do "$@" > /dev/null || exit; n=$((n - 1)); done; times"#;
-    let beside_daemon = || Path::new(daemon_command(&[]).get_program()).with_file_name("puzzle");
-    let puzzle = std::env::var_os("PUZZLE").map_or_else(beside_daemon, Into::into);
+    let puzzle = settings.puzzle();
     let seconds = |time: &str| {
         let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
         60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()

@@ -3,13 +3,16 @@
 use super::fields::{Fields, Value};
 use super::typed::{self, Scratch};
 use prost::Message;
-use puzzled_puzzles::{Batch, BatchBuilder, Failure, FailureCode, Instance, Judge, Supervisor};
+use puzzled_puzzles::internal::read_while;
+use puzzled_puzzles::{
+    Batch, BatchBuilder, Failure, FailureCode, Instance, Judge, ReadError, Supervisor,
+};
 use puzzled_wire::v1::{self, Options, instance::Puzzle};
 
 /// The most numbers in one typed message: the cells of the largest board, and room for the rest.
 const MAX_VALUES: usize = 4096 * 4096 + 4096;
 /// A longer text is read in a way that can be stopped.
-const LONG_TEXT: usize = 1 << 20;
+const LONG_TEXT: usize = 256 << 10;
 const ID_FIELD: u32 = 1;
 const JUDGE_FIELD: u32 = 2;
 const TEXT_FIELD: u32 = 3;
@@ -133,12 +136,17 @@ impl<'a> Decoder<'a> {
             self.open_segment_for(key, options)?;
         }
         let segment = self.open_segment.as_mut()?;
+        let judge = segment.judge;
         if field != TEXT_FIELD {
             segment.builder.push(typed::board(field, board, &mut self.scratch)?).ok()?;
-        } else if board.len() > LONG_TEXT || !is_utf8(board) {
+        } else if !is_utf8(board) {
             return None;
+        } else if board.len() > LONG_TEXT {
+            match read(judge, board, self.supervisor) {
+                Ok(board) => segment.builder.push(board).ok()?,
+                Err(error) => self.refuse(Some(judge), error.into()),
+            }
         } else if let Err(error) = segment.builder.push_text(board) {
-            let judge = segment.judge;
             self.refuse(Some(judge), error.into());
         }
         Some(id)
@@ -246,8 +254,13 @@ pub fn validate(
 ) -> Result<(Judge, Instance), v1::Failure> {
     let Some(Puzzle::Text(text)) = &message.puzzle else { return Ok(message.validate()?) };
     let judge = message.named_judge()?;
-    supervisor.may_continue(true);
-    Ok((judge, judge.read(text.as_bytes())?))
+    Ok((judge, read(judge, text.as_bytes(), supervisor)?))
+}
+
+fn read(judge: Judge, text: &[u8], supervisor: &dyn Supervisor) -> Result<Instance, ReadError> {
+    let mut is_first = true;
+    let mut may_continue = || supervisor.may_continue(std::mem::take(&mut is_first));
+    read_while(judge, text, &mut || text.len() <= LONG_TEXT || may_continue())
 }
 
 /// Decodes an `Instance` or `Moves`, in at most eight times the memory of the largest board's cells.

@@ -250,3 +250,16 @@ async fn the_default_limits_fit_the_memory_that_the_process_may_use() {
         assert!(help.contains(limit), "{help}");
     }
 }
+
+#[tokio::test]
+async fn the_reading_of_a_long_text_can_be_stopped() {
+    let daemon = Daemon::start(&["--instance-time", "0"]).await;
+    let text =
+        Instance::from_text("jelly", format!("600\n{}", ("0 ".repeat(600) + "\n").repeat(600)));
+    let mut client = daemon.client().await;
+    let solved = solve(&mut client, text.clone()).await.failure().cloned();
+    let drawn = client.draw(v1::DrawRequest::new(text)).await.unwrap().into_inner().failure;
+    for failure in [solved, drawn].map(Option::unwrap) {
+        assert!(failure.code() == FailureCode::OutOfTime && failure.message.contains("reading"));
+    }
+}
