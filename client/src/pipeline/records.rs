@@ -14,7 +14,7 @@ const ANSWER_FIELDS: [&str; 2] = ["`answer`", "`output`"];
 
 pub(super) fn entries_of(block: &Block, hints: &Hints, pipeline: &Pipeline) -> Vec<Entry> {
     let mut gatherer = Gatherer { pipeline, hints, entries: Vec::new(), current: None };
-    block.each_record(|line, record| gatherer.add(line, record));
+    block.each_record(pipeline.is_strict, |line, record| gatherer.add(line, record));
     gatherer.finish_cases();
     gatherer.entries
 }
@@ -64,7 +64,7 @@ impl Gatherer<'_> {
                 .map_err(|cause| format!("in `judge`: {cause}")),
             (None, None) => {
                 let hints = self.hints.with_origin(record.origin.as_deref().unwrap_or_default());
-                let sample = Sample { text: record.input.as_bytes(), is_whole: true };
+                let sample = Sample { text: &record.input, is_whole: true };
                 let answer = record.answers.iter().flatten().next();
                 judge::by_text(
                     &hints,
@@ -82,7 +82,7 @@ impl Gatherer<'_> {
         record: &Record,
         decision: Decision,
     ) -> Result<(), Failure> {
-        let text = record.input.as_bytes();
+        let text = &*record.input;
         let in_input = |error: puzzled_puzzles::ReadError| {
             let failure = Failure::from(error);
             Failure::new(failure.code, format!("in `input`: {failure}"))

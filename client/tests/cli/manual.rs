@@ -82,18 +82,34 @@ fn the_readmes_picture_is_what_show_draws() {
 }
 
 #[test]
-fn each_command_has_an_example_and_completes() {
+fn bash_completes_commands_flags_and_puzzles() {
+    if !cfg!(unix) || !has("bash", &["--version"]) {
+        return;
+    }
     let sandbox = Sandbox::new();
-    let completions = sandbox.run("completions bash").code(0).out;
-    for command in ["solve", "show", "check", "test", "stress", "generate", "completions"] {
-        assert!(
-            sandbox
-                .run(&format!("{command} --help"))
-                .code(0)
-                .out
-                .contains(&format!("Example:\n  puzzle {command} "))
+    sandbox.write("completions", sandbox.run("completions bash").code(0).out);
+    for (before, typed, completed) in [
+        ("puzzle", "stre", "stress"),
+        ("check", "--as", "--as-judge"),
+        ("solve", "hack", "hackerrank-snakes"),
+    ] {
+        let line = if before == "puzzle" { typed.into() } else { format!("{before} {typed}") };
+        let script = format!(
+            "source completions; COMP_WORDS=(puzzle {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+             _puzzle puzzle {typed} {before}; echo \"${{COMPREPLY[@]}}\""
         );
-        assert!(completions.contains(command));
+        let bash = sandbox.command("bash").args(["-c", &script]).spawn().unwrap();
+        assert_eq!(Ran::of(bash).code(0).out.trim(), completed);
+    }
+}
+
+#[test]
+fn each_command_has_an_example() {
+    let sandbox = Sandbox::new();
+    for command in ["solve", "show", "check", "test", "grade", "stress", "generate", "completions"]
+    {
+        let help = sandbox.run(&format!("{command} --help")).code(0).out;
+        assert!(help.contains(&format!("Example:\n  puzzle {command} ")), "{help}");
     }
     assert_eq!(
         sandbox.run("--version").out

@@ -1,9 +1,8 @@
-//! What version 0.1.0 printed and stored, which every later version must print and open.
+//! What earlier releases printed and stored, which every later one must print and open.
 //!
 //! `transcripts/` holds commands with their recorded output, and `files/` what they read. Set
 //! `PUZZLE_TEST_BINARIES` to a folder with another build of `puzzle` to run the commands with that
-//! one. CI does so with the released build, so a transcript cannot be edited to fit a change. When
-//! a wrong result is corrected, put `[..]` in its place and say why in the commit.
+//! one. When a wrong result is corrected, put `[..]` in its place and say why in the commit.
 
 mod transcript;
 
@@ -116,6 +115,7 @@ fn generate() {
 #[test]
 fn stored_sets_and_counterexamples_open() {
     replay("stored.txt");
+    replay("stored-2.txt");
 }
 
 #[test]

@@ -16,17 +16,23 @@ const LONGEST_OBJECT: usize = 48 << 20;
 #[derive(Default)]
 pub struct Block {
     text: Vec<u8>,
-    /// Each object's line, and its place in the text or what is wrong there.
+    /// Each object's line, and its place in the text or, for the last, why reading ends there.
     objects: Vec<(u64, Result<Range<usize>, String>)>,
 }
 
 impl Block {
-    /// Visits each record, or what is wrong in its place, with its line.
-    pub fn each_record(&self, mut visit: impl FnMut(u64, Result<Record, String>)) {
+    /// Visits each record, or what is wrong in its place, with its line. Unless the text must be
+    /// `exact`, a board's lines may end in CRLF.
+    pub fn each_record(&self, exact: bool, mut visit: impl FnMut(u64, Result<Record, String>)) {
+        let mut buffers = Default::default();
         for (line, place) in &self.objects {
-            match place {
-                Ok(place) => record::parse(&decode(&self.text[place.clone()]), *line, &mut visit),
-                Err(cause) => visit(*line, Err(cause.clone())),
+            let text = match place {
+                Ok(place) => decode(&self.text[place.clone()]),
+                Err(cause) => return visit(*line, Err(cause.clone())),
+            };
+            match record::parse_quickly(&text, &mut buffers).filter(|_| !exact) {
+                Some(record) => visit(*line, Ok(record)),
+                None => record::parse(&text, *line, &mut visit),
             }
         }
     }

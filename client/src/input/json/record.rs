@@ -1,9 +1,11 @@
 //! The fields of a JSON record.
 
+use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// They are kept as JSON, since a replier may put anything in them.
 #[derive(Deserialize)]
@@ -21,7 +23,7 @@ struct Fields<'a> {
 }
 
 pub struct Record<'a> {
-    pub input: Cow<'a, str>,
+    pub input: Cow<'a, [u8]>,
     /// As JSON, on one line.
     pub id: Option<Cow<'a, str>>,
     /// The fields `answer` and `output`.
@@ -63,6 +65,34 @@ pub fn parse(text: &str, mut line: u64, visit: &mut impl FnMut(u64, Result<Recor
     }
 }
 
+/// Reads the usual record, in which a board has no escape but `\n`, several times as fast as
+/// [`parse`], which stops at each. The two bytes become CRLF, which needs no moving and no branch,
+/// and only the rest of the object is parsed. `buffers` are for these two.
+pub fn parse_quickly<'a>(text: &str, buffers: &'a mut (Vec<u8>, String)) -> Option<Record<'a>> {
+    static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"input\":"));
+    let value = &text[KEY.find(text.as_bytes())? + KEY.needle().len()..];
+    let start = text.len() - value.trim_ascii_start().strip_prefix('"')?.len();
+    let end = start + memchr::memchr(b'"', &text.as_bytes()[start..])?;
+    let (board, rest) = buffers;
+    let pairs = || text.as_bytes()[start - 1..].iter().zip(&text.as_bytes()[start..=end]);
+    if pairs().fold(false, |is_odd, (&before, &own)| is_odd | ((before == b'\\') & (own != b'n'))) {
+        return None;
+    }
+    board.clear();
+    board.extend(pairs().map(|(&before, &own)| match (before, own) {
+        (b'\\', _) => b'\n',
+        (_, b'\\') => b'\r',
+        _ => own,
+    }));
+    board.pop();
+    rest.clear();
+    rest.extend([&text[..start], &text[end..]]);
+    let fields = fields_of(rest).ok()?;
+    // The key that was found may be that of an inner object.
+    fields.input.filter(|input| input.get().as_ptr() == rest[start - 1..].as_ptr())?;
+    Some(Record { input: board[..].into(), ..record_of(&fields, rest).ok()? })
+}
+
 fn fields_of(text: &str) -> Result<Fields<'_>, String> {
     if !text.trim_ascii_start().starts_with('{') {
         return Err("this is no object".into());
@@ -89,7 +119,10 @@ fn record_of<'a>(fields: &Fields<'a>, text: &str) -> Result<Record<'a>, String> 
         id => id.into(),
     };
     Ok(Record {
-        input,
+        input: match input {
+            Cow::Borrowed(text) => text.as_bytes().into(),
+            Cow::Owned(text) => text.into_bytes().into(),
+        },
         id: fields.id.map(on_one_line),
         answers: [fields.answer.map(as_text), fields.output.map(as_text)],
         moves: fields.moves.map(as_text),
@@ -137,5 +170,39 @@ fn as_text(value: &RawValue) -> Cow<'_, str> {
     match items(value) {
         Some(items) => items.into_iter().map(of_item).collect::<Vec<_>>().join(" ").into(),
         None => of_item(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_parser_agrees_with_the_full_one_or_declines() {
+        for (text, is_taken) in [
+            (r#"{"id": 1, "input": "1 0\n2 99\n", "answer": 2.0}"#, true),
+            (r#"{"input":"구슬\n\n","moves":[1,2]}"#, true),
+            (r#"{"input":""}"#, true),
+            (r#"{"input":"1\t0\n"}"#, false),
+            (r#"{"input":"1\\n"}"#, false),
+            (r#"{"input":"a\"b"}"#, false),
+            (r#"{"about":{"input":"0 0"},"input":"1 0"}"#, false),
+            (r#"{"a\"input":"0 0","input":"1 0"}"#, false),
+            (r#"{"input":"0 0","input":"1 0"}"#, false),
+            (r#"{"input":"0 0""#, false),
+        ] {
+            let mut buffers = Default::default();
+            let quick = parse_quickly(text, &mut buffers);
+            assert_eq!(quick.is_some(), is_taken, "{text}");
+            let Some(quick) = quick else { continue };
+            parse(text, 1, &mut |_, full| {
+                let full = full.unwrap();
+                assert!(quick.input.iter().filter(|&&byte| byte != b'\r').eq(full.input.iter()));
+                assert_eq!(
+                    (&quick.id, &quick.answers, &quick.moves),
+                    (&full.id, &full.answers, &full.moves)
+                );
+            });
+        }
     }
 }

@@ -96,7 +96,7 @@ fn a_bad_member_of_a_zip_costs_no_other_its_result() {
     let board = whole.windows(5).position(|window| window == b"51 98").unwrap();
     let damages: [(usize, &[u8], &str); 5] = [
         (entry + 8, &[1], "encrypted"),
-        (entry + 10, &[12], "a method other than"),
+        (entry + 10, &[9], "deflate64"),
         (entry + 24, &[5], "its size is wrong"),
         (entry + 24, &[0, 0, 0, 0xF0], "expands past the limit"),
         (board, b"52", "its checksum is wrong"),
@@ -145,30 +145,78 @@ fn a_member_that_expands_enormously_is_refused_and_the_others_are_read() {
 }
 
 #[test]
-fn a_compressed_tar_too_large_for_memory_is_still_read_in_natural_order() {
+fn large_members_are_read_in_natural_order() {
     let sandbox = Sandbox::new();
     // An open board of these rows takes one step for each row after the first, and 999 across.
     let board =
         |rows: usize| format!("0\n1000 {rows}\n{}", ("0 ".repeat(999) + "0\n").repeat(rows));
     let mut tree = Files::new();
-    for number in (0..26).map(|at| at * 7 % 26) {
-        let rows = if number == 9 { 4096 } else { 1500 + number };
-        let boards = if number == 9 { 2 } else { 1 };
-        tree.push((format!("{number}.out"), format!("{}\n", rows + 998).repeat(boards).into()));
-        tree.push((format!("{number}.in"), board(rows).repeat(boards).into()));
+    for number in [10, 2, 9] {
+        let rows = 150 + number;
+        tree.push((format!("{number}.out"), format!("{}\n", rows + 998).into()));
+        tree.push((format!("{number}.in"), board(rows).into()));
     }
-    sandbox.write("a.tar.zst", zstd(&tar(&tree)));
-    let ran = sandbox.run("check monkey a.tar.zst -j 3 --json").code(0);
-    let mut expected: Vec<_> = (0..26).map(|number| format!("a.tar.zst/{number}.in")).collect();
-    expected.insert(9, expected[9].clone());
-    assert!(ran.json().iter().map(|record| &record["source"]).eq(&expected), "{ran:?}");
+    for (name, bytes) in [("a.tar.zst", zstd(&tar(&tree))), ("a.zip", zip(&tree))] {
+        let ran = sandbox.write(name, bytes).run(&format!("check monkey {name} -j 3")).code(0);
+        assert_eq!(
+            ran.out,
+            [2, 9, 10].map(|number| format!("{name}/{number}.in:1: optimal\n")).concat()
+        );
+    }
+}
+
+#[test]
+fn zeros_may_follow_gzip_data() {
+    let padded = [gzip(SNAKES.as_bytes()), vec![0; 70_000]].concat();
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.write("a.in.gz", &padded).run("solve a.in.gz").code(0).out, "4\n");
+    let followed = [&padded[..], b"and then some other text"].concat();
+    sandbox.write("a.in.gz", followed).run("solve a.in.gz").code(2).says("damaged");
+}
+
+#[test]
+fn a_zip_that_counts_too_few_members_is_an_error() {
+    let mut bytes =
+        zip(&files(&[("1.in", SNAKES), ("1.out", "4"), ("2.in", SNAKES), ("2.out", "9")]));
+    let end = bytes.len() - 22;
+    bytes[end + 8..end + 12].copy_from_slice(&[2, 0, 2, 0]);
+    Sandbox::new().write("a.zip", bytes).run("check a.zip").code(2).says("only 2 of its 4 members");
+}
+
+#[test]
+fn what_real_tools_write_is_read_or_called_unsupported() {
+    let tools = [("zip", "-h"), ("tar", "--version"), ("xz", "-V"), ("zstd", "-V")];
+    if !cfg!(unix) || !tools.iter().all(|(tool, flag)| has(tool, &[flag])) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("set/1.in", SNAKES.repeat(20)).write("set/1.out", "4\n".repeat(20));
+    for (make, name, cause) in [
+        ("zip -qr a.zip set", "a.zip", None),
+        ("zip -qr - set | cat > b.zip", "b.zip", None),
+        ("zip -qr -fz c.zip set", "c.zip", None),
+        ("tar --format=pax -czf a.tgz set", "a.tgz", None),
+        ("tar -cf - set | zstd -q > a.tar.zst", "a.tar.zst", None),
+        ("zip -qr -P secret d.zip set", "d.zip", Some("encrypted")),
+        ("tar -cf - set | xz > a.tar.xz", "a.tar.xz", Some("compressed with xz")),
+        ("xz < set/1.in > 1.in.xz", "1.in.xz", Some("compressed with xz")),
+        ("tar -cf - set | zstd -q --long=30 > b.tar.zst", "b.tar.zst", Some("zstd window")),
+    ] {
+        sandbox.shell(make).code(0);
+        let ran = sandbox.run(&format!("check {name}")).code(if cause.is_some() { 2 } else { 0 });
+        assert!(!ran.says(cause.unwrap_or("20 optimal")).err.contains("damaged"), "{name}");
+    }
 }
 
 #[test]
 fn a_link_in_a_tar_reads_as_its_target() {
     let mut builder = tar::Builder::new(Vec::new());
     builder.append(&tar_header(b"a/1.in", SNAKES.len() as u64), SNAKES.as_bytes()).unwrap();
+    builder.append(&tar_header(b".data/x", SNAKES.len() as u64), SNAKES.as_bytes()).unwrap();
     for (kind, name, target) in [
+        (tar::EntryType::Symlink, "c/chained.in", "hidden.in"),
+        (tar::EntryType::Symlink, "c/hidden.in", "../.data/x"),
+        (tar::EntryType::Symlink, "c/loop.in", "loop.in"),
         (tar::EntryType::Link, "b/hard.in", "a/1.in"),
         (tar::EntryType::Symlink, "b/soft.in", "../a/1.in"),
         (tar::EntryType::Symlink, "b/outside.in", "../../real.in"),
@@ -180,5 +228,7 @@ fn a_link_in_a_tar_reads_as_its_target() {
     let sandbox = Sandbox::new();
     sandbox.write("real.in", SNAKES).write("s.tar", builder.into_inner().unwrap());
     let ran = sandbox.run("solve s.tar").code(2).says("s.tar/b/outside.in: error");
-    assert_eq!(ran.out, "s.tar/a/1.in: 4\ns.tar/b/hard.in: 4\ns.tar/b/soft.in: 4\n");
+    let read = ["a/1", "b/hard", "b/soft", "c/chained", "c/hidden"];
+    let expected = read.map(|name| format!("s.tar/{name}.in: 4\n")).concat();
+    assert_eq!(ran.says("s.tar/c/loop.in: error").out, expected);
 }

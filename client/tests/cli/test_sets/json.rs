@@ -113,3 +113,58 @@ fn a_daemon_gets_many_records_or_files_in_one_call() {
     wait_until("the daemon logs a call", || daemon.log().contains("SolvePack"));
     assert!(daemon.log().matches("SolvePack").count() < 60, "{}", daemon.log());
 }
+
+#[test]
+fn the_files_of_competitive_companion_and_cph_are_read() {
+    let url = "https://www.acmicpc.net/problem/15644";
+    let (input, output) = ("4 5\n#####\n#R.O#\n#B###\n#####\n", "1\nR\n");
+    let companion = json!({
+        "name": "구슬 탈출 3", "group": "Baekjoon Online Judge", "url": url, "interactive": false,
+        "memoryLimit": 512, "timeLimit": 2000, "tests": [{"input": input, "output": output}],
+        "testType": "single", "input": {"type": "stdin"}, "output": {"type": "stdout"},
+        "languages": {"java": {"mainClass": "Main", "taskClass": "Task"}},
+    });
+    let cph = json!({
+        "name": "Local: main", "url": url, "interactive": false, "memoryLimit": 1024,
+        "timeLimit": 3000, "group": "local", "srcPath": "main.py", "local": true,
+        "tests": [{"id": 1_700_000_000_000_u64, "input": input, "output": output}],
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("work/a.json", format!("{companion:#}")).write("work/main.py", "");
+    // cph has named its files with and without the first dot.
+    for name in [".main.py", "other.py"] {
+        sandbox.write(
+            &format!("work/.cph/{name}_0f13459c8b2e4d7a9c0b1e2f3a4b5c6d.prob"),
+            cph.to_string(),
+        );
+    }
+    let records = sandbox.run("check work --as-judge --json").code(0).json();
+    assert!(records.len() == 3 && records.iter().all(|record| record["judge"] == "15644"));
+    sandbox.run("test 15644 work -- puzzle solve 15644").code(0).says("3 AC");
+}
+
+#[test]
+fn an_id_comes_back_as_it_was_written() {
+    let ids = [json!(7), json!("7"), json!({"run": [1, 2]})];
+    let records = json!(ids.clone().map(|id| json!({"id": id, "input": SNAKES, "answer": 4})));
+    for command in ["solve", "check", "show"] {
+        let ran = Sandbox::new().pipe(&format!("{command} snakes --json"), format!("{records:#}"));
+        assert!(ran.code(0).json().iter().map(|record| &record["id"]).eq(&ids), "{command}");
+    }
+}
+
+#[test]
+fn many_records_are_numbered_and_answered_alike_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    let records =
+        [json!({"input": SNAKES, "answer": 4}), json!({"input": "0 0\r\n", "answer": 17})];
+    let all: Vec<_> = records.iter().cycle().take(12_000).collect();
+    let lines: String = all.iter().map(|record| format!("{record}\n")).collect();
+    for text in [lines, json!(all).to_string()] {
+        let ran =
+            sandbox.write("a.json", text).run("solve snakes a.json --json --write -j 3").code(0);
+        assert!(ran.out.lines().last().unwrap().contains("\"index\":11999,"));
+        assert!(sandbox.read("a.out") == "4\n17\n".repeat(6000));
+        sandbox.run("check snakes a.json -j 3").code(0).says("12000 optimal");
+    }
+}

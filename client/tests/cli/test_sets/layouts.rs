@@ -13,6 +13,10 @@ fn every_layout_pairs_in_a_folder_and_in_an_archive() {
         ("e/in/1.in", "e/out/1.out"),
         ("f/1.in.txt", "f/1.out.txt"),
         ("g/1.txt", "g/1.ans.txt"),
+        ("h/1.in", "h/1.ans.txt"),
+        ("h/input1.txt", "h/result1.txt"),
+        ("h/m.in.1", "h/m.out.1"),
+        ("i/Case.IN", "i/case.Out"),
     ];
     let tree: Vec<_> =
         pairs.iter().flat_map(|&(input, answer)| [(input, SNAKES), (answer, "4\n")]).collect();
