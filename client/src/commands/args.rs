@@ -24,19 +24,19 @@ pub struct Common {
     #[arg(long, global = true, hide_short_help = true)]
     pub document: bool,
     /// The memory that one search may take
-    #[arg(long, global = true, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
+    #[arg(long, global = true, hide_short_help = true, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
     pub search_memory: usize,
     /// Solve on a daemon: HOST:PORT, https://HOST:PORT or unix:PATH; or on several, as A,B
     #[arg(long, global = true, env = "PUZZLE_SERVER", value_name = "ADDRESS")]
     pub server: Option<String>,
     /// The file with the daemon's token; without it, the token is taken from PUZZLE_TOKEN
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
     pub token_file: Option<PathBuf>,
     /// Use TLS, and trust this certificate authority (PEM)
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
     pub ca: Option<PathBuf>,
     /// How long to keep trying a daemon that does not answer
-    #[arg(long, global = true, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    #[arg(long, global = true, hide_short_help = true, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub retry_time: Duration,
 }
 

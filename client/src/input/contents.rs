@@ -94,6 +94,8 @@ fn account_for(input: &Input, opened: &Opened, is_json: bool) -> Result<(), Unre
         }
         Role::Text if !input.answer_files.is_empty() => true,
         Role::Text if !is_json => looks_like_data(text.as_bytes()),
+        // Only a `.json` may be a tool's settings, with an `input` of another kind.
+        Role::Json if !input.file_name.ends_with(".json") && text.contains("\"input\"") => true,
         Role::Text | Role::Json => has_board(),
         _ => false,
     };

@@ -103,8 +103,14 @@ impl Input {
     /// Where `--write` saves this input's answers.
     pub fn output_path(&self) -> Option<PathBuf> {
         let path = self.path()?;
-        Some(if self.is_compressed() { path.with_extension("") } else { path.into() })
-            .map(|path| path.with_extension("out"))
+        let path = if self.is_compressed() { path.with_extension("") } else { path.into() };
+        // In `m.in.1` the extension is the case's number.
+        Some(match path.file_name()?.to_str().and_then(|name| name.rsplit_once(".in.")) {
+            Some((stem, number)) if number.starts_with(char::is_numeric) => {
+                path.with_file_name(format!("{stem}.out.{number}"))
+            }
+            _ => path.with_extension("out"),
+        })
     }
 
     /// An error of this file as a whole.

@@ -43,7 +43,8 @@ static KEYWORDS: LazyLock<Vec<(&str, Judge, bool)>> = LazyLock::new(|| {
 });
 
 impl Hints {
-    pub fn of(input: &Input) -> Self {
+    /// Where a puzzle `is_named`, only a generated name counts.
+    pub fn of(input: &Input, is_named: bool) -> Self {
         let Some((folder, name)) =
             input.path().and_then(|path| path.parent().zip(path.file_name()))
         else {
@@ -58,6 +59,10 @@ impl Hints {
         let own = before_hash.unwrap_or(&name).trim_end_matches('-');
         // `generate` writes JUDGE-INDEX-HASH. Before a hash, a number alone may be either.
         let generated_for = before_hash.and_then(|_| own.rsplit_once('-')?.0.parse::<Judge>().ok());
+        let is_generated = before_hash.is_some();
+        if is_named {
+            return Self { list: Vec::new(), is_generated, generated_for };
+        }
         let mut list = named_in(generated_for.map_or(own, |judge| judge.name()), &name, 0);
         // A lone number that the folder's files could count up to is a running number.
         let mut numbers = words(own).filter_map(|word| word.parse::<usize>().ok());
@@ -67,7 +72,7 @@ impl Hints {
             list.retain(|hint| !hint.judge.name().ends_with(&number.to_string()));
         }
         list.extend(of_folder(folder));
-        Self { list, is_generated: before_hash.is_some(), generated_for }
+        Self { list, is_generated, generated_for }
     }
 
     /// These, and what a record's `puzzle` or `url` says.
@@ -92,13 +97,13 @@ fn named_in(text: &str, name: &str, level: usize) -> Vec<Hint> {
     let mut hints = Vec::new();
     let mut previous = "";
     for word in words(text) {
+        let is_joinable = !previous.is_empty() && word.starts_with(char::is_alphabetic);
         for &(keyword, judge, is_puzzle_only) in KEYWORDS.iter() {
             let is_joined = |(start, end): (&str, &str)| {
                 start.eq_ignore_ascii_case(previous) && end.eq_ignore_ascii_case(word)
             };
-            let is_letters = word.starts_with(char::is_alphabetic);
             if keyword.eq_ignore_ascii_case(word)
-                || (is_letters && keyword.split_at_checked(previous.len()).is_some_and(is_joined))
+                || (is_joinable && keyword.split_at_checked(previous.len()).is_some_and(is_joined))
             {
                 hints.push(Hint { judge, is_puzzle_only, level, name: name.into() });
             }
@@ -141,7 +146,7 @@ mod tests {
     use super::*;
 
     fn named_by(name: &str, neighbours: usize) -> Vec<&'static str> {
-        let hints = Hints::of(&Input { neighbours, ..Input::at(name.into()) }).list;
+        let hints = Hints::of(&Input { neighbours, ..Input::at(name.into()) }, false).list;
         let own = hints.iter().filter(|hint| hint.level == 0);
         own.map(|hint| if hint.is_puzzle_only { hint.judge.puzzle() } else { hint.judge.name() })
             .collect()

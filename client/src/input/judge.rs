@@ -5,6 +5,8 @@ use super::hints::{Hint, Hints};
 use super::opened::Opened;
 use puzzled_puzzles::internal::looks_like_data;
 use puzzled_puzzles::{Item, Judge, Reader};
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// What the command line names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,6 +161,21 @@ fn nearest(
 
 /// The sibling of `found` whose own word is the stored answer, or ends a line of the text.
 fn by_wording(found: Judge, sample: Sample, answer: Option<&str>) -> Option<Judge> {
+    /// The words that differ from those of the puzzle's default judge.
+    static OWN_WORDS: LazyLock<Vec<(Judge, Cow<str>)>> = LazyLock::new(|| {
+        let both = |judge: Judge| [None, Some(1)].map(|steps| (judge, steps));
+        let is_own = |&(judge, steps): &(Judge, _)| {
+            judge
+                .puzzle()
+                .parse()
+                .is_ok_and(|default: Judge| default.answer(steps) != judge.answer(steps))
+        };
+        let words = Judge::all()
+            .flat_map(both)
+            .filter(is_own)
+            .map(|(judge, steps)| (judge, judge.answer(steps)));
+        words.filter(|(_, word)| word.starts_with(char::is_alphabetic)).collect()
+    });
     let is_stored = |word: &str| match answer {
         Some(answer) => answer == word,
         None => memchr::memmem::find_iter(sample.text, word).any(|at| {
@@ -167,12 +184,9 @@ fn by_wording(found: Judge, sample: Sample, answer: Option<&str>) -> Option<Judg
                 && matches!(after, None | Some(b'\r' | b'\n'))
         }),
     };
-    Judge::all().filter(|&judge| judge != found && judge.puzzle() == found.puzzle()).find(|judge| {
-        [None, Some(1)].into_iter().any(|steps| {
-            let word = judge.answer(steps);
-            word.starts_with(char::is_alphabetic) && word != found.answer(steps) && is_stored(&word)
-        })
-    })
+    let own =
+        OWN_WORDS.iter().find(|(judge, word)| judge.puzzle() == found.puzzle() && is_stored(word));
+    own.map(|&(judge, _)| judge)
 }
 
 fn complete_lines(head: &[u8]) -> &[u8] {

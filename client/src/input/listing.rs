@@ -5,7 +5,6 @@ use super::file::Input;
 use super::names;
 use crate::message::Message;
 use puzzled_puzzles::internal::decode;
-use std::cmp::Ordering;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 use walkdir::{DirEntry, WalkDir};
@@ -23,8 +22,8 @@ pub struct Listing {
 impl Listing {
     /// The files in natural order, with their sizes.
     pub fn of(path: &Path) -> Self {
-        let mut listing = match Format::of(path) {
-            Some(format) if path.is_file() => Self::of_archive(path, format),
+        let mut listing = match path.is_file().then(|| Format::of(path)).flatten() {
+            Some(format) => Self::of_archive(path, format),
             _ if path.is_dir() => Self::of_folder(path, usize::MAX),
             _ => {
                 let error = Input::at(path.into()).error("this is no folder and no archive");
@@ -101,28 +100,39 @@ impl Listing {
 /// Measures files of one listing, and puts them in natural order.
 pub(super) fn finish(files: &mut [Input]) {
     files.iter_mut().for_each(Input::measure);
-    files.sort_unstable_by(|first, second| natural_order(&first.name_in_set, &second.name_in_set));
+    files.sort_by_cached_key(|file| natural_key(&file.name_in_set));
 }
 
-/// Compares paths folder by folder, ignoring case, with 2 before 10.
-fn natural_order(first: &str, second: &str) -> Ordering {
-    let shared = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
-    let is_separator = |&byte: &u8| byte == b'/';
-    let start = first.as_bytes()[..shared].iter().rposition(is_separator).map_or(0, |at| at + 1);
-    let [first, second] = [first, second].map(|path| {
-        let rest = &path[start..];
-        &rest[..rest.as_bytes().iter().position(is_separator).unwrap_or(rest.len())]
-    });
-    compare_names(first, second).then(first.cmp(second))
-}
-
-fn compare_names(first: &str, second: &str) -> Ordering {
-    if !(first.is_ascii() && second.is_ascii()) {
-        return natord::compare_ignore_case(first, second);
+/// Sorts paths folder by folder, ignoring case and spaces, with 2 before 10 and 02 before both.
+fn natural_key(path: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(2 * path.len() + 8);
+    for name in path.split('/') {
+        let lower = name.to_lowercase();
+        let are_digits =
+            |first: &u8, second: &u8| first.is_ascii_digit() && second.is_ascii_digit();
+        for run in lower.as_bytes().chunk_by(are_digits) {
+            match run[0] {
+                b'0' => key.extend(run.iter().chain(&[0])),
+                b'1'..=b'9' => key.extend([b'1', run.len().min(255) as u8].iter().chain(run)),
+                byte => key.extend(Some(byte).filter(|_| byte != b' ')),
+            }
+        }
+        key.extend([&[0], name.as_bytes(), &[0]].into_iter().flatten());
     }
-    // The same order, without Unicode's case tables, which are slow for a folder of many files.
-    let [first, second] =
-        [first, second].map(|name| name.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
-    let digit = |symbol: &char| symbol.to_digit(10).map(|digit| digit as isize);
-    natord::compare_iter(first, second, |symbol| symbol.is_whitespace(), char::cmp, digit)
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn paths_sort_in_natural_order() {
+        let sorted = [
+            "01", "010", "02", "2", "10", "A/2", "A/10", "a/1", "a 1", "a2.in", "a10.in", "B",
+            "예제 3",
+        ];
+        let mut paths = sorted;
+        paths.reverse();
+        paths.sort_by_key(|path| super::natural_key(path));
+        assert_eq!(paths, sorted);
+    }
 }

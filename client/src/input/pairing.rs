@@ -17,8 +17,9 @@ pub enum Origin {
 }
 
 /// Answers are in an input's own folder, or in that folder's counterpart (`out` for `in`).
+/// Unless it `wants_answers`, an input that needs none to be one is not given its files.
 /// Returns, for each file, whether it is another's answer file.
-pub fn pair(files: &mut Vec<Input>, origin: Origin) -> Vec<bool> {
+pub fn pair(files: &mut Vec<Input>, origin: Origin, wants_answers: bool) -> Vec<bool> {
     let listed = files.len();
     let mut is_answer = vec![false; listed];
     let mut folders: HashMap<OsString, Vec<usize>> = HashMap::default();
@@ -49,7 +50,9 @@ pub fn pair(files: &mut Vec<Input>, origin: Origin) -> Vec<bool> {
             let mut answer_files: Vec<Input> = Vec::new();
             for &answer in found.filter(|&&answer| files[answer].path != files[at].path) {
                 is_answer.get_mut(answer).into_iter().for_each(|is_answer| *is_answer = true);
-                answer_files.push(files[answer].clone());
+                if wants_answers || files[at].role != Role::Input {
+                    answer_files.push(files[answer].clone());
+                }
             }
             answer_files.sort_by(|first, second| second.path.cmp(&first.path));
             files[at].answer_files = answer_files;
@@ -62,10 +65,10 @@ pub fn pair(files: &mut Vec<Input>, origin: Origin) -> Vec<bool> {
 /// Adds the files of a folder that was not listed, and returns their positions.
 fn add_from_disk(folder: &Path, files: &mut Vec<Input>) -> Vec<usize> {
     let start = files.len();
-    let here = Path::new(if folder == "" { "." } else { "" });
-    let found = Listing::of_folder(if folder == "" { here } else { folder }, 1).files;
-    let paths = found.iter().filter_map(|file| file.path()?.strip_prefix(here).ok());
-    files.extend(paths.map(|path| Input::at(path.into())));
+    let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let found = Listing::of_folder(listed, 1).files;
+    let names = found.iter().filter_map(|file| file.path()?.file_name());
+    files.extend(names.map(|name| Input::at(folder.join(name))));
     (start..files.len()).collect()
 }
 
@@ -82,9 +85,9 @@ fn answer_pattern(file: &Input, is_among_answers: bool) -> Option<String> {
 fn input_patterns(file: &Input) -> Vec<String> {
     let name = &file.file_name;
     let (by_word, by_extension) = match file.role {
-        Role::Input => (true, true),
+        Role::Input => (!name.ends_with(".in"), true),
+        Role::Text => (!file.is_named_as_answer, true),
         _ if file.is_named_as_answer => (false, false),
-        Role::Text => (true, true),
         Role::Json => (false, true),
         Role::Other => (true, !name.contains('.')),
         Role::Ignored => (false, false),

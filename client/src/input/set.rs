@@ -34,7 +34,7 @@ impl Inputs {
         Self::find_with(paths, true)
     }
 
-    /// Unless it `wants_answers`, it does not look beside the files that are named.
+    /// Unless it `wants_answers`, it finds only those that tell whether a file is an input.
     pub fn find_with(paths: &[PathBuf], wants_answers: bool) -> Self {
         let mut inputs = Self { are_several: paths.len() > 1, ..Self::default() };
         let mut named: Vec<Input> = paths.is_empty().then(Input::default).into_iter().collect();
@@ -42,12 +42,13 @@ impl Inputs {
             let count = named.len();
             named.iter_mut().for_each(|input| input.neighbours = count);
             if wants_answers {
-                pair(named, Origin::Named);
+                pair(named, Origin::Named, true);
             }
             list.append(named);
         };
         for path in paths {
-            let mut input = if path == "-" { Input::default() } else { Input::at(path.clone()) };
+            let mut input =
+                if path.as_os_str() == "-" { Input::default() } else { Input::at(path.clone()) };
             input.measure();
             let (listing, origin) = match input.size.map(|_| Format::of(path)) {
                 Some(Some(format)) => (Listing::of_archive(path, format), Origin::Archive),
@@ -60,16 +61,16 @@ impl Inputs {
                 }
             };
             add_named(&mut inputs.list, &mut named);
-            inputs.add_set(path, listing, origin);
+            inputs.add_set(path, listing, origin, wants_answers);
         }
         add_named(&mut inputs.list, &mut named);
         inputs
     }
 
-    fn add_set(&mut self, path: &Path, listing: Listing, origin: Origin) {
+    fn add_set(&mut self, path: &Path, listing: Listing, origin: Origin, wants_answers: bool) {
         let Listing { mut files, errors, .. } = listing;
         assign_roles(&mut files);
-        let mut is_answer = pair(&mut files, origin).into_iter();
+        let mut is_answer = pair(&mut files, origin, wants_answers).into_iter();
         let all = files.len();
         files.retain(|_| is_answer.next() == Some(false));
         let others = files.len();

@@ -69,8 +69,7 @@ impl OpenInput {
         let contents = Contents::of(input, pipeline.reads_documents)?;
         let files = if pipeline.purpose == Purpose::Solve { &[] } else { input.answer_files() };
         let answers = AnswerFiles::open(files);
-        let is_named = matches!(pipeline.named, Named::Judge(_));
-        let hints = if is_named { Hints::default() } else { Hints::of(input) };
+        let hints = Hints::of(input, pipeline.named != Named::Nothing);
         let (decision, position, first, rest) = match contents {
             Contents::Records(blocks) => {
                 (None, blocks.position.clone(), None, Some(Rest::Records(blocks)))

@@ -74,29 +74,18 @@ impl CheckRenderer {
         let mut checked = Checked { is_provisional: part.is_provisional, ..Checked::default() };
         let (source, line_start) = (part.input.name(), part.input.label() + ":");
         let mut good = [0; 2];
-        for entry in &part.entries {
-            let cases = match entry {
-                Entry::Cases(cases) => cases,
-                Entry::Message(message) => {
-                    self.writes_junit.then(|| checked.test_cases.add_message(message));
-                    checked.page.say(message.clone());
-                    continue;
-                }
-            };
+        checked.page = Page::of(part, |page, cases| {
             let mut records = self.is_json.then(|| RecordWriter::new(&source));
-            checked.page.count(cases);
-            checked
-                .page
-                .out
+            page.out
                 .reserve(cases.len() * (line_start.len() + if self.is_json { 220 } else { 20 }));
             for case in cases.iter() {
                 // Nearly every case is good, so that line is written with the least work.
                 let kind = match (case.result, case.stored()) {
                     (Ok(_), Stored::Optimal) => Ok(0),
                     (Ok(_), Stored::Missing) if self.is_strict => Ok(1),
-                    _ => Err(self.add_bad(&mut checked, part, &source, &case)),
+                    _ => Err(self.add_bad(&mut checked, page, part, &case)),
                 };
-                let out = &mut checked.page.out;
+                let out = &mut page.out;
                 if let Some(records) = &mut records {
                     records.push_open(out, &case);
                     out.extend_from_slice(if case.id().is_none() { br#","id":null"# } else { b"" });
@@ -119,6 +108,11 @@ impl CheckRenderer {
                     .1
                     .extend(Fingerprint::of_each(batch).zip(cases.iter().map(|case| case.line)));
             }
+        });
+        for entry in part.entries.iter().filter(|_| self.writes_junit) {
+            if let Entry::Message(message) = entry {
+                checked.test_cases.add_message(message);
+            }
         }
         let good = [Verdict::Optimal.name(), "valid"].into_iter().zip(good);
         checked.counts.extend(good.filter(|&(_, count)| count > 0));
@@ -127,7 +121,7 @@ impl CheckRenderer {
 
     /// Counts and reports a case with a bad verdict or none, and returns how its line ends.
     #[cold]
-    fn add_bad(&self, checked: &mut Checked, part: &Part, source: &str, case: &Case) -> Vec<u8> {
+    fn add_bad(&self, checked: &mut Checked, page: &mut Page, part: &Part, case: &Case) -> Vec<u8> {
         let (graded, failure) = match case.stored() {
             Stored::Bad(grade) => {
                 let (verdict, reason) = (Some(grade.verdict.name()), Some(&*grade.reason));
@@ -140,7 +134,7 @@ impl CheckRenderer {
             (Some(failure), _) => {
                 // An objection says it once, for the whole input.
                 if case.result.is_err() || part.receipt.objection.is_none() {
-                    checked.page.say(case.error(&part.input, failure));
+                    page.say(case.error(&part.input, failure));
                 }
                 TestResult::Error { kind: failure.code.name(), message: &failure.message }
             }
@@ -150,7 +144,7 @@ impl CheckRenderer {
                 TestResult::Error { kind: "no_answer", message: NO_ANSWER }
             }
         };
-        self.add_test_case(checked, source, case, result);
+        self.add_test_case(checked, &part.input.name(), case, result);
         *checked.counts.entry(graded.verdict.unwrap_or(UNGRADED)).or_default() += 1;
         ending(self.is_json, &graded, graded.verdict.unwrap_or("error"), false)
     }

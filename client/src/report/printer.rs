@@ -6,7 +6,7 @@ use super::summary::{self, Summary};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::{Input, Inputs};
 use crate::message::Message;
-use crate::pipeline::{Cases, FileCounts, Watcher};
+use crate::pipeline::{Cases, Entry, FileCounts, Part, Watcher};
 use crate::sys::interrupt;
 use crate::wording::counted;
 use parking_lot::Mutex;
@@ -22,7 +22,7 @@ const LONG_SEARCH: u64 = 10_000_000;
 /// Output of this size is not worth gathering.
 const LARGE_OUTPUT: usize = 16 << 10;
 /// Output that is held beyond this waits in a nameless temporary file.
-const HELD_IN_MEMORY: usize = 4 << 20;
+const HELD_IN_MEMORY: usize = 256 << 10;
 
 /// A part's rendering. Any thread can make it.
 #[derive(Default)]
@@ -34,6 +34,21 @@ pub struct Page {
 }
 
 impl Page {
+    /// The messages of `part`, and what `render` makes of the cases between them.
+    pub(super) fn of(part: &Part, mut render: impl FnMut(&mut Self, &Cases)) -> Self {
+        let mut page = Self::default();
+        for entry in &part.entries {
+            match entry {
+                Entry::Message(message) => page.say(message.clone()),
+                Entry::Cases(cases) => {
+                    page.rows.push(summary::row_of(cases));
+                    render(&mut page, cases);
+                }
+            }
+        }
+        page
+    }
+
     pub(super) fn say(&mut self, message: Message) {
         self.messages.push((self.out.len(), message));
     }
@@ -41,10 +56,6 @@ impl Page {
     pub(super) fn say_failures(&mut self, input: &Input, cases: &Cases) {
         let errors = cases.iter().filter_map(|case| Some(case.error(input, case.result.err()?)));
         errors.take(cases.results.failures.len()).for_each(|error| self.say(error));
-    }
-
-    pub(super) fn count(&mut self, cases: &Cases) {
-        self.rows.push(summary::row_of(cases));
     }
 
     pub(super) fn has_error(&self) -> bool {

@@ -5,7 +5,7 @@ use super::record::RecordWriter;
 use super::{HAS_COLOUR, play};
 use crate::exit::{Exit, Outcome};
 use crate::message::Message;
-use crate::pipeline::{Entry, Event, Part, Solved};
+use crate::pipeline::{Event, Part, Solved};
 use puzzled_puzzles::internal::SearchMemory;
 use puzzled_puzzles::{Failure, Judge, Picture, Play};
 use std::io::{self, IsTerminal, Write};
@@ -29,16 +29,8 @@ impl ShowRenderer {
         let width = io::stdout()
             .is_terminal()
             .then(|| size().map_or(USUAL_WIDTH, |(width, _)| width.0.into()));
-        let (mut page, mut pictures) = (Page::default(), Vec::new());
-        for entry in &part.entries {
-            let cases = match entry {
-                Entry::Cases(cases) => cases,
-                Entry::Message(message) => {
-                    page.say(message.clone());
-                    continue;
-                }
-            };
-            page.count(cases);
+        let mut pictures = Vec::new();
+        let page = Page::of(part, |page, cases| {
             page.say_failures(&part.input, cases);
             let source = part.input.name();
             let mut records = self.is_json.then(|| RecordWriter::new(&source));
@@ -70,7 +62,7 @@ impl ShowRenderer {
                 }
                 pictures.extend(self.keeps_pictures.then_some(picture));
             }
-        }
+        });
         (page, pictures)
     }
 

@@ -4,7 +4,7 @@ use super::answer_file::{AnswerSaver, SavedAnswers};
 use super::printer::{Page, Printer};
 use super::record::RecordWriter;
 use crate::exit::Outcome;
-use crate::pipeline::{Cases, Entry, Event, Part, Stored};
+use crate::pipeline::{Cases, Event, Part, Stored};
 use puzzled_puzzles::{Answers, Judge};
 
 /// The lines for this many results are prepared: unsolvable, then 0 steps and up.
@@ -24,21 +24,13 @@ impl SolveRenderer {
             Some(_) => part.input.label() + ": ",
             None => "-: ".into(),
         };
-        let (mut page, mut saved) = (Page::default(), SavedAnswers::default());
-        for entry in &part.entries {
-            let cases = match entry {
-                Entry::Cases(cases) => cases,
-                Entry::Message(message) => {
-                    page.say(message.clone());
-                    continue;
-                }
-            };
+        let mut saved = SavedAnswers::default();
+        let page = Page::of(part, |page, cases| {
             if self.is_json {
                 RecordWriter::push_all(&mut page.out, &part.input.name(), cases);
             } else {
                 push_lines(&mut page.out, cases, &prefix, true);
             }
-            page.count(cases);
             page.say_failures(&part.input, cases);
             if self.saves_answers {
                 push_lines(
@@ -49,7 +41,7 @@ impl SolveRenderer {
                 );
                 saved.differ |= cases.iter().any(|case| !matches!(case.stored(), Stored::Optimal));
             }
-        }
+        });
         saved.has_failed = page.has_error();
         (page, saved)
     }

@@ -38,10 +38,14 @@ pub fn list(
     let mut archive = Archive::new(Guarded { bytes, allowance: &allowance });
     let copy = Arc::new(tempfile::tempfile()?);
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, &*copy);
-    let mut end = 0;
+    // `io::copy` would clear a buffer for each member, and most members are tiny.
+    let (mut buffer, mut end) = (vec![0; BUFFER_BYTES], 0);
     let outcome = add_all(archive.entries()?, &allowance, members, |entry| {
         let start = end;
-        end += io::copy(entry, &mut writer)?;
+        while let count @ 1.. = entry.read(&mut buffer)? {
+            writer.write_all(&buffer[..count])?;
+            end += count as u64;
+        }
         Ok(FileSlice::new(copy.clone(), start..end))
     });
     writer.flush().and(outcome)?;

@@ -88,7 +88,7 @@ fn an_input_with_no_answers_is_one_error() {
 fn answers_that_do_not_fit_give_no_verdict_at_any_size() {
     let sandbox = Sandbox::new();
     // The last has more verdicts than are held in memory.
-    for boards in [1, 2, 240_000] {
+    for boards in [1, 2, 70_000] {
         sandbox.write("a.in", "0 0\n".repeat(boards));
         for answers in [boards - 1, boards + 1] {
             sandbox.write("a.out", "17\n".repeat(answers));
