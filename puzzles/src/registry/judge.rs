@@ -59,6 +59,16 @@ impl Judge {
         with_puzzle!(self.kind, P => P::NAME)
     }
 
+    /// What sets the judge apart, in a few words: its puzzle, its limits and what it prints.
+    pub fn summary(self) -> String {
+        let Dialect { words, cap, prints_route, cases, sides, .. } = self.dialect;
+        let cases = if cases.is_some() { "many cases, " } else { "" };
+        let answer = words.map_or("the fewest moves".into(), |[yes, no]| format!("{yes} or {no}"));
+        let route = if *prints_route { " and a route" } else { "" };
+        let cap = cap.map_or(String::new(), |cap| format!(", within {cap} moves"));
+        format!("{}, {cases}sizes up to {}: {answer}{route}{cap}", self.puzzle(), sides.end())
+    }
+
     /// The first line that the judge expects for a board with these fewest steps.
     pub fn answer(self, steps: Option<u32>) -> Cow<'static, str> {
         match (self.dialect.words, steps) {
