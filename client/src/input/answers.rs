@@ -5,7 +5,7 @@
 
 use super::file::Input;
 use puzzled_puzzles::Judge;
-use puzzled_puzzles::internal::{decode, utf8_reader};
+use puzzled_puzzles::internal::decode;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -41,16 +41,17 @@ pub struct AnswerStream {
 impl AnswerStream {
     /// `None` for a compiled program, which is often named `a.out`.
     pub fn open(file: &Input) -> io::Result<Option<Self>> {
-        let opened = file.open()?;
+        let opened = file.open()?.in_utf8()?;
         if PROGRAM_MAGIC.iter().any(|magic| opened.head().starts_with(magic)) {
             return Ok(None);
         }
         if opened.is_whole() {
             return Ok(Some(Self::of_text(decode(opened.head()).into())));
         }
-        let source: Box<dyn Read + Send> = Box::new(utf8_reader(opened.into_read()));
-        let mut stream =
-            Self { source: Some(BufReader::new(source)), ..Self::of_text(String::new()) };
+        let mut stream = Self {
+            source: Some(BufReader::new(opened.into_read())),
+            ..Self::of_text(String::new())
+        };
         stream.refill().map(|_| Some(stream))
     }
 

@@ -43,7 +43,7 @@ impl Contents {
         };
         let document = Document::of_name(names::uncompressed(&input.file_name));
         let document = document.or(is_document.then_some(Document::Unknown));
-        let mut opened = input.open().map_err(unreadable)?;
+        let mut opened = input.open().and_then(Opened::in_utf8).map_err(unreadable)?;
         let layout = loop {
             let layout = json::layout(&decode(opened.head()), document.is_none());
             if layout.is_some() || !opened.read_more().map_err(unreadable)? {

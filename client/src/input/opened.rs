@@ -4,6 +4,7 @@ use super::compression::{Compression, expansion_limit};
 use super::slice::FileSlice;
 use crate::sys::files::{Stream, regular_size};
 use puzzled_puzzles::ReadAt;
+use puzzled_puzzles::internal::utf8_reader;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub struct Opened {
     rest: Option<Rest>,
     /// How many bytes have been taken, as they are stored.
     pub position: Arc<AtomicU64>,
+    pub had_byte_order_mark: bool,
 }
 
 enum Rest {
@@ -31,7 +33,12 @@ enum Rest {
 
 impl From<Vec<u8>> for Opened {
     fn from(bytes: Vec<u8>) -> Self {
-        Self { position: Arc::new((bytes.len() as u64).into()), head: bytes, rest: None }
+        Self {
+            position: Arc::new((bytes.len() as u64).into()),
+            head: bytes,
+            rest: None,
+            had_byte_order_mark: false,
+        }
     }
 }
 
@@ -86,6 +93,25 @@ impl Opened {
             expansion_limit(compressed.load(Ordering::Relaxed))
         })?;
         Ok(Self { position, ..Self::start(Rest::Decoder(Box::new(decoder)))? })
+    }
+
+    /// The same text as UTF-8 with no byte-order mark.
+    pub(super) fn in_utf8(mut self) -> io::Result<Self> {
+        match (&self.head[..], &mut self.rest) {
+            ([0xEF, 0xBB, 0xBF, ..], rest) => {
+                self.head.drain(..3);
+                if let Some(Rest::File(slice)) = rest {
+                    slice.forget_start(3);
+                }
+            }
+            ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..], _) => {
+                let position = self.position.clone();
+                let decoder = Rest::Decoder(Box::new(utf8_reader(self.into_read())));
+                self = Self { position, ..Self::start(decoder)? };
+            }
+            _ => return Ok(self),
+        }
+        Ok(Self { had_byte_order_mark: true, ..self })
     }
 
     /// Makes the head longer, and tells whether that was possible. It waits for a pipe to send

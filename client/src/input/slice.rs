@@ -20,6 +20,12 @@ impl FileSlice {
         Self { file: file.into(), range, position: 0 }
     }
 
+    /// Leaves out the first `count` bytes, which have been read.
+    pub fn forget_start(&mut self, count: u64) {
+        self.range.start += count;
+        self.position -= count;
+    }
+
     pub fn length(&self) -> u64 {
         self.range.end.saturating_sub(self.range.start)
     }

@@ -74,6 +74,11 @@ impl OpenInput {
             Contents::Records(blocks) => {
                 (None, blocks.position.clone(), None, Some(Rest::Records(blocks)))
             }
+            Contents::Text(opened) if pipeline.is_strict && opened.had_byte_order_mark => {
+                let cause =
+                    "this is not the judge's layout: the file starts with a byte-order mark";
+                return Err(Unread::Error(input.error(cause)));
+            }
             Contents::Text(mut opened) => {
                 let decision =
                     judge::of_opened(pipeline.named, &hints, &mut opened, answers.first())
@@ -110,7 +115,8 @@ impl OpenInput {
     }
 }
 
-/// Reads the first part of a text, and asks whether it is of another puzzle if that has an error.
+/// Reads a text as far as its first instance, and asks whether it is of another puzzle if an error
+/// comes with that.
 fn start(
     opened: Opened,
     judge: Judge,
@@ -135,11 +141,14 @@ fn start(
                 Rest::Stream(with_options(reader, pipeline).into())
             }
         });
-        items = match take_text(&mut all, input, pipeline) {
-            PartText::InFile(part) => part.read(&mut PartBuffer::default()),
-            PartText::Read(items) => items,
-            PartText::Records(_) => Vec::new(),
-        };
+        items = Vec::new();
+        while all.is_some() && items.iter().all(|item| matches!(item, Item::Notice(_))) {
+            match take_text(&mut all, input, pipeline) {
+                PartText::InFile(part) => items.extend(part.read(&mut PartBuffer::default())),
+                PartText::Read(more) => items.extend(more),
+                PartText::Records(_) => {}
+            }
+        }
         rest = all;
         &head
     };

@@ -56,6 +56,6 @@ fn check_method(method: CompressionMethod) -> io::Result<()> {
 }
 
 fn damaged(error: io::Error) -> io::Error {
-    let is_checksum = error.to_string().contains("checksum");
-    explained(if is_checksum { io::Error::other("its checksum is wrong") } else { error })
+    let part = ["checksum", "size"].into_iter().find(|part| error.to_string().contains(part));
+    explained(part.map_or(error, |part| io::Error::other(format!("its {part} is wrong"))))
 }

@@ -4,7 +4,7 @@ use super::layout::{Layout, is_packaging};
 use super::record::{self, Record};
 use crate::input::opened::Opened;
 use memchr::{memchr, memchr_iter};
-use puzzled_puzzles::internal::{decode, utf8_reader};
+use puzzled_puzzles::internal::decode;
 use serde::de::IgnoredAny;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -52,7 +52,7 @@ pub struct Blocks {
 impl Blocks {
     pub(in crate::input) fn new(opened: Opened, layout: Layout) -> Self {
         let position = opened.position.clone();
-        let source = Box::new(utf8_reader(opened.into_read()));
+        let source = opened.into_read();
         Self {
             source,
             layout,

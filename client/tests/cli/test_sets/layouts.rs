@@ -89,3 +89,37 @@ fn strict_warns_of_a_repeated_board() {
         1
     );
 }
+
+#[test]
+fn a_byte_order_mark_changes_nothing_at_any_size() {
+    let sandbox = Sandbox::new();
+    let encodings: [fn(String) -> Vec<u8>; 3] = [
+        String::into_bytes,
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for (boards, encode) in
+        [1, 15_000].into_iter().flat_map(|boards| encodings.map(|own| (boards, own)))
+    {
+        let [input, answers] =
+            [SNAKES, "4\r\n"].map(|text| encode(format!("\u{FEFF}{}", text.repeat(boards))));
+        sandbox.write("a.in", &input).write("a.out", answers);
+        sandbox.run("check a.in -j 2").code(0).says(&format!("{boards} optimal"));
+        assert!(sandbox.pipe("solve auto", &input).code(0).out == "4\n".repeat(boards));
+    }
+    sandbox.run("check snakes a.in --strict").code(2).says("byte-order mark");
+}
+
+#[test]
+fn a_text_is_a_document_by_its_name_or_by_the_flag() {
+    let sandbox = Sandbox::new();
+    let commented: String = SNAKES.lines().map(|line| format!("// {line}\n")).collect();
+    sandbox.write("a.cpp", &commented).write("a.txt", &commented);
+    for arguments in ["a.cpp", "a.txt --document"] {
+        assert_eq!(sandbox.run(&format!("solve {arguments}")).code(0).out, "4\n");
+    }
+    assert_eq!(sandbox.pipe("solve snakes --document", &commented).code(0).out, "4\n");
+    for arguments in ["a.txt", "snakes a.txt"] {
+        sandbox.run(&format!("solve {arguments}")).code(2).says("--document");
+    }
+}
