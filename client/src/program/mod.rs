@@ -1,5 +1,4 @@
 //! Builds and runs other people's programs, and judges what they print.
-#![allow(dead_code, unused_imports, reason = "until `stress` and `grade` use all of it")]
 
 mod capture;
 mod hackerrank;
