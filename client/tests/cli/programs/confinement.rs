@@ -63,6 +63,21 @@ fn the_users_files_are_out_of_reach_unless_it_is_trusted() {
 }
 
 #[test]
+fn no_student_changes_anothers_mark() {
+    if !can_confine() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let other = sandbox.write("class/b/main.py", "input(); print(4)").path("class/b/main.py");
+    sandbox
+        .write("a.in", SNAKES)
+        .write("class/a/main.py", format!("input(); open({other:?}, 'w')"));
+    let ran = sandbox.run("grade snakes class --tests a.in -t 60 -j 1 --json");
+    assert_eq!(ran.verdicts(), ["RE", "AC"]);
+    assert_eq!(sandbox.read("class/b/main.py"), "input(); print(4)");
+}
+
+#[test]
 fn its_own_folder_is_writable_and_bounded() {
     if !can_confine() {
         return;

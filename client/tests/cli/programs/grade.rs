@@ -4,8 +4,8 @@ use super::{has_python, source};
 use crate::support::*;
 use std::io::Write;
 
-/// Only Linux can confine a class.
-const FLAGS: &str = if cfg!(target_os = "linux") { "-t 60" } else { "-t 60 --trust" };
+/// Not every system can confine a class.
+const FLAGS: &str = "-t 60 --trust";
 const RIGHT: &str = "print({'2 1': 4, '0 0': 17, '1 0': 2}[input()])";
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

@@ -54,9 +54,8 @@ fn several_sources_give_one_table() {
         .write("김.py", "print(4 if input() == '2 1' else 17)")
         .write("lee.py", "input(); print(4)")
         .write("park.py", "print(4 +)");
-    let trust = if cfg!(target_os = "linux") { "" } else { "--trust" };
-    let test = format!("test snakes -t 600 {trust} 김.py lee.py gone.py park.py");
-    let ran = sandbox.run(&test).code(2).says("cannot read gone.py").says("park.py: note: CE: ");
+    let test = "test snakes -t 600 --trust 김.py lee.py gone.py park.py";
+    let ran = sandbox.run(test).code(2).says("cannot read gone.py").says("park.py: note: CE: ");
     let rows: Vec<_> = ran.out.lines().collect();
     let starts = [
         "program   AC   WA   RE  TLE  MLE  OLE   CE    slowest      memory  first failure",
