@@ -88,7 +88,7 @@ pub fn of_opened(
 pub fn by_text(hints: &Hints, sample: Sample, answer: Option<&str>) -> Result<Decision, String> {
     let candidates = Judge::detect(sample.text, sample.is_whole);
     if candidates.is_empty() && !looks_like_data(sample.text) {
-        return Err("the input holds no board of any puzzle; for boards in comments or quotes, use --document".into());
+        return Err("the input holds no board of any puzzle; a source file or a post whose name does not say so needs --document".into());
     }
     let of_puzzle =
         |like: Judge| candidates.iter().copied().find(|own| own.puzzle() == like.puzzle());

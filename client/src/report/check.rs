@@ -32,6 +32,8 @@ pub struct Checked {
     pub(super) counts: BTreeMap<&'static str, u64>,
     /// The first line of those that lack only a stored answer, and their number.
     pub(super) unanswered: Option<(u64, u64)>,
+    /// Whether the text has an error that is no one case's, which may be why answers are missing.
+    pub(super) has_fault: bool,
     pub(super) test_cases: TestCases,
     /// Under `--strict`: the input's label, and each board with its line.
     pub(super) boards: (String, Vec<(Fingerprint, u64)>),
@@ -109,10 +111,10 @@ impl CheckRenderer {
                     .extend(Fingerprint::of_each(batch).zip(cases.iter().map(|case| case.line)));
             }
         });
-        for entry in part.entries.iter().filter(|_| self.writes_junit) {
-            if let Entry::Message(message) = entry {
-                checked.test_cases.add_message(message);
-            }
+        for entry in &part.entries {
+            let Entry::Message(message) = entry else { continue };
+            checked.has_fault |= message.is_error();
+            checked.test_cases.add_message(message);
         }
         let good = [Verdict::Optimal.name(), "valid"].into_iter().zip(good);
         checked.counts.extend(good.filter(|&(_, count)| count > 0));

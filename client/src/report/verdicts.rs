@@ -22,12 +22,22 @@ pub struct Verdicts {
     /// Of the current input: each verdict's count, and the cases with no stored answer.
     counts: BTreeMap<&'static str, u64>,
     unanswered: Option<(u64, u64)>,
+    has_fault: bool,
 }
 
 impl Verdicts {
     pub fn new(printer: Printer, junit: Option<Junit>, is_json: bool) -> Self {
         let (duplicates, totals, counts) = Default::default();
-        Self { printer, junit, is_json, duplicates, totals, counts, unanswered: None }
+        Self {
+            printer,
+            junit,
+            is_json,
+            duplicates,
+            totals,
+            counts,
+            unanswered: None,
+            has_fault: false,
+        }
     }
 
     pub fn write(&mut self, event: Event<Checked>) -> Outcome {
@@ -53,6 +63,7 @@ impl Verdicts {
         if let Some((line, count)) = checked.unanswered {
             self.unanswered.get_or_insert((line, 0)).1 += count;
         }
+        self.has_fault |= checked.has_fault;
         if checked.is_provisional || self.has_no_answers() {
             self.printer.hold();
         } else {
@@ -76,7 +87,8 @@ impl Verdicts {
                 self.printer.reporter.raise(Exit::Verdict);
             }
         }
-        let unanswered = self.unanswered.take();
+        let has_fault = std::mem::take(&mut self.has_fault);
+        let unanswered = self.unanswered.take().filter(|_| !has_fault);
         if let Some(objection) = objection {
             self.junit.iter_mut().for_each(Junit::roll_back);
             return self.say(objection.into_message());

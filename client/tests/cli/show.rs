@@ -90,3 +90,33 @@ fn the_help_says_which_number_is_which_puzzle() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn progress_on_a_terminal_moves_during_one_long_search() {
+    use rustix::pty::{self, OpenptFlags};
+    use std::io::Read;
+
+    let sandbox = Sandbox::new();
+    // Bands of walls with a gap at alternate ends, and too few jumps to cross them all.
+    let row = |at: usize| match at % 4 {
+        1 => "1".repeat(2999) + "0\n",
+        3 => format!("0{}\n", "1".repeat(2999)),
+        _ => "0".repeat(3000) + "\n",
+    };
+    sandbox.write("a.in", format!("30\n3000 3001\n{}", (0..3001).map(row).collect::<String>()));
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let screen = pty::openpt(flags).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let terminal = pty::ioctl_tiocgptpeer(&screen, flags).unwrap();
+    let arguments = ["solve", "monkey", "a.in"];
+    let child =
+        sandbox.command("puzzle").args(arguments).env("TERM", "xterm").stderr(terminal).spawn();
+    let _running = Running(child.unwrap());
+    let (mut screen, mut shown, mut bytes) =
+        (std::fs::File::from(screen), String::new(), [0; 4096]);
+    while shown.matches("million positions").count() < 2 {
+        let count = screen.read(&mut bytes).unwrap_or_else(|_| panic!("it ended with {shown:?}"));
+        shown += &String::from_utf8_lossy(&bytes[..count]);
+    }
+}

@@ -3,13 +3,22 @@
 use super::item::Item;
 use super::scanner::Scanner;
 use super::window::Window;
+use crate::base::text::cursor::Cursor;
 use crate::base::text::tokenised::{End, Text};
 use crate::base::vector::Kernels;
 use crate::registry::judge::Judge;
 use crate::spec::parse::Parse;
+use std::sync::LazyLock;
 
 /// The lengths of text that are tried. Most texts are settled by the first.
 const SAMPLES: [usize; 2] = [2 << 10, 64 << 10];
+
+/// The first judge of each layout.
+static LAYOUTS: LazyLock<Vec<Judge>> = LazyLock::new(|| {
+    let is_first =
+        |&judge: &Judge| Judge::all().find(|other| other.reads_like(judge)) == Some(judge);
+    Judge::all().filter(is_first).collect()
+});
 
 /// How well a text reads as one judge's input, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +68,6 @@ fn has_same_outline(first: Judge, second: Judge) -> bool {
 }
 
 fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
-    let is_first_of_layout =
-        |&judge: &Judge| Judge::all().find(|other| other.reads_like(judge)) == Some(judge);
     let mut fits = Vec::new();
     for length in SAMPLES {
         let sample = &head[..length.min(head.len())];
@@ -71,10 +78,15 @@ fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
             window.end = End::Paused;
         }
         let text = window.text();
-        fits = Judge::all()
-            .filter(is_first_of_layout)
-            .filter_map(|judge| Some((judge, fit(judge, &text)?)))
-            .collect();
+        let fits_of = |is_tried: &dyn Fn(Judge) -> bool| -> Vec<_> {
+            let tried = LAYOUTS.iter().copied().filter(|&judge| is_tried(judge));
+            tried.filter_map(|judge| Some((judge, fit(judge, &text)?))).collect()
+        };
+        // Reading a text in a wrong layout is slow, and a clean one needs no such attempt.
+        fits = fits_of(&|judge| starts_cleanly(judge, &text));
+        if fits.iter().all(|&(_, fit)| fit != Fit::Typical) {
+            fits = fits_of(&|_| true);
+        }
         let is_settled = fits.iter().filter(|(_, fit)| *fit == Fit::Typical).count() == 1
             && fits.iter().all(|(judge, _)| judge.kind == fits[0].0.kind);
         if is_all || is_settled {
@@ -86,6 +98,16 @@ fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
     fits.retain(|&(_, fit)| Some(fit) == best);
     fits.dedup_by_key(|(judge, _)| judge.kind);
     fits
+}
+
+/// Whether the first line is the header of a valid board, or a case count.
+fn starts_cleanly(judge: Judge, text: &Text) -> bool {
+    let is_clean = Cursor::new(text).peek().is_some_and(|line| {
+        (judge.is_header(line) && judge.starts_valid_board(line))
+            || (line.tokens.len() == 1 && line.is_numbers() && judge.is_count(line))
+    });
+    text.is_starved.set(false);
+    is_clean
 }
 
 fn fit(judge: Judge, text: &Text) -> Option<Fit> {

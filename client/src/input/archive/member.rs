@@ -7,6 +7,7 @@ use crate::input::slice::FileSlice;
 use foldhash::HashMap;
 use puzzled_puzzles::internal::decode;
 use std::io;
+use std::sync::Arc;
 
 const MOST_MEMBERS: usize = 1_000_000;
 /// The most that all names together may take.
@@ -23,6 +24,7 @@ pub struct Member {
 /// Where a member's bytes are.
 #[derive(Clone)]
 pub enum Stored {
+    Memory(Arc<[u8]>),
     Slice(FileSlice),
     Zip(Zip, usize),
     Unreadable(String),
@@ -31,6 +33,7 @@ pub enum Stored {
 impl Stored {
     pub fn open(&self) -> io::Result<Opened> {
         match self {
+            Self::Memory(bytes) => Ok(bytes.to_vec().into()),
             Self::Slice(slice) => Opened::slice(slice.clone()),
             Self::Zip(zip, index) => zip.open(*index),
             Self::Unreadable(cause) => Err(io::Error::other(cause.clone())),

@@ -6,7 +6,7 @@ use crate::input::compression::{Compression, expands_too_far, expansion_limit, t
 use crate::input::slice::{Buffered, FileSlice};
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use tar::{Archive, Entries, Entry, EntryType};
 
@@ -15,6 +15,8 @@ const HEADER_BYTES: u64 = 1 << 20;
 /// How far past its expansion limit an archive is decompressed, to reach the members that follow
 /// one that is refused.
 const SKIPPED_BYTES: u64 = 8 << 30;
+/// So much of the small members needs no temporary file.
+const KEPT_IN_MEMORY: u64 = 16 << 20;
 const BUFFER_BYTES: usize = 128 << 10;
 
 pub fn list(
@@ -30,25 +32,26 @@ pub fn list(
         let mut archive = Archive::new(Guarded { bytes, allowance: &allowance });
         return add_all(archive.entries_with_seek()?, &allowance, members, |entry| {
             let range = entry.raw_file_position()..entry.raw_file_position() + entry.size();
-            (range.end <= size).then(|| FileSlice::new(file.clone(), range)).ok_or_else(truncated)
+            (range.end <= size)
+                .then(|| Stored::Slice(FileSlice::new(file.clone(), range)))
+                .ok_or_else(truncated)
         });
     };
     let limit = || expansion_limit(size).saturating_add(SKIPPED_BYTES);
     let bytes = BufReader::with_capacity(BUFFER_BYTES, compression.decoder(file, limit)?);
     let mut archive = Archive::new(Guarded { bytes, allowance: &allowance });
     let copy = Arc::new(tempfile::tempfile()?);
-    let mut writer = BufWriter::with_capacity(BUFFER_BYTES, &*copy);
-    // `io::copy` would clear a buffer for each member, and most members are tiny.
-    let (mut buffer, mut end) = (vec![0; BUFFER_BYTES], 0);
-    let outcome = add_all(archive.entries()?, &allowance, members, |entry| {
-        let start = end;
-        while let count @ 1.. = entry.read(&mut buffer)? {
-            writer.write_all(&buffer[..count])?;
-            end += count as u64;
+    let (mut end, mut memory_left) = (0, KEPT_IN_MEMORY);
+    add_all(archive.entries()?, &allowance, members, |entry| {
+        if entry.size() <= memory_left.min(BUFFER_BYTES as u64) {
+            memory_left -= entry.size();
+            let mut bytes = vec![0; entry.size() as usize];
+            return entry.read_exact(&mut bytes).map(|()| Stored::Memory(bytes.into()));
         }
-        Ok(FileSlice::new(copy.clone(), start..end))
-    });
-    writer.flush().and(outcome)?;
+        let (start, capacity) = (end, (entry.size() as usize).clamp(8 << 10, BUFFER_BYTES));
+        end += io::copy(&mut BufReader::with_capacity(capacity, entry), &mut &*copy)?;
+        Ok(Stored::Slice(FileSlice::new(copy.clone(), start..end)))
+    })?;
     // The checksum comes after the end marker.
     io::copy(&mut archive.into_inner().bytes.take(HEADER_BYTES), &mut io::sink()).map(drop)
 }
@@ -57,7 +60,7 @@ fn add_all<R: Read>(
     entries: Entries<R>,
     allowance: &Cell<u64>,
     members: &mut Members,
-    mut store: impl FnMut(&mut Entry<R>) -> io::Result<FileSlice>,
+    mut store: impl FnMut(&mut Entry<R>) -> io::Result<Stored>,
 ) -> io::Result<()> {
     for entry in entries {
         let mut entry = entry.map_err(damaged)?;
@@ -72,8 +75,8 @@ fn add_all<R: Read>(
                 members.add(name, 0, Stored::Unreadable(expands_too_far().to_string()))
             }
             EntryType::Regular | EntryType::Continuous => {
-                let slice = store(&mut entry).map_err(ended)?;
-                members.add(name, size, Stored::Slice(slice));
+                let stored = store(&mut entry).map_err(ended)?;
+                members.add(name, size, stored);
             }
             kind @ (EntryType::Link | EntryType::Symlink) => {
                 let target = members.name(&entry.link_name_bytes().unwrap_or_default())?;
