@@ -54,18 +54,23 @@ impl<'a> Names<'a> {
             one.abs_diff(other) == 2 && tokens[one.midpoint(other)].is(", >>")
         };
         self.uses.iter().filter_map(move |(&(other, is_other_member), (shape, places))| {
-            let (_, own) = own.filter(|(own, _)| own == shape && is_member == is_other_member)?;
+            let (own_shape, own) = own.filter(|_| is_member == is_other_member)?;
             let mut scopes = places.iter().filter_map(|&place| scopes[place].as_ref());
-            let fits = (is_member || scopes.any(|scope| scope.contains(&at)))
-                && places.iter().any(|&place| member(place) == member(at));
-            let rank = match fits {
+            let is_in_scope = is_member || scopes.any(|scope| scope.contains(&at));
+            let is_used_alike =
+                own_shape == shape && places.iter().any(|&place| member(place) == member(at));
+            // The slip may have taken a variable's only use, and with it any sign of its shape.
+            let is_unused = places.len() == 1 && !is_member && !shape.is_function_or_type;
+            let rank = match is_in_scope && (is_used_alike || is_unused) {
                 true if is_spelled_alike(name, other) => 2,
-                _ if !fits || shape.is_function_or_type => return None,
+                false => return None,
+                _ if own_shape.is_function_or_type => return None,
                 _ if places.iter().any(|&one| own.iter().any(|&own| are_listed(one, own))) => 2,
                 _ if are_near(own[0], places[0]) || places.iter().any(|&one| are_near(one, at)) => {
                     3
                 }
-                _ => 5,
+                _ if is_used_alike => 5,
+                _ => return None,
             };
             Some((rank, other))
         })

@@ -82,6 +82,12 @@ fn each_kind_of_slip_has_its_edit() {
 }
 
 #[test]
+fn a_table_that_is_never_used_may_have_been_meant() {
+    let source = "n = 0\nhx = [1]\nhy = [2]\n\nprint(hx[0], hx[1])";
+    assert!(edited("a.py", source).contains(&source.replace("hx[1]", "hy[1]")));
+}
+
+#[test]
 fn only_a_name_in_scope_stands_for_another() {
     let source =
         "int g = 0; void f(int p) { for (int i = 0; ; ) { int a = i; } use(p); int late = 1; }";
