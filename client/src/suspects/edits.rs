@@ -101,8 +101,8 @@ pub fn edits(
         if token.is_name() && keyword.is("if elif while and or && ||") {
             replace(2, &format!("{}{}", if is_python { "not " } else { "!" }, token.text));
         }
-        let ends_value =
-            after.is(") ] } , ; : < <= > >= == != <<") || is_python && after.line > token.line;
+        let ends_value = after.is(") ] } , ; : ? < <= > >= == != << and or && ||")
+            || is_python && after.line > token.line;
         if ends_value && (token.is_name() || token.is("]")) && !before.is("++ --") {
             ["+", "-"].iter().for_each(|sign| replace(3, &format!("{} {sign} 1", token.text)));
         }

@@ -21,13 +21,13 @@ struct Shape {
 }
 
 fn name_at<'a>(tokens: &[Token<'a>], at: usize) -> Name<'a> {
-    (tokens[at].text, tokens[at - 1].is(". ->"))
+    (tokens[at].text, at > 0 && tokens[at - 1].is(". ->"))
 }
 
 impl<'a> Names<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
         let (tokens, mut uses) = (outline.tokens, BTreeMap::<_, (Shape, Vec<_>)>::new());
-        for at in (1..tokens.len()).filter(|&at| tokens[at].is_name()) {
+        for at in (0..tokens.len()).filter(|&at| tokens[at].is_name()) {
             let (shape, places) = uses.entry(name_at(tokens, at)).or_default();
             let after = &tokens[at + 1];
             let next = std::iter::successors(Some(after), |token| tokens.get(token.last + 1));
@@ -48,7 +48,10 @@ impl<'a> Names<'a> {
         let Outline { tokens, scopes, .. } = self.outline;
         let (name, is_member) = name_at(tokens, at);
         let own = self.uses.get(&(name, is_member));
-        let member = |at: usize| tokens[at + 1].is(". ->").then(|| tokens[at + 2].text);
+        let method = |at: usize| match &tokens[at + 1..] {
+            [dot, name, call, ..] if dot.is(". ->") && call.is("(") => Some(name.text),
+            _ => None,
+        };
         let are_near = |one: usize, other: usize| tokens[one].line.abs_diff(tokens[other].line) < 2;
         let are_listed = |one: usize, other: usize| {
             one.abs_diff(other) == 2 && tokens[one.midpoint(other)].is(", >>")
@@ -58,7 +61,7 @@ impl<'a> Names<'a> {
             let mut scopes = places.iter().filter_map(|&place| scopes[place].as_ref());
             let is_in_scope = is_member || scopes.any(|scope| scope.contains(&at));
             let is_used_alike =
-                own_shape == shape && places.iter().any(|&place| member(place) == member(at));
+                own_shape == shape && places.iter().any(|&place| method(place) == method(at));
             // The slip may have taken a variable's only use, and with it any sign of its shape.
             let is_unused = places.len() == 1 && !is_member && !shape.is_function_or_type;
             let rank = match is_in_scope && (is_used_alike || is_unused) {

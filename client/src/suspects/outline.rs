@@ -97,7 +97,10 @@ impl<'a> Outline<'a> {
             start + 1
         } else if first.is("case default") || second.is(":") {
             rest.clone().find(|&at| tokens[at].is(": ->")).map_or(rest.end, |at| at + 1)
-        } else if first.is("if while for") && second.is("(") && second.last < rest.end {
+        } else if first.is("if while for")
+            && second.is("(")
+            && (start + 2..rest.end).contains(&second.last)
+        {
             self.header(start + 2..second.last);
             self.statement(second.last + 1..rest.end)
         } else {

@@ -29,7 +29,7 @@ pub fn switched(
         let (script, unused) = (include_str!("support/edited.py"), source.replace('\n', "\n "));
         // The build looks at the code to learn how to run it, so the original follows, unused.
         copy = format!(
-            "{script}run_edited({}, {})\nif 0:\n pass\n {unused}",
+            "{script}\nrun_edited({}, {})\nif 0:\n pass\n {unused}",
             json!(source),
             json!(edits)
         );

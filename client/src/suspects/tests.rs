@@ -28,7 +28,7 @@ fn parts(name: &str, text: &str) -> Vec<String> {
 
 fn edited(name: &str, text: &str) -> Vec<String> {
     with_outline(name, text, |outline, is_python| {
-        let edits = edits(text, outline, is_python, &["O", "Hing"].into());
+        let edits = edits(text, outline, is_python, &["O", "HaruHaru"].into());
         edits.iter().map(|edit| edit.applied_to(text, 0..text.len())).collect()
     })
 }
@@ -122,4 +122,18 @@ fn no_piece_of_a_source_is_a_cause_for_panic() {
         }
         assert!(count > 100, "{name}: {count}");
     }
+}
+
+/// Whether `stress` then ranks the line first is for `measure.py`, beside the slips, to tell.
+#[test]
+fn nearly_every_slip_is_undone_by_an_edit() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs/slips");
+    let list = std::fs::read_to_string(folder.join("slips.txt")).unwrap();
+    let is_missed = |row: &&str| {
+        let [name, right, slip] = row.split(" | ").collect::<Vec<_>>()[..] else { return false };
+        let source = std::fs::read_to_string(folder.join(name)).unwrap();
+        !edited(name, &source.replace(right, slip)).contains(&source)
+    };
+    let missed: Vec<_> = list.lines().filter(is_missed).collect();
+    assert!(missed.len() <= 1, "{missed:#?}");
 }

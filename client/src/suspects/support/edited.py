@@ -10,5 +10,3 @@ def run_edited(source: str, edits: "list[tuple[int, int, str]]") -> None:
         signal.setitimer(signal.ITIMER_PROF, milliseconds / 1000)
     start, end, text = edits[number - 1] if number else (0, 0, "")
     exec(source.encode()[:start].decode() + text + source.encode()[end:].decode(), globals())
-
-
