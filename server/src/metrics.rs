@@ -1,7 +1,7 @@
 //! Prometheus metrics. Every series exists from the start, and gauges are read at each scrape.
 
 use crate::engine::handle::Engine;
-use crate::engine::statistics::Labels;
+use crate::engine::worker::Labels;
 use crate::schema::{CODES, SCHEMA, SOLVER};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, prometheus_text, text};
@@ -51,7 +51,7 @@ impl Metrics {
         };
         let Self { registry, calls, call_seconds, open_connections, refused_connections } =
             &mut metrics;
-        let work = &engine.shared.statistics;
+        let work = &engine.shared;
         for method in METHODS.iter().map(|method| ("method", method.as_str())) {
             _ = call_seconds.get_or_create(&[method]);
             CODES.iter().for_each(|code| _ = calls.get_or_create(&[method, ("code", code.0)]));

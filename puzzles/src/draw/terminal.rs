@@ -69,15 +69,17 @@ impl Layout {
         }
         let width = self.width(frame) / frame.columns;
         let mut pen = Pen::default();
-        for tile in &frame.tiles[row * frame.columns..][..frame.columns] {
-            if has_colour {
-                pen.switch(out, Some(ansi::colours(tile)));
+        let tiles = &frame.tiles[row * frame.columns..][..frame.columns];
+        for run in tiles.chunk_by(|a, b| !has_colour || ansi::colours(a) == ansi::colours(b)) {
+            pen.switch(out, has_colour.then(|| ansi::colours(&run[0])));
+            let mut end = out.len();
+            out.resize(end + run.len() * width + 32, b' ');
+            for tile in run {
+                let (text, indent) = self.cell(tile);
+                text.write_over_spaces(&mut out[end + indent..]);
+                end += width;
             }
-            // Copies of fixed size need no call. The zeros after the text become spaces.
-            let ((text, indent), start) = (self.cell(tile), out.len());
-            out.extend_from_slice(&[b' '; 32]);
-            out[start + indent..][..16].copy_from_slice(&text.bytes().map(|byte| byte.max(b' ')));
-            out.truncate(start + width);
+            out.truncate(end);
         }
         pen.switch(out, None);
     }

@@ -20,11 +20,12 @@ impl Draw for Board {
     }
 
     fn frame(&self, moves: &[Move], states: &[[Cell; 2]]) -> Frame {
-        let mut tiles = Vec::with_capacity(self.tiles());
-        for row in 0..self.rows {
-            let tile =
-                |column| [Tile::WALL, Tile::FLOOR][usize::from(self.is_floor((row, column)))];
-            tiles.extend((0..self.columns).map(tile));
+        let mut tiles = vec![Tile::WALL; self.tiles()];
+        for row in 1..self.rows - 1 {
+            for cell in (1..self.columns - 1).map(|column| (row, column)) {
+                let tile = [Tile::WALL, Tile::FLOOR][usize::from(self.is_floor(cell))];
+                tiles[self.tile_of(cell)] = tile;
+            }
         }
         let mut place = |cell: Cell, letter: u8, ink: Ink| {
             let ground = if cell == self.hole { Ground::Goal } else { Ground::Floor };

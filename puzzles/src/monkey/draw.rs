@@ -17,9 +17,10 @@ impl Draw for Board {
         let columns = self.free.columns();
         let goal = self.tiles() - 1;
         let mut tiles = Vec::with_capacity(self.tiles());
-        for row in 0..self.free.rows() {
-            let tile = |column| [Tile::WALL, Tile::FLOOR][usize::from(self.free.get(row, column))];
-            tiles.extend((0..columns).map(tile));
+        for words in self.rows_of_words() {
+            tiles.extend(
+                (0..columns).map(|at| [Tile::WALL, Tile::FLOOR][usize::from(bit(words, at))]),
+            );
         }
         if tiles[goal].ground == Ground::Floor {
             tiles[goal] = Tile::new(Ground::Goal, Text::of(b'G'));
@@ -57,36 +58,58 @@ impl Draw for Board {
     fn reachable(&self, _: u32, budget: &mut Budget) -> Option<Vec<bool>> {
         // Two blocked cells on every side make up for the tests of the edges.
         let (rows, columns) = (self.free.rows(), self.free.columns());
-        let cells = || (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-        let place = |(row, column): (usize, usize)| (row + 2) * (columns + 4) + column + 2;
+        let row_start = |row: usize| (row + 2) * (columns + 4) + 2;
         let mut is_new = vec![false; (rows + 4) * (columns + 4)];
-        cells().skip(1).for_each(|cell| is_new[place(cell)] = self.free.get(cell.0, cell.1));
-        let mut expand = |queue: &mut Vec<usize>, next: usize, moves: &[Move]| {
-            for (down, right) in moves.iter().map(|step| step.offset()) {
-                let to = queue[next].wrapping_add_signed(down * (columns as isize + 4) + right);
-                if std::mem::take(&mut is_new[to]) {
-                    queue.push(to);
-                }
+        for (row, words) in self.rows_of_words().enumerate() {
+            let cells = is_new[row_start(row)..][..columns].iter_mut();
+            cells.enumerate().for_each(|(at, is_new)| *is_new = bit(words, at));
+        }
+        let is_free = is_new.clone();
+        is_new[row_start(0)] = false;
+        let offset = |step: Move| step.offset().0 * (columns as isize + 4) + step.offset().1;
+        let (steps, leaps) = (Move::STEPS.map(offset), Move::JUMPS.map(offset));
+        let mut queue = vec![0; self.tiles() + 1];
+        queue[0] = row_start(0) as u32;
+        // Each cell is written to the queue, but kept only if it is new: a branch would be a guess.
+        let mut expand = |next: usize, end: &mut usize, offsets: &[isize]| {
+            let from = queue[next] as usize;
+            for &offset in offsets {
+                let to = from.wrapping_add_signed(offset);
+                queue[*end] = to as u32;
+                *end += usize::from(std::mem::take(&mut is_new[to]));
             }
         };
-        let mut queue = vec![place((0, 0))];
-        let (mut flooded, mut jumps) = (0, 0);
-        while flooded < queue.len() {
+        let (mut flooded, mut end, mut jumps) = (0, 1, 0);
+        while flooded < end {
             let first = flooded;
-            while flooded < queue.len() {
+            while flooded < end {
                 budget.spend(1).ok()?;
-                expand(&mut queue, flooded, &Move::STEPS);
+                expand(flooded, &mut end, &steps);
                 flooded += 1;
             }
             if jumps < self.most_jumps {
-                (first..flooded).for_each(|next| expand(&mut queue, next, &Move::JUMPS));
+                (first..flooded).for_each(|next| expand(next, &mut end, &leaps));
                 jumps += 1;
             }
         }
         let mut is_reached = Vec::with_capacity(self.tiles());
-        cells().for_each(|at| is_reached.push(self.free.get(at.0, at.1) & !is_new[place(at)]));
+        for row in (0..rows).map(|row| row_start(row)..row_start(row) + columns) {
+            let cells = is_free[row.clone()].iter().zip(&is_new[row]);
+            is_reached.extend(cells.map(|(&is_free, &is_new)| is_free & !is_new));
+        }
         Some(is_reached)
     }
+}
+
+impl Board {
+    fn rows_of_words(&self) -> impl Iterator<Item = &[u64]> {
+        self.free.words().chunks(self.free.columns().div_ceil(64))
+    }
+}
+
+#[inline(always)]
+fn bit(words: &[u64], column: usize) -> bool {
+    words[column / 64] >> (column % 64) & 1 == 1
 }
 
 #[cfg(test)]

@@ -8,23 +8,18 @@ use crate::base::budget::{Budget, Stop};
 use crate::spec::rules::Rules;
 use foldhash::HashMap;
 
-/// The end of a list of moves, or a position from which no route is known.
+/// A position from which no route is known.
 const NONE: u32 = u32::MAX;
 
-/// A move, in the list of those that end on one position.
-#[derive(Clone, Copy)]
-struct Arrival {
-    from: u32,
-    cost: u32,
-    next: u32,
-}
+/// A move: twice the number of the position that it leaves, plus the resource that it uses.
+type Arrival = u32;
 
 /// The positions, numbered in the order in which they were found, and the moves between them.
 struct Graph<P: Rules> {
     numbers: HashMap<P::State, u32>,
-    /// Each position, and the first of its `arrivals`.
-    positions: Vec<(P::State, u32)>,
-    arrivals: Vec<Arrival>,
+    positions: Vec<P::State>,
+    /// Each move, after the position that it ends on.
+    moves: Vec<(u32, Arrival)>,
 }
 
 impl<P: Rules> Graph<P> {
@@ -40,7 +35,7 @@ impl<P: Rules> Graph<P> {
         self.positions.try_reserve(1)?;
         let number = self.positions.len() as u32;
         self.numbers.insert(position, number);
-        self.positions.push((position, NONE));
+        self.positions.push(position);
         Ok((number, used))
     }
 
@@ -48,18 +43,16 @@ impl<P: Rules> Graph<P> {
     fn explore(&mut self, board: &P, budget: &mut Budget) -> Result<Vec<u32>, Stop> {
         let mut goals = Vec::new();
         let mut from = 0;
-        while let Some(&(position, _)) = self.positions.get(from as usize) {
+        while let Some(&position) = self.positions.get(from as usize) {
             budget.spend(4 * P::MOVES.len())?;
-            budget.take::<Arrival>(P::MOVES.len())?;
-            self.arrivals.try_reserve(P::MOVES.len())?;
+            budget.take::<(u32, Arrival)>(P::MOVES.len())?;
+            self.moves.try_reserve(P::MOVES.len())?;
             if board.is_goal(position) {
                 goals.push(from);
             } else {
                 for state in P::MOVES.iter().flat_map(|&(step, _)| board.play(position, step)) {
                     let (to, cost) = self.add(state, budget)?;
-                    let first = &mut self.positions[to as usize].1;
-                    let next = std::mem::replace(first, self.arrivals.len() as u32);
-                    self.arrivals.push(Arrival { from, cost, next });
+                    self.moves.push((to, 2 * from + cost));
                 }
             }
             from += 1;
@@ -75,7 +68,7 @@ pub(super) fn to_goal<P: Rules>(
     budget: &mut Budget,
 ) -> Result<Vec<Option<u32>>, Stop> {
     let mut graph =
-        Graph::<P> { numbers: HashMap::default(), positions: Vec::new(), arrivals: Vec::new() };
+        Graph::<P> { numbers: HashMap::default(), positions: Vec::new(), moves: Vec::new() };
     let mut allowances = Vec::new();
     for &start in starts {
         let (position, used) = graph.add(start, budget)?;
@@ -84,8 +77,18 @@ pub(super) fn to_goal<P: Rules>(
     let most = allowances.iter().map(|&(_, allowance)| allowance).max().unwrap_or(0);
     // Each label is a position, and the resource that its route to the goal needs.
     let mut level: Vec<_> = graph.explore(board, budget)?.into_iter().map(|at| (at, 0)).collect();
-    let mut store = Vec::new();
-    let least_need = budget.filled_buffer(&mut store, graph.positions.len(), NONE)?;
+    let [needs, firsts, arrivals] = &mut <[Vec<u32>; 3]>::default();
+    let least_need = budget.filled_buffer(needs, graph.positions.len(), NONE)?;
+    // A counting sort puts the moves to one position side by side, from `firsts[position]` on.
+    let firsts = budget.buffer(firsts, graph.positions.len() + 1)?;
+    let arrivals = budget.buffer(arrivals, graph.moves.len())?;
+    graph.moves.iter().for_each(|&(to, _)| firsts[to as usize] += 1);
+    (1..firsts.len()).for_each(|position| firsts[position] += firsts[position - 1]);
+    for &(to, arrival) in &graph.moves {
+        budget.spend(1)?;
+        firsts[to as usize] -= 1;
+        arrivals[firsts[to as usize] as usize] = arrival;
+    }
     level.iter().for_each(|&(goal, _)| least_need[goal as usize] = 0);
 
     let mut distances = vec![None; starts.len()];
@@ -98,15 +101,14 @@ pub(super) fn to_goal<P: Rules>(
         }
         for (position, need) in std::mem::take(&mut level) {
             budget.spend(P::MOVES.len())?;
-            let mut next = graph.positions[position as usize].1;
-            while let Some(arrival) = graph.arrivals.get(next as usize) {
-                let (need, least) = (need + arrival.cost, &mut least_need[arrival.from as usize]);
+            let position = position as usize;
+            for arrival in &arrivals[firsts[position] as usize..firsts[position + 1] as usize] {
+                let (need, least) = (need + arrival % 2, &mut least_need[*arrival as usize / 2]);
                 if need < *least && need <= most {
                     *least = need;
                     level.try_reserve(1)?;
-                    level.push((arrival.from, need));
+                    level.push((arrival / 2, need));
                 }
-                next = arrival.next;
             }
         }
         level.retain(|&(position, need)| least_need[position as usize] == need);

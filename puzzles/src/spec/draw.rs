@@ -119,7 +119,18 @@ impl Text {
     }
 
     pub(crate) fn len(self) -> usize {
-        16 - self.0.leading_zeros() as usize / 8
+        if self.0 >> 8 == 0 {
+            usize::from(self.0 != 0)
+        } else {
+            16 - self.0.leading_zeros() as usize / 8
+        }
+    }
+
+    /// Writes it at the start of 32 spaces or more. Copies of fixed size need no call.
+    #[inline(always)]
+    pub(crate) fn write_over_spaces(self, spaces: &mut [u8]) {
+        spaces[..16].copy_from_slice(&self.bytes());
+        spaces[self.len()..][..16].fill(b' ');
     }
 
     /// The characters, and then zeros.

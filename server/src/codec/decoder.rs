@@ -22,15 +22,8 @@ const TEXT_FIELD: u32 = 3;
 pub enum Segment {
     /// Valid boards of one judge, and how to solve them.
     Boards(Batch, Options),
-    /// One instance that cannot be solved.
-    Refused(Refused),
-}
-
-#[derive(Debug)]
-pub struct Refused {
-    /// The judge, as far as it could be read.
-    pub judge: Option<Judge>,
-    pub failure: v1::Failure,
+    /// One instance that cannot be solved, and its judge as far as that could be read.
+    Refused(Option<Judge>, v1::Failure),
 }
 
 /// The instances that a [`Decoder`] was given, in order.
@@ -215,7 +208,7 @@ impl<'a> Decoder<'a> {
 
     fn refuse(&mut self, judge: Option<Judge>, failure: v1::Failure) {
         self.close_segment();
-        self.decoded.segments.push(Segment::Refused(Refused { judge, failure }));
+        self.decoded.segments.push(Segment::Refused(judge, failure));
     }
 
     #[inline(always)]

@@ -48,7 +48,7 @@ pub fn scan_list(request: &[u8], max_entries: usize) -> Result<Option<List>, Mal
                 total += 1;
                 is_full = is_large || span.bytes.len() >= SPAN_BYTES;
             }
-            (2, Value::Delimited(options)) => merge_options(&mut list.options, options)?,
+            (2, Value::Delimited(options)) => list.options.merge(options).or(Err(Malformed))?,
             (1 | 2, _) => return Err(Malformed),
             _ => {}
         }
@@ -110,7 +110,7 @@ impl<'a> Claim<'a> {
             match field {
                 (1, Value::Delimited(part)) => merge(&mut claim.instance, part)?,
                 (2, Value::Delimited(part)) => {
-                    merge_options(claim.options.get_or_insert_default(), part)?;
+                    claim.options.get_or_insert_default().merge(part).or(Err(Malformed))?;
                 }
                 (3, Value::Delimited(text)) => {
                     claim.answer = Some(str::from_utf8(text).map_err(|_| Malformed)?);
@@ -123,10 +123,6 @@ impl<'a> Claim<'a> {
         }
         Ok(claim)
     }
-}
-
-fn merge_options(options: &mut Options, part: &[u8]) -> Result<(), Malformed> {
-    options.merge(part).map_err(|_| Malformed)
 }
 
 /// A message field that is sent in several parts means the same as their concatenation.

@@ -4,9 +4,9 @@ use super::limits::ServerLimits;
 use super::quota::Quota;
 use super::run_queue::{Caller, Class};
 use super::scheduler::{Execution, Scheduler};
-use super::statistics::Statistics;
 use super::worker::{Shared, Worker};
 use crate::status::job_failed;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use puzzled_puzzles::internal::SearchMemory;
 use std::sync::Arc;
 use tokio::sync::oneshot;
@@ -21,9 +21,11 @@ pub struct Engine {
 impl Engine {
     pub fn new(workers: usize, limits: ServerLimits) -> Arc<Self> {
         let memory = SearchMemory::new(limits.search_memory, limits.total_search_memory);
+        let (instances, verdicts) = Default::default();
+        let solve_seconds = Histogram::new(exponential_buckets(1e-5, 4.0, 12));
         Arc::new(Self {
             scheduler: Scheduler::new(workers),
-            shared: Arc::new(Shared { limits, memory, statistics: Statistics::new() }),
+            shared: Arc::new(Shared { limits, memory, instances, verdicts, solve_seconds }),
             quota: Quota::new(&limits),
         })
     }

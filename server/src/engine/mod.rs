@@ -17,5 +17,4 @@ pub(crate) mod pipeline;
 pub(crate) mod quota;
 pub(crate) mod run_queue;
 mod scheduler;
-pub(crate) mod statistics;
 pub(crate) mod worker;

@@ -2,7 +2,7 @@
 
 use super::limits::ServerLimits;
 use super::scheduler::Execution;
-use super::statistics::{Labels, Statistics};
+use prometheus_client::metrics::{counter::Counter, family::Family, histogram::Histogram};
 use puzzled_puzzles::internal::{MemoryShare, SearchMemory};
 use puzzled_puzzles::{Answers, Batch, Detail, Judge, Limits, Solver, Supervisor, Verdict};
 use std::cell::{Cell, RefCell};
@@ -18,11 +18,18 @@ thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
 }
 
-/// What all workers share.
+/// The names and values of a series' two labels.
+pub type Labels = [(&'static str, &'static str); 2];
+
+/// What all workers share, and the counts of what they have done.
 pub struct Shared {
     pub limits: ServerLimits,
     pub memory: SearchMemory,
-    pub statistics: Statistics,
+    /// By puzzle and outcome.
+    pub instances: Family<Labels, Counter>,
+    /// By puzzle and verdict.
+    pub verdicts: Family<Labels, Counter>,
+    pub solve_seconds: Histogram,
 }
 
 /// A job's access to the solver, the limits and the statistics, for as long as the job runs.
@@ -149,7 +156,7 @@ impl Drop for Worker<'_> {
         if self.execution.is_some_and(Execution::is_stopped) {
             return;
         }
-        let Statistics { instances, verdicts, solve_seconds } = &self.shared.statistics;
+        let Shared { instances, verdicts, solve_seconds, .. } = self.shared;
         for (labels @ [_, (name, _)], count) in self.counts.take() {
             let family = if name == "verdict" { verdicts } else { instances };
             family.get_or_create(&labels).inc_by(count as u64);

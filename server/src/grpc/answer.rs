@@ -69,19 +69,15 @@ impl<'a> SliceBuilder<'a> {
 
 /// Consecutive instances that have been decoded, and if they are claims, what is claimed.
 pub struct Slice<'a> {
-    decoded: Decoded,
+    pub decoded: Decoded,
     claims: Vec<Claim<'a>>,
 }
 
 impl Slice<'_> {
-    pub fn segments(&self) -> &[Segment] {
-        &self.decoded.segments
-    }
-
     fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.segments().iter().filter_map(|segment| match segment {
+        self.decoded.segments.iter().filter_map(|segment| match segment {
             Segment::Boards(batch, _) => Some(batch),
-            Segment::Refused(_) => None,
+            Segment::Refused(..) => None,
         })
     }
 
@@ -103,13 +99,13 @@ impl Slice<'_> {
         out: &mut ResultEncoder,
     ) {
         let mut writer = Writer { slice: self, first_index, is_listed, position: 0, out };
-        for segment in self.segments() {
+        for segment in &self.decoded.segments {
             match segment {
                 Segment::Boards(batch, options) => writer.solve(worker, batch, options),
-                Segment::Refused(refused) => {
-                    let code = Failure::from(refused.failure.clone()).code;
-                    worker.count_outcome(refused.judge, code.name(), 1);
-                    writer.write_failure(&refused.failure);
+                Segment::Refused(judge, failure) => {
+                    let code = Failure::from(failure.clone()).code;
+                    worker.count_outcome(*judge, code.name(), 1);
+                    writer.write_failure(failure);
                 }
             }
         }

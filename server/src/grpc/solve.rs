@@ -182,9 +182,9 @@ fn counts_by_weight(slice: &Slice) -> Vec<usize> {
         Segment::Boards(batch, _) => {
             ranges_by_weight(batch).iter().map(|range| range.len()).collect()
         }
-        Segment::Refused(_) => vec![1],
+        Segment::Refused(..) => vec![1],
     };
-    slice.segments().iter().flat_map(counts).collect()
+    slice.decoded.segments.iter().flat_map(counts).collect()
 }
 
 impl Task for Group {

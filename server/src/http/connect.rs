@@ -80,9 +80,9 @@ async fn convert(
 ) -> Result<Bytes, Status> {
     check_size("a message in JSON", message.len(), MAX_JSON)?;
     let is_small = message.len() <= SMALL_JSON;
-    let work = move |worker: &Worker| match worker.may_hold(JSON_FACTOR * message.len()) {
-        true => convert(worker, &message, descriptor.clone()),
-        false => Err(job_stopped()),
+    let work = move |worker: &Worker| {
+        worker.may_hold(JSON_FACTOR * message.len()).then_some(()).ok_or_else(job_stopped)?;
+        convert(worker, &message, descriptor.clone())
     };
     call.quota.hold_bytes(call.run(is_small, work).await?)
 }

@@ -192,14 +192,6 @@ fn timeout(request: &Request<Body>) -> Option<Duration> {
     }
     let text = header("grpc-timeout")?;
     let (amount, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-    let unit = match unit {
-        "H" => Duration::from_secs(3600),
-        "M" => Duration::from_secs(60),
-        "S" => Duration::from_secs(1),
-        "m" => Duration::from_millis(1),
-        "u" => Duration::from_micros(1),
-        "n" => Duration::from_nanos(1),
-        _ => return None,
-    };
-    unit.checked_mul(amount.parse().ok()?)
+    let nanoseconds = [3_600_000_000_000, 60_000_000_000, 1_000_000_000, 1_000_000, 1000, 1];
+    Duration::from_nanos(nanoseconds["HMSmun".find(unit)?]).checked_mul(amount.parse().ok()?)
 }

@@ -39,7 +39,7 @@ impl CallRecord {
         metrics: Arc<Metrics>,
         shutdown: Shutdown,
     ) -> Arc<Self> {
-        let header = |name| Some(shortened(request.headers().get(name)?.to_str().ok()?));
+        let header = |name| request.headers().get(name)?.to_str().ok().map(shortened);
         peer.activity.lock().open_calls += 1;
         Arc::new(Self {
             span: info_span!(
@@ -106,8 +106,7 @@ impl Drop for CallRecord {
 }
 
 fn shortened(text: &str) -> &str {
-    let ends = (0..=text.len().min(MAX_LOGGED_BYTES)).rev();
-    ends.filter_map(|end| text.get(..end)).next().unwrap_or_default()
+    (0..=MAX_LOGGED_BYTES).rev().find_map(|end| text.get(..end.min(text.len()))).unwrap_or_default()
 }
 
 /// As W3C Trace Context defines it. A version after 00 may have more fields.

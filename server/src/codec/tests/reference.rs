@@ -78,7 +78,7 @@ fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance
             Segment::Boards(batch, _) => {
                 found.extend(batch.instances().map(|board| Ok((batch.judge(), board))));
             }
-            Segment::Refused(refused) => found.push(Err(refused.failure.clone())),
+            Segment::Refused(_, failure) => found.push(Err(failure.clone())),
         }
     }
     assert_eq!(found.len(), entries.len());
