@@ -1,7 +1,9 @@
 //! A plain grid, for building and cutting boards.
 
-use super::generate::Size;
 use std::ops::Range;
+
+/// Rows and columns, or whichever two numbers measure a puzzle's board.
+pub(crate) type Size = (usize, usize);
 
 #[derive(Clone)]
 pub(crate) struct Cells<T> {

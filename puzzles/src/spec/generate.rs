@@ -1,14 +1,12 @@
 //! What a puzzle brings to the generator.
 
 use super::cells::Cells;
+pub(crate) use super::cells::Size;
 use super::dialect::Variant;
 use super::parse::Parse;
 use super::rules::Rules;
 use crate::base::rng::Rng;
 use std::ops::RangeInclusive;
-
-/// Rows and columns, or whichever two numbers measure a puzzle's board.
-pub(crate) type Size = (usize, usize);
 
 /// A property of a board, given its fewest moves under no cap.
 pub(crate) type Property<P> = fn(&P, Option<u32>) -> bool;
