@@ -42,7 +42,7 @@ impl Message {
     }
 
     pub fn bad_text(error: &ReadError, place: String) -> Self {
-        Self::error(Exit::Bad, &error.failure.message)
+        Self::error(Exit::of(&error.failure), &error.failure.message)
             .at(place, error.line)
             .showing(error.excerpt.clone())
     }

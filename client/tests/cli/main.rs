@@ -6,6 +6,8 @@ mod diagnosis;
 mod faults;
 mod generate;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod programs;
 mod public_cases;
 mod show;

@@ -10,6 +10,7 @@ use std::io::{ErrorKind, Read};
 const LONGEST_LINE: usize = 48 << 20;
 const LARGEST_INSTANCE: usize = 256 << 20;
 const FIRST_BUFFER: usize = 2 << 10;
+const LARGE_TEXT: usize = 256 << 10;
 /// Lines are tokenised this many bytes at a time, since each byte needs room for a token.
 const STRIDE: usize = 64 << 10;
 
@@ -76,8 +77,14 @@ impl<'a> Window<'a> {
     /// Reads `wanted` more bytes, or as many as come before a pause, and tokenises the whole lines.
     pub(super) fn fill(&mut self, kernels: Kernels, wanted: usize) {
         if self.end != End::Closed && self.failure.is_none() {
-            let read = self.read(wanted);
+            // A parser's own allocations cannot fail safely. So while a large board's text grows,
+            // room for them is held, untouched, and it is given back before the parser runs.
+            let room = if self.filled > LARGE_TEXT { (self.filled + wanted) / 2 * 3 } else { 0 };
+            let mut held = Vec::<u8>::new();
+            let has_room = held.try_reserve_exact(room).map_err(|_| out_of_memory());
+            let read = has_room.and_then(|()| self.read(wanted));
             self.failure = self.tokenise(kernels).and(read).err();
+            std::hint::black_box(held);
         }
         if self.failure.is_some() {
             self.end = End::Paused;

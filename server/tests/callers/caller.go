@@ -8,10 +8,20 @@ import (
 	"os"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/protobuf/proto"
 	puzzlev1 "puzzled/puzzle/v1"
 )
 
+// Debian's gRPC comes with a codec that is older than its generated messages.
+type codec struct{}
+
+func (codec) Name() string                       { return "proto" }
+func (codec) Marshal(m any) ([]byte, error)      { return proto.Marshal(m.(proto.Message)) }
+func (codec) Unmarshal(data []byte, m any) error { return proto.Unmarshal(data, m.(proto.Message)) }
+
 func main() {
+	encoding.RegisterCodec(codec{})
 	connection, err := grpc.Dial(os.Args[1], grpc.WithInsecure())
 	if err != nil {
 		log.Fatal(err)
