@@ -132,7 +132,7 @@ impl Generate for Board {
 
     fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
         let (least, most) = limits(judge);
-        let is_legal = self.cells().iter().rev().skip(1).all(|jump| (least..=most).contains(jump));
+        let is_legal = self.jump_bounds().iter().all(|&jump| (least..=most).contains(&jump.into()));
         if is_legal { Ok(()) } else { Err(format!("each cell must hold {least} to {most}")) }
     }
 

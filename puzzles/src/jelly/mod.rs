@@ -137,6 +137,25 @@ impl Board {
         jumps.chain([-1]).collect()
     }
 
+    /// The shortest and the longest jump, apart from the goal's.
+    fn jump_bounds(&self) -> [u32; 2] {
+        let side = self.len();
+        let widen = |[least, most]: [u32; 2], [shorter, longer]: [u32; 2]| {
+            [least.min(shorter), most.max(longer)]
+        };
+        let of_row = |row: usize| {
+            let columns = 0..side - usize::from(row + 1 == side);
+            match &self.0 {
+                Cells::Narrow(square) => {
+                    let jumps = square.jumps[row * (side + 1)..][columns].iter().copied();
+                    [jumps.clone().fold(u8::MAX, u8::min).into(), jumps.fold(0, u8::max).into()]
+                }
+                _ => columns.map(|column| [self.jump(row, column); 2]).fold([u32::MAX, 0], widen),
+            }
+        };
+        (0..side).map(of_row).fold([u32::MAX, 0], widen)
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         match &self.0 {

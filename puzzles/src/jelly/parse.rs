@@ -1,10 +1,10 @@
 //! Jelly as text: N, then N rows of N numbers.
 
-use super::{Board, Builder, Cells, LONGEST_NARROW_JUMP, Square, check_side};
+use super::{Board, Builder, Cells, LONGEST_NARROW_JUMP, LONGEST_SIDE, Square, check_side};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{self, Grid, Style};
-use crate::base::text::writing::write_line;
+use crate::base::text::writing::{write_line, write_small_numbers};
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, WIDE, is_number};
 use crate::spec::parse::{Outline, Parse};
@@ -53,17 +53,7 @@ impl Parse for Board {
         layout.goal == MINUS_ONE || !tokens.contains(&MINUS_ONE)
     }
 
-    #[inline(always)]
-    fn read<V: Vector>(
-        _: V,
-        layout: Layout,
-        cursor: &mut Cursor,
-        boards: &mut Vec<Self>,
-    ) -> Result<(), Stop> {
-        if let Some(board) = read_tiny::<3>(cursor).or_else(|| read_tiny::<2>(cursor)) {
-            boards.push(board);
-            return Ok(());
-        }
+    fn read(layout: Layout, cursor: &mut Cursor) -> Result<Self, Stop> {
         let header = *cursor;
         let [side] = cursor.take_numbers().ok_or(Stop::NoHeader)?;
         let side = check_side(side).map_err(|failure| header.bad_header(*cursor, failure))?;
@@ -71,27 +61,50 @@ impl Parse for Board {
             refuse_lookalikes(layout, header, side)?;
         }
         let grid = Grid { header, start: *cursor, rows: side, columns: side, style: &ROWS };
-        match from_tokens(
-            &grid.tokens(cursor, &mut Vec::new())?[..side * (side + 1)],
-            side,
-            grid.start,
-        ) {
-            Some(board) => boards.push(board),
-            None => {
-                let mut builder = Builder::new(side);
-                grid.read_cells(cursor, |index, cell| builder.push(index, cell))?;
-                boards.push(builder.finish());
-            }
+        let tokens = grid.gather(cursor)?;
+        if let Some(board) = from_tokens(&tokens, side, || grid.start.wide_numbers()) {
+            return Ok(board);
         }
-        Ok(())
+        let mut builder = Builder::new(side);
+        grid.check_cells(&tokens, *cursor, |index, cell| builder.push(index, cell))?;
+        Ok(builder.finish())
+    }
+
+    #[inline(always)]
+    fn read_regular<V: Vector>(
+        vector: V,
+        _: Layout,
+        cursor: &mut Cursor,
+        boards: &mut Vec<Self>,
+    ) -> Option<()> {
+        let board = match read_tiny::<3>(cursor).or_else(|| read_tiny::<2>(cursor)) {
+            Some(board) => board,
+            None => {
+                let [side @ 2..=LONGEST_SIDE] = cursor.take_sizes()? else { return None };
+                let (text, start) = (cursor.text, cursor.position());
+                let wide = || text.wide_from(start).iter().map(|&(_, value)| value);
+                from_tokens(cursor.take_rows(vector, side, side)?, side, wide)?
+            }
+        };
+        boards.push(board);
+        Some(())
     }
 
     fn write(&self, layout: Layout, out: &mut Vec<u8>) -> Result<(), Failure> {
         let side = self.len();
-        let mut cells = self.cells();
-        cells[side * side - 1] = if layout.goal == MINUS_ONE { -1 } else { 0 };
         write_line(out, [side as i64]);
-        cells.chunks(side).for_each(|row| write_line(out, row.iter().copied()));
+        match &self.0 {
+            Cells::Narrow(square) => {
+                square.jumps.chunks(side + 1).for_each(|row| write_small_numbers(out, &row[..side]))
+            }
+            _ => (0..side).for_each(|row| {
+                write_line(out, (0..side).map(|column| self.jump(row, column).into()))
+            }),
+        }
+        if layout.goal == MINUS_ONE {
+            out.truncate(out.len() - "0\n".len());
+            out.extend(b"-1\n");
+        }
         Ok(())
     }
 }
@@ -163,9 +176,15 @@ const fn tiny_pattern(side: usize) -> [u128; 2] {
     [u128::from_le_bytes(mask), u128::from_le_bytes(pattern)]
 }
 
-/// The board, if these are the tokens of a valid one's rows, which begin at `start`.
+/// The board, if these are the tokens of a valid one's rows. `wide_numbers` gives the values of
+/// its [`WIDE`] tokens.
 #[inline(always)]
-fn from_tokens(tokens: &[u8], side: usize, start: Cursor) -> Option<Board> {
+fn from_tokens<W: Iterator<Item = i64>>(
+    tokens: &[u8],
+    side: usize,
+    wide_numbers: impl FnOnce() -> W,
+) -> Option<Board> {
+    let tokens = &tokens[..side * (side + 1)];
     let mut jumps = tokens.to_vec();
     jumps.chunks_exact_mut(side + 1).for_each(|row| row[side] = 0);
     if !is_number(std::mem::take(&mut jumps[tokens.len() - 2])) {
@@ -177,7 +196,7 @@ fn from_tokens(tokens: &[u8], side: usize, start: Cursor) -> Option<Board> {
     let mut wide: Vec<u32> = jumps.iter().map(|&jump| jump.into()).collect();
     let places: Vec<usize> = memchr::memchr_iter(WIDE, &jumps).collect();
     let mut longest = 0;
-    for (&place, jump) in places.iter().zip(start.wide_numbers()) {
+    for (&place, jump) in places.iter().zip(wide_numbers()) {
         (wide[place], jumps[place]) = (jump.try_into().ok()?, 0);
         longest = longest.max(jump);
     }

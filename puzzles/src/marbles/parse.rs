@@ -1,13 +1,13 @@
 //! Marbles as text: rows and columns, then the rows in `. # O R B`.
 
-use super::{Board, Builder, Floor, SMALL_SIDE, check_sides};
+use super::{Board, Builder, Floor, LONGEST_SIDE, SMALL_SIDE, check_sides};
 use crate::base::bitgrid::{BitGrid, Words, low_bits};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{Cells, Grid, Style};
 use crate::base::text::writing::write_line;
-use crate::base::vector::Vector;
 use crate::base::vector::tokens::{is_number, symbol};
+use crate::base::vector::{Portable, Vector};
 use crate::spec::parse::{Outline, Parse};
 
 const WALL: u8 = symbol(b'#');
@@ -54,34 +54,38 @@ impl Parse for Board {
         }
     }
 
-    #[inline(always)]
-    fn read<V: Vector>(
-        vector: V,
-        (): (),
-        cursor: &mut Cursor,
-        boards: &mut Vec<Self>,
-    ) -> Result<(), Stop> {
+    fn read((): (), cursor: &mut Cursor) -> Result<Self, Stop> {
         let header = *cursor;
         let [rows, columns] = cursor.take_numbers().ok_or(Stop::NoHeader)?;
         let (rows, columns) =
             check_sides(rows, columns).map_err(|failure| header.bad_header(*cursor, failure))?;
         let grid = Grid { header, start: *cursor, rows, columns, style: &ROWS };
-        let mut spare = Vec::new();
-        let tokens = grid.tokens(cursor, &mut spare)?;
-        let board = if rows.max(columns) <= SMALL_SIDE + 2 {
-            small_from_tokens(vector, tokens, rows, columns)
-        } else {
-            large_from_tokens(vector, tokens, rows, columns)
-        };
-        match board {
-            Some(board) => boards.push(board),
-            None => {
-                let mut builder = Builder::new(rows, columns);
-                grid.read_cells(cursor, |index, cell| builder.push(index, cell as u8))?;
-                boards.push(builder.finish().map_err(|failure| header.refused(failure))?);
-            }
+        let tokens = grid.gather(cursor)?;
+        if let Some(board) = from_tokens(Portable, &tokens, rows, columns) {
+            return Ok(board);
         }
-        Ok(())
+        let mut builder = Builder::new(rows, columns);
+        grid.check_cells(&tokens, *cursor, |index, cell| builder.push(index, cell as u8))?;
+        builder.finish().map_err(|failure| header.refused(failure))
+    }
+
+    #[inline(always)]
+    fn read_regular<V: Vector>(
+        vector: V,
+        (): (),
+        cursor: &mut Cursor,
+        boards: &mut Vec<Self>,
+    ) -> Option<()> {
+        let [rows @ 3..=LONGEST_SIDE, columns @ 3..=LONGEST_SIDE] = cursor.take_sizes()? else {
+            return None;
+        };
+        let tokens = cursor.take_rows(vector, rows, columns)?;
+        boards.push(if rows.max(columns) <= SMALL_SIDE + 2 {
+            small_from_tokens(vector, tokens, rows, columns)?
+        } else {
+            from_tokens(vector, tokens, rows, columns)?
+        });
+        Some(())
     }
 
     fn write(&self, (): (), out: &mut Vec<u8>) -> Result<(), Failure> {
@@ -110,20 +114,19 @@ fn small_from_tokens<V: Vector>(
     rows: usize,
     columns: usize,
 ) -> Option<Board> {
-    let blocks = &tokens.as_chunks().0[..2];
     let stride = columns + 1;
-    // An attribute needs the closure to be an argument.
-    let find = std::convert::identity(
-        #[inline(always)]
-        |token| {
-            (u128::from(vector.equal(&blocks[1], token)) << 64
-                | u128::from(vector.equal(&blocks[0], token)))
-                & ((1 << (rows * stride)) - 1)
-        },
+    let on_board = (1 << (rows * stride)) - 1;
+    let (walls, empty) = (
+        vector.equal_in_two(tokens, WALL) & on_board,
+        vector.equal_in_two(tokens, FLOOR) & on_board,
     );
-    let (walls, empty) = (find(WALL), find(FLOOR));
-    let pieces = [find(PIECES[0]), find(PIECES[1]), find(PIECES[2])];
-    let open = empty | pieces[0] | pieces[1] | pieces[2];
+    let [red, blue, hole] = PIECES;
+    let pieces = [
+        vector.equal_in_two(tokens, red),
+        vector.equal_in_two(tokens, blue),
+        vector.equal_in_two(tokens, hole),
+    ];
+    let open = (empty | pieces[0] | pieces[1] | pieces[2]) & on_board;
     let inside = |row: usize| (open >> (row * stride + 1)) as u64 & low_bits(columns - 2);
     let floor = (1..rows - 1).rev().fold(0, |floor, row| floor << SMALL_SIDE | inside(row));
     let is_walled = floor.count_ones() == open.count_ones();
@@ -140,12 +143,7 @@ fn small_from_tokens<V: Vector>(
 
 /// The same for a board of any size.
 #[inline(always)]
-fn large_from_tokens<V: Vector>(
-    vector: V,
-    tokens: &[u8],
-    rows: usize,
-    columns: usize,
-) -> Option<Board> {
+fn from_tokens<V: Vector>(vector: V, tokens: &[u8], rows: usize, columns: usize) -> Option<Board> {
     let (stride, inside) = (columns + 1, columns - 2);
     let is_wall = |row: usize| tokens[row * stride..][..columns].iter().all(|&token| token == WALL);
     let mut is_walled = is_wall(0) && is_wall(rows - 1);

@@ -1,12 +1,12 @@
 //! Monkey as text: K, then W H, then H rows of W cells.
 
-use super::{Board, check_cell, check_sides};
+use super::{Board, LONGEST_SIDE, check_cell, check_sides};
 use crate::base::bitgrid::{BitGrid, Words, low_bits};
 use crate::base::failure::{Failure, FailureCode};
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{Cells, Grid, Style};
 use crate::base::text::writing::write_line;
-use crate::base::vector::Vector;
+use crate::base::vector::{Portable, Vector};
 use crate::spec::parse::{Outline, Parse};
 
 const ROWS: Style = Style {
@@ -38,13 +38,7 @@ impl Parse for Board {
         }
     }
 
-    #[inline(always)]
-    fn read<V: Vector>(
-        vector: V,
-        (): (),
-        cursor: &mut Cursor,
-        boards: &mut Vec<Self>,
-    ) -> Result<(), Stop> {
+    fn read((): (), cursor: &mut Cursor) -> Result<Self, Stop> {
         let first = *cursor;
         let [jumps] = cursor.take_numbers().ok_or(Stop::NoHeader)?;
         if cursor.starts_line() {
@@ -63,19 +57,32 @@ impl Parse for Board {
             first.malformed(Failure::new(code, "K must be from 0 to the limit of 4294967295"))
         })?;
         let grid = Grid { header, start: *cursor, rows: height, columns: width, style: &ROWS };
-        let free = match from_tokens(vector, grid.tokens(cursor, &mut Vec::new())?, width, height) {
-            Some(free) => free,
-            None => {
-                let mut cells = Vec::new();
-                grid.read_cells(cursor, |index, cell| {
-                    cells.push(cell as u8);
-                    check_cell(index, width, cell)
-                })?;
-                BitGrid::from_zeros(width, &cells)
-            }
+        let tokens = grid.gather(cursor)?;
+        if let Some(free) = from_tokens(Portable, &tokens, width, height) {
+            return Ok(Self { most_jumps, free });
+        }
+        let mut cells = Vec::new();
+        grid.check_cells(&tokens, *cursor, |index, cell| {
+            cells.push(cell as u8);
+            check_cell(index, width, cell)
+        })?;
+        Ok(Self { most_jumps, free: BitGrid::from_zeros(width, &cells) })
+    }
+
+    #[inline(always)]
+    fn read_regular<V: Vector>(
+        vector: V,
+        (): (),
+        cursor: &mut Cursor,
+        boards: &mut Vec<Self>,
+    ) -> Option<()> {
+        let [jumps] = cursor.take_sizes()?;
+        let [width @ 1..=LONGEST_SIDE, height @ 1..=LONGEST_SIDE] = cursor.take_sizes()? else {
+            return None;
         };
-        boards.push(Self { most_jumps, free });
-        Ok(())
+        let free = from_tokens(vector, cursor.take_rows(vector, height, width)?, width, height)?;
+        boards.push(Self { most_jumps: jumps.try_into().ok()?, free });
+        Some(())
     }
 
     fn write(&self, (): (), out: &mut Vec<u8>) -> Result<(), Failure> {
@@ -123,13 +130,22 @@ fn from_tokens<V: Vector>(
     let in_last_word = low_bits(width - 64 * (words - 1));
     let mut free = Words::from_elem(0, height * words);
     let mut are_cells = u64::MAX;
+    // An attribute needs the closure to be an argument.
+    let mut word_at = std::convert::identity(
+        #[inline(always)]
+        |start: usize, in_row: u64| {
+            let block = &tokens[start..].as_chunks().0[0];
+            let zeros = vector.equal(block, 0);
+            are_cells &= zeros | vector.equal(block, 1) | !in_row;
+            zeros & in_row
+        },
+    );
     for (row, free) in free.chunks_exact_mut(words).enumerate() {
-        let blocks = &tokens[row * (width + 1)..].as_chunks().0[..words];
-        for (at, (word, block)) in free.iter_mut().zip(blocks).enumerate() {
-            let in_row = if at + 1 == words { in_last_word } else { u64::MAX };
-            *word = vector.equal(block, 0) & in_row;
-            are_cells &= *word | vector.equal(block, 1) | !in_row;
+        let (last, whole) = free.split_last_mut()?;
+        for (at, word) in whole.iter_mut().enumerate() {
+            *word = word_at(row * (width + 1) + 64 * at, u64::MAX);
         }
+        *last = word_at(row * (width + 1) + 64 * whole.len(), in_last_word);
     }
     (are_cells == u64::MAX && free[0] & 1 == 1).then(|| BitGrid::from_words(height, width, free))
 }

@@ -5,7 +5,6 @@
 //! may be its own: a row too many, or the next board's header in place of a row that it lacks.
 
 use crate::base::text::cursor::{Cursor, Line, Stop};
-use crate::base::vector::Portable;
 use crate::base::vector::tokens::{LINE_END, is_number, symbol};
 use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
@@ -29,11 +28,8 @@ impl Judge {
     }
 
     pub(super) fn attempt(self, mut cursor: Cursor) -> Attempt {
-        let outcome = with_puzzle!(self.kind, P => {
-            let mut boards = Vec::new();
-            let outcome = P::read(Portable, self.layout::<P>(), &mut cursor, &mut boards);
-            outcome.map(|()| boards.swap_remove(0).into())
-        });
+        let outcome =
+            with_puzzle!(self.kind, P => P::read(self.layout::<P>(), &mut cursor).map(Into::into));
         (outcome, cursor)
     }
 

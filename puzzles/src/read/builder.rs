@@ -2,7 +2,7 @@
 
 use super::reader::read_while;
 use crate::base::failure::Failure;
-use crate::base::text::cursor::Cursor;
+use crate::base::text::cursor::{Cursor, Line};
 use crate::base::text::error::ReadError;
 use crate::base::text::tokenised::{End, Tokens};
 use crate::base::vector::Kernels;
@@ -90,16 +90,17 @@ impl BatchBuilder {
         };
         let text = tokens.text(lines, End::Closed);
         let mut cursor = Cursor::new(&text);
-        if judge.most_cases().is_some()
-            && cursor.numbers() == Some([1])
-            && cursor.peek().is_some_and(|line| judge.is_count(line))
+        let is_under_count = |line: Line| line.below().is_some_and(|below| judge.is_header(below));
+        if cursor.numbers() == Some([1])
+            && judge.most_cases().is_some()
+            && cursor.peek().is_some_and(is_under_count)
         {
             cursor.advance(2, 1);
         }
         let before = boards.len();
-        let outcome = with_vector!(self.kernels, vector => P::read(vector, judge.layout::<P>(), &mut cursor, boards));
+        let outcome = with_vector!(self.kernels, vector => P::read_regular(vector, judge.layout::<P>(), &mut cursor, boards));
         cursor.skip_blank_lines();
-        let is_alone = outcome.is_ok() && cursor.is_at_end();
+        let is_alone = outcome.is_some() && cursor.is_at_end();
         boards.truncate(before + usize::from(is_alone));
         is_alone
     }

@@ -178,20 +178,25 @@ impl Generate for Board {
 
     fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
         let is_end = |square: u32| square == self.start() || square == self.squares;
-        let mut squares: Vec<u32> = self.jumps().flat_map(|(from, to)| [from, to]).collect();
-        squares.sort_unstable();
+        // Only a matrix has more squares than these have bits.
+        let bit = |square: u32| 1_u128 << (square % 128);
+        let (starts, used) = self.jumps().fold((0, 0_u128), |(starts, used), (from, to)| {
+            (starts | bit(from), used | bit(from) | bit(to))
+        });
         let broken = match judge.layout {
             _ if self.jumps().any(|(from, _)| is_end(from)) => {
                 "no jump may start on the first or the last square"
             }
             Layout::Matrix => return Ok(()),
-            _ if squares.windows(2).any(|pair| pair[0] == pair[1]) => "no square may be used twice",
-            Layout::Boj if squares.iter().any(|&square| is_end(square)) => {
+            _ if (used.count_ones() as usize) < 2 * self.jumps().count() => {
+                "no square may be used twice"
+            }
+            Layout::Boj if used & (bit(self.start()) | bit(self.squares)) != 0 => {
                 "no jump may end on the first or the last square"
             }
             // It takes six starts in a row to bar the way.
             Layout::Boj
-                if squares.windows(6).any(|six| six[5] - six[0] == 5)
+                if (0..6).fold(u128::MAX, |run, along| run & starts >> along) != 0
                     && fewest_moves_using(self, |_| true).is_none() =>
             {
                 "the last square must be reachable"

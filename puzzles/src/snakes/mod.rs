@@ -69,21 +69,29 @@ impl Table {
         table
     };
 
-    /// Fills an empty table from `jumps`, whose first two bytes are from and to. Returns false if a
+    /// Fills an empty table from lists of jumps, whose first two bytes are from and to. Returns false if a
     /// jump leaves the board, ends where it starts, or starts where another does; a [`Builder`] must
     /// then take the board.
     #[inline(always)]
-    fn fill<const N: usize>(&mut self, squares: u8, jumps: &[[u8; N]]) -> bool {
-        for (start, jump) in self.starts.iter_mut().zip(jumps) {
-            *start = jump[0];
-            self.landing[usize::from(jump[0] % 128)] = jump[1];
+    fn fill<const N: usize, const LISTS: usize>(
+        &mut self,
+        squares: u8,
+        lists: [&[[u8; N]]; LISTS],
+    ) -> bool {
+        let mut count = 0;
+        for jumps in lists {
+            for (start, jump) in self.starts[count.min(FEW_JUMPS)..].iter_mut().zip(jumps) {
+                *start = jump[0];
+                self.landing[usize::from(jump[0] % 128)] = jump[1];
+            }
+            count += jumps.len();
         }
         // Any of those faults leaves fewer squares that lead elsewhere, and vectors count them.
         let is_square = |square: u8| square.wrapping_sub(1) < squares;
         let leads_on = |(&to, &from): (&u8, &u8)| u8::from((to != from) & is_square(to));
         let leading: u8 = self.landing.iter().zip(&Self::EMPTY.landing).map(leads_on).sum();
         let starting: u8 = self.starts.iter().map(|&from| u8::from(is_square(from))).sum();
-        usize::from(leading.min(starting)) == jumps.len()
+        usize::from(leading.min(starting)) == count
     }
 
     fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {
@@ -128,7 +136,7 @@ impl Board {
     pub fn from_bytes(squares: u32, jumps: &[[u8; 2]]) -> Result<Self, Failure> {
         let mut table = Table::EMPTY;
         let is_small = (1..=SMALL_SQUARES).contains(&squares) && jumps.len() <= FEW_JUMPS;
-        if is_small && table.fill(squares as u8, jumps) {
+        if is_small && table.fill(squares as u8, [jumps]) {
             return Ok(Self { squares, jumps: Jumps::Few(table) });
         }
         Self::new(squares, jumps.iter().map(|&[from, to]| (from.into(), to.into())))

@@ -4,8 +4,9 @@ use super::{Board, Builder, FEW_JUMPS, Jumps, MOST_SQUARES, Table, USUAL_SQUARES
 use crate::base::failure::{Failure, check_size};
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{Cells, Grid, Style};
-use crate::base::text::writing::write_line;
+use crate::base::text::writing::{write_line, write_small_numbers};
 use crate::base::vector::Vector;
+use crate::base::vector::tokens::LINE_END;
 use crate::spec::parse::{Outline, Parse};
 
 /// The most ladders, and the most snakes, in a judge's own header.
@@ -71,52 +72,84 @@ impl Parse for Board {
         }
     }
 
-    #[inline(always)]
-    fn read<V: Vector>(
-        _: V,
-        layout: Layout,
-        cursor: &mut Cursor,
-        boards: &mut Vec<Self>,
-    ) -> Result<(), Stop> {
+    fn read(layout: Layout, cursor: &mut Cursor) -> Result<Self, Stop> {
         let header = *cursor;
+        let mut lists = Vec::new();
         match (layout, cursor.numbers()) {
-            (Layout::Matrix, _) => matrix::read(cursor).map(|board| boards.push(board)),
+            (Layout::Matrix, _) => return matrix::read(cursor),
             (Layout::Boj, _) => {
                 let [ladders, snakes] = cursor.take_numbers().ok_or(Stop::NoHeader)?;
                 let count =
                     if ladders.min(snakes) < 0 { -1 } else { ladders.saturating_add(snakes) };
-                let list = list(header, *cursor, count)?;
-                let mut spare = Vec::new();
-                let jumps = &list.tokens(cursor, &mut spare)?.as_chunks().0[..list.rows];
-                add_board(jumps, &[list], cursor, boards)
+                lists.push(read_list(header, cursor, count)?);
             }
-            (Layout::HackerRank, older @ (Some([_, _]) | None)) => {
-                let count = |cursor: &mut Cursor| {
-                    cursor.numbers::<1>().and_then(|_| cursor.take_numbers().map(|[count]| count))
+            (Layout::HackerRank, Some(counts @ [_, _])) if has_lists_on_lines(header, counts) => {
+                cursor.advance(3, 1);
+                lists.extend([
+                    read_list(header, cursor, counts[0])?,
+                    read_list(header, cursor, counts[1])?,
+                ]);
+            }
+            (Layout::HackerRank, _) => {
+                let [ladders] =
+                    cursor.numbers().and_then(|[_]| cursor.take_numbers()).ok_or(Stop::NoHeader)?;
+                lists.push(read_list(header, cursor, ladders)?);
+                cursor.skip_spacing();
+                let second = *cursor;
+                let [snakes] =
+                    cursor.numbers().ok_or_else(|| second.lacks(header, "the number of snakes"))?;
+                cursor.advance(2, 1);
+                lists.push(read_list(second, cursor, snakes)?);
+            }
+        }
+        let (mut builder, mut from) = (Builder::usual(), None);
+        for (list, tokens, end) in lists {
+            list.check_cells(&tokens, end, |_, square| match from.replace(square) {
+                Some(start) => builder.push(start, square).inspect(|()| from = None),
+                None => Ok(()),
+            })?;
+        }
+        Ok(builder.finish())
+    }
+
+    #[inline(always)]
+    fn read_regular<V: Vector>(
+        vector: V,
+        layout: Layout,
+        cursor: &mut Cursor,
+        boards: &mut Vec<Self>,
+    ) -> Option<()> {
+        match (layout, cursor.rest[1]) {
+            (Layout::Matrix, _) => {
+                let mut end = *cursor;
+                boards.push(matrix::read(&mut end).ok()?);
+                *cursor = end;
+                Some(())
+            }
+            (Layout::Boj, _) => {
+                let [ladders @ ..=FEW_JUMPS, snakes @ ..=FEW_JUMPS] = cursor.take_sizes()? else {
+                    return None;
                 };
-                if older.is_some_and(|counts| !has_lists_on_lines(header, counts)) {
-                    return Err(Stop::NoHeader);
+                let jumps = cursor.take_rows(vector, ladders + snakes, 2)?;
+                add_board(boards, [&jumps.as_chunks::<3>().0[..ladders + snakes]])
+            }
+            (Layout::HackerRank, LINE_END) => {
+                let mut lists = [&[][..]; 2];
+                for list in &mut lists {
+                    let [count @ ..=FEW_JUMPS] = cursor.take_sizes()? else { return None };
+                    *list = &cursor.take_rows(vector, count, 2)?.as_chunks::<3>().0[..count];
                 }
-                let first = match older {
-                    Some(_) => cursor.take_numbers::<2>().map(|[ladders, _]| ladders),
-                    None => count(cursor),
+                add_board(boards, lists)
+            }
+            (Layout::HackerRank, _) => {
+                let counts @ [1..=FEW_JUMPS, 1..=FEW_JUMPS] = cursor.take_sizes()? else {
+                    return None;
                 };
-                let ladders = list(header, *cursor, first.ok_or(Stop::NoHeader)?)?;
-                let mut jumps = [[0; 3]; 2 * FEW_JUMPS];
-                copy_jumps(ladders, cursor, &mut jumps)?;
-                let snakes = match older {
-                    Some([_, snakes]) => list(header, *cursor, snakes)?,
-                    None => {
-                        cursor.skip_spacing();
-                        let second = *cursor;
-                        let count = count(cursor)
-                            .ok_or_else(|| second.lacks(header, "the number of snakes"))?;
-                        list(second, *cursor, count)?
-                    }
-                };
-                copy_jumps(snakes, cursor, &mut jumps[ladders.rows.min(FEW_JUMPS)..])?;
-                let count = (ladders.rows + snakes.rows).min(jumps.len());
-                add_board(&jumps[..count], &[ladders, snakes], cursor, boards)
+                let mut lists = [&[][..]; 2];
+                for (list, count) in lists.iter_mut().zip(counts) {
+                    *list = &cursor.take_rows(vector, 1, 2 * count)?.as_chunks::<2>().0[..count];
+                }
+                add_board(boards, lists)
             }
         }
     }
@@ -130,17 +163,17 @@ impl Parse for Board {
                 "this judge's board has {USUAL_SQUARES} squares"
             )));
         }
-        let lists =
-            [true, false].map(|is_up| self.jumps().filter(move |(from, to)| (from < to) == is_up));
-        let counts = lists.clone().map(|list| list.count() as i64);
+        let ladders = self.jumps().filter(|(from, to)| from < to).count();
+        let counts = [ladders as i64, (self.jumps().count() - ladders) as i64];
         if layout == Layout::Boj {
             write_line(out, counts);
         }
-        for (list, count) in lists.into_iter().zip(counts) {
+        for (is_up, count) in [true, false].into_iter().zip(counts) {
             if layout == Layout::HackerRank {
                 write_line(out, [count]);
             }
-            list.for_each(|(from, to)| write_line(out, [from.into(), to.into()]));
+            let list = self.jumps().filter(|(from, to)| (from < to) == is_up);
+            list.for_each(|(from, to)| write_small_numbers(out, &[from as u8, to as u8]));
         }
         Ok(())
     }
@@ -193,60 +226,30 @@ fn may_point(jump: Line, is_up: bool) -> bool {
     }
 }
 
-/// The `count` jumps from `start` on.
-#[inline(always)]
-fn list<'a>(header: Cursor<'a>, start: Cursor<'a>, count: i64) -> Result<Grid<'a>, Stop> {
-    let rows = check_size("the number of jumps", count, 0, MOST_SQUARES)
-        .map_err(|failure| header.bad_header(start, failure))?;
-    Ok(Grid { header, start, rows, columns: 2, style: &JUMPS })
-}
-
-/// Moves past a list, and copies its first [`FEW_JUMPS`] rows, or whatever stands in their place.
-#[inline(always)]
-fn copy_jumps<'a>(
-    list: Grid<'a>,
+/// Takes `count` jumps. Returns their tokens, and where they end.
+fn read_list<'a>(
+    header: Cursor<'a>,
     cursor: &mut Cursor<'a>,
-    out: &mut [[u8; 3]],
-) -> Result<(), Stop> {
-    out[..FEW_JUMPS]
-        .copy_from_slice(&list.tokens(cursor, &mut Vec::new())?.as_chunks().0[..FEW_JUMPS]);
-    Ok(())
+    count: i64,
+) -> Result<(Grid<'a>, Vec<u8>, Cursor<'a>), Stop> {
+    let rows = check_size("the number of jumps", count, 0, MOST_SQUARES)
+        .map_err(|failure| header.bad_header(*cursor, failure))?;
+    let list = Grid { header, start: *cursor, rows, columns: 2, style: &JUMPS };
+    Ok((list, list.gather(cursor)?, *cursor))
 }
 
-/// Adds the board of `lists`, whose rows are `jumps` if they are few.
+/// Adds the board with these jumps, if they are few and sound.
 #[inline(always)]
-fn add_board<'a>(
-    jumps: &[[u8; 3]],
-    lists: &[Grid<'a>],
-    end: &mut Cursor<'a>,
+fn add_board<const N: usize, const LISTS: usize>(
     boards: &mut Vec<Board>,
-) -> Result<(), Stop> {
+    lists: [&[[u8; N]]; LISTS],
+) -> Option<()> {
     // The table is filled where it will stay, since a copy would wait for each byte's store.
     boards.push(Board { squares: USUAL_SQUARES, jumps: Jumps::Few(Table::EMPTY) });
-    if let Some(Board { jumps: Jumps::Few(table), .. }) = boards.last_mut()
-        && jumps.len() <= FEW_JUMPS
-        && table.fill(USUAL_SQUARES as u8, jumps)
-    {
-        return Ok(());
+    let Jumps::Few(table) = &mut boards.last_mut()?.jumps else { return None };
+    if table.fill(USUAL_SQUARES as u8, lists) {
+        return Some(());
     }
     boards.pop();
-    let (mut builder, mut from) = (Builder::usual(), 0);
-    for list in lists {
-        let mut after = list.start;
-        let outcome = list.read_cells(&mut after, |index, square| {
-            if index % 2 == 1 {
-                builder.push(from, square)
-            } else {
-                from = square;
-                Ok(())
-            }
-        });
-        // Blank lines can pass for a row, until the cells are looked at.
-        if matches!(outcome, Err(Stop::Malformed(_))) || after.line > end.line {
-            *end = after;
-        }
-        outcome?;
-    }
-    boards.push(builder.finish());
-    Ok(())
+    None
 }

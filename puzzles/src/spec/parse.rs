@@ -34,14 +34,19 @@ pub(crate) trait Parse: Sized {
         true
     }
 
-    /// Adds the board at `cursor` to `boards`, and moves past it. After an error, the cursor is
-    /// where reading stopped.
-    fn read<V: Vector>(
-        vector: V,
-        layout: Self::Layout,
-        cursor: &mut Cursor,
-        boards: &mut Vec<Self>,
-    ) -> Result<(), Stop>;
+    /// Takes the board at `cursor`. After an error, the cursor is where reading stopped.
+    fn read(layout: Self::Layout, cursor: &mut Cursor) -> Result<Self, Stop>;
+
+    /// Adds the board at `cursor` to `boards` if it is valid and its lines are the judge's own, however
+    /// they are spaced. Nearly all boards are, so this must be quick: it calls nothing with the cursor.
+    fn read_regular<V: Vector>(
+        _vector: V,
+        _layout: Self::Layout,
+        _cursor: &mut Cursor,
+        _boards: &mut Vec<Self>,
+    ) -> Option<()> {
+        None
+    }
 
     /// Appends the board in the judge's exact layout.
     fn write(&self, layout: Self::Layout, out: &mut Vec<u8>) -> Result<(), Failure>;

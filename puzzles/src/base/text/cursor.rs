@@ -3,8 +3,21 @@
 use super::error::{ReadError, excerpt};
 use super::tokenised::{End, PADDING, Text, start_of_last_lines};
 use crate::base::failure::Failure;
+use crate::base::vector::Vector;
 use crate::base::vector::tokens::{
     LARGEST_NUMBER, LINE_END, MINUS_ONE, ODD, WIDE, is_number, symbol,
+};
+
+/// For each length of row, a bit for the last token of each row.
+static ROW_ENDS: [u128; 128] = {
+    let mut table = [0; 128];
+    let mut at = 128;
+    while at < 128 * 128 {
+        let (length, token) = (at / 128, at % 128);
+        table[length] |= (((token + 1) % length == 0) as u128) << token;
+        at += 1;
+    }
+    table
 };
 
 /// Why a grammar returned no board.
@@ -116,7 +129,6 @@ impl<'a> Cursor<'a> {
 
     /// The same place, for reading a board that starts here. In a file that has blank lines between
     /// all its lines, those do not end the board.
-    #[inline(always)]
     pub(crate) fn for_board(self) -> Self {
         /// The most tokens of a header that stands on its own line.
         const HEADER: usize = 3;
@@ -145,15 +157,15 @@ impl<'a> Cursor<'a> {
         match self.rest[ahead] {
             small @ ..=LARGEST_NUMBER => Some(small.into()),
             MINUS_ONE => Some(-1),
-            WIDE => Self { rest: &self.rest[ahead..], ..self }.wide_numbers().next(),
+            WIDE => self.text.wide_from(self.position() + ahead).first().map(|&(_, value)| value),
             _ => None,
         }
     }
 
     /// The values of the [`WIDE`] tokens from here on.
+    #[inline(always)]
     pub(crate) fn wide_numbers(self) -> impl Iterator<Item = i64> {
-        let first = self.text.wide.partition_point(|&(at, _)| at < self.position());
-        self.text.wide[first..].iter().map(|&(_, value)| value)
+        self.text.wide_from(self.position()).iter().map(|&(_, value)| value)
     }
 
     /// Takes `N` numbers, and the line's end if it follows them.
@@ -175,6 +187,48 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn numbers<const N: usize>(mut self) -> Option<[i64; N]> {
         if self.rest[N] == LINE_END { self.take_numbers() } else { None }
+    }
+
+    /// Takes a line of exactly `N` numbers, none of them negative.
+    #[inline(always)]
+    pub(crate) fn take_sizes<const N: usize>(&mut self) -> Option<[usize; N]> {
+        let mut sizes = [0; N];
+        for (ahead, size) in sizes.iter_mut().enumerate() {
+            *size = usize::try_from(self.number(ahead)?).ok()?;
+        }
+        (self.rest[N] == LINE_END).then(|| self.advance(N + 1, 1))?;
+        Some(sizes)
+    }
+
+    /// Takes `rows` lines that seem to have `columns` tokens each, and returns them and all that follows.
+    /// The cells are not checked, and in a large grid one may even be a line end.
+    #[inline(always)]
+    pub(crate) fn take_rows<V: Vector>(
+        &mut self,
+        vector: V,
+        rows: usize,
+        columns: usize,
+    ) -> Option<&'a [u8]> {
+        let (all, stride) = (self.rest, columns + 1);
+        let tokens = all.get(..rows * stride + PADDING)?.split_at(rows * stride).0;
+        let is_line = |row: &[u8]| memchr::memchr(LINE_END, row) == Some(columns);
+        let has_line_ends = match tokens.len() {
+            ..128 => {
+                (vector.equal_in_two(all, LINE_END) ^ ROW_ENDS[stride % 128])
+                    & ((1 << tokens.len()) - 1)
+                    == 0
+            }
+            128..512 => (0..rows)
+                .fold(true, |so_far, row| so_far & (tokens[row * stride + columns] == LINE_END)),
+            // Short lines that fell on the right places would let each of many false headers cost a
+            // whole board's work, so here they are searched for.
+            512..0x10000 => {
+                is_line(tokens) && tokens.chunks_exact(stride).all(|row| row[columns] == LINE_END)
+            }
+            _ => tokens.chunks_exact(stride).all(is_line),
+        };
+        has_line_ends.then(|| self.advance(tokens.len(), rows))?;
+        Some(all)
     }
 
     /// The whole of this line as it is written, without its end.

@@ -37,56 +37,28 @@ pub(crate) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// The tokens of the rows, each with its line end and [`PADDING`] after the last. It moves `end`
-    /// past them. The cells are not checked, and one may even be a line end.
-    #[inline(always)]
-    pub(crate) fn tokens<'b>(
-        self,
-        end: &mut Cursor<'a>,
-        spare: &'b mut Vec<u8>,
-    ) -> Result<&'b [u8], Stop>
-    where
-        'a: 'b,
-    {
-        let Self { start, rows, columns, .. } = self;
-        let length = rows * (columns + 1);
-        if let Some(tokens) = start.rest.get(..length + PADDING)
-            && start.starts_line()
-            && has_line_ends(&tokens[..length], rows, columns)
-        {
-            end.advance(length, rows);
-            return Ok(tokens);
-        }
-        let (gathered, after) = self.gather();
-        (*spare, *end) = (gathered?, after);
-        Ok(spare)
-    }
-
-    /// Lays the cells out in rows, from rows with blank lines between them, rows of digits without
-    /// spaces, or one line that holds them all. It also tells where it stopped.
-    #[inline(never)]
-    fn gather(self) -> (Result<Vec<u8>, Stop>, Cursor<'a>) {
-        let Self { start: mut cursor, rows, columns, .. } = self;
+    /// Takes the rows, and lays their cells out as regular rows are, with [`PADDING`] after the last.
+    /// They may have blank lines between them, be digits without spaces, or be all on one line.
+    pub(crate) fn gather(self, cursor: &mut Cursor<'a>) -> Result<Vec<u8>, Stop> {
+        let Self { rows, columns, .. } = self;
         let is_inline = !cursor.starts_line();
         if is_inline && rows * columns < 2 {
-            return (Err(Stop::NoHeader), cursor);
+            return Err(Stop::NoHeader);
         }
         let mut tokens = Vec::with_capacity((rows * (columns + 1)).min(1 << 12) + PADDING);
         let (mut digits, mut done) = (Vec::new(), 0);
         while done < rows {
             let line = cursor.next_line();
             let cells = line.map_or(&[][..], |line| self.cells_of(line, &mut digits));
+            let is_first_spaced_row =
+                done == 0 && line.is_some_and(|line| line.tokens.len() == columns);
             if done == 0 && cells.len() == rows * columns {
                 done = rows;
-            } else if is_inline {
-                return (Err(Stop::NoHeader), cursor);
-            } else if cells.len() != columns {
-                return (Err(self.explain(line, done)), cursor);
-            } else if done == 0
-                && digits_are_spaced(line, columns)
-                && cursor.must_wait_for((rows - 1) * columns)
+            } else if is_inline || is_first_spaced_row && cursor.must_wait_for((rows - 1) * columns)
             {
-                return (Err(Stop::NoHeader), cursor);
+                return Err(Stop::NoHeader);
+            } else if cells.len() != columns {
+                return Err(self.explain(line, done));
             } else {
                 done += 1;
             }
@@ -96,7 +68,7 @@ impl<'a> Grid<'a> {
             }
         }
         tokens.extend([ODD; PADDING]);
-        (Ok(tokens), cursor)
+        Ok(tokens)
     }
 
     /// The cells on a line: none if it is a note.
@@ -125,20 +97,17 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Hands each cell to `take` in row-major order, with its index, and moves `end` past the rows.
-    /// A cell is a number's value, or a symbol's character in lower case.
-    #[inline(never)]
-    pub(crate) fn read_cells(
+    /// Hands each cell of the gathered `tokens` to `take` in row-major order, with its index. A cell is
+    /// a number's value, or a symbol's character in lower case. The rows end before `end`.
+    pub(crate) fn check_cells(
         self,
-        end: &mut Cursor<'a>,
+        tokens: &[u8],
+        end: Cursor,
         mut take: impl FnMut(usize, i64) -> Result<(), Failure>,
     ) -> Result<(), Stop> {
-        let tokens;
-        (tokens, *end) = self.gather();
         let mut wide = self.start.wide_numbers();
-        let cells =
-            tokens?.into_iter().filter(|&token| token != LINE_END).take(self.rows * self.columns);
-        for (index, token) in cells.enumerate() {
+        let cells = tokens.iter().copied().filter(|&token| token != LINE_END);
+        for (index, token) in cells.take(self.rows * self.columns).enumerate() {
             let row = || {
                 let lines = std::iter::successors({ self.start }.next_line(), |line| line.below());
                 lines
@@ -235,30 +204,5 @@ impl<'a> Grid<'a> {
             !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
         };
         line.words().find(|word| !is_number(word)).map(excerpt)
-    }
-}
-
-fn digits_are_spaced(line: Option<Line>, columns: usize) -> bool {
-    line.is_some_and(|line| line.tokens.len() == columns)
-}
-
-/// Whether each row of `tokens` ends in a line end.
-#[inline(always)]
-fn has_line_ends(tokens: &[u8], rows: usize, columns: usize) -> bool {
-    // A large grid is also searched for early line ends, or short lines that fell on the right places
-    // would let each of many false headers cost a whole board's work.
-    const SMALL: usize = 1 << 9;
-    const LARGE: usize = 1 << 16;
-    let is_line = |row: &[u8]| memchr::memchr(LINE_END, row) == Some(columns);
-    match tokens.len() {
-        ..SMALL => {
-            (1..=rows).fold(true, |all, row| all & (tokens[row * (columns + 1) - 1] == LINE_END))
-        }
-        // So many short rows are rare, and gathering them stops at the first note.
-        _ if rows > SMALL && columns <= 2 => false,
-        SMALL..LARGE => {
-            is_line(tokens) && tokens.chunks_exact(columns + 1).all(|row| row[columns] == LINE_END)
-        }
-        LARGE.. => tokens.chunks_exact(columns + 1).all(is_line),
     }
 }

@@ -148,8 +148,14 @@ pub(crate) struct Text<'a> {
     pub(crate) last_found: Cell<(u64, usize)>,
 }
 
-impl Text<'_> {
+impl<'a> Text<'a> {
+    #[inline(never)]
+    pub(crate) fn wide_from(&self, position: usize) -> &'a [(usize, i64)] {
+        &self.wide[self.wide.partition_point(|&(at, _)| at < position)..]
+    }
+
     /// The number that `line` has in the user's file.
+    #[inline(always)]
     pub(crate) fn file_line(&self, line: u64) -> u64 {
         line - self.unnumbered.partition_point(|&unnumbered| unnumbered < line) as u64
     }

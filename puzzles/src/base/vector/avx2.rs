@@ -80,6 +80,16 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
+        halves!(_mm256_and_si256(left, right))
+    }
+
+    #[inline(always)]
+    fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
+        self.or(left, right)
+    }
+
+    #[inline(always)]
     fn bits(self, mask: Self::Mask) -> u64 {
         let [low, high] = halves!(_mm256_movemask_epi8(mask));
         u64::from(high as u32) << 32 | u64::from(low as u32)

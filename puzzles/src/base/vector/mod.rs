@@ -185,6 +185,13 @@ pub(crate) trait Vector: Copy {
     /// Bit `i` is set if byte `i` equals `byte`.
     fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64;
 
+    /// The same for the first two blocks of `bytes`.
+    #[inline(always)]
+    fn equal_in_two(self, bytes: &[u8], byte: u8) -> u128 {
+        let blocks = &bytes.as_chunks().0[..2];
+        u128::from(self.equal(&blocks[1], byte)) << 64 | u128::from(self.equal(&blocks[0], byte))
+    }
+
     /// Bit `i` is bit `table[i]` of `set`. Entries are below 128.
     fn gather_bits(self, set: u128, table: &[u8; 128]) -> u128;
 

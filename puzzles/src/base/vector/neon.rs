@@ -100,6 +100,16 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
+        quarters!(vandq_u8(left, right))
+    }
+
+    #[inline(always)]
+    fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
+        self.or(left, right)
+    }
+
+    #[inline(always)]
     fn bits(self, mask: Self::Mask) -> u64 {
         to_word(to_bits(mask))
     }

@@ -120,6 +120,8 @@ pub(super) trait Lanes: Copy {
     /// Compares the bytes as signed numbers.
     fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask;
     fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes;
+    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask;
+    fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask;
     fn bits(self, mask: Self::Mask) -> u64;
     /// Moves the bytes whose bits are set to the front of `out`.
     fn compress(self, bytes: Self::Bytes, keep: u64, out: &mut [u8; BLOCK]);
@@ -137,11 +139,10 @@ pub(super) trait Lanes: Copy {
     }
 }
 
-/// A block, with the two bytes before it and the one after it.
-type Surroundings = [u8; 2 + BLOCK + 1];
+/// A block, with the three bytes before it and the one after it.
+type Surroundings = [u8; 3 + BLOCK + 1];
 
-/// [`super::Vector::tokenise`], a block at a time. Each byte is taken for the last digit of a number
-/// of up to three, and then the bytes that end no token are dropped.
+/// [`super::Vector::tokenise`], a block at a time.
 #[inline(always)]
 #[allow(dead_code, reason = "the portable kernels have no lanes")]
 pub(super) fn tokenise_blocks<L: Lanes>(
@@ -151,6 +152,41 @@ pub(super) fn tokenise_blocks<L: Lanes>(
     mut count: usize,
     exceptions: &mut Exceptions,
 ) -> usize {
+    let mut at = 0;
+    while at < text.len() {
+        // The first and last blocks are read as if spaces surrounded the text.
+        let mut padded: Surroundings;
+        let mut rest = text.get(at.wrapping_sub(3)..).unwrap_or_default();
+        if rest.len() < size_of::<Surroundings>() {
+            let present = &text[at.saturating_sub(3)..text.len().min(at + BLOCK + 1)];
+            padded = [b' '; _];
+            padded[3 - at.min(3)..][..present.len()].copy_from_slice(present);
+            rest = &padded;
+        }
+        // This loop calls nothing, so that its constants stay in registers.
+        let (mut keep, mut rare) = (0, 0);
+        while rare == 0
+            && let Some(block) = rest.first_chunk()
+        {
+            (keep, rare) = tokenise_block(lanes, block, &mut tokens[count..].as_chunks_mut().0[0]);
+            (rest, at, count) = (&rest[BLOCK..], at + BLOCK, count + keep.count_ones() as usize);
+        }
+        settle(
+            text,
+            at - BLOCK,
+            [rare, keep],
+            tokens,
+            count - keep.count_ones() as usize,
+            exceptions,
+        );
+    }
+    count
+}
+
+/// Takes each byte for the last digit of a number of up to three, and then drops the bytes that end no
+/// token. Returns a bit for each byte that was kept, and one for each that needs a closer look.
+#[inline(always)]
+fn tokenise_block<L: Lanes>(lanes: L, block: &Surroundings, out: &mut [u8; BLOCK]) -> (u64, u64) {
     // A dash is worth so many tens that "-1" adds up to its token. Every other word that is not a
     // small number adds up to more than the largest.
     const X: u8 = u8::MAX;
@@ -159,66 +195,40 @@ pub(super) fn tokenise_blocks<L: Lanes>(
     const HUNDREDS: [u8; 16] = [X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X];
     const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0;,\r\x1E\0";
     let (zero, space) = (lanes.splat(0), lanes.splat(b' '));
-    let mut earlier_words = 0;
-    for at in (0..text.len()).step_by(BLOCK) {
-        let padded;
-        let block: &Surroundings =
-            match text.get(at.wrapping_sub(2)..).and_then(<[u8]>::first_chunk) {
-                Some(block) => block,
-                None => {
-                    padded = between_spaces(text, at);
-                    &padded
-                }
-            };
-        let (back2, back1, here) =
-            (lanes.load(block), lanes.load(&block[1..]), lanes.load(&block[2..]));
-        let hundreds = lanes.select(lanes.is_in_word(back2), lanes.look_up(HUNDREDS, back2), zero);
-        let tens = lanes.saturating_add(lanes.look_up(TENS, back1), hundreds);
-        let tens = lanes.select(lanes.is_in_word(back1), tens, zero);
-        let number = lanes.saturating_add(lanes.look_up(ONES, here), tens);
+    let (back3, back2, back1) =
+        (lanes.load(block), lanes.load(&block[1..]), lanes.load(&block[2..]));
+    let (here, next) = (lanes.load(&block[3..]), lanes.load(&block[4..]));
+    let may_be_longer = lanes.is_less(lanes.splat(b','), back3);
+    let hundreds = lanes.select(may_be_longer, lanes.splat(X), lanes.look_up(HUNDREDS, back2));
+    let hundreds = lanes.select(lanes.is_in_word(back2), hundreds, zero);
+    let tens = lanes.saturating_add(lanes.look_up(TENS, back1), hundreds);
+    let tens = lanes.select(lanes.is_in_word(back1), tens, zero);
+    let number = lanes.saturating_add(lanes.look_up(ONES, here), tens);
 
-        let is_word = lanes.is_in_word(here);
-        let is_newline = lanes.is_equal(here, lanes.splat(b'\n'));
-        let other = lanes.select(
-            is_newline,
-            lanes.splat(LINE_END),
-            lanes.or(here, lanes.splat(SYMBOL_BITS)),
+    let is_word = lanes.is_in_word(here);
+    let is_newline = lanes.is_equal(here, lanes.splat(b'\n'));
+    let other =
+        lanes.select(is_newline, lanes.splat(LINE_END), lanes.or(here, lanes.splat(SYMBOL_BITS)));
+    let is_inside_word = lanes.both(is_word, lanes.is_in_word(next));
+    let is_separator = lanes.is_equal(here, lanes.look_up(SEPARATORS, here));
+    let keep = !lanes.bits(lanes.either(is_separator, is_inside_word));
+    let found = lanes.select(is_word, number, other);
+    lanes.compress(found, keep, out);
+
+    // As signed bytes, large numbers, control characters and non-ASCII are all below a space.
+    let is_minus_one = lanes.is_equal(found, lanes.splat(MINUS_ONE));
+    let is_settled = lanes.either(lanes.either(is_minus_one, is_newline), is_inside_word);
+    let checked =
+        lanes.select(is_settled, space, lanes.select(is_word, lanes.or(number, space), here));
+    let mut rare = lanes.bits(lanes.is_less(checked, space));
+    if rare != 0 {
+        let is_crlf = lanes.both(
+            lanes.is_equal(here, lanes.splat(b'\r')),
+            lanes.is_equal(next, lanes.splat(b'\n')),
         );
-        let found = lanes.select(is_word, number, other);
-
-        let words = lanes.bits(is_word);
-        let inside_words = words & (words >> 1 | u64::from(is_in_word(block[BLOCK + 2])) << 63);
-        let separators = lanes.bits(lanes.is_equal(here, lanes.look_up(SEPARATORS, here)));
-        let keep = !(separators | inside_words);
-        lanes.compress(found, keep, &mut tokens[count..].as_chunks_mut().0[0]);
-
-        // As signed bytes, large numbers, control characters and non-ASCII are all below a space.
-        let checked = lanes.select(is_word, lanes.or(number, space), here);
-        let is_minus_one = lanes.is_equal(found, lanes.splat(MINUS_ONE));
-        let checked = lanes.select(is_minus_one, space, lanes.select(is_newline, space, checked));
-        let shifted = [1, 2, 3].map(|by| words << by | earlier_words >> (64 - by));
-        let long_words = words & shifted[0] & shifted[1] & shifted[2];
-        let mut rare = (lanes.bits(lanes.is_less(checked, space)) | long_words) & !inside_words;
-        if rare != 0 {
-            let crlf = lanes.find(&block[2..], b'\r') & lanes.find(&block[3..], b'\n');
-            rare &= !(crlf | lanes.find(&block[2..], b'\t'));
-            if rare != 0 {
-                settle(text, at, [rare, keep], tokens, count, exceptions);
-            }
-        }
-        count += keep.count_ones() as usize;
-        earlier_words = words;
+        rare &= !lanes.bits(lanes.either(is_crlf, lanes.is_equal(here, lanes.splat(b'\t'))));
     }
-    count
-}
-
-/// The first or last block, as if spaces surrounded the text.
-#[inline(never)]
-fn between_spaces(text: &[u8], at: usize) -> Surroundings {
-    let present = &text[at.saturating_sub(2)..text.len().min(at + BLOCK + 1)];
-    let mut block = [b' '; 2 + BLOCK + 1];
-    block[2 - at.min(2)..][..present.len()].copy_from_slice(present);
-    block
+    (keep, rare)
 }
 
 /// Corrects the tokens of the `rare` bytes of the block at `at`, whose first token is at `count`.

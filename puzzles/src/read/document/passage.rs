@@ -86,7 +86,10 @@ impl Passage {
                 .get(index + 1)
                 .is_some_and(|(_, next)| next.trim_start().starts_with(marks));
             if rest.starts_with('[')
-                || is_shared && cells(rest) > 0 && !rest.ends_with('#') && rest.contains(|digit: char| digit.is_ascii_digit())
+                || is_shared
+                    && cells(rest) > 0
+                    && !rest.ends_with('#')
+                    && rest.contains(|digit: char| digit.is_ascii_digit())
             {
                 prefix = marks.into();
             } else if !line.starts_with(&prefix) {

@@ -198,75 +198,70 @@ impl Scanner {
         ensure_fed(cursor.text).is_ok()
     }
 
-    /// Takes valid boards for as long as they follow one another.
+    /// Takes regular boards for as long as they follow one another, and a strict reader finds no fault.
     #[inline(never)]
     fn read_boards<P: Listed>(&mut self, cursor: &mut Cursor, stop: usize) {
-        with_vector!(self.kernels, vector => self.read_boards_with::<P, _>(vector, cursor, stop))
+        if !self.is_strict {
+            return with_vector!(self.kernels, vector => self.read_run::<P, _>(vector, cursor, stop));
+        }
+        let (judge, has_count) = (self.judge, self.count.is_some());
+        while let Some(boards) = P::all_of_mut(&mut self.open.boards)
+            && self.text_end == cursor.line
+            && cursor.position() < stop
+            && (self.open.first_index + boards.len() as u64 != self.count_due || cursor.numbers::<1>().is_none())
+            && let mut end = *cursor
+            && with_vector!(self.kernels, vector => P::read_regular(vector, judge.layout::<P>(), &mut end, boards)).is_some()
+        {
+            if strict::check_board(judge, &boards[boards.len() - 1], *cursor, end.line, has_count, &mut self.exact).is_err() {
+                boards.pop();
+                return;
+            }
+            self.open.lines.push(cursor.line);
+            (self.instance_end, self.text_end, *cursor) = (end.line, end.line, end);
+        }
     }
 
     #[inline(always)]
-    fn read_boards_with<P: Listed, V: Vector>(
-        &mut self,
-        vector: V,
-        after: &mut Cursor,
-        stop: usize,
-    ) {
+    fn read_run<P: Listed, V: Vector>(&mut self, vector: V, after: &mut Cursor, stop: usize) {
         let Some(open) = P::all_of_mut(&mut self.open.boards) else { return };
         // The compiler keeps these in registers only if they are local.
         let (mut boards, mut lines) = (std::mem::take(open), std::mem::take(&mut self.open.lines));
-        let (layout, first, before, mut cursor) =
-            (self.judge.layout::<P>(), self.open.first_index, lines.len(), *after);
-        let is_strict = self.is_strict;
-        while !is_strict || self.text_end == cursor.line || lines.len() > before {
-            let (mut start, index) = (cursor, first + lines.len() as u64);
-            if start.skip_blank_lines() > 0 {
-                if is_strict {
-                    break;
-                }
+        let (text, mut rest, mut line) = (after.text, after.rest, after.line);
+        let (layout, has_cases) = (self.judge.layout::<P>(), self.judge.most_cases().is_some());
+        let (first, before, stop) =
+            (self.open.first_index, lines.len(), text.tokens.len().saturating_sub(stop));
+        loop {
+            let (mut cursor, index) =
+                (Cursor { text, rest, line, spacing: 0 }, first + lines.len() as u64);
+            if cursor.skip_blank_lines() > 0 {
                 self.block_start = index;
             }
-            if start.position() >= stop {
+            if cursor.rest.len() <= stop {
                 break;
             }
-            let mut count = None;
-            if index == self.count_due
-                && let Some([cases @ 1..=i64::MAX]) = start.numbers()
-            {
-                count = Some(Count { line: start.line, cases: cases as u64 });
-                start.advance(2, 1);
-                if is_strict
-                    || !start.peek().is_some_and(|line| P::is_header(layout, line))
-                    || start.text.is_starved.get()
-                {
-                    break;
-                }
+            // Where a judge's own count is due, a number above a regular board is that count.
+            let count =
+                match (has_cases && index == self.count_due).then(|| cursor.numbers()).flatten() {
+                    Some([cases @ 1..=i64::MAX]) => {
+                        Some(Count { line: cursor.line, cases: cases as u64 })
+                    }
+                    _ => None,
+                };
+            if count.is_some() {
+                cursor.advance(2, 1);
             }
-            let mut end = start.for_board();
-            if P::read(vector, layout, &mut end, &mut boards).is_err() {
-                break;
-            }
-            if is_strict
-                && strict::check_board(
-                    self.judge,
-                    &boards[lines.len()],
-                    start,
-                    end.line,
-                    self.count.is_some(),
-                    &mut self.exact,
-                )
-                .is_err()
-            {
-                boards.pop();
+            let start = cursor.line;
+            if P::read_regular(vector, layout, &mut cursor, &mut boards).is_none() {
                 break;
             }
             if let Some(count) = count {
-                self.begin_cases(index, Count { line: start.text.file_line(count.line), ..count });
+                self.begin_cases(index, Count { line: text.file_line(count.line), ..count });
             }
-            lines.push(start.line);
-            cursor = end;
+            lines.push(start);
+            (rest, line) = (cursor.rest, cursor.line);
         }
         if lines.len() > before {
-            (self.instance_end, self.text_end, *after) = (cursor.line, cursor.line, cursor);
+            (self.instance_end, self.text_end, after.rest, after.line) = (line, line, rest, line);
         }
         (self.open.boards, self.open.lines) = (P::into_boards(boards), lines);
     }
