@@ -1,8 +1,7 @@
 //! What earlier releases printed and stored, which every later one must print and open.
 //!
-//! `transcripts/` holds commands with their recorded output, and `files/` what they read. Set
-//! `PUZZLE_TEST_BINARIES` to a folder with another build of `puzzle` to run the commands with that
-//! one. When a wrong result is corrected, put `[..]` in its place and say why in the commit.
+//! `transcripts/` holds commands with their recorded output, and `files/` what they read.
+//! When a wrong result is corrected, put `[..]` in its place and say why in the commit.
 
 mod transcript;
 
@@ -41,8 +40,7 @@ fn run(command: &str, sandbox: &Path) -> Outcome {
         Some((command, file)) => (command, File::open(sandbox.join(file)).unwrap().into()),
         None => (command, Stdio::null()),
     };
-    let own_binaries = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().unwrap();
-    let binaries = env::var_os("PUZZLE_TEST_BINARIES").map_or(own_binaries.into(), PathBuf::from);
+    let binaries = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().unwrap().to_owned();
     // Some commands give `puzzle` itself as the program to test, by its bare name.
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(iter::once(binaries.clone()).chain(env::split_paths(&path)));

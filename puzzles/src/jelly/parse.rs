@@ -4,6 +4,7 @@ use super::{Board, Builder, Cells, LONGEST_NARROW_JUMP, LONGEST_SIDE, Square, ch
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{self, Grid, Style};
+use crate::base::text::tokenised::out_of_memory;
 use crate::base::text::writing::{write_line, write_small_numbers};
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, WIDE, is_number};
@@ -65,6 +66,10 @@ impl Parse for Board {
         if let Some(board) = from_tokens(&tokens, side, || grid.start.wide_numbers()) {
             return Ok(board);
         }
+        // That may have failed for lack of memory, of which the builder can take five bytes a cell.
+        Vec::<[u8; 5]>::new()
+            .try_reserve(2 * tokens.len())
+            .map_err(|_| header.refused(out_of_memory()))?;
         let mut builder = Builder::new(side);
         grid.check_cells(&tokens, *cursor, |index, cell| builder.push(index, cell))?;
         Ok(builder.finish())
@@ -185,7 +190,9 @@ fn from_tokens<W: Iterator<Item = i64>>(
     wide_numbers: impl FnOnce() -> W,
 ) -> Option<Board> {
     let tokens = &tokens[..side * (side + 1)];
-    let mut jumps = tokens.to_vec();
+    let mut jumps = Vec::new();
+    jumps.try_reserve_exact(tokens.len()).ok()?;
+    jumps.extend_from_slice(tokens);
     jumps.chunks_exact_mut(side + 1).for_each(|row| row[side] = 0);
     if !is_number(std::mem::take(&mut jumps[tokens.len() - 2])) {
         return None;
@@ -193,7 +200,9 @@ fn from_tokens<W: Iterator<Item = i64>>(
     if jumps.iter().fold(0, |all, jump| all | jump) <= LARGEST_NUMBER {
         return Some(Square { side, jumps }.into_board());
     }
-    let mut wide: Vec<u32> = jumps.iter().map(|&jump| jump.into()).collect();
+    let mut wide = Vec::new();
+    wide.try_reserve_exact(jumps.len()).ok()?;
+    wide.extend(jumps.iter().map(|&jump| u32::from(jump)));
     let places: Vec<usize> = memchr::memchr_iter(WIDE, &jumps).collect();
     let mut longest = 0;
     for (&place, jump) in places.iter().zip(wide_numbers()) {

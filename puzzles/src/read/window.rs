@@ -1,7 +1,7 @@
 //! The part of a source that is in memory: whole lines, and their tokens.
 
 use crate::base::failure::{Failure, FailureCode};
-use crate::base::text::tokenised::{End, Text, Tokens, respell};
+use crate::base::text::tokenised::{End, Text, Tokens, out_of_memory, respell};
 use crate::base::vector::Kernels;
 use memchr::{memchr, memchr2, memrchr2};
 use std::io::{ErrorKind, Read};
@@ -172,8 +172,4 @@ fn whole_lines(bytes: &[u8], is_lf_only: bool) -> usize {
     let Some(end) = later.or_else(|| memrchr2(b'\n', other, &bytes[..stride])) else { return 0 };
     let after_returns = end + bytes[end..].iter().take_while(|&&byte| byte == b'\r').count();
     after_returns + usize::from(bytes[after_returns] == b'\n')
-}
-
-fn out_of_memory() -> Failure {
-    Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
 }

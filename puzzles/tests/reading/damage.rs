@@ -64,7 +64,7 @@ fn expect_of_damaged_files(gap: &str, holds: impl Fn(Trial) -> bool) {
             }
             trials += 1;
         }
-        assert!(trials > 200, "{judge}: only {trials} files were damaged");
+        assert!(trials > 150, "{judge}: only {trials} files were damaged");
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Line, Stop};
 use super::error::excerpt;
-use super::tokenised::PADDING;
+use super::tokenised::{PADDING, out_of_memory};
 use crate::base::failure::Failure;
 use crate::base::vector::tokens::{LINE_END, MINUS_ONE, ODD, WIDE, is_number};
 
@@ -62,6 +62,8 @@ impl<'a> Grid<'a> {
             } else {
                 done += 1;
             }
+            let room = tokens.try_reserve(cells.len() + cells.len() / columns + PADDING);
+            room.map_err(|_| self.header.malformed(out_of_memory()))?;
             for row in cells.chunks(columns) {
                 tokens.extend_from_slice(row);
                 tokens.push(LINE_END);

@@ -1,6 +1,7 @@
 //! Whole lines of a text beside their tokens.
 
 use super::encoding::{MINUS_SIGNS, decode};
+use crate::base::failure::{Failure, FailureCode};
 use crate::base::vector::tokens::{BLOCK, Exceptions, LINE_END, ODD, UNNUMBERED};
 use crate::base::vector::{Kernels, Vector};
 use memchr::{memchr, memchr_iter, memrchr_iter};
@@ -200,6 +201,10 @@ impl<'a> Text<'a> {
             ),
         }
     }
+}
+
+pub(crate) fn out_of_memory() -> Failure {
+    Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
 }
 
 fn count(byte: u8, bytes: &[u8]) -> u64 {

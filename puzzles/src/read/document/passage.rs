@@ -87,7 +87,6 @@ impl Passage {
                 .is_some_and(|(_, next)| next.trim_start().starts_with(marks));
             if rest.starts_with('[')
                 || is_shared
-                    && cells(rest) > 0
                     && !rest.ends_with('#')
                     && rest.contains(|digit: char| digit.is_ascii_digit())
             {

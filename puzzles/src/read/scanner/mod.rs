@@ -438,7 +438,11 @@ impl Scanner {
     /// Ends reading for a cause that is not the boards'.
     fn give_up(&mut self, text: &Text, line: u64, code: FailureCode, cause: &str) {
         self.report_skip_early(text);
-        self.report(text, Item::Fault(ReadError::last(line, code, cause)));
+        let error = ReadError::last(line, code, cause);
+        match code {
+            FailureCode::OutOfMemory => self.refuse(text, line, error),
+            _ => self.report(text, Item::Fault(error)),
+        }
         self.output.is_closed = true;
     }
 
