@@ -1,8 +1,8 @@
 //! Limits, faults and grading, through the public interface.
 
 use puzzled_puzzles::{
-    Answers, Batch, Detail, FailureCode, Instance, Judge, Limits, Solver, Supervisor, Verdict,
-    snakes,
+    Answers, Batch, Detail, FailureCode, Grader, Instance, Judge, Limits, Solver, Supervisor,
+    Verdict, snakes,
 };
 
 fn long_track() -> (Judge, Instance) {
@@ -77,11 +77,11 @@ fn each_kind_of_claim_gets_its_verdict() {
     ];
     for (answer, moves, verdict) in claims {
         assert_eq!(
-            judge.grade(&board, Some(2), answer, moves).unwrap().verdict,
+            Grader::new(judge).grade(&board, Some(2), answer, moves).unwrap().verdict,
             verdict,
             "{answer:?} {moves:?}"
         );
     }
-    let grade = judge.grade(&board, Some(2), None, Some("RRD LLD")).unwrap();
+    let grade = Grader::new(judge).grade(&board, Some(2), None, Some("RRD LLD")).unwrap();
     assert_eq!((grade.illegal_move, &*grade.reason), (Some(2), "move 2: all K jumps are used up"));
 }

@@ -168,20 +168,3 @@ fn grade_as_judge<P: Listed>(
 fn extra_output() -> Grade {
     Grade::new(Verdict::Wrong, "more output after the answer")
 }
-
-impl Judge {
-    /// Grades a claim leniently: short for [`Grader::new`] and [`Grader::grade`].
-    ///
-    /// # Errors
-    ///
-    /// As for [`Grader::grade`].
-    pub fn grade(
-        self,
-        instance: &Instance,
-        fewest: Option<u32>,
-        answer: Option<&str>,
-        moves: Option<&str>,
-    ) -> Result<Grade, Failure> {
-        Grader::new(self).grade(instance, fewest, answer, moves)
-    }
-}

@@ -18,7 +18,8 @@ fn a_result_without_steps_still_grades_a_route_by_its_length() {
     let judge = judge("jelly");
     let board = judge.read(b"4\n1 2 1 3\n1 1 1 1\n1 1 1 1\n1 1 1 -1\n").unwrap();
     let fewest = Solver::new().solve(judge, &board, Detail::Answer, Limits::default()).unwrap();
-    let verdict = |moves| judge.grade(&board, fewest.steps, None, Some(moves)).unwrap().verdict;
+    let verdict =
+        |moves| Grader::new(judge).grade(&board, fewest.steps, None, Some(moves)).unwrap().verdict;
     assert_eq!([verdict("RRD"), verdict("DDDRRR"), verdict("")], [Optimal, Longer, Unreadable]);
 }
 
