@@ -17,6 +17,7 @@ use crate::program::{Finding, Judged, Runner, Trial, Verdict};
 use crate::wording::printable;
 use serde::Serialize;
 use std::fmt;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 const MOST_WARNINGS: usize = 3;
@@ -47,9 +48,18 @@ impl fmt::Display for Suspect {
 pub fn find(inquiry: &Inquiry) -> Vec<Suspect> {
     let Inquiry { runner, judged, deadline, .. } = *inquiry;
     let rerun = || sanitizer_report(runner, inquiry.failing.into_iter(), deadline).ok()?;
-    let report = judged.sanitizer.clone().map(|report| Suspect::new("sanitizer", report));
-    let stop = report.or_else(|| crash(runner, judged)).or_else(rerun);
-    let edits = search::passing_edits(inquiry, stop.as_ref().map_or("", |stop| &stop.message));
+    let report = || judged.sanitizer.clone().map(|report| Suspect::new("sanitizer", report));
+    // A build with sanitizers is slow, so the first edits are tried meanwhile.
+    let stop = OnceLock::new();
+    let symptom = || {
+        let stop = stop.get_or_init(|| report().or_else(|| crash(runner, judged)).or_else(rerun));
+        stop.as_ref().map_or("", |stop: &Suspect| &stop.message)
+    };
+    let edits = std::thread::scope(|scope| {
+        scope.spawn(symptom);
+        search::passing_edits(inquiry, &|words| symptom().contains(words))
+    });
+    let stop = stop.into_inner().flatten();
     let warnings = runner.warnings().iter().take(MOST_WARNINGS).cloned();
     let edits = edits.into_iter().map(|edit| Suspect::new("edit", edit));
     edits.chain(stop).chain(warnings.map(|warning| Suspect::new("warning", warning))).collect()

@@ -41,8 +41,9 @@ pub struct Inquiry<'a> {
 /// An input, and the time that an edited program gets for it, once that is known.
 type Check = (Trial, OnceLock<Duration>);
 
-/// The lines with a passing edit, best first. `symptom` is what a crash or a sanitizer said.
-pub fn passing_edits(inquiry: &Inquiry, symptom: &str) -> Vec<Finding> {
+/// The lines with a passing edit, best first. `is_reported` tells whether a crash or a sanitizer
+/// has said some words.
+pub fn passing_edits(inquiry: &Inquiry, is_reported: &dyn Fn(&str) -> bool) -> Vec<Finding> {
     let runner = inquiry.runner;
     let Some(source) = runner.program.source().filter(|_| inquiry.may_edit) else {
         return Vec::new();
@@ -61,7 +62,7 @@ pub fn passing_edits(inquiry: &Inquiry, symptom: &str) -> Vec<Finding> {
     let words = symbols.chain(answers.iter().map(AsRef::as_ref)).collect();
     let edits = edits(text, &outline, language == Language::Python, &words);
     let original = Original { runner, text, name, language, outline: &outline };
-    let found = Search { inquiry, original }.try_groups(groups(edits, &outline, symptom));
+    let found = Search { inquiry, original }.try_groups(groups(edits, &outline), is_reported);
     let (edits, boards) = found.unwrap_or_default();
     let findings = edits.into_iter().map(|edit| {
         let message = edit.describe(text, &format!("all {boards} boards pass"));
@@ -72,8 +73,8 @@ pub fn passing_edits(inquiry: &Inquiry, symptom: &str) -> Vec<Finding> {
 
 /// The edits for each copy, in the order in which to try them. An edit outside the parts of the
 /// outline needs a copy to itself, which only a size or another constant is worth.
-fn groups(edits: Vec<Edit>, outline: &Outline, symptom: &str) -> VecDeque<Vec<Edit>> {
-    let (mut groups, mut named, mut others) = (BTreeMap::<_, Vec<_>>::new(), vec![], vec![]);
+fn groups(edits: Vec<Edit>, outline: &Outline) -> VecDeque<Vec<Edit>> {
+    let (mut groups, mut others) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     let mut size = 0;
     for edit in edits {
         let (token, after) = (&outline.tokens[edit.token], &outline.tokens[edit.token + 1]);
@@ -83,11 +84,10 @@ fn groups(edits: Vec<Edit>, outline: &Outline, symptom: &str) -> VecDeque<Vec<Ed
         } else if token.number().is_some() && edit.rank <= 2 && !edit.text.contains('-')
             || edit.text.ends_with("+ 1") && after.is("]")
         {
-            let is_named = symptom.contains(&format!("[{}]", token.text));
-            if is_named { &mut named } else { &mut others }.push(vec![edit]);
+            others.push(vec![edit]);
         }
     }
-    named.into_iter().chain(groups.into_values()).chain(others).collect()
+    groups.into_values().chain(others).collect()
 }
 
 struct Search<'a> {
@@ -97,7 +97,11 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// The passing edits of the first group that has any, and how many boards they passed.
-    fn try_groups(&self, mut groups: VecDeque<Vec<Edit>>) -> Outcome<(Vec<Edit>, usize)> {
+    fn try_groups(
+        &self,
+        mut groups: VecDeque<Vec<Edit>>,
+        is_reported: &dyn Fn(&str) -> bool,
+    ) -> Outcome<(Vec<Edit>, usize)> {
         let Inquiry { failing, judged, seed, deadline, .. } = *self.inquiry;
         let quarter = deadline.saturating_duration_since(Instant::now()) / 4;
         // The tiny boards come first, and tell the least.
@@ -128,6 +132,11 @@ impl Search<'_> {
                 }
                 _ => {}
             }
+            // The size of an array that was overrun is the likeliest of the rest.
+            let size = |edit: &Edit| format!("[{}]", &self.original.text[edit.place.clone()]);
+            groups
+                .make_contiguous()
+                .sort_by_key(|group| !matches!(&group[..], [only] if is_reported(&size(only))));
         }
         Ok(Default::default())
     }
