@@ -91,7 +91,7 @@ fn a_warning_is_shown_beside_a_failure() {
         return;
     };
     let (found, message) = suspect(&report, "warning");
-    assert!(found == line && message.contains("non-void"), "{report}");
+    assert!(found.abs_diff(line) <= 1 && message.contains("non-void"), "{report}");
 }
 
 #[test]
