@@ -126,10 +126,10 @@ fn a_diagnosis_describes_what_the_program_does() {
         "{jelly}def down(left): return left and down(left - 1)\ndown(n * n * 50)\n\
          print('HaruHaru' if (0, 0) in wins else 'Hing')"
     );
-    let no_queue = "pairs = [tuple(map(int, line.split())) for line in open(0)][1:]\nfewest = {}\n\
+    let no_queue = "ends = dict([map(int, line.split()) for line in open(0)][1:])\nfewest = {}\n\
         def visit(square, rolls):\n if fewest.get(square, 99) >= rolls:\n  fewest[square] = rolls\n  \
         for pips in (6, 5, 4, 3, 2, 1):\n   if square + pips <= 100:\n    \
-        visit(dict(pairs).get(square + pips, square + pips), rolls + 1)\nvisit(1, 0)\nprint(fewest[100])";
+        visit(ends.get(square + pips, square + pips), rolls + 1)\nvisit(1, 0)\nprint(fewest[100])";
     for (judge, source, words) in [
         ("jumpgame", &*last_only, "one answer, the last case's"),
         ("16174", &deep, "recursion limit"),
