@@ -184,6 +184,7 @@ fn a_bad_instance_costs_no_other_its_result() {
 fn a_lost_place_is_reported() {
     expect("snakes", "1 1\n5 20\n9 3\n60 40\n70 30\n", &["error 4*lines 1 to 5 went unread"]);
     expect("snakes", format!("{SNAKES}3 1\n20 30\n{SNAKES}{SNAKES}"), &["error*went unread"]);
+    expect("hackerrank-snakes", "1\n1\n37 44\n0\n45 23\n", &["error 5*one more"]);
     // The second board lacks a snake, and the third's header would do for one.
     expect(
         "snakes",

@@ -56,7 +56,8 @@ impl Scanner {
             .last();
         let may_be_its_row = above.is_some_and(|above| {
             above.has_shape_of(line) || above.is_numbers() && judge.is_header(above)
-        }) || is_alone && self.block_start + 1 == self.instances();
+        }) || is_alone && self.block_start + 1 == self.instances()
+            || line.is_numbers() && !judge.outline().has_distinct_headers;
         let extra_row =
             end.peek().filter(|&next| matches!(stop, Stop::Refused(_)) && repeats_shape(next));
         ensure_fed(start.text)?;
