@@ -82,26 +82,40 @@ impl Parse for Board {
         cursor: &mut Cursor,
         boards: &mut Vec<Self>,
     ) -> Option<()> {
-        let board = match read_tiny::<3>(cursor).or_else(|| read_tiny::<2>(cursor)) {
-            Some(board) => board,
-            None => {
-                let [side @ 2..=LONGEST_SIDE] = cursor.take_sizes()? else { return None };
-                let (text, start) = (cursor.text, cursor.position());
-                let wide = || text.wide_from(start).iter().map(|&(_, value)| value);
-                from_tokens(cursor.take_rows(vector, side, side)?, side, wide)?
-            }
-        };
-        boards.push(board);
+        if read_tiny::<3, 14>(cursor.rest, 1, boards) == 1 {
+            cursor.advance(14, 4);
+        } else if read_tiny::<2, 8>(cursor.rest, 1, boards) == 1 {
+            cursor.advance(8, 3);
+        } else {
+            let [side @ 2..=LONGEST_SIDE] = cursor.take_sizes()? else { return None };
+            let (text, start) = (cursor.text, cursor.position());
+            let wide = || text.wide_from(start).iter().map(|&(_, value)| value);
+            boards.push(from_tokens(cursor.take_rows(vector, side, side)?, side, wide)?);
+        }
         Some(())
+    }
+
+    #[inline(always)]
+    fn read_alike(tokens: &[u8], most: usize, boards: &mut Vec<Self>) -> usize {
+        match boards.last() {
+            Some(Board(Cells::Two(_))) if tokens.starts_with(&[2]) => {
+                read_tiny::<2, 8>(tokens, most, boards)
+            }
+            Some(Board(Cells::Three(_))) if tokens.starts_with(&[3]) => {
+                read_tiny::<3, 14>(tokens, most, boards)
+            }
+            _ => 0,
+        }
     }
 
     fn write(&self, layout: Layout, out: &mut Vec<u8>) -> Result<(), Failure> {
         let side = self.len();
         write_line(out, [side as i64]);
         match &self.0 {
-            Cells::Narrow(square) => {
-                square.jumps.chunks(side + 1).for_each(|row| write_small_numbers(out, &row[..side]))
-            }
+            Cells::Narrow(square) => square
+                .jumps
+                .chunks(side + 1)
+                .for_each(|row| write_small_numbers(out, &row[..side], side)),
             _ => (0..side).for_each(|row| {
                 write_line(out, (0..side).map(|column| self.jump(row, column).into()))
             }),
@@ -143,24 +157,31 @@ fn refuse_lookalikes(layout: Layout, header: Cursor, side: usize) -> Result<(), 
     }
 }
 
-/// Takes a tiny board. With its header it fits in 16 tokens, which one mask checks.
+/// Adds up to `most` boards of a side of 2 or 3. With its header, one fits in 16 tokens, which one mask
+/// checks. `LENGTH` is the number of those tokens.
 #[inline(always)]
-fn read_tiny<const SIDE: usize>(cursor: &mut Cursor) -> Option<Board> {
-    let length = 2 + SIDE * (SIDE + 1);
+fn read_tiny<const SIDE: usize, const LENGTH: usize>(
+    tokens: &[u8],
+    most: usize,
+    boards: &mut Vec<Board>,
+) -> usize {
     let [mask, pattern] = const { tiny_pattern(SIDE) };
-    let tokens = cursor.rest.first_chunk::<16>()?;
-    if u128::from_le_bytes(*tokens) & mask != pattern || !is_number(tokens[length - 2]) {
-        return None;
-    }
-    cursor.advance(length, SIDE + 1);
-    let row = |row: usize, cells: usize| {
-        let four = u32::from_le_bytes(tokens[1 + row * (SIDE + 1)..].as_chunks().0[0]);
-        (u64::from(four >> 8) & ((1 << (8 * cells)) - 1)) << (8 * row * SIDE)
+    let is_board = |tokens: &&[u8]| {
+        u128::from_le_bytes(tokens.as_chunks().0[0]) & mask == pattern
+            && is_number(tokens[LENGTH - 2])
     };
-    Some(Board(match SIDE {
-        2 => Cells::Two(row(0, 2) | row(1, 1)),
-        _ => Cells::Three(row(0, 3) | row(1, 3) | row(2, 2)),
-    }))
+    let count = tokens.windows(16).step_by(LENGTH).take(most).take_while(is_board).count();
+    boards.extend(tokens.as_chunks::<LENGTH>().0[..count].iter().map(|tokens| {
+        let row = |row: usize, cells: usize| {
+            let four = u32::from_le_bytes(tokens[1 + row * (SIDE + 1)..].as_chunks().0[0]);
+            (u64::from(four >> 8) & ((1 << (8 * cells)) - 1)) << (8 * row * SIDE)
+        };
+        Board(match SIDE {
+            2 => Cells::Two(row(0, 2) | row(1, 1)),
+            _ => Cells::Three(row(0, 3) | row(1, 3) | row(2, 2)),
+        })
+    }));
+    count
 }
 
 /// The bits that are fixed in the tokens of a tiny board with its header, and their values.

@@ -92,12 +92,20 @@ impl Parse for Board {
         let (rows, columns) = self.sides();
         write_line(out, [rows as i64, columns as i64]);
         let start = out.len();
-        for row in 0..self.rows {
-            out.extend(
-                (0..self.columns)
-                    .map(|column| if self.is_floor((row, column)) { b'.' } else { b'#' }),
-            );
-            out.push(b'\n');
+        out.resize(start + rows * (columns + 1), b'#');
+        for (row, cells) in out[start..].chunks_exact_mut(columns + 1).enumerate() {
+            cells[columns] = b'\n';
+            let floor = match &self.floor {
+                _ if row == 0 || row == rows - 1 => continue,
+                Floor::Small(bits) => &[bits >> (SMALL_SIDE * (row - 1))][..],
+                Floor::Large(grid) => &grid.words()[(row - 1) * grid.words_per_row()..],
+            };
+            for (cells, word) in cells[1..columns - 1].chunks_mut(64).zip(floor) {
+                cells
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(cell, bit)| *cell = [b'#', b'.'][(word >> bit) as usize & 1]);
+            }
         }
         for ((row, column), piece) in [self.red, self.blue, self.hole].into_iter().zip(*b"RBO") {
             out[start + usize::from(row) * (columns + 1) + usize::from(column)] = piece;
@@ -134,10 +142,11 @@ fn small_from_tokens<V: Vector>(
     if !is_walled || !is_known || (open & !empty).count_ones() != 3 {
         return None;
     }
+    let place = |piece: u128| {
+        (piece.trailing_zeros() as u8 / stride as u8, piece.trailing_zeros() as u8 % stride as u8)
+    };
     // A missing piece is put past the last row, where `assemble` refuses it.
-    let places = pieces
-        .map(|piece| piece.trailing_zeros() as u8)
-        .map(|at| (at / stride as u8, at % stride as u8));
+    let places = [place(pieces[0]), place(pieces[1]), place(pieces[2])];
     Board::assemble((rows, columns), Floor::Small(floor), places)
 }
 

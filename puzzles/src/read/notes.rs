@@ -87,7 +87,8 @@ pub(super) fn is_answer(text: &str) -> bool {
 
 /// The text without emphasis, quotes, a tag or the punctuation of code around it.
 fn undecorated(text: &str) -> &str {
-    let text = text.trim_end().trim_end_matches("<br>").trim_end_matches("<br/>");
+    let text = text.trim_end();
+    let text = text.strip_suffix("<br>").or(text.strip_suffix("<br/>")).unwrap_or(text);
     text.trim_matches(|mark: char| {
         mark.is_whitespace()
             || matches!(mark, '*' | '`' | '"' | '\'' | '/' | ',' | ';' | ')' | '}' | '\x1E')

@@ -81,7 +81,10 @@ impl Output {
         if self.answers.len() <= place {
             self.answers.resize(place + 1, None);
         }
-        let noted = self.answers[place].get_or_insert_with(|| answer.into());
+        let Some(noted) = &mut self.answers[place] else {
+            self.answers[place] = Some(answer.into());
+            return Ok(());
+        };
         let [earlier, later] =
             [noted.as_str(), answer].map(|answer| answer.lines().next().unwrap_or(""));
         if earlier == later {

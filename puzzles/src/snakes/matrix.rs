@@ -1,6 +1,6 @@
 //! Snakes as a JSON matrix: square 1 is bottom-left, and the numbering turns round on each row.
 
-use super::{Board, Builder};
+use super::{Board, Builder, FEW_JUMPS};
 use crate::base::failure::{Failure, FailureCode, at_cell};
 use crate::base::text::cursor::{Cursor, Line, Stop, is_letter};
 use crate::base::text::writing::write_numbers;
@@ -64,7 +64,6 @@ pub(super) fn is_meant(line: Line) -> bool {
     opening(line).is_some() || first_list(line).is_some_and(is_row)
 }
 
-#[derive(Default)]
 struct Matrix {
     rows: usize,
     /// The length of the first row.
@@ -174,7 +173,7 @@ fn next_line(cursor: &mut Cursor) -> Result<(), Failure> {
 pub(super) fn read(cursor: &mut Cursor) -> Result<Board, Stop> {
     let first = cursor.peek().ok_or(Stop::NoHeader)?;
     cursor.advance(opening(first).ok_or(Stop::NoHeader)?, 0);
-    let mut matrix = Matrix::default();
+    let mut matrix = Matrix { rows: 0, side: 0, jumps: Vec::with_capacity(2 * FEW_JUMPS) };
     if let Err(failure) = matrix.read_rows(cursor) {
         let is_unclosed = cursor.starts_line()
             && !matches!(cursor.rest, [OPEN, ..=LARGEST_NUMBER | MINUS_ONE | WIDE, ..]);

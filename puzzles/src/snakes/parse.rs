@@ -163,17 +163,21 @@ impl Parse for Board {
                 "this judge's board has {USUAL_SQUARES} squares"
             )));
         }
-        let ladders = self.jumps().filter(|(from, to)| from < to).count();
-        let counts = [ladders as i64, (self.jumps().count() - ladders) as i64];
+        // The snakes, and then the ladders.
+        let (mut lists, mut counts) = ([[[0; 2]; USUAL_SQUARES as usize]; 2], [0; 2]);
+        self.jumps().for_each(|(from, to)| {
+            let kind = usize::from(from < to);
+            lists[kind][counts[kind]] = [from as u8, to as u8];
+            counts[kind] += 1;
+        });
         if layout == Layout::Boj {
-            write_line(out, counts);
+            write_line(out, [counts[1] as i64, counts[0] as i64]);
         }
-        for (is_up, count) in [true, false].into_iter().zip(counts) {
+        for (list, count) in lists.iter().zip(counts).rev() {
             if layout == Layout::HackerRank {
-                write_line(out, [count]);
+                write_line(out, [count as i64]);
             }
-            let list = self.jumps().filter(|(from, to)| (from < to) == is_up);
-            list.for_each(|(from, to)| write_small_numbers(out, &[from as u8, to as u8]));
+            write_small_numbers(out, list[..count].as_flattened(), 2);
         }
         Ok(())
     }

@@ -48,6 +48,12 @@ pub(crate) trait Parse: Sized {
         None
     }
 
+    /// Adds the boards at the start of `tokens` that take as many lines and tokens as the last of `boards`,
+    /// up to `most`, if there is a quicker way than one by one. Returns their number.
+    fn read_alike(_tokens: &[u8], _most: usize, _boards: &mut Vec<Self>) -> usize {
+        0
+    }
+
     /// Appends the board in the judge's exact layout.
     fn write(&self, layout: Self::Layout, out: &mut Vec<u8>) -> Result<(), Failure>;
 

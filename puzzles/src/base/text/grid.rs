@@ -146,14 +146,14 @@ impl<'a> Grid<'a> {
         let cells = if self.style.cells == Cells::Numbers { "number" } else { "cell" };
         let swapped = Self { rows: columns, columns: rows, ..self };
         let position = done + 1;
-        let (at, cause) = match line {
-            _ if let Some(order) = order.filter(|_| swapped.is_shape()) => (
+        let (at, cause) = match (order.filter(|_| swapped.is_shape()), line) {
+            (Some(order), _) => (
                 header,
                 format!(
                     "the header's two sides are swapped: {order}, but there are {columns} rows of {rows}"
                 ),
             ),
-            Some(line) if is_row(line) => (
+            (_, Some(line)) if is_row(line) => (
                 line.start,
                 match self.first_stray(line) {
                     Some(stray) => format!("{row} {position} holds `{stray}` among its {cells}s"),

@@ -167,13 +167,12 @@ impl<'a> Text<'a> {
         if line < known {
             offset = start_of_last_lines(b'\n', &self.bytes[..offset], known - line);
         } else if line > known {
-            for stride in [512, 32] {
-                while let Some(stretch) = self.bytes.get(offset..offset + stride)
-                    && let reached = known + count(b'\n', stretch)
-                    && reached < line
-                {
-                    (known, offset) = (reached, offset + stride);
+            for block in self.bytes[offset..].as_chunks::<BLOCK>().0 {
+                let ends: u8 = block.iter().map(|&byte| u8::from(byte == b'\n')).sum();
+                if known + u64::from(ends) >= line {
+                    break;
                 }
+                (known, offset) = (known + u64::from(ends), offset + BLOCK);
             }
             let end = memchr_iter(b'\n', &self.bytes[offset..]).nth((line - known - 1) as usize);
             offset = end.map_or(self.bytes.len(), |end| offset + end + 1);

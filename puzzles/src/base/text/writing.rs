@@ -28,9 +28,9 @@ pub(crate) fn write_line(out: &mut Vec<u8>, numbers: impl IntoIterator<Item = i6
     write_numbers(out, numbers, b' ', b'\n');
 }
 
-/// The same, and several times as fast, for numbers that each fit a byte.
+/// The same, and several times as fast, for lines of `width` numbers that each fit a byte.
 #[inline(always)]
-pub(crate) fn write_small_numbers(out: &mut Vec<u8>, numbers: &[u8]) {
+pub(crate) fn write_small_numbers(out: &mut Vec<u8>, numbers: &[u8], width: usize) {
     /// The digits and a space, and then their length.
     static TEXTS: [([u8; 4], usize); 256] = {
         let mut table = [([b' '; 4], 0); 256];
@@ -48,11 +48,13 @@ pub(crate) fn write_small_numbers(out: &mut Vec<u8>, numbers: &[u8]) {
     let mut end = out.len();
     out.resize(end + 4 * numbers.len(), 0);
     let room = &mut out[..];
-    for &number in numbers {
-        let (text, length) = TEXTS[usize::from(number)];
-        room[end..end + 4].copy_from_slice(&text);
-        end += length;
+    for line in numbers.chunks_exact(width) {
+        for &number in line {
+            let (text, length) = TEXTS[usize::from(number)];
+            room[end..end + 4].copy_from_slice(&text);
+            end += length;
+        }
+        room[end - 1] = b'\n';
     }
-    room[end - 1] = b'\n';
     out.truncate(end);
 }

@@ -250,7 +250,7 @@ impl Scanner {
             if count.is_some() {
                 cursor.advance(2, 1);
             }
-            let start = cursor.line;
+            let (start, tokens_before) = (cursor.line, cursor.rest.len());
             if P::read_regular(vector, layout, &mut cursor, &mut boards).is_none() {
                 break;
             }
@@ -258,6 +258,18 @@ impl Scanner {
                 self.begin_cases(index, Count { line: text.file_line(count.line), ..count });
             }
             lines.push(start);
+            let (length, height) =
+                (tokens_before - cursor.rest.len(), (cursor.line - start) as usize);
+            let most = if has_cases { self.count_due.wrapping_sub(index + 1) } else { u64::MAX };
+            let alike = P::read_alike(
+                &cursor.rest[..cursor.rest.len().saturating_sub(stop)],
+                most as usize,
+                &mut boards,
+            );
+            if alike > 0 {
+                lines.extend((1..alike + 1).map(move |later| start + (later * height) as u64));
+                cursor.advance(alike * length, alike * height);
+            }
             (rest, line) = (cursor.rest, cursor.line);
         }
         if lines.len() > before {
