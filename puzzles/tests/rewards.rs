@@ -39,13 +39,14 @@ fn a_route_is_read_in_every_usual_form() {
         "<answer>\n[\n \"R\",\n \"D\"\n]\n</answer>", "<answer>RD", "<answer>2\nRD</answer>",
         r"$\boxed{RD}$ and {more}", r"\boxed{\text{R}, \text{D}} QED", r"\boxed{R \rightarrow D}",
         r"<answer>\boxed{RD}</answer>", r"\boxed{L} no: <answer>RD</answer>", "답: RD",
+        r"\boxed{R\\D}", r"\boxed{\text{R}\quad\text{D}}",
     ]);
     assert_earn("monkey", "1\n4 2\n0 0 1 1\n1 1 1 0\n", 1.0, &["R RRD", "right, rrd", "[R, RRD]"]);
     assert_earn("monkey", "0\n3 2\n0 0 0\n1 1 0\n", 1.0, &["R R D", "right right down"]);
     assert_earn("monkey", "0\n3 2\n0 0 0\n1 1 0\n", 0.0, &["RRD"]);
     assert_earn("monkey", "0\n1 1\n0\n", 1.0, &["<answer></answer>"]);
     assert_earn("monkey", "0\n1 1\n0\n", 0.0, &["", "0", "Answer:", "<answer>?</answer>"]);
-    assert_earn("snakes", "1 0\n2 99\n", 1.0, &["1 1", "[1, 1]", "1-1", "1,1."]);
+    assert_earn("snakes", "1 0\n2 99\n", 1.0, &["1 1", "[1, 1]", "1-1", "1,1.", r"1\quad1"]);
     assert_earn("snakes", "1 0\n2 100\n", 0.0, &["-1", "\u{2212}1"]);
 }
 
@@ -77,6 +78,9 @@ fn a_hedge_earns_no_more_than_its_last_route() {
                 format!("<answer>{right}</answer> or \\boxed{{{other}}}"),
                 format!("<answer>{right} or {other}</answer>"),
                 format!("<answer>{right}\n{other}</answer>"),
+                format!("<answer>{right}<br>{other}</answer>"),
+                format!("<answer>{right} <or> {other}</answer>"),
+                format!(r"\boxed{{{right}\\{other}}}"),
                 format!("{right}\n{other}"),
                 format!("{right}, {other}"),
             ] {

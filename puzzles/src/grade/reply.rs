@@ -45,7 +45,10 @@ fn last_marked(reply: &str) -> Option<&str> {
             };
             boxed.split(is_end).next()
         }
-        None => tagged?.split('<').next(),
+        None => tagged.map(|rest| {
+            let is_end = |&at: &usize| rest[at..].starts_with("</answer>");
+            &rest[..memchr::memchr_iter(b'<', rest.as_bytes()).find(is_end).unwrap_or(rest.len())]
+        }),
     }
 }
 
@@ -60,12 +63,22 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(move |symbol: char| {
         !(symbol.is_alphanumeric() || symbol == '\\' || is_minus(symbol))
     })
-    .filter_map(|word| word.split('\\').next())
+    .flat_map(outside_commands)
     .flat_map(move |word| {
         let is_negative = word.trim_start_matches(is_minus) == "1";
         word.split(move |symbol| is_minus(symbol) && !is_negative)
     })
     .filter(|word| !word.is_empty())
+}
+
+/// The parts of a word around its LaTeX commands. Two backslashes are a line break, not a command.
+fn outside_commands(word: &str) -> impl Iterator<Item = &str> {
+    let mut is_command = false;
+    word.split('\\').map(move |part| {
+        let rest = if is_command { part.trim_start_matches(char::is_alphabetic) } else { part };
+        is_command = !(is_command && part.is_empty());
+        rest
+    })
 }
 
 fn named_move<P: Rules>(word: &str) -> Option<P::Move> {
