@@ -6,7 +6,7 @@ use crate::v1::solve_result::Outcome;
 use crate::v1::{
     BoardSize, DrawRequest, Failure, GenerateRequest, Instance, Jelly, Marbles, Monkey, Moves,
     Options, PlayRequest, Snakes, SnakesJump, SolveBatchRequest, SolveRequest, SolveResult,
-    SolveStreamRequest, Split, StepRange, VerifyRequest, VerifyStreamRequest,
+    SolveStreamRequest, StepRange, VerifyRequest, VerifyStreamRequest,
 };
 use std::ops::RangeInclusive;
 
@@ -228,16 +228,6 @@ impl GenerateRequest {
     /// Every solvable board with its fewest moves in this range.
     pub fn with_steps(self, steps: RangeInclusive<u32>) -> Self {
         Self { steps: Some(StepRange { min: *steps.start(), max: Some(*steps.end()) }), ..self }
-    }
-
-    /// Only the boards of one side of the split between training and testing.
-    pub fn with_split(self, split: Split) -> Self {
-        Self { split: split.into(), ..self }
-    }
-
-    /// Every monkey board with its K in this range.
-    pub fn with_jumps(self, jumps: RangeInclusive<u32>) -> Self {
-        Self { jumps: Some(StepRange { min: *jumps.start(), max: Some(*jumps.end()) }), ..self }
     }
 
     /// With this share of unsolvable boards, from 0 to 1.

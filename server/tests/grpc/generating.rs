@@ -119,8 +119,10 @@ async fn generate_takes_a_split_a_larger_size_and_k() {
     (request.size, request.jumps) = (Some((210, 3)), Some(40..=40));
     request.split = Some(puzzled_puzzles::Split::Test);
     let expected = Generator::new("monkey".parse().unwrap(), request).unwrap();
-    let message = GenerateRequest::new("monkey", 3).with_size(210, 3).with_jumps(40..=40);
-    let boards = generate(&mut client, message.with_split(v1::Split::Test)).await.unwrap();
+    let mut message = GenerateRequest::new("monkey", 3).with_size(210, 3);
+    message.jumps.get_or_insert_default().min = 40;
+    message.set_split(v1::Split::Test);
+    let boards = generate(&mut client, message).await.unwrap();
     assert!(boards.iter().all(|board| board.text.starts_with("40\n3 210\n")));
     assert!(boards.into_iter().map(|it| it.instance.unwrap().validate().unwrap().1).eq(expected));
     let suite = generate(&mut client, GenerateRequest::suite("16173")).await.unwrap();
