@@ -3,12 +3,12 @@
 import json
 import secrets
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from . import _native
 
-Bounds = int | tuple[int, int | None]
+Bounds = int | tuple[int | None, int | None]
 Completion = str | Sequence[Mapping[str, Any]] | None
 
 
@@ -30,17 +30,21 @@ def generate(
 
     A request that no board can meet raises ValueError at once, and one that falls short RuntimeError, after its rows.
     """
-    exact_size = None if size == "max" else (size, size) if isinstance(size, int) else size
+    exact_size = None if size in (None, "max") else _pair(size)
     filters = dict(size=exact_size, largest_size=size == "max", steps=_both_ends(steps), jumps=_both_ends(jumps))
     filters.update(unsolvable=unsolvable, split=split, even=even, suite=suite, threads=threads)
     return _rows(_native.Rows(puzzle, count, secrets.randbits(32) if seed is None else seed, filters))
 
 
+def _pair(value: object) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Iterable) else (value, value)
+
+
 def _both_ends(bounds: Bounds | None) -> Any:
     if bounds is None:
         return None
-    least, most = (bounds, bounds) if isinstance(bounds, int) else bounds
-    return least, 2**32 - 1 if most is None else most
+    least, most = _pair(bounds)
+    return least or 0, 2**32 - 1 if most is None else most
 
 
 def _rows(rows: _native.Rows) -> Iterator[dict[str, Any]]:
@@ -67,5 +71,11 @@ def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
 
 
 def _last_message(messages: Sequence[Mapping[str, Any]] | None) -> str:
-    content = messages[-1].get("content") if messages else None
-    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
+    match messages:
+        case None | []:
+            return ""
+        case [*_, {"content": str(content)}]:
+            return content
+        case [*_, Mapping() as message]:
+            return "".join(part.get("text", "") for part in message.get("content") or ())
+    raise TypeError("a completion is a string, or a list of chat messages")

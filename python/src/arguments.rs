@@ -3,8 +3,10 @@
 use crate::daemon::Daemon;
 use crate::outcome::value_error;
 use puzzled_puzzles::Judge;
+use puzzled_puzzles::internal::decode;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyString, PyTuple};
+use std::borrow::Cow;
 
 /// Boards and where to search them, from a tuple.
 pub struct Job<'py> {
@@ -23,12 +25,16 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Job<'py> {
     }
 }
 
-/// The bytes of each `str` or `bytes`. They may be read without the GIL, since none can change.
-pub fn texts_of<'a>(texts: &'a Bound<PyTuple>) -> PyResult<Vec<&'a [u8]>> {
+/// The text of each `str` or `bytes`. It may be read without the GIL, since none can change.
+pub fn texts_of<'a>(texts: &'a Bound<PyTuple>) -> PyResult<Vec<Cow<'a, str>>> {
     let mut all = Vec::with_capacity(texts.len());
     for text in texts.iter_borrowed() {
-        let bytes = text.extract::<&str>().map(str::as_bytes);
-        all.push(bytes.or_else(|error| text.extract::<&[u8]>().map_err(|_| error))?);
+        let whole = text.extract::<&str>().map(Cow::from);
+        all.push(match whole.or_else(|_| text.extract::<&[u8]>().map(decode)) {
+            Ok(whole) => whole,
+            // Half of a surrogate pair spoils only its own board.
+            Err(_) => text.cast::<PyString>()?.to_string_lossy().into_owned().into(),
+        });
     }
     Ok(all)
 }

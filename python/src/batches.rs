@@ -5,6 +5,7 @@ use crate::chunks::{CHUNK_BYTES, in_chunks};
 use crate::outcome::{Object, Outcome, failed, to_object, unread};
 use puzzled_puzzles::{Answer, Batch, BatchBuilder, Detail, Failure, Grade, Grader};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 /// The text that goes into one call to a daemon.
 const REMOTE_CHUNK_BYTES: usize = 1 << 20;
@@ -35,7 +36,7 @@ pub fn solve<'py>(class: &Object<'py>, job: Job, has_moves: bool) -> PyResult<Ve
 }
 
 /// An answer and a route.
-type Claim = (Option<String>, Option<String>);
+type Claim<'py> = [Option<Bound<'py, PyString>>; 2];
 
 #[pyfunction]
 pub fn verify<'py>(
@@ -45,8 +46,12 @@ pub fn verify<'py>(
     as_judge: bool,
 ) -> PyResult<Vec<Object<'py>>> {
     let (judge, grader) = (job.judge, Grader::new(job.judge).as_judge(as_judge));
+    let claims: Vec<_> = claims
+        .iter()
+        .map(|claim| claim.each_ref().map(|it| Some(it.as_ref()?.to_string_lossy())))
+        .collect();
     let grade = |at: usize, batch: &_, position, Answer { steps, .. }: Answer| {
-        let (answer, moves) = (claims[at].0.as_deref(), claims[at].1.as_deref());
+        let [answer, moves] = claims[at].each_ref().map(Option::as_deref);
         let Grade { verdict, reason, illegal_move, .. } =
             grader.grade_in(batch, position, steps, answer, moves)?;
         Ok((status(steps), judge.answer(steps), steps, verdict.name(), reason, illegal_move))
@@ -71,7 +76,8 @@ fn solve_each<T: Send>(
     let threads = job.threads.or(daemon.map(|daemon| daemon.client.concurrency()));
     in_chunks(job.texts.py(), &texts, chunk_bytes, threads, |range, solver, watch| {
         let mut builder = BatchBuilder::new(judge);
-        let refusal = |at: usize| Some((at, unread(builder.push_text(texts[at]).err()?)));
+        let refusal =
+            |at: usize| Some((at, unread(builder.push_text(texts[at].as_bytes()).err()?)));
         let mut refusals = Vec::from_iter(range.clone().filter_map(refusal)).into_iter().peekable();
         let batch = builder.finish();
         let all = 0..batch.len();

@@ -3,6 +3,7 @@
 use puzzled_puzzles::internal::{MayContinue, MemoryShare, SearchMemory, on_threads};
 use puzzled_puzzles::{DEFAULT_SEARCH_MEMORY, Limits, Solver, Supervisor};
 use pyo3::prelude::*;
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -61,7 +62,7 @@ impl Supervisor for Watch<'_, '_> {
 /// The results of `work` for consecutive ranges of `texts` of about `chunk_bytes`, in order.
 pub fn in_chunks<T: Send>(
     py: Python,
-    texts: &[&[u8]],
+    texts: &[Cow<str>],
     chunk_bytes: usize,
     threads: Option<usize>,
     work: impl Fn(Range<usize>, &mut Solver, &Watch) -> PyResult<T> + Sync,

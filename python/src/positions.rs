@@ -47,7 +47,9 @@ fn on_board<T: Send>(
 ) -> PyResult<Outcome<T>> {
     let (judge, texts) = (job.judge, texts_of(&job.texts)?);
     let mut outcomes = in_chunks(job.texts.py(), &texts, 0, None, |_, _, watch| {
-        judge.read(texts[0]).map_or_else(|error| Ok(Err(unread(error))), |it| work(&it, watch))
+        judge
+            .read(texts[0].as_bytes())
+            .map_or_else(|error| Ok(Err(unread(error))), |it| work(&it, watch))
     })?;
     Ok(outcomes.remove(0))
 }

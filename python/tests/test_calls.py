@@ -27,6 +27,7 @@ def test_solutions_are_those_of_the_json_records(calls, puzzle):
         assert calls.solve_all(judge, texts, moves=True) == expected
         assert calls.solve_all(judge, iter(texts)) == [solution._replace(moves=None) for solution in expected]
         assert calls.solve(judge, texts[0].encode(), moves=True) == expected[0]
+        assert calls.solve(judge, texts[0].encode("utf-16"), moves=True) == expected[0]
 
 
 def test_a_bad_board_is_a_result_in_its_place(calls, puzzle):
@@ -38,6 +39,13 @@ def test_a_bad_board_is_a_result_in_its_place(calls, puzzle):
     statuses = [solution.status for solution in calls.solve_all("marbles", texts, threads=3)]
     assert statuses == ["solved", "invalid", "invalid", "invalid", "unsolvable"] * 20_000
     assert calls.solve_all("marbles", []) == []
+
+
+def test_half_of_a_surrogate_pair_spoils_only_its_own_result():
+    solutions = puzzled.solve_all("marbles", [MARBLES.replace(".", "\udcff"), MARBLES])
+    assert [solution.status for solution in solutions] == ["invalid", "solved"]
+    grades = puzzled.verify_all("marbles", [MARBLES] * 2, moves=["\ud83d", "RD"])
+    assert [grade.verdict for grade in grades] == ["unreadable", "optimal"]
 
 
 def test_claims_are_graded(calls):

@@ -12,6 +12,7 @@ import puzzled
         ("monkey -n 9 --size 8 --steps 6..14 --even", dict(count=9, size=8, steps=(6, 14), even=True)),
         ("monkey -n 4 --size 3x300 --jumps 40 --steps 9..", dict(count=4, size=(3, 300), jumps=40, steps=(9, None))),
         ("jelly -n 8 --size max --unsolvable 0.25", dict(count=8, size="max", unsolvable=0.25)),
+        ("monkey -n 4 --size 3x4 --steps ..3", dict(count=4, size=[3, 4], steps=[None, 3])),
         ("16173 --suite", dict(suite=True)),
     ],
 )
@@ -60,6 +61,9 @@ def test_columns_that_do_not_fit_raise():
         puzzled.reward(["RD"], **row)
     with pytest.raises(TypeError):
         puzzled.reward(["RD"], judge=["marbles"])
+    for no_completion in ({"content": "RD"}, ["RD"], b"RD"):
+        with pytest.raises(TypeError):
+            puzzled.reward([no_completion], judge=["marbles"], input=[row["input"]])
     with pytest.raises(ValueError):
         puzzled.reward(["RD", "R"], judge=["marbles"], input=[row["input"]])
     with pytest.raises(ValueError, match="row 1"):
