@@ -7,6 +7,7 @@ use crate::program::{Language, Source, SourceFile};
 use crate::report::{Reporter, save};
 use crate::sys::interrupt::ScratchFolder;
 use puzzled_puzzles::internal::decode;
+use std::cmp::min_by_key;
 use std::path::{Component, Path, PathBuf};
 
 /// The most that one student may hand in, as sources or as an archive.
@@ -15,12 +16,13 @@ const MOST_BYTES: u64 = 64 << 20;
 /// A file, by its path below some folder of the class.
 type File<'a> = (PathBuf, &'a Input);
 
+/// A source, and what the teacher should know about how it was chosen.
+type Choice = (Source, Option<String>);
+
 pub struct Student {
     pub name: String,
-    /// With none, the error has the exit code of a verdict.
-    pub source: Outcome<Source>,
-    /// What the teacher should know about how the source was chosen.
-    pub note: Option<String>,
+    /// With no source, the error has the exit code of a verdict.
+    pub choice: Outcome<Choice>,
 }
 
 pub fn read(class: &Path, reporter: &Reporter) -> Outcome<Vec<Student>> {
@@ -91,8 +93,8 @@ fn divide<'a>(files: &[File<'a>], folders: &[&Path]) -> (Vec<Student>, Vec<&'a I
         let inner: Vec<_> =
             folders.iter().filter_map(|folder| folder.strip_prefix(top).ok()).collect();
         let (students, others) = divide(own, &inner);
-        let sources = students.iter().flat_map(|student| &student.source);
-        if sources.filter(|source| source.has_entry()).count() > 1 {
+        let sources = students.iter().flat_map(|student| &student.choice);
+        if sources.filter(|(source, _)| source.has_entry()).count() > 1 {
             return (students, [strays, others].concat());
         }
     }
@@ -101,26 +103,37 @@ fn divide<'a>(files: &[File<'a>], folders: &[&Path]) -> (Vec<Student>, Vec<&'a I
         let shares_stem =
             tops.iter().any(|(other, _)| other != top && other.file_stem() == top.file_stem());
         let name = top.file_stem().filter(|_| is_file && !shares_stem).unwrap_or(top.as_os_str());
-        let mut note = None;
-        let source = source_of(if is_file { Path::new("") } else { top }, own, &mut note);
-        Student { name: name.to_string_lossy().into(), source, note }
+        let choice = source_of(if is_file { Path::new("") } else { top }, own);
+        Student { name: name.to_string_lossy().into(), choice }
     };
     (tops.iter().map(student).collect(), strays)
 }
 
-/// The program among a student's files or, if they hold no source, in the student's zip.
-fn source_of(folder: &Path, files: &[File], note: &mut Option<String>) -> Outcome<Source> {
-    let has_source = files.iter().any(|(path, _)| Language::of(path).is_some());
-    let Some((path, archive)) = files.iter().find(|(path, _)| !has_source && is_zip(path)) else {
-        return choose(folder, files, note);
+/// The program among a student's files or, if none can start there, in one of the student's zips.
+fn source_of(folder: &Path, files: &[File]) -> Outcome<Choice> {
+    let rank = |choice: &Outcome<Choice>| match choice {
+        Ok((source, _)) if source.has_entry() => 0,
+        Ok(_) => 1,
+        Err(Fatal::Error(Exit::Verdict, _)) => 3,
+        Err(_) => 2,
     };
+    let mut best = choose(folder, files);
+    for (path, archive) in files.iter().filter(|(path, _)| is_zip(path)) {
+        if rank(&best) > 0 {
+            best = min_by_key(best, choose_in_zip(&folder.join(path), archive), rank);
+        }
+    }
+    best
+}
+
+fn choose_in_zip(path: &Path, archive: &Input) -> Outcome<Choice> {
     let scratch = ScratchFolder::new().map_err(|error| Fatal::bad(error.to_string()))?;
     let copy = scratch.path().join("submission.zip");
     save(&copy, &archive.read_bytes(MOST_BYTES).map_err(unreadable)?[..])?;
     let listing = Listing::of(&copy);
     match listing.errors.first() {
         Some(error) => Err(unreadable(archive.error(&error.text))),
-        None => choose(&folder.join(path), &visible(&listing).collect::<Vec<_>>(), note),
+        None => choose(path, &visible(&listing).collect::<Vec<_>>()),
     }
 }
 
@@ -128,7 +141,7 @@ fn unreadable(error: Message) -> Fatal {
     Fatal::bad(format!("{}: {}", error.place, error.text))
 }
 
-fn choose(folder: &Path, files: &[File], note: &mut Option<String>) -> Outcome<Source> {
+fn choose(folder: &Path, files: &[File]) -> Outcome<Choice> {
     let mut left = MOST_BYTES;
     let mut sources = Vec::new();
     for (path, input) in files.iter().filter(|(path, _)| Language::any_may_use(path)) {
@@ -136,22 +149,24 @@ fn choose(folder: &Path, files: &[File], note: &mut Option<String>) -> Outcome<S
         left -= bytes.len() as u64;
         sources.push(SourceFile { path: path.clone(), text: decode(&bytes).into() });
     }
+    let candidates = sources.iter().filter_map(|file| Some((file, Language::of(&file.path)?)));
+    let scripts = candidates.clone().filter(|(_, language)| language.is_script());
+    let imported = scripts.flat_map(|(file, language)| file.references(language)).collect();
     let rank = |file: &SourceFile, language: &Language| {
         let stem = file.path.file_stem().unwrap_or_default().to_ascii_lowercase();
         let is_usual = stem == "main" || stem == "solution";
         let may_start = file.has_entry(language) || is_usual && language.is_script();
-        (!may_start, file.path.iter().count(), !is_usual)
+        (!may_start, file.path.iter().count(), !is_usual, file.is_among(&imported))
     };
-    let candidates = sources.iter().filter_map(|file| Some((file, Language::of(&file.path)?)));
     let mut ranked: Vec<_> =
         candidates.map(|(file, language)| (rank(file, language), file, language)).collect();
     ranked.sort_by_key(|(rank, ..)| *rank);
     let Some(&(_, main, language)) = ranked.first() else {
         return Err(Fatal::Error(Exit::Verdict, "no source was handed in".into()));
     };
-    if let Some(((false, ..), other, _)) = ranked.get(1) {
-        *note =
-            Some(format!("{} is graded, and not {}", main.path.display(), other.path.display()));
-    }
-    Ok(Source::new(folder.join(&main.path), language, main.clone(), sources.clone()))
+    let rival = ranked.get(1).filter(|((cannot_start, ..), ..)| !cannot_start);
+    let note = rival.map(|(_, other, _)| {
+        format!("{} is graded, and not {}", main.path.display(), other.path.display())
+    });
+    Ok((Source::new(folder.join(&main.path), language, main.clone(), sources.clone()), note))
 }

@@ -45,11 +45,11 @@ pub struct Grade {
 
 pub fn run(args: &Grade, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
+    let note = |name: &str, text: &str| reporter.say(Message::note(text).at(printable(name), None));
     let mut submissions = Vec::new();
-    for class::Student { name, source, note } in class::read(&args.class, reporter)? {
-        note.into_iter()
-            .for_each(|note| reporter.say(Message::note(note).at(printable(&name), None)));
-        let program = source.map(|source| args.limits.program(Origin::Source(source), judge));
+    for class::Student { name, choice } in class::read(&args.class, reporter)? {
+        choice.iter().flat_map(|(_, why)| why).for_each(|why| note(&name, why));
+        let program = choice.map(|(source, _)| args.limits.program(Origin::Source(source), judge));
         submissions.push(Submission { name, program });
     }
     let pipeline = test::pipeline(common, judge)?;
@@ -102,7 +102,7 @@ pub fn run(args: &Grade, common: &Common, reporter: &Reporter) -> Outcome {
         if mark.passed < mark.total {
             reporter.raise(Exit::Verdict);
         }
-        notes.iter().for_each(|note| reporter.say(Message::note(note).at(printable(name), None)));
+        notes.iter().for_each(|text| note(name, text));
         pages.save(&mark, &notes, &advice)?;
         sheet.add(&mark)
     })?;

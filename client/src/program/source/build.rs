@@ -22,11 +22,12 @@ const SIGNS_OF_A_MISSING_FILE: [&str; 4] =
     ["undefined", "unresolved", "cannot find symbol", "does not exist"];
 
 /// The folder may hold other programs, and pieces of them, so the likeliest files come first.
-const CHOICES_OF_PARTS: [fn(&Part) -> bool; 4] = [
+const CHOICES_OF_PARTS: [fn(&Part) -> bool; 5] = [
     |_| false,
     |part| part.is_named && !part.has_entry,
     |part| !part.has_entry,
     |part| part.is_named,
+    |part| part.is_beside && !part.has_entry,
 ];
 
 #[derive(Clone, Copy)]

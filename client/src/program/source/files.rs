@@ -1,6 +1,6 @@
 //! A source's own files. All are read before anything runs, so that no program can change another.
 
-use super::languages::Language;
+use super::languages::{Kind, Language};
 use super::scan::{self, Code};
 use crate::exit::{Fatal, Outcome};
 use puzzled_puzzles::internal::decode;
@@ -40,15 +40,26 @@ impl SourceFile {
     /// Whether a program could start in this file.
     pub fn has_entry(&self, language: &Language) -> bool {
         let code = Code::new(&self.text, language.syntax);
-        let starts = if language.is_script() { code.reads_input() } else { code.has_main() };
+        let starts = match language.kind {
+            Kind::Python => code.reads_input() && !scan::only_defines(&code),
+            Kind::JavaScript => {
+                let is_library = code.has_name(&["export", "exports"]);
+                code.reads_input() && (!is_library || code.text.contains("require.main"))
+            }
+            _ => code.has_main(),
+        };
         starts || scan::leetcode_function(&code).is_some()
     }
 
     /// The words by which it may refer to other files.
-    fn references(&self, language: &Language) -> HashSet<String> {
+    pub fn references(&self, language: &Language) -> HashSet<String> {
         let imports = |line: &str| ["import", "from", "require"].iter().any(|by| line.contains(by));
         let lines = self.text.lines().filter(|line| !language.is_script() || imports(line));
         lines.flat_map(scan::names_in).map(Into::into).collect()
+    }
+
+    pub fn is_among(&self, references: &HashSet<String>) -> bool {
+        is_named(&self.path, references)
     }
 }
 
@@ -65,6 +76,8 @@ pub struct Part {
     /// Whether the main file names it, or names a file that does.
     pub is_named: bool,
     pub has_entry: bool,
+    /// Whether it is in the main file's own folder.
+    pub is_beside: bool,
 }
 
 #[derive(Clone)]
@@ -87,6 +100,7 @@ impl Source {
     ) -> Self {
         let part = |file: SourceFile, is_named| Part {
             has_entry: file.has_entry(language),
+            is_beside: file.path.parent() == main.path.parent(),
             file,
             is_named,
         };

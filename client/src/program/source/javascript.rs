@@ -17,7 +17,8 @@ pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
     let has_import = build.code.text.lines().any(|line| {
         ["import ", "import{", "export "].iter().any(|start| line.trim_start().starts_with(start))
     });
-    let is_module = has_import && function.is_none();
+    let is_marked = build.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("mjs"));
+    let is_module = (has_import || is_marked) && function.is_none();
     build.file_name = if is_module { "Main.mjs" } else { "Main.cjs" }.into();
     build.built.renamed.insert(0, (build.file_name.clone(), "Main.js".into()));
     let kind = if is_module { "module" } else { "commonjs" };

@@ -1,7 +1,7 @@
 //! Python 3, and Python 2 where the source needs it.
 
 use super::build::{Build, BuildError, Executable};
-use super::scan::names_in;
+use super::scan::only_defines;
 use super::tools::{Installed, PYTHON_2, PYTHON_3, Tool, tools_under};
 use crate::exit::Fatal;
 use crate::sys::toolchain::HAS_FORK;
@@ -49,7 +49,7 @@ pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
         let server = build.write("fork_server.py", include_str!("../support/fork_server.py"))?;
         warm = Some(python.clone().arg(server).arg(modules).args(&script));
     }
-    build.built.lacks_main = function.is_none() && only_defines(&build.code.text);
+    build.built.lacks_main = function.is_none() && only_defines(&build.code);
     Ok(build.executable(python.args(script), warm))
 }
 
@@ -107,25 +107,4 @@ fn uses_python_2_names(build: &Build) -> bool {
         || ["raw_input", "xrange", "maxint"]
             .into_iter()
             .any(|name| tokens.contains(&name) && !has([name, "="]) && !has(["def", name]))
-}
-
-/// Whether it defines functions or classes, and nothing outside them prints or uses them.
-fn only_defines(code: &str) -> bool {
-    let mut defined = Vec::new();
-    let mut used = Vec::new();
-    let mut is_in_definition = false;
-    for line in code.lines() {
-        let mut names = names_in(line);
-        if line.starts_with("def ") || line.starts_with("class ") {
-            is_in_definition = true;
-            defined.extend(names.nth(1));
-        } else if line.starts_with(char::is_alphabetic) {
-            is_in_definition = false;
-        }
-        if !is_in_definition {
-            used.extend(names);
-        }
-    }
-    !defined.is_empty()
-        && !used.iter().any(|name| defined.contains(name) || matches!(*name, "print" | "write"))
 }

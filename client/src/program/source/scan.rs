@@ -143,6 +143,27 @@ pub fn leetcode_function(code: &Code) -> Option<&str> {
     functions().find(|&name| name == "snakesAndLadders").or_else(|| functions().find(is_alike))
 }
 
+/// Whether Python code defines functions or classes, and nothing outside them prints or uses them.
+pub fn only_defines(code: &Code) -> bool {
+    let mut defined = Vec::new();
+    let mut used = Vec::new();
+    let mut is_in_definition = false;
+    for line in code.text.lines() {
+        let mut names = names_in(line);
+        if line.starts_with("def ") || line.starts_with("class ") {
+            is_in_definition = true;
+            defined.extend(names.nth(1));
+        } else if line.starts_with(char::is_alphabetic) {
+            is_in_definition = false;
+        }
+        if !is_in_definition {
+            used.extend(names);
+        }
+    }
+    !defined.is_empty()
+        && !used.iter().any(|name| defined.contains(name) || matches!(*name, "print" | "write"))
+}
+
 /// A file such as `input.txt`, which people read while they test and forget to take out.
 pub fn named_input_file(code: &Code) -> Option<&str> {
     code.strings.iter().map(String::as_str).find(|text| {

@@ -1,6 +1,6 @@
 //! `puzzle grade`.
 
-use super::{has_python, source};
+use super::{has_java, has_node, has_python, source};
 use crate::support::*;
 use std::io::Write;
 
@@ -74,6 +74,41 @@ fn every_student_of_an_export_gets_a_row() {
     let csv = sandbox.read("marks.csv");
     assert!(csv.starts_with("\u{FEFF}student,verdict,passed,total,score\r\n"), "{csv}");
     assert!(csv.contains("\r\n\"'=SUM(1,2)\",WA,1,3,0\r\n"), "{csv}");
+}
+
+#[test]
+fn the_program_is_found_among_its_modules_and_among_several_zips() {
+    if !has_python() {
+        return;
+    }
+    let (code, report) = (zip(&[("main.py", RIGHT.as_bytes())]), zip(&[("report.pdf", b"%PDF")]));
+    let sandbox = with_tests();
+    sandbox.write("class/modules/bfs.py", format!("def solve():\n    {RIGHT}\n"));
+    sandbox.write("class/modules/run.py", "from bfs import solve\nsolve()\n");
+    sandbox.write("class/notes/code.zip", &code).write("class/notes/notes.py", "# See the zip.");
+    sandbox.write("class/zips/a.zip", report).write("class/zips/b.zip", "damaged");
+    sandbox.write("class/zips/c.zip", &code);
+    let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
+    assert_eq!(rows(&ran), ["modules AC 3 3 100", "notes AC 3 3 100", "zips AC 3 3 100"]);
+    sandbox.run("test snakes tests class/modules/bfs.py class/modules/run.py -t 60").code(0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_old_copy_of_a_class_and_a_node_module_with_no_import_line_still_build() {
+    if !has_java() || !has_node() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let main = "class Main { public static void main(String[] a) { System.out.println(Best.N); } }";
+    sandbox.write("tests/a.in", SNAKES).write("class/java/Main.java", main);
+    sandbox.write("class/java/Best.java", "class Best { static int N = 4; }");
+    sandbox.write("class/java/old/Best.java", "class Best { static int N = 5; }");
+    sandbox.write("class/module.mjs", "await import('node:fs'); console.log(4)");
+    sandbox.write("class/node/bfs.js", "module.exports = () => process.stdin && 4");
+    sandbox.write("class/node/run.js", "console.log(require('./bfs')())");
+    let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
+    assert_eq!(rows(&ran), ["java AC 1 1 100", "module AC 1 1 100", "node AC 1 1 100"]);
 }
 
 #[cfg(target_os = "linux")]
