@@ -42,12 +42,8 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// Builds the program, if it is a source, for fresh runs and warm ones.
-    pub fn new(judge: Judge, program: &'a Program, jobs: Option<usize>) -> Outcome<Self> {
-        Self::start(judge, program, jobs.unwrap_or(1), true)
-    }
-
-    /// Only if no run is warm are the time and the memory those that a judge would see.
+    /// Builds the program, if it is a source. Only if no run is warm are the time and the memory
+    /// those that a judge would see.
     pub fn start(judge: Judge, program: &'a Program, jobs: usize, is_warm: bool) -> Outcome<Self> {
         interrupt::include_termination()?;
         interrupt::include_suspension()?;

@@ -6,7 +6,7 @@ use super::{debug_output, explain, setup};
 use crate::exit::Outcome;
 use crate::pipeline::SolverHandle;
 use crate::program::{Judged, Runner, Trial, Verdict};
-use crate::suspects::{self, Inquiry, Suspect};
+use crate::suspects::{self, Inquiry, Suspect, Suspects};
 use std::time::Instant;
 
 /// Shrinks and explains a run that was not accepted. It prints and saves nothing.
@@ -45,7 +45,7 @@ pub struct Findings {
     pub diagnosis: Option<Explanation>,
     /// Why there is none.
     pub no_diagnosis: Option<String>,
-    pub suspects: Vec<Suspect>,
+    pub suspects: Suspects,
 }
 
 impl Findings {
@@ -79,7 +79,7 @@ impl Findings {
         let (failing, deadline) = ([trial, &shrunk.original.trial], Instant::now() + diagnose_time);
         let inquiry =
             Inquiry { runner, failing, judged, is_right: &is_right, may_edit, seed, deadline };
-        let mut suspects = Vec::new();
+        let mut suspects = Suspects::default();
         let explained = std::thread::scope(|scope| {
             scope.spawn(|| suspects = suspects::find(&inquiry));
             explain::explain(session, &shrunk)

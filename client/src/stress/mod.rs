@@ -27,7 +27,7 @@ use session::Session;
 
 pub fn run(options: &Options, backend: &Backend, reporter: &Reporter) -> Outcome {
     let Options { judge, count, effort, .. } = *options;
-    let runner = Runner::new(judge, &options.program, options.jobs)?;
+    let runner = Runner::start(judge, &options.program, options.jobs.unwrap_or(1), true)?;
     runner.notes().iter().for_each(|note| reporter.say(Message::note(note)));
     let mut session = Session::new(&runner, backend.handle(), effort);
     let mut report = Report::new(options, reporter);

@@ -174,9 +174,13 @@ impl<'a> Report<'a> {
             Some(diagnosis) => describe_diagnosis(diagnosis),
             None => format!("No diagnosis:\n{}", wrapped(no_diagnosis.as_deref().unwrap_or(""))),
         };
-        if !suspects.is_empty() {
+        if suspects.is_out_of_time {
+            let note = "not every edit was tried; more --diagnose-time may find the faulty line";
+            self.reporter.say(Message::note(note));
+        }
+        if !suspects.lines.is_empty() {
             text += "Suspect lines, best first:\n";
-            text.extend(suspects.iter().map(|suspect| format!("  {suspect}\n")));
+            text.extend(suspects.lines.iter().map(|suspect| format!("  {suspect}\n")));
         }
         let folder = [OsStr::new("--dir="), dir.as_os_str()].join(OsStr::new(""));
         let flags = ["--seed", &effort.seed.to_string(), "-n", &count.to_string()].map(Into::into);
@@ -197,7 +201,7 @@ impl<'a> Report<'a> {
         let others = json!({
             "id": board_id(judge, &trial.input), "input": trial.input,
             "confirmed": findings.is_confirmed, "command": rerun.unwrap_or(repeat),
-            "no_diagnosis": no_diagnosis, "suspects": suspects,
+            "no_diagnosis": no_diagnosis, "suspects": suspects.lines,
         });
         let (run, diagnosis) = (Some(judged.record()), diagnosis.as_ref());
         self.print(text, Details { record, run, others, diagnosis })

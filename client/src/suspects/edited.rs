@@ -37,7 +37,6 @@ impl<'a> Original<'a> {
             Language::C if is_hasty => {
                 &["-O0", "-w", "-fno-sanitize=all", "-fno-diagnostics-show-caret"]
             }
-            Language::Java => &["-Xmaxerrs", "9999"],
             _ => &[],
         };
         edits.sort_by_key(|edit| edit.token);

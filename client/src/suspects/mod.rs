@@ -44,8 +44,16 @@ impl fmt::Display for Suspect {
     }
 }
 
-/// Best first. What is interrupted or cannot be built gives no evidence.
-pub fn find(inquiry: &Inquiry) -> Vec<Suspect> {
+#[derive(Default)]
+pub struct Suspects {
+    /// Best first.
+    pub lines: Vec<Suspect>,
+    /// Whether the search for an edit was cut short.
+    pub is_out_of_time: bool,
+}
+
+/// What is interrupted or cannot be built gives no evidence.
+pub fn find(inquiry: &Inquiry) -> Suspects {
     let Inquiry { runner, judged, deadline, .. } = *inquiry;
     let rerun = || sanitizer_report(runner, inquiry.failing.into_iter(), deadline).ok()?;
     let report = || judged.sanitizer.clone().map(|report| Suspect::new("sanitizer", report));
@@ -61,8 +69,10 @@ pub fn find(inquiry: &Inquiry) -> Vec<Suspect> {
     });
     let stop = stop.into_inner().flatten();
     let warnings = runner.warnings().iter().take(MOST_WARNINGS).cloned();
-    let edits = edits.into_iter().map(|edit| Suspect::new("edit", edit));
-    edits.chain(stop).chain(warnings.map(|warning| Suspect::new("warning", warning))).collect()
+    let warnings = warnings.map(|warning| Suspect::new("warning", warning));
+    let is_out_of_time = edits.is_none();
+    let edits = edits.into_iter().flatten().map(|edit| Suspect::new("edit", edit));
+    Suspects { lines: edits.chain(stop).chain(warnings).collect(), is_out_of_time }
 }
 
 /// The first report of the sanitizers on these inputs, if the language has them.

@@ -41,21 +41,24 @@ pub struct Inquiry<'a> {
 /// An input, and the time that an edited program gets for it, once that is known.
 type Check = (Trial, OnceLock<Duration>);
 
-/// The lines with a passing edit, best first. `is_reported` tells whether a crash or a sanitizer
-/// has said some words.
-pub fn passing_edits(inquiry: &Inquiry, is_reported: &dyn Fn(&str) -> bool) -> Vec<Finding> {
+/// The lines with a passing edit, best first, or `None` if time ran out before one was found.
+/// `is_reported` tells whether a crash or a sanitizer has said some words.
+pub fn passing_edits(
+    inquiry: &Inquiry,
+    is_reported: &dyn Fn(&str) -> bool,
+) -> Option<Vec<Finding>> {
     let runner = inquiry.runner;
     let Some(source) = runner.program.source().filter(|_| inquiry.may_edit) else {
-        return Vec::new();
+        return Some(Vec::new());
     };
     let (text, name) = (source.text(), &source.name);
     let tokens = tokenise(text, &source.code());
     let (language, outline) = match source.language.name {
-        _ if tokens.len() > MOST_TOKENS => return Vec::new(),
+        _ if tokens.len() > MOST_TOKENS => return Some(Vec::new()),
         "Python" => (Language::Python, Outline::of_python(&tokens)),
         "Java" => (Language::Java, Outline::of_braces(&tokens)),
         "C" | "C++" => (Language::C, Outline::of_braces(&tokens)),
-        _ => return Vec::new(),
+        _ => return Some(Vec::new()),
     };
     let symbols = inquiry.failing[0].input.split("").filter(|symbol| !symbol.trim().is_empty());
     let answers = [None, Some(0)].map(|steps| runner.judge.answer(steps));
@@ -63,12 +66,12 @@ pub fn passing_edits(inquiry: &Inquiry, is_reported: &dyn Fn(&str) -> bool) -> V
     let edits = edits(text, &outline, language == Language::Python, &words);
     let original = Original { runner, text, name, language, outline: &outline };
     let found = Search { inquiry, original }.try_groups(groups(edits, &outline), is_reported);
-    let (edits, boards) = found.unwrap_or_default();
+    let (edits, boards) = found.unwrap_or(Some(Default::default()))?;
     let findings = edits.into_iter().map(|edit| {
         let message = edit.describe(text, &format!("all {boards} boards pass"));
         Finding { file: name.clone(), line: tokens[edit.token].line as u32, message }
     });
-    findings.collect()
+    Some(findings.collect())
 }
 
 /// The edits for each copy, in the order in which to try them. An edit outside the parts of the
@@ -96,12 +99,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The passing edits of the first group that has any, and how many boards they passed.
+    /// The passing edits of the first group that has any, and how many boards they passed. `None`
+    /// if time ran out.
     fn try_groups(
         &self,
         mut groups: VecDeque<Vec<Edit>>,
         is_reported: &dyn Fn(&str) -> bool,
-    ) -> Outcome<(Vec<Edit>, usize)> {
+    ) -> Outcome<Option<(Vec<Edit>, usize)>> {
         let Inquiry { failing, judged, seed, deadline, .. } = *self.inquiry;
         let quarter = deadline.saturating_duration_since(Instant::now()) / 4;
         // The tiny boards come first, and tell the least.
@@ -123,7 +127,7 @@ impl Search<'_> {
                     let best = best.map(|at| copy.edits[at].clone()).collect();
                     let (confirmed, boards) = self.confirm(best, &screening, quarter)?;
                     if !confirmed.is_empty() {
-                        return Ok((confirmed, boards));
+                        return Ok(Some((confirmed, boards)));
                     }
                 }
                 Err(mut edits) if edits.len() > 1 => {
@@ -138,7 +142,7 @@ impl Search<'_> {
                 .make_contiguous()
                 .sort_by_key(|group| !matches!(&group[..], [only] if is_reported(&size(only))));
         }
-        Ok(Default::default())
+        Ok((Instant::now() < until).then(Default::default))
     }
 
     /// Builds the edits in the usual way, and runs them on the failures and on more fresh boards.

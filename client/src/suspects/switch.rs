@@ -26,7 +26,9 @@ pub fn switched(
     if language == Language::Python {
         let edits: Vec<_> =
             edits.iter().map(|edit| (edit.place.start, edit.place.end, &edit.text)).collect();
-        let (script, unused) = (include_str!("support/edited.py"), source.replace('\n', "\n "));
+        let script = include_str!("support/edited.py");
+        // An import from `__future__` compiles only at the top of a file.
+        let unused = source.replace('\n', "\n ").replace("__future__", "future");
         // The build looks at the code to learn how to run it, so the original follows, unused.
         copy = format!(
             "{script}\nrun_edited({}, {})\nif 0:\n pass\n {unused}",

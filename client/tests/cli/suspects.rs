@@ -53,6 +53,26 @@ fn a_python_crash_gets_its_line_and_an_edit() {
 }
 
 #[test]
+fn a_search_for_edits_that_is_cut_short_says_so() {
+    if has("python3", &["--version"]) {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.py", "input()\nprint(17)");
+        let ran = sandbox.run("stress 16928 a.py --seed 1 --shrink-time 0.1 --diagnose-time 0.001");
+        ran.code(1).says("not every edit was tried");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_import_from_the_future_does_not_stop_the_edits() {
+    let path = root().join("client/tests/programs/slips/16174-recursive.py");
+    let slipped = std::fs::read_to_string(path).unwrap().replace("x >= n", "x > n");
+    let source = format!("from __future__ import annotations\n{slipped}");
+    let Some(report) = report("16173", "a.py", &source) else { return };
+    assert!(suspect(&report, "edit").1.starts_with("with `>=` for `>`"), "{report}");
+}
+
+#[test]
 #[ignore = "slow"]
 fn an_edit_finds_the_line_in_each_language_and_harness() {
     for (judge, name, right, slip) in [

@@ -127,7 +127,8 @@ fn advise(
     let found =
         findings::investigate(runner, backend.handle(), EFFORT, trial.clone(), judged.clone())?;
     let diagnosis = found.diagnosis.map(|diagnosis| diagnosis.message).or(found.no_diagnosis);
-    let suspects: String = found.suspects.iter().map(|suspect| format!("{suspect}\n")).collect();
+    let suspects: String =
+        found.suspects.lines.iter().map(|suspect| format!("{suspect}\n")).collect();
     let (trial, judged) = (&found.failing.trial, &found.failing.judged);
     Ok(feedback::failure(runner.judge, &runner.input_for(trial), trial, judged)
         + &feedback::section("Diagnosis", &diagnosis.unwrap_or_default())

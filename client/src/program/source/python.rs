@@ -1,7 +1,8 @@
 //! Python 3, and Python 2 where the source needs it.
 
 use super::build::{Build, BuildError, Executable};
-use super::scan::only_defines;
+use super::files::Part;
+use super::scan::{Code, Syntax, only_defines};
 use super::tools::{Installed, PYTHON_2, PYTHON_3, Tool, tools_under};
 use crate::exit::Fatal;
 use crate::sys::toolchain::HAS_FORK;
@@ -16,9 +17,12 @@ const OTHER_MODULES: &str = "array dataclasses decimal enum fractions pprint que
 const NOT_FOR_FORKS: &[&str] = &["subprocess", "multiprocessing", "fork", "system", "popen"];
 
 pub fn check(build: &mut Build) -> Result<Executable, BuildError> {
-    // Someone's `queue.py` would hide the standard one.
+    // Another program that is named `queue.py` must not hide the standard module, but a module may.
     let is_standard = |stem: &OsStr| standard_modules().any(|module| stem == module);
-    build.parts.retain(|part| !part.file.path.file_stem().is_some_and(is_standard));
+    build.parts.retain(|Part { file, .. }| {
+        !file.path.file_stem().is_some_and(is_standard)
+            || only_defines(&Code::new(&file.text, Syntax::Python))
+    });
     let source = build.write_sources(as_utf8)?;
     // A traceback would quote the copy's byte-order mark as part of the first line.
     build.built.renamed.push(("\u{FEFF}".into(), String::new()));

@@ -84,6 +84,11 @@ fn python_imports_its_neighbours() {
         sandbox.write("test/a.in", SNAKES).write("code/answer.py", "print(4)");
         sandbox.write("code/a.py", "import answer").run("test snakes code/a.py -t 600").code(0);
         assert!(!sandbox.path("code/__pycache__").exists());
+        // A module of its own hides a standard one, and another program does not.
+        sandbox.write("code/queue.py", "def best():\n    return 4\n");
+        sandbox.write("code/heapq.py", "print('practice')");
+        sandbox.write("code/b.py", "import heapq, queue\nprint(queue.best())");
+        sandbox.run("test snakes code/b.py -t 600").code(0);
     }
 }
 
