@@ -44,6 +44,25 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("java", format!("String s = {}  \"\";\n", each_line(text, "  \"", "\\n\" +"))),
         ("py", format!("lines = [\n{}]\n", each_line(text, "  '", "',"))),
         ("rs", format!("let s = \"\\\n{}\";\n", each_line(text, "", "\\n\\"))),
+        ("cpp", format!("auto s = R\"in({bare})in\";\n")),
+        ("rs", format!("let p = r\"C:\\\";\nlet s = r##\"{bare}\"##;\n")),
+        ("cs", format!("var s = @\"{bare}\";\n")),
+        ("go", format!("var p = `\\`\nvar s = `{bare}`\n")),
+        ("js", format!("p.replace(/\\/*/g, x);\nconst text = `{bare}`;\n")),
+        ("php", each_line(text, "# ", "")),
+        ("jl", format!("#=\n{text}=#\n")),
+        ("sh", format!("ls tests/*\nprintf '{escaped}' | ./a\n")),
+        ("java", each_line(text, "  s.append(\"", "\\n\");")),
+        ("py", each_line(text, "print('", "')")),
+        ("py", format!("lines = [\n{}]\n", each_line(text, "  '", "',  # a line"))),
+        ("kt", format!("val s = \"\"\"\n{}\"\"\".trimMargin()\n", each_line(text, "  |", ""))),
+        ("md", each_line(text, "`", "`  ")),
+        ("md", text.replace('#', "\\#").replace('[', "\\[")),
+        ("md", format!("No `<style>` here.\n\n{text}")),
+        ("md", format!("So i<n holds for\n\n{text}\nand n > i.\n")),
+        ("html", format!("<P>{}</P>", each_line(text, "", "<BR>").replace('\n', ""))),
+        ("html", format!("<section>{bare}</section><hr>")),
+        ("html", format!("<path d=\"M{}\"/><pre>{bare}</pre>", "1 2\n".repeat(300))),
         ("md", each_line(text, "> ", "")),
         ("md", each_line(text, "> // ", "")),
         ("md", each_line(text, "    ", "")),
@@ -99,6 +118,22 @@ fn a_wrapped_board_reads_as_the_bare_one() {
             }
         }
     }
+}
+
+#[test]
+fn a_board_beside_what_looks_like_code_is_still_read() {
+    for (judge, board, answer) in [("monkey", MONKEY, "3"), ("marbles", MARBLES, "2")] {
+        for (extension, text) in [
+            ("md", format!("```python\n# sample (first)\n{board}```\n")),
+            ("md", format!("```java\nint n = 0;\n\n{board}```\n")),
+            ("md", format!("This one fails :(\n{board}")),
+            ("cpp", format!("/* void f() {{\n{board}*/\n")),
+        ] {
+            assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
+        }
+    }
+    let branches = "if (a) puts(\"1\");\nelse puts(\"-1\");\nsame(\"1\", a);\nsame(\"-1\", b);\n";
+    assert!(found_in("c", "jelly", branches)[0].contains("no instance"));
 }
 
 #[test]

@@ -5,7 +5,11 @@ use puzzled_puzzles::internal::Document;
 use puzzled_puzzles::{Judge, Reader};
 
 /// A text is its start, then its unit many times over.
-const TEXTS: [(&str, &str); 16] = [
+const TEXTS: [(&str, &str); 20] = [
+    ("", "<a x='<a y=\"' "),
+    ("", "f(\"1\"); /* */ "),
+    ("", "R\"r#"),
+    ("", "\"1\" + "),
     ("", "9000 9000\n2 3\n\n"),
     ("", "9000 9000\na b\n1 1\n2 50\n9 3\n"),
     ("", "4096\n1 1\n\n"),

@@ -2,10 +2,8 @@
 
 use super::passage::{Kind, Passage};
 
-/// The tags that start a new line. `td`, `th` and `pre` start a new passage too.
-const BLOCKS: [&str; 12] =
-    ["br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"];
-const LONGEST_TAG: usize = 1 << 10;
+/// The tags that start a new line. Those of cells and of preformatted text start a new passage too.
+const BLOCKS: &str = "article blockquote br dd details div dt figure footer h1 h2 h3 h4 h5 h6 header hr li p section summary tr";
 
 /// Splits Markdown around each fenced block whose language is `known`. Each part comes with the number
 /// of its first line.
@@ -89,11 +87,26 @@ fn tag(text: &str) -> Option<&str> {
     if text.starts_with("<!--") {
         return Some(&text[..4]);
     }
-    let inside = text.strip_prefix('<').filter(|inside| {
-        inside.starts_with(|first: char| first.is_ascii_lowercase() || "/!".contains(first))
-    })?;
-    let end = inside.bytes().take(LONGEST_TAG).position(|byte| b"<>".contains(&byte))?;
-    Some(&text[..end + 2]).filter(|tag| tag.ends_with('>'))
+    let name = text.strip_prefix('<')?.trim_start_matches(['/', '!']);
+    let is_in_name =
+        |character: char| character.is_ascii_alphanumeric() || "-:".contains(character);
+    if !name.starts_with(|first: char| first.is_ascii_alphabetic())
+        || !name.trim_start_matches(is_in_name).starts_with([' ', '\t', '\n', '/', '>'])
+    {
+        return None;
+    }
+    let mut quote = None;
+    for at in 1..text.len() {
+        match (quote, &text.as_bytes()[at..]) {
+            (None, [b'>', ..]) => return Some(&text[..=at]),
+            (None, [mark @ (b'"' | b'\''), ..]) if text[..at].ends_with('=') => quote = Some(mark),
+            // `i<n` may have a board between it and the next `>`.
+            (None, [b'<' | b'"' | b'\'' | b'[', ..] | [b'\n', b'\n' | b'0'..=b'9', ..]) => break,
+            (Some(opening), [mark, ..]) if mark == opening => quote = None,
+            _ => {}
+        }
+    }
+    None
 }
 
 struct Page {
@@ -110,16 +123,18 @@ impl Page {
         let name = tag
             .split(|character: char| !character.is_ascii_alphanumeric())
             .find(|word| !word.is_empty())
-            .unwrap_or("");
+            .unwrap_or("")
+            .to_ascii_lowercase();
         let is_closing = tag.starts_with("</");
-        match name {
+        match &*name {
             "td" | "th" => self.begin(if is_closing { Kind::Prose } else { Kind::Remark }),
-            "pre" => self.begin(self.current.kind),
-            "script" | "style" => {
+            "pre" | "textarea" => self.begin(self.current.kind),
+            // Markdown may quote these in a sentence.
+            "script" | "style" if !self.line.ends_with('`') => {
                 self.end_line(false);
-                self.hidden = !is_closing;
+                self.hidden = !is_closing && !tag.ends_with("/>");
             }
-            _ if BLOCKS.contains(&name) => self.end_line(false),
+            _ if BLOCKS.split(' ').any(|block| block == name) => self.end_line(false),
             _ => {}
         }
     }
@@ -127,10 +142,12 @@ impl Page {
     fn end_line(&mut self, keeps_blank: bool) {
         let line = std::mem::take(&mut self.line);
         if !self.hidden && (keeps_blank || !line.trim().is_empty()) {
-            let line = html_escape::decode_html_entities(
-                line.trim_end().trim_end_matches("-->").trim_end_matches('\\'),
-            );
-            self.current.lines.push((self.number, line.into()));
+            let mut line = line.trim().trim_end_matches("-->").trim_end_matches('\\');
+            if line.starts_with(['`', '*']) {
+                line = line.trim_matches(['`', '*']);
+            }
+            let line = line.replace("\\#", "#").replace("\\[", "[").replace("\\]", "]");
+            self.current.lines.push((self.number, html_escape::decode_html_entities(&line).into()));
         }
     }
 

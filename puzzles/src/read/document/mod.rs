@@ -9,7 +9,7 @@ mod passage;
 mod source;
 
 use crate::base::vector::tokens::UNNUMBERED;
-use passage::Passage;
+use passage::{Kind, Passage};
 use source::Syntax;
 
 /// A kind of file that holds boards among other things.
@@ -36,13 +36,15 @@ impl Document {
         Some(match name {
             "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hpp" | "java" | "kt" | "kts" | "kotlin"
             | "cs" | "csharp" | "scala" | "swift" => Self::Source(Syntax::C),
-            "go" | "js" | "cjs" | "mjs" | "jsx" | "javascript" | "ts" | "tsx" | "typescript"
-            | "dart" | "php" => Self::Source(Syntax::JavaScript),
+            "js" | "cjs" | "mjs" | "jsx" | "javascript" | "ts" | "tsx" | "typescript" | "dart" => {
+                Self::Source(Syntax::JavaScript)
+            }
+            "go" => Self::Source(Syntax::Go),
             "rs" | "rust" => Self::Source(Syntax::Rust),
-            "py" | "py3" | "python" | "python3" | "jl" => Self::Source(Syntax::Python),
+            "py" | "py3" | "python" | "python3" => Self::Source(Syntax::Python),
             "md" | "markdown" | "mdx" => Self::Markdown,
             "html" | "htm" | "xhtml" => Self::Html,
-            "sh" | "bash" | "rb" | "ruby" | "pl" | "lua" | "hs" => Self::Unknown,
+            "sh" | "bash" | "rb" | "ruby" | "pl" | "lua" | "hs" | "php" | "jl" => Self::Unknown,
             _ => return None,
         })
     }
@@ -54,9 +56,8 @@ impl Document {
         let first_array = passages.iter_mut().filter_map(Passage::spell_matrices).min();
         let mut lines: Vec<_> = passages.into_iter().flat_map(Passage::into_kept_lines).collect();
         lines.sort_by_key(|&(number, _)| number);
-        // An answer above every board is a remark of the program's.
-        let first_row = lines.iter().position(|(_, line)| passage::cells(line) > 1);
-        if first_row.is_none() {
+        // With no board, the reader can at least say that an array is none.
+        if lines.iter().all(|(_, line)| passage::cells(line) < 2) {
             lines = first_array.map(|number| (number, "[[...]]".into())).into_iter().collect();
         }
 
@@ -77,7 +78,7 @@ impl Document {
         match self {
             Self::Source(syntax) => {
                 let (mut passages, code) = source::split(syntax, text, first_line);
-                passages.push(Passage::code(&code, first_line));
+                passages.push(Passage::new(Kind::Code, &code, first_line));
                 passages
             }
             Self::Unknown => {
@@ -87,15 +88,20 @@ impl Document {
             }
             Self::Html => markup::passages(text, first_line, true),
             Self::Markdown => {
-                let parts = markup::split_at_fences(text, |language| {
-                    Self::of_language(language).filter(|kind| matches!(kind, Self::Source(_)))
-                });
+                let parts =
+                    markup::split_at_fences(text, |language| match Self::of_language(language) {
+                        Some(Self::Source(syntax)) => Some(syntax),
+                        _ => None,
+                    });
                 parts
                     .into_iter()
-                    .flat_map(|(number, program, part)| match program {
-                        // A board may also be fenced as if it were a program.
-                        Some(program) if part.lines().any(passage::is_statement) => {
-                            program.passages(part, number)
+                    .flat_map(|(number, syntax, part)| match syntax {
+                        // A board may also be fenced as if it were a program, or with one.
+                        Some(syntax) if part.lines().any(passage::is_statement) => {
+                            let (_, code) = source::split(syntax, part, number);
+                            let has_board = code.lines().any(passage::is_bare_row);
+                            if has_board { Self::Unknown } else { Self::Source(syntax) }
+                                .passages(part, number)
                         }
                         _ => markup::passages(part, number, false),
                     })
@@ -107,5 +113,10 @@ impl Document {
 
 /// Whether any line looks like a row or a header of some puzzle.
 pub fn looks_like_data(head: &[u8]) -> bool {
-    String::from_utf8_lossy(head).lines().any(|line| passage::cells(line) > 1)
+    let is_date_or_version = |line: &str| {
+        line.trim().bytes().all(|byte| byte.is_ascii_digit() || b".-:".contains(&byte))
+    };
+    String::from_utf8_lossy(head)
+        .lines()
+        .any(|line| passage::cells(line) > 1 && !is_date_or_version(line))
 }

@@ -26,10 +26,6 @@ impl Passage {
         Self { kind, lines: (first_line..).zip(text.split('\n').map(String::from)).collect() }
     }
 
-    pub(super) fn code(text: &str, first_line: usize) -> Self {
-        Self::new(Kind::Code, text, first_line)
-    }
-
     /// Writes each matrix in JSON's way, and removes other nested lists. Returns the line of the first
     /// of those.
     pub(super) fn spell_matrices(&mut self) -> Option<usize> {
@@ -74,7 +70,7 @@ impl Passage {
         for index in 0..self.lines.len() {
             let line = self.lines[index].1.trim_start();
             let mut rest = line;
-            while let Some(after) = ["#", ">", "--", "%", "/", "*", "!", " ", "\t"]
+            while let Some(after) = ["#", ">", "--", "%", "/", "*", "!", "|", " ", "\t"]
                 .iter()
                 .find_map(|mark| rest.strip_prefix(mark))
             {
@@ -121,7 +117,11 @@ impl Passage {
             let has_header_above = above.ends_with(|last: char| last.is_ascii_digit());
             let is_board = match rows[..] {
                 _ if rows.iter().any(|&row| lines[row].1.contains(['[', '{'])) => true,
-                _ if above.ends_with(['[', '{', '(']) => false,
+                _ if above.ends_with(['[', '{', '('])
+                    && !rows.iter().any(|&row| is_bare_row(&lines[row].1)) =>
+                {
+                    false
+                }
                 _ if kind == Kind::Prose => true,
                 [only] => {
                     has_header_above && cells[only] > 1 && above.contains([':', ')'])
@@ -218,6 +218,12 @@ pub(super) fn cells(line: &str) -> usize {
         2.. if strays("-\u{2212},;[]{}") <= 1 => numbers,
         _ => 0,
     }
+}
+
+/// Whether a line is numbers with only spaces between them, which no program's code is.
+pub(super) fn is_bare_row(line: &str) -> bool {
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    line.split_whitespace().all(is_number) && line.split_whitespace().count() > 1
 }
 
 /// Whether a line can only be a program's.

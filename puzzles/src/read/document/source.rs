@@ -1,6 +1,10 @@
 //! Splits a program into its comments, its strings and its code.
 
 use super::passage::{Kind, Passage};
+use std::borrow::Cow;
+
+/// C++ allows no more between a raw string's quote and its parenthesis.
+const LONGEST_DELIMITER: usize = 16;
 
 /// A family of languages that write comments and strings alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +15,8 @@ pub enum Syntax {
     Rust,
     /// As C, with strings in single quotes and backticks too.
     JavaScript,
+    /// As C, with raw strings in backticks.
+    Go,
     /// `#`, and strings in either quote.
     Python,
     /// Block comments and every kind of string. Line comments are left in the code.
@@ -26,6 +32,29 @@ struct Span<'a> {
 }
 
 impl Syntax {
+    /// If `text` starts with a string in which a backslash escapes nothing: the length of its opening,
+    /// and its closing.
+    fn raw_string(self, text: &str) -> Option<(usize, Cow<'static, str>)> {
+        match (self, text.as_bytes()) {
+            (Self::Go, [b'`', ..]) => Some((1, "`".into())),
+            (Self::C | Self::Any, [b'@', b'"', ..]) => Some((2, "\"".into())),
+            (Self::C | Self::Any, [b'R', b'"', rest @ ..]) => {
+                let length = rest
+                    .iter()
+                    .take(LONGEST_DELIMITER + 1)
+                    .position(|byte| b"(\" ".contains(byte))?;
+                (rest[length] == b'(')
+                    .then(|| (length + 3, format!("){}\"", &text[2..2 + length]).into()))
+            }
+            (Self::Rust | Self::Any, [b'r', rest @ ..]) => {
+                let hashes = rest.iter().take(u8::MAX.into()).position(|&byte| byte != b'#')?;
+                (rest[hashes] == b'"' && (hashes > 0 || self == Self::Rust))
+                    .then(|| (hashes + 2, format!("\"{}", "#".repeat(hashes)).into()))
+            }
+            _ => None,
+        }
+    }
+
     /// The comment or string that `text` starts with. `Err` gives the length of the code before the
     /// next place where one could start.
     fn span(self, text: &str) -> Result<Span<'_>, usize> {
@@ -45,17 +74,22 @@ impl Syntax {
             });
         }
         let has_backticks = matches!(self, Self::JavaScript | Self::Any);
-        let (opening, closing, spans_lines) = match text.as_bytes() {
-            [b'/', b'*', ..] if self != Self::Python => (2, "*/", true),
-            [b'R', b'"', b'(', ..] => (3, ")\"", true),
-            [b'r', b'#', b'"', ..] => (3, "\"#", true),
-            [b'"', b'"', b'"', ..] => (3, "\"\"\"", true),
-            [b'\'', b'\'', b'\'', ..] => (3, "'''", true),
-            [b'`', b'`', b'`', ..] => return Err(3),
-            [b'`', ..] if has_backticks => (1, "`", true),
-            [b'"', ..] => (1, "\"", self == Self::Rust),
-            [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..] => (1, "'", false),
-            [b'\'', ..] if !matches!(self, Self::C | Self::Rust) => (1, "'", false),
+        let raw = self.raw_string(text);
+        let (opening, closing, spans_lines) = match (&raw, text.as_bytes()) {
+            (Some((opening, closing)), _) => (*opening, &**closing, true),
+            // Neither the path `tests/*` nor the pattern `/\/*/` opens a comment.
+            (_, [b'\\', b'/' | b'`', ..]) => return Err(2),
+            (_, [word, b'/', b'*', ..]) if self == Self::Any && word.is_ascii_alphanumeric() => {
+                return Err(3);
+            }
+            (_, [b'/', b'*', ..]) if self != Self::Python => (2, "*/", true),
+            (_, [b'"', b'"', b'"', ..]) => (3, "\"\"\"", true),
+            (_, [b'\'', b'\'', b'\'', ..]) => (3, "'''", true),
+            (_, [b'`', b'`', b'`', ..]) => return Err(3),
+            (_, [b'`', ..]) if has_backticks => (1, "`", true),
+            (_, [b'"', ..]) => (1, "\"", self == Self::Rust),
+            (_, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => (1, "'", false),
+            (_, [b'\'', ..]) if !matches!(self, Self::C | Self::Rust) => (1, "'", false),
             _ => return Err(text.chars().next().map_or(1, char::len_utf8)),
         };
         let kind = if closing == "*/" { Kind::Remark } else { Kind::Literal };
@@ -63,7 +97,7 @@ impl Syntax {
         while at < bytes.len() && !bytes[at..].starts_with(closing.as_bytes()) {
             match bytes[at] {
                 b'\n' if !spans_lines => return Err(at),
-                b'\\' if closing.len() != 2 => at += 2,
+                b'\\' if kind == Kind::Literal && raw.is_none() => at += 2,
                 _ => at += 1,
             }
         }
@@ -77,12 +111,22 @@ impl Syntax {
     }
 }
 
+/// The last comment, or the last string.
+#[derive(Default)]
+struct Last {
+    passage: Option<usize>,
+    /// Where it ends in the code.
+    end: usize,
+    /// Whether it is a line comment, or a string of one line.
+    is_one_line: bool,
+    /// The code before it, if it is the first of its kind on its line.
+    lead: Option<String>,
+}
+
 /// The comments and strings of a program, and its code with each string as `"` and no comments.
 pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Vec<Passage>, String) {
     let (mut passages, mut code) = (Vec::<Passage>::new(), String::new());
-    // Where the last comment or string ended in the code, and whether it was a line comment.
-    let (mut last_end, mut follows_line_comment) = (0, false);
-    let (mut last_was_one_line, mut rest) = (false, text);
+    let (mut last_comment, mut last_string, mut rest) = (Last::default(), Last::default(), text);
     while !rest.is_empty() {
         let span = match syntax.span(rest) {
             Ok(span) => span,
@@ -94,42 +138,50 @@ pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Vec<Passa
                 continue;
             }
         };
-        let between = &code[last_end..];
-        let is_only =
-            |marks: &str| between.chars().all(|mark| mark.is_whitespace() || marks.contains(mark));
-        let mut lines = match span.kind {
-            Kind::Literal => unescaped(span.inside, number),
-            kind => Passage::new(kind, span.inside, number).lines,
+        let is_string = span.kind == Kind::Literal;
+        let (last, mut lines) = match is_string {
+            true => (&mut last_string, unescaped(span.inside, number)),
+            false => (&mut last_comment, Passage::new(span.kind, span.inside, number).lines),
         };
-        let is_one_line = lines.iter().skip(1).all(|(_, line)| line.is_empty());
-        match passages.last_mut().filter(|last| last.kind == span.kind) {
-            Some(last)
-                if span.is_line_comment
-                    && follows_line_comment
-                    && is_only("")
-                    && between.matches('\n').count() == 1 =>
-            {
-                last.lines.append(&mut lines)
-            }
-            // Strings are joined into one text, or are the items of a list of lines.
-            Some(last)
-                if span.kind == Kind::Literal
-                    && (is_only("+\\<") || is_only(",") && last_was_one_line && is_one_line) =>
-            {
-                let (_, unfinished) = last
-                    .lines
-                    .pop_if(|(_, line)| line.is_empty() || !between.contains(','))
+        let is_one_line = span.is_line_comment
+            || is_string && lines.iter().skip(1).all(|(_, line)| line.is_empty());
+        let between = &code[last.end..];
+        let is_only = |text: &str, marks: &str| {
+            text.chars().all(|mark| mark.is_whitespace() || marks.contains(mark))
+        };
+        let (tail, lead) = between.rsplit_once('\n').unzip();
+        let lead = lead.or((last.end == 0).then_some(between)).map(|lead| lead.trim().to_owned());
+        let is_on_next_line = tail.is_some_and(|tail| !tail.contains('\n'));
+        // Lines are the items of a list, or are added by one statement after another.
+        let is_next_line = last.is_one_line
+            && is_one_line
+            && match is_string {
+                true => {
+                    between.contains(',') && is_only(between, ",")
+                        || is_on_next_line
+                            && lead == last.lead
+                            && !is_only(between, "+\\<")
+                            && tail.is_some_and(|tail| is_only(tail, ");"))
+                }
+                false => is_on_next_line && is_only(between, ""),
+            };
+        match last.passage.map(|index| &mut passages[index].lines) {
+            Some(above) if is_next_line || is_string && is_only(between, "+\\<") => {
+                let (_, unfinished) = above
+                    .pop_if(|(_, line)| is_string && (line.is_empty() || !is_next_line))
                     .unwrap_or_default();
                 lines[0].1 = unfinished + &lines[0].1;
-                last.lines.append(&mut lines);
+                above.append(&mut lines);
             }
-            _ => passages.push(Passage { kind: span.kind, lines }),
+            _ => {
+                last.passage = Some(passages.len());
+                passages.push(Passage { kind: span.kind, lines });
+            }
         }
         let breaks = rest[..span.length].matches('\n').count();
-        code.push(if span.kind == Kind::Literal { '"' } else { ' ' });
+        code.push(if is_string { '"' } else { ' ' });
         code.extend(std::iter::repeat_n('\n', breaks));
-        (last_end, follows_line_comment, last_was_one_line) =
-            (code.len(), span.is_line_comment, is_one_line);
+        *last = Last { end: code.len(), is_one_line, lead, ..*last };
         (number, rest) = (number + breaks, &rest[span.length..]);
     }
     (passages, code)
