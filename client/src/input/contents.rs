@@ -50,6 +50,9 @@ impl Contents {
                 break layout.flatten();
             }
         };
+        // A post may well start with JSON of another kind.
+        let layout =
+            layout.filter(|_| document.is_none() || json::has_board(&decode(opened.head())));
         if let Some(document) = document.filter(|_| layout.is_none()) {
             let bytes = opened.into_bytes(LARGEST_DOCUMENT).map_err(unreadable)?;
             opened = document.strip(&decode(&bytes)).into_bytes().into();
@@ -78,12 +81,14 @@ fn account_for(input: &Input, opened: &Opened, is_json: bool) -> Result<(), Unre
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         lines.next().is_some_and(is_answer) && (lines.all(is_answer) || !has_board())
     };
+    let folder = input.folder_in_set().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    let is_among_answers = names::pattern(&folder, true).is_some() && input.answer_files.is_empty();
     let is_input = match input.role {
         // Many documents are zip archives, but those have an extension of their own.
         _ if is_archive && !input.file_name.contains('.') => {
             return Err(Unread::LeftOut(ARCHIVE_IN_SET));
         }
-        _ if input.is_named_as_answer && holds_answers() => {
+        _ if (input.is_named_as_answer || is_among_answers) && holds_answers() => {
             return Err(Unread::LeftOut("it holds answers, but no input goes with its name"));
         }
         Role::Other | Role::Text if text.contains('\0') && !input.file_name.ends_with("txt") => {

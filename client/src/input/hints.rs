@@ -43,7 +43,7 @@ static KEYWORDS: LazyLock<Vec<(&str, Judge, bool)>> = LazyLock::new(|| {
 });
 
 impl Hints {
-    /// Where a puzzle `is_named`, only a generated name counts.
+    /// If the judge `is_named`, only a generated name counts.
     pub fn of(input: &Input, is_named: bool) -> Self {
         let Some((folder, name)) =
             input.path().and_then(|path| path.parent().zip(path.file_name()))

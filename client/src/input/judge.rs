@@ -75,11 +75,16 @@ pub fn of_opened(
         (Named::Nothing, _) => {
             by_text(hints, Sample { text: opened.head(), is_whole: opened.is_whole() }, answer)
         }
-        // Our own files keep their judge, and those that do not say it may have had another.
+        // Our own files keep their judge. Those that do not say it may have had another, and so may
+        // a file whose path names one.
         (Named::Puzzle(default), Some(judge)) if judge.puzzle() == default.puzzle() => {
             Ok(Decision { is_from_path: is_from_path(judge), ..judge.into() })
         }
-        (Named::Puzzle(judge), _) => Ok(Decision { is_guess: hints.is_generated, ..judge.into() }),
+        (Named::Puzzle(judge), _) => {
+            let is_sibling = |hint: &Hint| hint.judge != judge && hint.judge.reads_like(judge);
+            let is_guess = hints.is_generated || hints.list.iter().any(is_sibling);
+            Ok(Decision { is_guess, ..judge.into() })
+        }
         (Named::Judge(judge), _) => Ok(judge.into()),
     }
 }

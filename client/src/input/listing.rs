@@ -49,10 +49,18 @@ impl Listing {
         for entry in walk.into_iter().filter_entry(is_wanted) {
             let path = match entry {
                 Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+                Ok(entry) if entry.file_type().is_dir() => {
+                    listing.folders.push(name_of(entry.path()));
+                    continue;
+                }
+                // To open a pipe or a device could take for ever.
                 Ok(entry) => {
-                    listing
-                        .folders
-                        .extend(entry.file_type().is_dir().then(|| name_of(entry.path())));
+                    let input = Input::at(entry.into_path());
+                    if names::extension(&input.file_name) == "in" {
+                        listing
+                            .errors
+                            .push(input.error("it is no regular file; name it as a path"));
+                    }
                     continue;
                 }
                 Err(error) => {

@@ -69,7 +69,12 @@ impl OpenInput {
         let contents = Contents::of(input, pipeline.reads_documents)?;
         let files = if pipeline.purpose == Purpose::Solve { &[] } else { input.answer_files() };
         let answers = AnswerFiles::open(files);
-        let hints = Hints::of(input, pipeline.named != Named::Nothing);
+        let is_named = match pipeline.named {
+            Named::Nothing => false,
+            Named::Puzzle(_) => pipeline.purpose == Purpose::Solve,
+            Named::Judge(_) => true,
+        };
+        let hints = Hints::of(input, is_named);
         let (decision, position, first, rest) = match contents {
             Contents::Records(blocks) => {
                 (None, blocks.position.clone(), None, Some(Rest::Records(blocks)))

@@ -4,7 +4,7 @@ use super::case::{Cases, Column};
 use super::options::{Pipeline, Purpose};
 use super::part::Entry;
 use crate::input::json::{Block, Record};
-use crate::input::judge::{self, Decision, Sample};
+use crate::input::judge::{self, Decision, Named, Sample};
 use crate::input::{AnswerStream, Hints};
 use crate::wording::counted;
 use puzzled_puzzles::{BatchBuilder, Failure, Instance, Item, Judge, Reader};
@@ -55,14 +55,17 @@ impl Gatherer<'_> {
 
     fn decide(&self, record: &Record) -> Result<Decision, String> {
         let last = self.current.as_ref().and_then(|(cases, _)| cases.judge);
-        match (self.pipeline.named.judge(), record.judge.as_deref()) {
-            (Some(named), _) => Ok(named.into()),
-            (None, Some(name)) => last
+        match (self.pipeline.named, record.judge.as_deref()) {
+            (Named::Puzzle(judge), Some(own)) => {
+                Ok(Decision { is_guess: own != judge.name(), ..judge.into() })
+            }
+            (Named::Puzzle(judge) | Named::Judge(judge), _) => Ok(judge.into()),
+            (Named::Nothing, Some(name)) => last
                 .filter(|last| last.name() == name)
                 .map_or_else(|| name.parse::<Judge>(), Ok)
                 .map(Decision::from)
                 .map_err(|cause| format!("in `judge`: {cause}")),
-            (None, None) => {
+            (Named::Nothing, None) => {
                 let hints = self.hints.with_origin(record.origin.as_deref().unwrap_or_default());
                 let sample = Sample { text: &record.input, is_whole: true };
                 let answer = record.answers.iter().flatten().next();

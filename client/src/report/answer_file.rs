@@ -61,7 +61,9 @@ impl AnswerSaver {
         let owner = self.owners.entry(path.clone()).or_insert_with(|| source.into());
         if let Some(Objection::OtherJudge(error)) = objection {
             return Some(error);
-        } else if path == source {
+        } else if path == source
+            || (path.is_symlink() && path.canonicalize().ok() == source.canonicalize().ok())
+        {
             return refuse(format!("{shown} is an input, so its answer cannot go there"));
         } else if owner != source {
             let (first, second) = (owner.display(), source.display());

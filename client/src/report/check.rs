@@ -129,7 +129,10 @@ impl CheckRenderer {
                 let (verdict, reason) = (Some(grade.verdict.name()), Some(&*grade.reason));
                 (Graded { verdict, reason, illegal_move: grade.illegal_move }, case.result.err())
             }
-            Stored::Disputed(failure) => (Graded::default(), Some(&**failure)),
+            Stored::Disputed(failure) => {
+                let reason = self.is_json.then_some(&*failure.message);
+                (Graded { reason, ..Graded::default() }, Some(&**failure))
+            }
             _ => (Graded::default(), case.result.err()),
         };
         let result = match (failure, graded.verdict.zip(graded.reason)) {

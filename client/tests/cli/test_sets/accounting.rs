@@ -20,12 +20,13 @@ fn what_looks_like_a_case_and_is_left_out_fails_a_check() {
         ("2.out", b"9\n".into(), "no input goes with"),
         ("output2.txt", b"1\n0\n".into(), "no input goes with"),
         ("2.ans", b"\xEF\xBB\xBFYES\r\n".into(), "no input goes with"),
+        ("out/2.txt", b"9\n".into(), "no input goes with"),
         ("secret.zip", zip(&inner), "it is an archive"),
         ("secret.tar.gz", gzip(&tar(&inner)), "it is an archive"),
         ("download", tar(&inner), "it is an archive"),
     ] {
         let sandbox = set_with(name, contents);
-        let named = format!("{name}: error: left out");
+        let named = format!("{}: error: left out", name.trim_start_matches("out/"));
         sandbox.run("check set --summary").code(2).says(&named).says(cause).says("1 left out");
         sandbox.run("test snakes set -- puzzle solve snakes").code(2).says(&named);
         sandbox.run("solve set").code(0).says("warning: left out");
@@ -38,6 +39,7 @@ fn documents_backups_and_programs_are_no_cases() {
     for (name, contents) in [
         ("README.md", format!("```\n{SNAKES}```\n").into()),
         ("README.txt", b"Tests for week 3.\n".into()),
+        ("VERSION.txt", b"1.0\n2024-03-04\n".into()),
         ("main.py", format!("'''\n{SNAKES}'''\n").into()),
         ("1.in.bak", SNAKES.into()),
         ("1.in.gz", gzip(SNAKES.as_bytes())),
@@ -75,6 +77,20 @@ fn the_summary_counts_a_file_that_cannot_be_read() {
     std::os::unix::fs::symlink("gone", sandbox.path("set/2.in")).unwrap();
     let ran = sandbox.run("check set --summary").code(2).says("2.in: error: cannot read");
     ran.says("1 file read, 1 with answers, 1 unreadable\n1 file skipped");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_socket_that_is_named_as_an_input_is_an_error() {
+    let sandbox = set_with("notes.md", "");
+    let _socket = std::os::unix::net::UnixListener::bind(sandbox.path("set/2.in")).unwrap();
+    sandbox.run("check set").code(2).says("2.in: error: it is no regular file");
+}
+
+#[test]
+fn a_post_may_start_with_other_json() {
+    let post = format!("```json\n{{\"tabs\": 2}}\n```\n\n```\n{SNAKES}```\n");
+    assert_eq!(Sandbox::new().write("a.md", post).run("solve a.md").code(0).out, "4\n");
 }
 
 #[test]

@@ -78,3 +78,18 @@ fn a_generated_set_keeps_its_judge() {
         }
     }
 }
+
+#[test]
+fn a_bare_puzzle_name_does_not_misjudge_what_names_a_sibling() {
+    let sandbox = Sandbox::new();
+    let both = "wrong for judge 13460, but right for 15653";
+    sandbox.write("boj15653/1.in", long_board()).write("boj15653/1.out", "12\n");
+    sandbox.run("check marbles boj15653").code(2).says(both);
+    sandbox.run("solve marbles boj15653 --write --force").code(2).says(both);
+    assert_eq!(sandbox.read("boj15653/1.out"), "12\n");
+    let record = serde_json::json!({"judge": "15653", "input": long_board(), "answer": 12});
+    let records = sandbox.pipe("check marbles --json", record.to_string()).code(2).json();
+    assert!(records[0]["verdict"].is_null());
+    assert!(records[0]["reason"].as_str().unwrap().contains(both));
+    sandbox.pipe("check 13460", record.to_string()).code(1);
+}

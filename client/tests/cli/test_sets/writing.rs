@@ -85,3 +85,12 @@ fn termination_leaves_only_whole_files() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn an_input_is_not_replaced_through_a_link() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("1.in", sandbox.write("1.in", SNAKES).path("1.out")).unwrap();
+    sandbox.run("solve 1.in --write --force").code(2).says("is an input");
+    assert_eq!(sandbox.read("1.in"), SNAKES);
+}
