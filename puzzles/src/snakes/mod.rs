@@ -95,10 +95,10 @@ impl Table {
     }
 
     fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {
-        self.starts
+        let count: u8 = self.starts.iter().map(|&from| u8::from(from > 0)).sum();
+        self.starts[..count.into()]
             .iter()
-            .take_while(|&&from| from > 0)
-            .map(|&from| [from, self.landing[usize::from(from)]])
+            .map(|&from| [from, self.landing[usize::from(from % 128)]])
     }
 }
 

@@ -163,19 +163,15 @@ impl<'a> Text<'a> {
 
     /// Where `line` starts in the bytes. It takes time for the distance from the last call's line.
     pub(crate) fn offset_of(&self, line: u64) -> usize {
-        let (mut known, mut offset) = self.last_found.get();
+        let (known, mut offset) = self.last_found.get();
         if line < known {
             offset = start_of_last_lines(b'\n', &self.bytes[..offset], known - line);
         } else if line > known {
-            for block in self.bytes[offset..].as_chunks::<BLOCK>().0 {
-                let ends: u8 = block.iter().map(|&byte| u8::from(byte == b'\n')).sum();
-                if known + u64::from(ends) >= line {
-                    break;
-                }
-                (known, offset) = (known + u64::from(ends), offset + BLOCK);
-            }
-            let end = memchr_iter(b'\n', &self.bytes[offset..]).nth((line - known - 1) as usize);
-            offset = end.map_or(self.bytes.len(), |end| offset + end + 1);
+            let mut lines = line - known;
+            offset += pass_fewer_lines::<BLOCK>(&self.bytes[offset..], &mut lines);
+            offset += pass_fewer_lines::<8>(&self.bytes[offset..], &mut lines);
+            offset += pass_fewer_lines::<1>(&self.bytes[offset..], &mut lines);
+            offset = self.bytes.len().min(offset + 1);
         }
         self.last_found.set((line, offset));
         offset
@@ -204,6 +200,19 @@ impl<'a> Text<'a> {
 
 pub(crate) fn out_of_memory() -> Failure {
     Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
+}
+
+/// Passes `N` bytes at a time for as long as they end fewer than `lines` lines, and counts those down.
+/// Returns the bytes passed.
+fn pass_fewer_lines<const N: usize>(bytes: &[u8], lines: &mut u64) -> usize {
+    let is_passed = |stretch: &&[u8; N]| {
+        let ends: u8 = stretch.iter().map(|&byte| u8::from(byte == b'\n')).sum();
+        u64::from(ends) < *lines && {
+            *lines -= u64::from(ends);
+            true
+        }
+    };
+    N * bytes.as_chunks().0.iter().take_while(is_passed).count()
 }
 
 fn count(byte: u8, bytes: &[u8]) -> u64 {
