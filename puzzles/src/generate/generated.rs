@@ -82,6 +82,19 @@ pub(super) fn stopped() -> Failure {
     Failure::new(FailureCode::OutOfTime, "generating was stopped")
 }
 
+impl Judge {
+    /// The solution that generated sets record: of the shortest routes, the first in the order in
+    /// which the puzzle lists its moves. Unlike a [`Solver`](crate::Solver)'s route, it is the same
+    /// in every release.
+    ///
+    /// # Errors
+    ///
+    /// If the board is another puzzle's.
+    pub fn canonical_solution(self, instance: &Instance) -> Result<Solution, Failure> {
+        canonical_solution(self, instance, &mut || true)
+    }
+}
+
 fn canonical_solution(
     judge: Judge,
     instance: &Instance,

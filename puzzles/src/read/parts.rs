@@ -174,7 +174,10 @@ impl Part {
             1,
         );
         while window.offset < self.cuts.end && window.end == End::Open {
-            window.fill(scanner.kernels, GUESSING_BYTES.max(window.filled / 2));
+            window.fill(
+                scanner.kernels,
+                GUESSING_BYTES.min(self.shared.batch_bytes / 8 + 1).max(window.filled / 2),
+            );
             let text = window.text();
             let mut cursor = Cursor::new(&text);
             let mut is_found = false;

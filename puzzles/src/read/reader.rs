@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             .saturating_add(LOOKAHEAD_BYTES as u64)
             .saturating_sub(window.offset + window.filled as u64);
         // Growing by a share of what is pending keeps the work on a large board linear.
-        let least = (window.filled / 2).clamp(LOOKAHEAD_BYTES.min(self.batch_bytes), LARGEST_READ);
+        let least = (window.filled / 4).clamp(LOOKAHEAD_BYTES.min(self.batch_bytes), LARGEST_READ);
         let wanted = to_limit.min(self.batch_bytes as u64) as usize;
         window.fill(scanner.kernels, if self.is_starved { wanted.max(least) } else { wanted });
 
@@ -155,7 +155,7 @@ pub fn read_while(
     text: &[u8],
     may_continue: &mut dyn FnMut() -> bool,
 ) -> Result<Instance, ReadError> {
-    let mut reader = Reader::new(judge, text);
+    let mut reader = Reader::from_read(judge, text);
     let mut found = None;
     while !reader.is_finished() {
         match reader.scanner.output.pop() {

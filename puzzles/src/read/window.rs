@@ -1,7 +1,7 @@
 //! The part of a source that is in memory: whole lines, and their tokens.
 
 use crate::base::failure::{Failure, FailureCode};
-use crate::base::text::tokenised::{End, Text, Tokens, out_of_memory, respell};
+use crate::base::text::tokenised::{End, Text, Tokens, out_of_memory, reserve, respell};
 use crate::base::vector::Kernels;
 use memchr::{memchr, memchr2, memrchr2};
 use std::io::{ErrorKind, Read};
@@ -65,9 +65,9 @@ impl<'a> Window<'a> {
 
     /// Drops the bytes before `offset` and the tokens before `position`, where `line` starts.
     pub(super) fn consume(&mut self, offset: usize, position: usize, line: u64) {
+        self.buffer.tokens.consume(position, line);
         if offset > 0 {
             self.buffer.bytes.copy_within(offset..self.filled, 0);
-            self.buffer.tokens.consume(position, line);
             self.filled -= offset;
             self.tokenised -= offset;
             self.offset += offset as u64;
@@ -108,7 +108,7 @@ impl<'a> Window<'a> {
         while self.filled < target && self.end == End::Open {
             if bytes.len() <= self.filled {
                 let length = (8 * self.filled).max(FIRST_BUFFER).min(target);
-                bytes.try_reserve(length - bytes.len()).map_err(|_| out_of_memory())?;
+                reserve(bytes, length)?;
                 bytes.resize(length, 0);
             }
             let end = target.min(bytes.len());
@@ -137,7 +137,7 @@ impl<'a> Window<'a> {
             let length = whole_lines(rest, self.is_verbatim);
             // What has no whole line is searched too, or endless binary data would fill the window.
             let lines = if length == 0 { rest } else { &mut rest[..length] };
-            tokens.try_reserve(length).map_err(|_| out_of_memory())?;
+            tokens.try_reserve(length)?;
             if length > 0 && tokens.add_plain(kernels, lines) {
                 self.tokenised += length;
                 continue;

@@ -118,6 +118,12 @@ fn a_comment_in_data_is_a_comment() {
 
 #[test]
 fn a_wrong_case_count_is_an_error() {
+    let case = "2\n1 1\n1 0\n";
+    expect(
+        "jumpgame",
+        format!("1\n{case}{case}1\n{case}"),
+        &["YES", "YES", "fault 1*says 1", "YES"],
+    );
     expect("snakes", format!("3\n{SNAKES}"), &["4", "fault 1*says 3, but the input holds 1"]);
     expect(
         "jumpgame",

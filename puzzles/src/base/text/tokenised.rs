@@ -6,7 +6,6 @@ use crate::base::vector::tokens::{BLOCK, Exceptions, LINE_END, ODD, UNNUMBERED};
 use crate::base::vector::{Kernels, Vector};
 use memchr::{memchr, memchr_iter, memrchr_iter};
 use std::cell::Cell;
-use std::collections::TryReserveError;
 
 /// How many tokens may be read past the last real one. They are all [`ODD`].
 pub(crate) const PADDING: usize = 2 * BLOCK;
@@ -35,8 +34,8 @@ pub(crate) struct Tokens {
 
 impl Tokens {
     /// Takes the memory for `bytes` more of text, if the system has it.
-    pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), TryReserveError> {
-        self.store.try_reserve((self.count + bytes + PADDING).saturating_sub(self.store.len()))
+    pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), Failure> {
+        reserve(&mut self.store, self.count + bytes + PADDING)
     }
 
     /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`].
@@ -71,11 +70,13 @@ impl Tokens {
 
     /// Drops the tokens before `position`, where `line` starts.
     pub(crate) fn consume(&mut self, position: usize, line: u64) {
-        self.store.copy_within(position..self.count, 0);
-        self.count -= position;
-        self.exceptions
-            .wide
-            .retain_mut(|(at, _)| at.checked_sub(position).map(|new| *at = new).is_some());
+        if position > 0 {
+            self.store.copy_within(position..self.count, 0);
+            self.count -= position;
+            self.exceptions
+                .wide
+                .retain_mut(|(at, _)| at.checked_sub(position).map(|new| *at = new).is_some());
+        }
         self.lines_before = line - 1;
     }
 
@@ -189,6 +190,10 @@ impl<'a> Text<'a> {
     pub(crate) fn position_at(&self, offset: usize) -> usize {
         match offset {
             0 => 0,
+            _ if offset < self.bytes.len() / 2 => {
+                let earlier_lines = count(b'\n', &self.bytes[..offset - 1]) as usize;
+                memchr_iter(LINE_END, self.tokens).nth(earlier_lines).map_or(0, |end| end + 1)
+            }
             _ => start_of_last_lines(
                 LINE_END,
                 self.tokens,
@@ -196,6 +201,18 @@ impl<'a> Text<'a> {
             ),
         }
     }
+}
+
+/// Makes room for `length` bytes. It grows in long strides, since room that is never used costs nothing,
+/// and each move to a larger place touches new pages.
+pub(crate) fn reserve(bytes: &mut Vec<u8>, length: usize) -> Result<(), Failure> {
+    let more = length.saturating_sub(bytes.len());
+    if length > bytes.capacity()
+        && bytes.try_reserve(more.max((7 * bytes.len()).min(32 << 20))).is_err()
+    {
+        bytes.try_reserve_exact(more).map_err(|_| out_of_memory())?;
+    }
+    Ok(())
 }
 
 pub(crate) fn out_of_memory() -> Failure {

@@ -284,6 +284,16 @@ impl Scanner {
         (self.count, self.count_due) = (Some(count), index + count.cases);
     }
 
+    fn end_cases(&mut self, text: &Text) {
+        if let Some(Count { line, cases }) =
+            self.count.filter(|_| self.instances() != self.count_due)
+        {
+            let found = self.instances() + cases - self.count_due;
+            let cause = format!("the case count says {cases}, but the input holds {found}");
+            self.report(text, Item::Fault(ReadError::on_line(line, cause)));
+        }
+    }
+
     /// Takes whatever starts on `line`, and returns the place after it.
     fn step<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
         match self.mode {
@@ -297,10 +307,12 @@ impl Scanner {
             return self.take_note(line);
         }
         if let Some([cases @ 1..=i64::MAX]) = start.numbers()
-            && self.instances() == self.count_due
+            && (self.instances() == self.count_due
+                || self.count.is_some() && self.instances() > self.count_due)
             && judge.is_count(line)
         {
             ensure_fed(start.text)?;
+            self.end_cases(start.text);
             if self.is_strict
                 && let Err(error) = strict::check_count(judge, start, cases as u64)
             {
@@ -470,17 +482,13 @@ impl Scanner {
             Mode::Boards => {}
         }
         self.flush(text);
-        let instances = self.instances();
-        if instances == 0 {
+        if self.instances() == 0 {
             self.output.push(Item::Fault(self.skipped.no_instance(self.judge)));
-        } else if let Some(Count { line, cases }) =
-            self.count.filter(|_| instances != self.count_due)
-        {
-            let found = instances + cases - self.count_due;
-            self.output
-                .fault(line, format!("the case count says {cases}, but the input holds {found}"));
-        } else if self.is_strict && self.text_end < end.line {
-            self.output.push(Item::Fault(strict::blank_line(text.file_line(self.text_end))));
+        } else {
+            self.end_cases(text);
+            if self.is_strict && self.text_end < end.line {
+                self.output.push(Item::Fault(strict::blank_line(text.file_line(self.text_end))));
+            }
         }
         self.output.is_closed = true;
     }
