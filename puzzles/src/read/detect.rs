@@ -93,7 +93,7 @@ fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
             break;
         }
     }
-    // A count that the judge would not write tells judges of one puzzle apart, but not puzzles.
+    // Of the judges that fit best, the first of each puzzle stands for it.
     let best = fits.iter().map(|&(_, fit)| fit).max();
     fits.retain(|&(_, fit)| Some(fit) == best);
     fits.dedup_by_key(|(judge, _)| judge.kind);
