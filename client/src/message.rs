@@ -24,13 +24,8 @@ pub struct Message {
 
 impl Message {
     pub fn note(text: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Note,
-            place: "puzzle".into(),
-            line: None,
-            text: text.into(),
-            excerpt: None,
-        }
+        let (place, text) = ("puzzle".into(), text.into());
+        Self { severity: Severity::Note, place, line: None, text, excerpt: None }
     }
 
     pub fn warning(text: impl Into<String>) -> Self {
@@ -41,21 +36,14 @@ impl Message {
         Self { severity: Severity::Error(exit), ..Self::note(text) }
     }
 
-    pub fn bad_text(error: &ReadError, place: String) -> Self {
-        Self::error(Exit::of(&error.failure), &error.failure.message)
-            .at(place, error.line)
-            .showing(error.excerpt.clone())
-    }
-
     /// What there is to say about an item that is no instance.
-    pub fn about_source(item: &Item, place: String) -> Option<Self> {
-        match item {
-            Item::Fault(error) => Some(Self::bad_text(error, place)),
-            Item::Notice(notice) => {
-                Some(Self { severity: Severity::Note, ..Self::bad_text(notice, place) })
-            }
-            _ => None,
-        }
+    pub fn about_source(item: Item, place: String) -> Option<Self> {
+        let (severity, ReadError { failure, line, excerpt, .. }) = match item {
+            Item::Fault(error) => (Severity::Error(Exit::of(&error.failure)), error),
+            Item::Notice(notice) => (Severity::Note, notice),
+            _ => return None,
+        };
+        Some(Self { severity, place, line, text: failure.message, excerpt })
     }
 
     pub fn is_error(&self) -> bool {
@@ -64,9 +52,5 @@ impl Message {
 
     pub fn at(self, place: String, line: Option<u64>) -> Self {
         Self { place, line, ..self }
-    }
-
-    pub fn showing(self, excerpt: Option<String>) -> Self {
-        Self { excerpt, ..self }
     }
 }

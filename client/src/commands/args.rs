@@ -1,16 +1,20 @@
 //! The arguments that several commands share.
 
+use super::judge_help::{Listed, possible_values};
 use crate::exit::Outcome;
 use crate::input::judge::Named;
-use crate::pipeline::{Backend, Pipeline, RemoteOptions};
-use clap::builder::{PossibleValue, RangedU64ValueParser, TypedValueParser};
-use clap::{Arg, Args};
+use crate::pipeline::{Backend, Pipeline, Purpose, RemoteOptions};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use puzzled_puzzles::{Detail, Judge};
-use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
+
+const PART_BYTES: usize = 256 << 10;
+/// A call costs more than taking a task, so a daemon is sent more at a time.
+const REMOTE_PART_BYTES: usize = 1 << 20;
 
 #[derive(Args)]
 pub struct Common {
@@ -43,57 +47,38 @@ pub struct Common {
 #[derive(Args)]
 pub struct Puzzle {
     /// The puzzle, or one judge's version of it
-    #[arg(value_name = "PUZZLE", value_parser = JudgeParser)]
+    #[arg(value_name = "PUZZLE", value_parser = Listed(str::parse::<Judge>, possible_values))]
     pub judge: Judge,
 }
 
 impl Common {
     /// Connects to the daemon, if one is named.
     pub fn backend(&self) -> Outcome<Backend> {
-        let address = self.server.clone().filter(|address| !address.is_empty());
-        let remote = address.map(|address| RemoteOptions {
-            address,
-            token_file: self.token_file.clone(),
-            ca: self.ca.clone(),
-            retry_time: self.retry_time,
-        });
-        Backend::new(remote.as_ref(), self.search_memory)
+        let Self { token_file, ca, retry_time, .. } = self;
+        let address = self.server.as_ref().filter(|address| !address.is_empty());
+        let options = |address| RemoteOptions { address, token_file, ca, retry_time: *retry_time };
+        Backend::new(address.map(options), self.search_memory)
     }
 
     /// The pipeline on all cores, or on the daemon if one is named.
-    pub fn pipeline(&self, named: impl Into<Named>, detail: Detail) -> Outcome<Pipeline> {
+    pub fn pipeline(&self, named: Named, purpose: Purpose, detail: Detail) -> Outcome<Pipeline> {
         let backend = self.backend()?;
-        let threads = self.jobs.or(backend.calls_in_flight()).unwrap_or_else(|| self.threads());
+        let calls = backend.calls_in_flight();
         Ok(Pipeline {
-            threads,
+            backend,
+            named,
+            purpose,
+            detail,
+            threads: self.jobs.or(calls).unwrap_or_else(|| self.threads()),
+            is_strict: false,
             reads_documents: self.document,
-            ..Pipeline::new(backend, named, detail)
+            part_bytes: if calls.is_some() { REMOTE_PART_BYTES } else { PART_BYTES },
         })
     }
 
     pub fn threads(&self) -> usize {
         self.jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
-    }
-}
-
-#[derive(Clone)]
-struct JudgeParser;
-
-impl TypedValueParser for JudgeParser {
-    type Value = Judge;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&Arg>,
-        value: &OsStr,
-    ) -> Result<Judge, clap::Error> {
-        str::parse::<Judge>.parse_ref(command, arg, value)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(super::judge_help::possible_values()))
     }
 }
 

@@ -3,11 +3,10 @@
 use super::args::Common;
 use super::sources::{PuzzleOrPath, SummaryFlag};
 use crate::exit::Outcome;
-use crate::input::Inputs;
-use crate::pipeline::Purpose;
+use crate::pipeline::{Pipeline, Purpose};
 use crate::report::check::CheckRenderer;
 use crate::report::junit::Junit;
-use crate::report::{Printer, Reporter, Verdicts};
+use crate::report::{Reporter, Verdicts};
 use clap::Args;
 use puzzled_puzzles::Detail;
 use std::path::PathBuf;
@@ -36,19 +35,17 @@ pub struct Check {
 
 pub fn run(args: &Check, common: &Common, reporter: &Reporter) -> Outcome {
     let start = Instant::now();
-    let (named, paths) = args.first.with_paths(&args.paths);
-    let inputs = Inputs::find(&paths);
-    let printer = Printer::new(reporter, &inputs, args.summary.is_wanted(&inputs).then_some(start));
-    let watcher = printer.watcher();
+    let (named, inputs) = args.first.inputs(&args.paths, true);
+    let mut printer = args.summary.printer(reporter, &inputs, start);
     let junit = args.junit.as_ref().map(|path| Junit::new(path, "puzzle check"));
     let renderer = CheckRenderer::new(common.json, args.strict, junit.is_some());
-    let mut verdicts = Verdicts::new(printer, junit, common.json);
+    let mut verdicts = Verdicts::new(junit, common.json);
     let detail = if common.json { Detail::Steps } else { Detail::Answer };
-    let outcome = common.pipeline(named, detail).and_then(|mut pipeline| {
-        pipeline.purpose = Purpose::Check { as_judge: args.as_judge };
-        pipeline.is_strict = args.strict;
-        pipeline.watcher = watcher;
-        pipeline.run(inputs, move |part| Ok(renderer.render(part)), |event| verdicts.write(event))
+    let pipeline = common.pipeline(named, Purpose::Check { as_judge: args.as_judge }, detail);
+    let outcome = pipeline.and_then(|pipeline| {
+        let pipeline = Pipeline { is_strict: args.strict, ..pipeline };
+        let render = move |part: &_| renderer.render(part);
+        printer.run(pipeline, inputs, render, |printer, event| verdicts.observe(printer, event))
     });
-    verdicts.finish(outcome)
+    verdicts.finish(&printer, outcome)
 }

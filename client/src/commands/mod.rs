@@ -63,25 +63,19 @@ enum Command {
     },
 }
 
-impl Command {
-    /// Whether a request to end must wait for a file to be whole. The commands that run programs
-    /// always see to that.
-    fn saves_files(&self) -> bool {
-        match self {
-            Self::Solve(args) => args.write,
-            Self::Show(args) => args.svg.is_some(),
-            Self::Check(args) => args.junit.is_some(),
-            Self::Generate(args) => args.dir.is_some(),
-            Self::Test(_) | Self::Grade(_) | Self::Stress(_) | Self::Completions { .. } => false,
-        }
-    }
-}
-
 /// Runs the command that `arguments` name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, reporter: &Reporter) -> Outcome {
     let Cli { command, common } = Cli::parse_from(arguments);
     interrupt::listen()?;
-    if command.saves_files() {
+    // A request to end must wait for a file to be whole. Commands that run programs see to that.
+    let saves_files = match &command {
+        Command::Solve(args) => args.write,
+        Command::Show(args) => args.svg.is_some(),
+        Command::Check(args) => args.junit.is_some(),
+        Command::Generate(args) => args.dir.is_some(),
+        _ => false,
+    };
+    if saves_files {
         interrupt::include_termination()?;
     }
     let gives_verdicts =

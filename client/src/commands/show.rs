@@ -3,7 +3,7 @@
 use super::args::Common;
 use super::sources::PuzzleOrPath;
 use crate::exit::{Fatal, Outcome};
-use crate::input::Inputs;
+use crate::pipeline::Purpose;
 use crate::report::show::{Gallery, ShowRenderer};
 use crate::report::{self, Printer, Reporter, print};
 use clap::Args;
@@ -30,13 +30,10 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
     if is_svg_printed && common.json {
         return Err(Fatal::bad("--json and --svg - cannot share standard output"));
     }
-    let (named, paths) = args.first.with_paths(args.path.as_slice());
-    let inputs = Inputs::find_with(&paths, false);
-    let mut pipeline = common.pipeline(named, Detail::Route)?;
+    let (named, inputs) = args.first.inputs(args.path.as_slice(), false);
+    let mut pipeline = common.pipeline(named, Purpose::Solve, Detail::Route)?;
     // A picture is many times the size of its board's text.
     pipeline.part_bytes /= 8;
-    let mut gallery = Gallery::new(Printer::new(reporter, &inputs, None));
-    pipeline.watcher = gallery.printer.watcher();
     let renderer = ShowRenderer {
         is_json: common.json,
         prints_text: !common.json && !is_svg_printed,
@@ -44,10 +41,10 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
         play: args.play.clone(),
         memory: pipeline.backend.memory.clone(),
     };
-    let outcome =
-        pipeline.run(inputs, move |part| Ok(renderer.render(part)), |event| gallery.write(event));
-    let Gallery { printer, pictures, .. } = gallery;
-    printer.finish(outcome)?;
+    let (mut printer, mut gallery) = (Printer::new(reporter), Gallery::default());
+    let render = move |part: &_| renderer.render(part);
+    printer.run(pipeline, inputs, render, |printer, event| gallery.observe(printer, event))?;
+    let pictures = gallery.pictures;
     match &args.svg {
         _ if pictures.is_empty() => Ok(()),
         Some(path) if !is_svg_printed => report::save(path, Picture::svg(&pictures).as_bytes()),

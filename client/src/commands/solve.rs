@@ -3,11 +3,10 @@
 use super::args::Common;
 use super::sources::{PuzzleOrPath, SummaryFlag};
 use crate::exit::{Fatal, Outcome};
-use crate::input::Inputs;
 use crate::message::Message;
 use crate::pipeline::Purpose;
-use crate::report::solve::{self, SolveRenderer};
-use crate::report::{AnswerSaver, Printer, Reporter};
+use crate::report::solve::SolveRenderer;
+use crate::report::{AnswerSaver, Reporter};
 use crate::wording::counted;
 use clap::Args;
 use puzzled_puzzles::Detail;
@@ -40,18 +39,25 @@ pub struct Solve {
 
 pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
     let start = Instant::now();
-    let (named, paths) = args.first.with_paths(&args.paths);
-    let mut inputs = Inputs::find_with(&paths, args.write);
-    if args.write {
-        check_writable(&inputs)?;
+    let (named, mut inputs) = args.first.inputs(&args.paths, args.write);
+    for input in inputs.list.iter().filter(|_| args.write) {
+        if input.member.is_some() {
+            return Err(Fatal::bad(
+                "--write cannot save answers into the archive; unpack it first",
+            ));
+        } else if input.path().is_none() {
+            return Err(Fatal::bad(
+                "--write needs files to name the answers after, not standard input",
+            ));
+        }
     }
-    if args.missing {
-        leave_out_answered(&mut inputs, reporter);
+    let answered = inputs.list.extract_if(.., |it| args.missing && !it.answer_files.is_empty());
+    if let count @ 1.. = answered.count() {
+        let inputs = counted(count, "input");
+        reporter.say(Message::note(format!("left out {inputs} with an answer file")));
     }
-    let mut printer =
-        Printer::new(reporter, &inputs, args.summary.is_wanted(&inputs).then_some(start));
+    let mut printer = args.summary.printer(reporter, &inputs, start);
     printer.outlives_its_reader = args.write;
-    let mut saver = args.write.then(|| AnswerSaver::new(args.force));
     let detail = match (args.moves, common.json) {
         (true, _) => Detail::Route,
         (false, true) => Detail::Steps,
@@ -62,36 +68,13 @@ pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
         names_inputs: inputs.are_several,
         saves_answers: args.write,
     };
-    let outcome = common.pipeline(named, detail).and_then(|mut pipeline| {
-        pipeline.purpose = if args.write { Purpose::Write } else { Purpose::Solve };
-        pipeline.watcher = printer.watcher();
-        let render = move |part: &mut _| Ok(renderer.render(part));
-        pipeline.run(inputs, render, |event| solve::write(event, &mut printer, saver.as_mut()))
-    });
-    printer.finish(outcome)
-}
-
-fn check_writable(inputs: &Inputs) -> Outcome {
-    if let Some(archive) = inputs.archives.first() {
-        let archive = archive.display();
-        Err(Fatal::bad(format!(
-            "--write cannot save answers into the archive {archive}; unpack it first"
-        )))
-    } else if inputs.list.iter().any(|input| input.path().is_none()) {
-        Err(Fatal::bad("--write needs files to name the answers after, not standard input"))
-    } else {
-        Ok(())
-    }
-}
-
-fn leave_out_answered(inputs: &mut Inputs, reporter: &Reporter) {
-    let before = inputs.list.len();
-    inputs.list.retain(|input| input.answer_files().is_empty());
-    let answered = before - inputs.list.len();
-    if answered > 0 {
-        reporter.say(Message::note(format!(
-            "left out {} with an answer file",
-            counted(answered, "input")
-        )));
-    }
+    let purpose = if args.write { Purpose::Write } else { Purpose::Solve };
+    let pipeline = common.pipeline(named, purpose, detail)?;
+    let mut saver = args.write.then(|| AnswerSaver::new(args.force));
+    let render = move |part: &_| renderer.render(part);
+    let files = printer.run(pipeline, inputs, render, |printer, event| {
+        saver.as_mut().map_or(Ok(()), |saver| saver.observe(printer, event))
+    })?;
+    printer.sum_up(&files);
+    Ok(())
 }

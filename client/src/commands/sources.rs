@@ -1,74 +1,53 @@
 //! The arguments that say what to read: a puzzle, which may be left out, and paths.
 
-use super::judge_help;
+use super::judge_help::{self, Listed};
 use crate::input::Inputs;
 use crate::input::judge::Named;
-use clap::builder::{PossibleValue, TypedValueParser};
-use clap::{Arg, Args};
-use puzzled_puzzles::Judge;
-use std::ffi::OsStr;
+use crate::report::{Printer, Reporter};
+use clap::Args;
+use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
+use puzzled_puzzles::{Failure, Judge};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 const AUTO: &str = "auto";
 
 #[derive(Args)]
 pub struct PuzzleOrPath {
     /// The puzzle, or one judge's version of it; left out before a path, it is auto
-    #[arg(value_name = "PUZZLE", value_parser = FirstParser)]
-    first: First,
-}
-
-#[derive(Clone)]
-enum First {
-    Puzzle(Named),
-    Path(PathBuf),
+    #[arg(value_name = "PUZZLE")]
+    #[arg(value_parser = Listed(OsStringValueParser::new().try_map(first), possible_values))]
+    first: (Named, Option<PathBuf>),
 }
 
 impl PuzzleOrPath {
-    /// What is named, and all paths. `later` are those that follow this argument.
-    pub fn with_paths(&self, later: &[PathBuf]) -> (Named, Vec<PathBuf>) {
-        match &self.first {
-            First::Puzzle(named) => (*named, later.to_vec()),
-            First::Path(path) => {
-                (Named::Nothing, [path].into_iter().chain(later).cloned().collect())
-            }
-        }
+    /// What is named, and the inputs of all paths. `later` are those that follow this argument.
+    pub fn inputs(&self, later: &[PathBuf], wants_answers: bool) -> (Named, Inputs) {
+        let paths: Vec<_> = self.first.1.iter().chain(later).cloned().collect();
+        (self.first.0, Inputs::find(&paths, wants_answers))
     }
 }
 
-#[derive(Clone)]
-struct FirstParser;
-
-impl TypedValueParser for FirstParser {
-    type Value = First;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&Arg>,
-        value: &OsStr,
-    ) -> Result<First, clap::Error> {
-        // A bare word that names no file is more likely a mistyped puzzle.
-        let is_path = || {
-            let is_marked = |symbol| symbol == '.' || std::path::is_separator(symbol);
-            value == "-" || value.to_string_lossy().contains(is_marked) || Path::new(value).exists()
-        };
-        match str::parse::<Judge>.parse_ref(command, arg, value) {
-            Ok(judge) if value.eq_ignore_ascii_case(judge.name()) => {
-                Ok(First::Puzzle(Named::Judge(judge)))
-            }
-            Ok(judge) => Ok(First::Puzzle(Named::Puzzle(judge))),
-            Err(_) if value.eq_ignore_ascii_case(AUTO) => Ok(First::Puzzle(Named::Nothing)),
-            Err(_) if is_path() => Ok(First::Path(value.into())),
-            Err(error) => Err(error),
+fn first(value: OsString) -> Result<(Named, Option<PathBuf>), Failure> {
+    let text = value.to_string_lossy();
+    let is_marked = |symbol| symbol == '.' || std::path::is_separator(symbol);
+    match text.parse::<Judge>() {
+        Ok(judge) if text.eq_ignore_ascii_case(judge.name()) => Ok((Named::Judge(judge), None)),
+        Ok(judge) => Ok((Named::Puzzle(judge), None)),
+        Err(_) if text.eq_ignore_ascii_case(AUTO) => Ok((Named::Nothing, None)),
+        Err(_) if text == "-" || text.contains(is_marked) || Path::new(&value).exists() => {
+            Ok((Named::Nothing, Some(value.into())))
         }
+        // A bare word that names no file is more likely a mistyped puzzle.
+        Err(unknown) => Err(unknown),
     }
+}
 
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        let auto = PossibleValue::new(AUTO).help("each file's own, by its content and its path");
-        Some(Box::new([auto].into_iter().chain(judge_help::possible_values())))
-    }
+fn possible_values() -> Vec<PossibleValue> {
+    let auto = PossibleValue::new(AUTO).help("each file's own, by its content and its path");
+    [vec![auto], judge_help::possible_values()].concat()
 }
 
 #[derive(Args)]
@@ -79,7 +58,11 @@ pub struct SummaryFlag {
 }
 
 impl SummaryFlag {
-    pub fn is_wanted(&self, inputs: &Inputs) -> bool {
-        self.summary || (inputs.are_several && io::stderr().is_terminal())
+    /// For a command that began at `start`.
+    pub fn printer(&self, reporter: &Reporter, inputs: &Inputs, start: Instant) -> Printer {
+        let mut printer = Printer::new(reporter);
+        let is_wanted = self.summary || (inputs.are_several && io::stderr().is_terminal());
+        printer.summary_start = is_wanted.then_some(start);
+        printer
     }
 }

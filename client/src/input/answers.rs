@@ -4,11 +4,11 @@
 //! not count.
 
 use super::file::Input;
+use super::opened::Opened;
+use compact_str::CompactString;
 use puzzled_puzzles::Judge;
 use puzzled_puzzles::internal::decode;
 use std::io::{self, BufRead, BufReader, Read};
-use std::ops::Range;
-use std::sync::LazyLock;
 
 const BLOCK_BYTES: u64 = 64 << 10;
 /// Room for the route of the largest board.
@@ -17,46 +17,47 @@ const LONGEST_LINE: usize = 128 << 20;
 const PROGRAM_MAGIC: [&[u8]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"MZ"];
 
 /// What `solve` prints with no route under it. A board that takes 0 moves has a blank one.
-static WITHOUT_ROUTE: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let unsolvable = Judge::all().map(|judge| judge.answer(None).into());
-    unsolvable.chain(["0".into(), "error".into()]).collect()
-});
+fn lacks_route(answer: &str) -> bool {
+    matches!(answer, "0" | "error") || Judge::all().any(|judge| judge.answer(None) == answer)
+}
 
 /// Whether `line` has the form of some judge's answer.
 pub fn is_answer(line: &str) -> bool {
     line.parse::<i64>().is_ok()
-        || WITHOUT_ROUTE.iter().any(|word| word == line)
+        || lacks_route(line)
         || Judge::all().any(|judge| judge.answer(Some(1)) == line)
 }
 
+/// Gives each answer, with its route on a second line.
+#[derive(Default)]
 pub struct AnswerStream {
     /// `None` once all has been read.
-    source: Option<BufReader<Box<dyn Read + Send>>>,
+    source: Option<BufReader<Opened>>,
     /// Whole lines, of which those from `start` on have not been taken.
     lines: String,
     start: usize,
     has_routes: bool,
+    /// Why the stream ended early.
+    pub error: Option<io::Error>,
 }
 
 impl AnswerStream {
     /// `None` for a compiled program, which is often named `a.out`.
-    pub fn open(file: &Input) -> io::Result<Option<Self>> {
-        let opened = file.open()?.in_utf8()?;
-        if PROGRAM_MAGIC.iter().any(|magic| opened.head().starts_with(magic)) {
-            return Ok(None);
+    pub fn open(file: &Input) -> Option<Self> {
+        match file.open().and_then(Opened::in_utf8) {
+            Err(error) => Some(Self { error: Some(error), ..Self::default() }),
+            Ok(opened) if PROGRAM_MAGIC.iter().any(|magic| opened.head.starts_with(magic)) => None,
+            Ok(opened) if opened.is_whole() => Some(Self::of_text(&decode(&opened.head))),
+            Ok(opened) => {
+                let mut stream = Self { source: Some(BufReader::new(opened)), ..Self::default() };
+                stream.refill();
+                Some(stream)
+            }
         }
-        if opened.is_whole() {
-            return Ok(Some(Self::of_text(decode(opened.head()).into())));
-        }
-        let mut stream = Self {
-            source: Some(BufReader::new(opened.into_read())),
-            ..Self::of_text(String::new())
-        };
-        stream.refill().map(|_| Some(stream))
     }
 
-    pub fn of_text(lines: String) -> Self {
-        Self { source: None, lines, start: 0, has_routes: false }
+    pub fn of_text(text: &str) -> Self {
+        Self { lines: text.into(), ..Self::default() }
     }
 
     /// The first answer, before any is taken.
@@ -67,66 +68,65 @@ impl AnswerStream {
     /// Decides, before any answer is taken, whether routes are among them. `cases` is the number
     /// of the input's, if that is known.
     pub fn expect(&mut self, cases: Option<usize>) {
-        let lines =
-            || self.lines.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let mut lines = self.lines.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty());
         let cases = cases.filter(|_| self.source.is_none());
-        if cases.is_some_and(|cases| cases == lines().count()) {
+        if cases.is_some_and(|cases| cases == lines.clone().count()) {
             return;
         }
-        let mut lines = lines();
         let mut has_routes = cases.is_some();
-        while let Some(answer) = lines.find(|line| !WITHOUT_ROUTE.iter().any(|word| word == line)) {
+        while let Some(answer) = lines.find(|line| !lacks_route(line)) {
             match lines.next() {
                 Some(route) if !is_answer(route) => has_routes = true,
                 // The route of one move may be a digit.
-                Some(route) if answer == "1" && route.len() == 1 => {}
-                Some(_) => return,
-                None => {}
+                Some(route) if answer != "1" || route.len() > 1 => return,
+                _ => {}
             }
         }
         self.has_routes = has_routes;
     }
 
-    /// Adds the next answer to `out`, with its route on a second line. False at the end.
-    #[inline]
-    pub fn take(&mut self, out: &mut String) -> io::Result<bool> {
-        let Some(line) = self.next_line()? else { return Ok(false) };
-        let answer = &self.lines[line];
-        out.push_str(answer);
-        if self.has_routes
-            && !WITHOUT_ROUTE.iter().any(|word| word == answer.trim_start())
-            && let Some(route) = self.next_line()?
-        {
-            out.extend(["\n", &self.lines[route]]);
-        }
-        Ok(true)
-    }
-
     /// The next line that is not blank, without the white space at its end.
     #[inline]
-    fn next_line(&mut self) -> io::Result<Option<Range<usize>>> {
-        while self.start < self.lines.len() || self.refill()? {
-            let (start, rest) = (self.start, &self.lines[self.start..]);
+    fn next_line(&mut self) -> Option<CompactString> {
+        while self.start < self.lines.len() || self.refill() {
+            let rest = &self.lines[self.start..];
             let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
             let line = &rest[..length.unwrap_or(rest.len())];
             self.start += line.len() + 1;
-            if let length @ 1.. = line.trim_end().len() {
-                return Ok(Some(start..start + length));
+            let line = line.trim_end();
+            if !line.is_empty() {
+                return Some(line.into());
             }
         }
-        Ok(None)
+        None
     }
 
-    fn refill(&mut self) -> io::Result<bool> {
-        let Some(source) = &mut self.source else { return Ok(false) };
+    #[cold]
+    fn refill(&mut self) -> bool {
+        let Some(mut source) = self.source.take() else { return false };
         let mut bytes = Vec::with_capacity(2 * BLOCK_BYTES as usize);
-        source.take(BLOCK_BYTES).read_to_end(&mut bytes)?;
-        match source.take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)? {
-            0 => self.source = None,
-            LONGEST_LINE => return Err(io::Error::other("a line is longer than 128 MiB")),
-            _ => {}
+        let block = source.by_ref().take(BLOCK_BYTES).read_to_end(&mut bytes);
+        let mut last_line = source.by_ref().take(LONGEST_LINE as u64);
+        match block.and_then(|_| last_line.read_until(b'\n', &mut bytes)) {
+            Ok(0) => {}
+            Ok(LONGEST_LINE) => self.error = Some(io::Error::other("a line is over 128 MiB long")),
+            Ok(_) => self.source = Some(source),
+            Err(error) => self.error = Some(error),
         }
         (self.lines, self.start) = (decode(&bytes).into(), 0);
-        Ok(!self.lines.is_empty())
+        !self.lines.is_empty()
+    }
+}
+
+impl Iterator for AnswerStream {
+    type Item = CompactString;
+
+    #[inline]
+    fn next(&mut self) -> Option<CompactString> {
+        let mut answer = self.next_line()?;
+        if self.has_routes && !lacks_route(answer.trim_start()) {
+            answer.extend(self.next_line().iter().flat_map(|route| ["\n", route]));
+        }
+        Some(answer)
     }
 }

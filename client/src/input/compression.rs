@@ -1,121 +1,115 @@
 //! Gzip and Zstandard streams, and the limit on how far compressed data may expand.
 
 use flate2::bufread::GzDecoder;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Take};
 
-/// Compressed data may expand to this size, and beyond it by [`LARGEST_RATIO`] times its own.
-const FREE_EXPANSION: u64 = 1 << 30;
-const LARGEST_RATIO: u64 = 200;
+pub const EXPANDS_TOO_FAR: &str = "it expands past the limit of 1 GiB plus 200 times the \
+                                   compressed size; if it is meant to, unpack it first";
 
 /// The most that `compressed` bytes may expand to.
 pub fn expansion_limit(compressed: u64) -> u64 {
-    compressed.saturating_mul(LARGEST_RATIO).saturating_add(FREE_EXPANSION)
-}
-
-pub fn expands_too_far() -> io::Error {
-    io::Error::other(format!(
-        "it expands past the limit of {} GiB plus {LARGEST_RATIO} times the compressed size; \
-         if it is meant to, unpack it first",
-        FREE_EXPANSION >> 30
-    ))
+    compressed.saturating_mul(200).saturating_add(1 << 30)
 }
 
 pub fn truncated() -> io::Error {
-    io::Error::new(io::ErrorKind::UnexpectedEof, "the data ends early: the file is truncated")
+    io::Error::new(ErrorKind::UnexpectedEof, "the data ends early: the file is truncated")
 }
 
 pub fn unsupported(method: &str) -> io::Error {
     let cause = format!("it is compressed with {method}, which is not supported; unpack it first");
-    io::Error::new(io::ErrorKind::Unsupported, cause)
+    io::Error::new(ErrorKind::Unsupported, cause)
 }
 
 /// Words a decoder's error for a person.
 pub fn explained(error: io::Error) -> io::Error {
     match error.kind() {
-        io::ErrorKind::UnexpectedEof => truncated(),
-        _ if error.raw_os_error().is_some() => error,
+        ErrorKind::UnexpectedEof => truncated(),
+        kind if kind == ErrorKind::WouldBlock || error.raw_os_error().is_some() => error,
         // The library tells this error from the others only by its text.
         _ if error.to_string().contains("too much memory") => {
             unsupported("a zstd window of over 128 MiB")
         }
-        _ => io::Error::other(format!("the data is damaged ({error})")),
+        _ => io::Error::new(ErrorKind::InvalidData, format!("the data is damaged ({error})")),
     }
 }
 
-#[derive(Clone, Copy)]
 pub enum Compression {
     Gzip,
     Zstd,
-    Unsupported(&'static str),
 }
 
 impl Compression {
-    pub fn of(head: &[u8]) -> Option<Self> {
-        Some(match head {
-            [0x1F, 0x8B, ..] => Self::Gzip,
+    /// That of the bytes that start with `head`. One that we cannot read is an error.
+    pub fn of(head: &[u8]) -> io::Result<Option<Self>> {
+        match head {
+            [0x1F, 0x8B, ..] => Ok(Some(Self::Gzip)),
             // A parallel writer starts with a frame that is to be skipped.
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
-            [0xFD, b'7', b'z', b'X', ..] => Self::Unsupported("xz"),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Self::Unsupported("bzip2"),
-            [0x04, 0x22, 0x4D, 0x18, ..] => Self::Unsupported("lz4"),
-            [b'7', b'z', 0xBC, 0xAF, ..] => Self::Unsupported("7-Zip"),
-            [b'R', b'a', b'r', b'!', 0x1A, ..] => Self::Unsupported("RAR"),
-            _ => return None,
-        })
-    }
-
-    /// A decoder that fails once its output passes `limit()`.
-    pub fn decoder(
-        self,
-        bytes: impl Read + Send + 'static,
-        limit: impl Fn() -> u64 + Send,
-    ) -> io::Result<impl Read + Send> {
-        let bytes = BufReader::with_capacity(64 << 10, bytes);
-        let decoder: Box<dyn Read + Send> = match self {
-            Self::Gzip => Box::new(PaddedGzip(Some(GzDecoder::new(bytes)))),
-            Self::Zstd => Box::new(zstd::Decoder::with_buffer(bytes)?),
-            Self::Unsupported(method) => return Err(unsupported(method)),
-        };
-        Ok(Limited { decoder, limit, expanded: 0 })
-    }
-}
-
-/// Any number of gzip members. Zeros may follow each, as from a writer that fills whole blocks.
-struct PaddedGzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for PaddedGzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let count = member.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
+                Ok(Some(Self::Zstd))
             }
-            let rest = member.get_mut().fill_buf()?;
-            match rest.iter().take_while(|&&byte| byte == 0).count() {
-                _ if rest.is_empty() => self.0 = None,
-                0 => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
-                zeros => member.get_mut().consume(zeros),
-            }
+            [0xFD, b'7', b'z', b'X', ..] => Err(unsupported("xz")),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Err(unsupported("bzip2")),
+            [b'7', b'z', 0xBC, 0xAF, ..] => Err(unsupported("7-Zip")),
+            [b'R', b'a', b'r', b'!', 0x1A, ..] => Err(unsupported("RAR")),
+            _ => Ok(None),
         }
-        Ok(0)
+    }
+
+    /// A decoder that fails once its output passes the expansion limit by `allowance`.
+    pub fn decoder<R: Read>(self, bytes: R, allowance: u64) -> io::Result<Decoder<R>> {
+        let bytes = BufReader::with_capacity(64 << 10, bytes).take(u64::MAX);
+        let codec = match self {
+            Self::Gzip => Codec::Gzip(Some(GzDecoder::new(bytes).into())),
+            Self::Zstd => Codec::Zstd(zstd::Decoder::with_buffer(bytes)?),
+        };
+        Ok(Decoder { codec, expanded: 0, allowance })
     }
 }
 
-struct Limited<F> {
-    decoder: Box<dyn Read + Send>,
-    limit: F,
+pub struct Decoder<R> {
+    /// What is missing from the limit of its `Take` is the count of the compressed bytes so far.
+    codec: Codec<Take<BufReader<R>>>,
     expanded: u64,
+    allowance: u64,
 }
 
-impl<F: Fn() -> u64> Read for Limited<F> {
+enum Codec<R> {
+    /// The current member, of any number.
+    Gzip(Option<Box<GzDecoder<R>>>),
+    Zstd(zstd::Decoder<'static, R>),
+}
+
+impl<R: Read> Read for Decoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer).map_err(explained)?;
+        let (count, left) = match &mut self.codec {
+            Codec::Zstd(zstd) => (zstd.read(buffer), zstd.get_ref().limit()),
+            Codec::Gzip(gzip) => {
+                (read_gzip(gzip, buffer), gzip.as_ref().map_or(0, |gzip| gzip.get_ref().limit()))
+            }
+        };
+        let count = count.map_err(explained)?;
         self.expanded += count as u64;
-        if self.expanded > (self.limit)() {
-            return Err(expands_too_far());
+        if self.expanded.saturating_sub(self.allowance) > expansion_limit(u64::MAX - left) {
+            return Err(io::Error::new(ErrorKind::FileTooLarge, EXPANDS_TOO_FAR));
         }
         Ok(count)
     }
+}
+
+/// Zeros may follow each member, as from a writer that fills whole blocks.
+fn read_gzip(gzip: &mut Option<Box<GzDecoder<impl BufRead>>>, out: &mut [u8]) -> io::Result<usize> {
+    while let Some(member) = gzip {
+        let count = member.read(out)?;
+        if count > 0 || out.is_empty() {
+            return Ok(count);
+        }
+        match member.get_mut().fill_buf()?.first() {
+            None => *gzip = None,
+            Some(0) => member.get_mut().consume(1),
+            Some(_) => *gzip = gzip.take().map(|ended| GzDecoder::new(ended.into_inner()).into()),
+        }
+    }
+    Ok(0)
 }
 
 #[cfg(test)]
@@ -127,8 +121,7 @@ mod tests {
         let frame = zstd::encode_all(&vec![b' '; 16 << 20][..], 1).unwrap();
         let bytes = frame.repeat(100);
         let length = bytes.len() as u64;
-        let mut decoder =
-            Compression::Zstd.decoder(io::Cursor::new(bytes), || expansion_limit(length)).unwrap();
+        let mut decoder = Compression::Zstd.decoder(io::Cursor::new(bytes), 0).unwrap();
         let mut buffer = vec![0; 1 << 20];
         let mut total = 0;
         let error = loop {
@@ -138,7 +131,7 @@ mod tests {
                 Err(error) => break error,
             }
         };
-        assert!((FREE_EXPANSION..=expansion_limit(length)).contains(&total), "{total}");
+        assert!((expansion_limit(0)..=expansion_limit(length)).contains(&total), "{total}");
         assert!(error.to_string().contains("expands past"));
     }
 }

@@ -1,6 +1,7 @@
 //! One file: on disk, in an archive, or standard input.
 
-use super::archive::Stored;
+use super::archive::Member;
+use super::hints::{Hint, Hints};
 use super::names;
 use super::opened::Opened;
 use crate::exit::Exit;
@@ -12,9 +13,10 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// What a file is, as far as its name tells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a file is, as far as names tell.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Role {
     /// The user named it, or its name leaves no doubt.
     #[default]
@@ -25,6 +27,8 @@ pub(super) enum Role {
     Json,
     /// No input. If it holds a board, that must be said.
     Other,
+    /// The answers to another file.
+    Answers,
     /// A document, a backup or a hidden file.
     Ignored,
 }
@@ -34,18 +38,17 @@ pub(super) enum Role {
 pub struct Input {
     /// A member's is its archive's path followed by its own.
     pub(super) path: Option<PathBuf>,
-    pub(super) member: Option<Stored>,
+    pub member: Option<Member>,
     /// In bytes, as stored. `None` for a pipe, and for a file that has not been measured.
-    pub(super) size: Option<u64>,
+    pub size: Option<u64>,
     /// The last part of the path, as [`names::of`] gives it.
     pub(super) file_name: String,
-    pub(super) name_in_set: String,
+    /// The path below its folder or archive, with `/`. It may hold `..`.
+    pub name_in_set: String,
     pub(super) role: Role,
-    /// Whether its name or its folder's is that of an answer file.
-    pub(super) is_named_as_answer: bool,
-    /// How many files are known to be in its folder.
-    pub(super) neighbours: usize,
-    pub(super) answer_files: Vec<Input>,
+    /// How many files are known to be in its folder, and what that folder's path names.
+    pub(super) folder: (usize, Arc<[Hint]>),
+    pub answer_files: Vec<Input>,
 }
 
 impl Input {
@@ -54,9 +57,9 @@ impl Input {
     }
 
     pub(super) fn measure(&mut self) {
-        if self.size.is_none() {
-            let metadata = self.path().and_then(|path| fs::metadata(path).ok());
-            self.size = metadata.filter(fs::Metadata::is_file).map(|file| file.len());
+        let metadata = self.path().filter(|_| self.member.is_none()).map(fs::metadata);
+        if let Some(Ok(metadata)) = metadata {
+            self.size = metadata.is_file().then_some(metadata.len());
         }
     }
 
@@ -64,16 +67,8 @@ impl Input {
         self.path.as_deref()
     }
 
-    pub fn size(&self) -> Option<u64> {
-        self.size
-    }
-
-    /// The size of the text, if that is known without opening the file.
-    pub fn text_size(&self) -> Option<u64> {
-        self.size.filter(|_| !self.is_compressed())
-    }
-
-    fn is_compressed(&self) -> bool {
+    /// Whether its name says so.
+    pub fn is_compressed(&self) -> bool {
         names::uncompressed(&self.file_name) != self.file_name
     }
 
@@ -87,30 +82,13 @@ impl Input {
         if self.path.is_some() { printable(&self.name()) } else { "<stdin>".into() }
     }
 
-    /// The path below its folder or archive, with `/`. It may hold `..`.
-    pub fn name_in_set(&self) -> &str {
-        &self.name_in_set
-    }
-
     pub fn folder_in_set(&self) -> &str {
         self.name_in_set.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
-    pub fn answer_files(&self) -> &[Self] {
-        &self.answer_files
-    }
-
-    /// Where `--write` saves this input's answers.
-    pub fn output_path(&self) -> Option<PathBuf> {
-        let path = self.path()?;
-        let path = if self.is_compressed() { path.with_extension("") } else { path.into() };
-        // In `m.in.1` the extension is the case's number.
-        Some(match path.file_name()?.to_str().and_then(|name| name.rsplit_once(".in.")) {
-            Some((stem, number)) if number.starts_with(char::is_numeric) => {
-                path.with_file_name(format!("{stem}.out.{number}"))
-            }
-            _ => path.with_extension("out"),
-        })
+    pub fn hints(&self) -> Hints {
+        let name = self.path().and_then(Path::file_name).unwrap_or_default();
+        Hints::of(&name.to_string_lossy(), self.folder.0, &self.folder.1)
     }
 
     /// An error of this file as a whole.
@@ -125,13 +103,14 @@ impl Input {
     /// Opens the bytes, which are decompressed if need be.
     pub(super) fn open(&self) -> io::Result<Opened> {
         let opened = match (&self.member, &self.path) {
-            (Some(member), _) => member.open()?,
-            (None, Some(path)) => Opened::file(File::open(path)?, self.size)?,
-            (None, None) => Opened::file(files::standard_input()?, None)?,
+            (Some(open), _) => open(),
+            (None, Some(path)) => Opened::file(File::open(path)?, self.size),
+            (None, None) => Opened::file(files::standard_input()?, None),
         };
         // A pipe has no name to go by, so its first bytes decide.
-        let may_be_compressed = self.text_size().is_none() || names::is_archive(&self.file_name);
-        if may_be_compressed { opened.decompressed() } else { Ok(opened) }
+        let may_be_compressed =
+            self.size.is_none() || self.is_compressed() || names::is_archive(&self.file_name);
+        if may_be_compressed { opened?.decompressed(0) } else { opened }
     }
 
     /// All the bytes, or an error if they are more than `limit`.

@@ -21,10 +21,9 @@ mod names;
 mod opened;
 mod pairing;
 mod set;
-mod slice;
 
 pub use answers::{AnswerStream, is_answer};
-pub use contents::{Contents, Unread};
+pub use contents::Unread;
 pub use file::Input;
 pub use hints::Hints;
 pub use listing::Listing;

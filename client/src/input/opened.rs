@@ -1,68 +1,65 @@
 //! An open input, whose start can be looked at before it is read.
 
-use super::compression::{Compression, expansion_limit};
-use super::slice::FileSlice;
+use super::compression::Compression;
 use crate::sys::files::{Stream, regular_size};
 use puzzled_puzzles::ReadAt;
 use puzzled_puzzles::internal::utf8_reader;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::time::Duration;
+use sync_file::SyncFile;
 
 /// How much of a large input is looked at first.
 const HEAD_BYTES: usize = 64 << 10;
 /// A pipe that sends nothing for this long has paused.
 const PAUSE: Duration = Duration::from_millis(5);
 
+/// Reading gives all the bytes. A pipe tells each pause by failing one read with `WouldBlock`.
+#[derive(Default)]
 pub struct Opened {
-    head: Vec<u8>,
-    /// What follows the head, if anything does.
-    rest: Option<Rest>,
-    /// How many bytes have been taken, as they are stored.
-    pub position: Arc<AtomicU64>,
+    pub head: Vec<u8>,
+    /// How much of the head has been read.
+    taken: usize,
+    /// The pause or the cut at which the head ends.
+    interruption: Option<io::Error>,
+    rest: Option<Box<dyn Read + Send>>,
+    /// Where all the bytes are, if they are a large stretch of a file.
+    pub slice: Option<Slice>,
     pub had_byte_order_mark: bool,
 }
 
-enum Rest {
-    File(FileSlice),
-    Pipe(Pipe),
-    Decoder(Box<dyn Read + Send>),
-}
-
-impl From<Vec<u8>> for Opened {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self {
-            position: Arc::new((bytes.len() as u64).into()),
-            head: bytes,
-            rest: None,
-            had_byte_order_mark: false,
-        }
-    }
-}
+/// A stretch of a file, which several threads may read at once.
+#[derive(Clone)]
+pub struct Slice(pub SyncFile, pub Range<u64>);
 
 impl Opened {
     /// An input up to this size is read in one go, by one thread.
     pub const SMALL_BYTES: u64 = 256 << 10;
 
+    pub(super) fn whole(head: Vec<u8>) -> Self {
+        Self { head, ..Self::default() }
+    }
+
     /// `size` is that of a regular file, if it is known.
     pub(super) fn file(mut file: File, size: Option<u64>) -> io::Result<Self> {
         match size.map_or_else(|| regular_size(&file), |size| Ok(Some(size)))? {
-            None => Self::start(Rest::Pipe(Pipe { stream: Stream::new(file), has_paused: true })),
+            None => Self::stream(Pipe { stream: Stream::new(file), has_paused: true }),
             Some(size @ ..=Self::SMALL_BYTES) => Self::small(file, size),
             Some(size) => {
                 // Standard input may have been read in part already.
-                let range = file.stream_position()?..size;
-                Self::slice(FileSlice::new(file, range))
+                let start = file.stream_position()?.min(size);
+                Self::slice(Slice(file.into(), start..size))
             }
         }
     }
 
-    pub(super) fn slice(slice: FileSlice) -> io::Result<Self> {
-        match slice.length() {
-            size @ ..=Self::SMALL_BYTES => Self::small(slice, size),
-            _ => Self::start(Rest::File(slice)),
+    pub(super) fn slice(slice: Slice) -> io::Result<Self> {
+        let Slice(mut file, range) = slice.clone();
+        file.seek(SeekFrom::Start(range.start))?;
+        match range.end - range.start {
+            size @ ..=Self::SMALL_BYTES => Self::small(file.take(size), size),
+            size => Ok(Self { slice: Some(slice), ..Self::stream(file.take(size))? }),
         }
     }
 
@@ -74,62 +71,60 @@ impl Opened {
         if count as u64 != size {
             bytes.read_to_end(&mut whole)?;
         }
-        Ok(whole.into())
+        Ok(Self::whole(whole))
     }
 
-    fn start(rest: Rest) -> io::Result<Self> {
-        let mut opened = Self { rest: Some(rest), ..Vec::new().into() };
-        opened.read_more()?;
+    fn stream(bytes: impl Read + Send + 'static) -> io::Result<Self> {
+        let mut opened = Self { rest: Some(Box::new(bytes)), ..Self::default() };
+        // No board is shorter than the bytes that tell a compression or an encoding.
+        while opened.read_up_to(HEAD_BYTES)? && opened.head.len() < 4 {}
         Ok(opened)
     }
 
-    /// The bytes inside, if these are compressed.
-    pub(super) fn decompressed(mut self) -> io::Result<Self> {
-        // No board is shorter than the bytes that tell.
-        while self.head.len() < 4 && self.read_more()? {}
-        let Some(compression) = Compression::of(&self.head) else { return Ok(self) };
-        let (position, compressed) = (self.position.clone(), self.position.clone());
-        let decoder = compression.decoder(Unpausing(self.into_read()), move || {
-            expansion_limit(compressed.load(Ordering::Relaxed))
-        })?;
-        Ok(Self { position, ..Self::start(Rest::Decoder(Box::new(decoder)))? })
+    /// The bytes inside, if these are compressed. They may pass their limit by `allowance`.
+    pub(super) fn decompressed(self, allowance: u64) -> io::Result<Self> {
+        let Some(compression) = Compression::of(&self.head)? else { return Ok(self) };
+        Self::stream(compression.decoder(self, allowance)?)
     }
 
     /// The same text as UTF-8 with no byte-order mark.
     pub(super) fn in_utf8(mut self) -> io::Result<Self> {
-        match (&self.head[..], &mut self.rest) {
-            ([0xEF, 0xBB, 0xBF, ..], rest) => {
-                self.head.drain(..3);
-                if let Some(Rest::File(slice)) = rest {
-                    slice.forget_start(3);
-                }
-            }
-            ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..], _) => {
-                let position = self.position.clone();
-                let decoder = Rest::Decoder(Box::new(utf8_reader(self.into_read())));
-                self = Self { position, ..Self::start(decoder)? };
-            }
+        match self.head[..] {
+            [0xEF, 0xBB, 0xBF, ..] => _ = self.head.drain(..3),
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => self = Self::stream(utf8_reader(self))?,
             _ => return Ok(self),
         }
+        self.slice.iter_mut().for_each(|Slice(_, range)| range.start += 3);
         Ok(Self { had_byte_order_mark: true, ..self })
     }
 
-    /// Makes the head longer, and tells whether that was possible. It waits for a pipe to send
-    /// something, and then until the pipe pauses.
-    pub(super) fn read_more(&mut self) -> io::Result<bool> {
-        let room = HEAD_BYTES.saturating_sub(self.head.len());
-        let Some(rest) = self.rest.as_mut().filter(|_| room > 0) else { return Ok(false) };
-        self.head.reserve(room);
-        match rest.take(room as u64).read_to_end(&mut self.head) {
-            Ok(count) if count < room => self.rest = None,
-            Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
-            _ => {}
-        }
-        Ok(true)
+    /// Whether this is a pipe that may send more for the head. Its writer may wait for an answer.
+    pub(super) fn has_paused(&self) -> bool {
+        self.interruption.as_ref().is_some_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 
-    pub fn head(&self) -> &[u8] {
-        &self.head
+    /// If a pipe has paused within the head, waits for its next pause. Tells whether it did.
+    pub(super) fn read_more(&mut self) -> io::Result<bool> {
+        self.read_up_to(HEAD_BYTES)
+    }
+
+    fn read_up_to(&mut self, length: usize) -> io::Result<bool> {
+        self.interruption.take_if(|error| error.kind() == ErrorKind::WouldBlock);
+        let room = length.saturating_sub(self.head.len());
+        let is_possible = room > 0 && self.interruption.is_none();
+        let Some(rest) = self.rest.as_mut().filter(|_| is_possible) else { return Ok(false) };
+        self.head.reserve(room.min(HEAD_BYTES));
+        match rest.take(room as u64).read_to_end(&mut self.head) {
+            Ok(count) => _ = self.rest.take_if(|_| count < room),
+            Err(error) => match error.kind() {
+                ErrorKind::WouldBlock => self.interruption = Some(error),
+                ErrorKind::UnexpectedEof if !self.head.is_empty() => {
+                    self.interruption = Some(error)
+                }
+                _ => return Err(error),
+            },
+        }
+        Ok(true)
     }
 
     /// Whether nothing follows the head.
@@ -137,53 +132,32 @@ impl Opened {
         self.rest.is_none()
     }
 
-    /// Whether this is a pipe that may send more for the head. Its writer may wait for an answer.
-    pub(super) fn has_paused(&self) -> bool {
-        !self.is_whole() && self.head.len() < HEAD_BYTES
-    }
-
-    /// The bytes for threads to read side by side, and their length, if that is possible.
-    pub fn random_access(&self) -> Option<(Arc<dyn ReadAt>, u64)> {
-        let Some(Rest::File(slice)) = &self.rest else { return None };
-        Some((Arc::new(Counted(slice.clone(), self.position.clone())), slice.length()))
-    }
-
-    /// All the bytes. A pipe tells each pause by failing one read with `WouldBlock`.
-    pub fn into_read(mut self) -> Box<dyn Read + Send> {
-        if let Some(Rest::Pipe(pipe)) = &mut self.rest {
-            pipe.has_paused = false;
-        }
-        match (Cursor::new(self.head), self.rest) {
-            (head, None) => Box::new(head),
-            (head, Some(Rest::Decoder(decoder))) => Box::new(head.chain(decoder)),
-            (head, Some(rest)) => Box::new(Counted(head.chain(rest), self.position)),
-        }
-    }
-
     /// All the bytes, or an error if they are more than `limit`.
-    pub fn into_bytes(self, limit: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        if Unpausing(self.into_read()).take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    pub(super) fn into_bytes(mut self, limit: u64) -> io::Result<Vec<u8>> {
+        while self.read_up_to(limit as usize + 1)? {}
+        if self.head.len() as u64 > limit {
             let limit = indicatif::HumanBytes(limit);
             return Err(io::Error::other(format!("it is past the limit of {limit}")));
         }
-        Ok(bytes)
+        self.interruption.map_or(Ok(self.head), Err)
     }
 }
 
-impl Read for Rest {
+impl Read for Opened {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::File(slice) => slice.read(buffer),
-            Self::Decoder(decoder) => decoder.read(buffer),
-            Self::Pipe(pipe) => {
-                pipe.has_paused = !pipe.has_paused && !pipe.stream.is_readable(PAUSE);
-                if pipe.has_paused {
-                    return Err(io::ErrorKind::WouldBlock.into());
-                }
-                pipe.stream.read(buffer)
-            }
+        if self.taken < self.head.len() {
+            return (&self.head[self.taken..]).read(buffer).inspect(|count| self.taken += count);
         }
+        self.interruption.take().map_or(Ok(()), Err)?;
+        self.rest.as_mut().map_or(Ok(0), |rest| rest.read(buffer))
+    }
+}
+
+impl ReadAt for Slice {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let start = self.1.start + offset;
+        let count = self.1.end.saturating_sub(start).min(buffer.len() as u64);
+        sync_file::ReadAt::read_at(&self.0, &mut buffer[..count as usize], start)
     }
 }
 
@@ -193,30 +167,9 @@ struct Pipe {
     has_paused: bool,
 }
 
-/// Waits through a pipe's pauses.
-struct Unpausing<R>(R);
-
-impl<R: Read> Read for Unpausing<R> {
+impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.0.read(buffer),
-            outcome => outcome,
-        }
-    }
-}
-
-/// Keeps the position that has been reached.
-struct Counted<R>(R, Arc<AtomicU64>);
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
-    }
-}
-
-impl ReadAt for Counted<FileSlice> {
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        self.1.fetch_max(offset, Ordering::Relaxed);
-        self.0.read_at(buffer, offset)
+        self.has_paused = !self.has_paused && !self.stream.is_readable(PAUSE);
+        if self.has_paused { Err(ErrorKind::WouldBlock.into()) } else { self.stream.read(buffer) }
     }
 }

@@ -6,7 +6,6 @@ use crate::exit::Outcome;
 use puzzled_puzzles::internal::SearchMemory;
 use puzzled_puzzles::{Answers, Batch, Detail, Instance, Judge, Solver, Supervisor};
 use std::cell::Cell;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// The positions that a search visits between two questions to its supervisor.
@@ -15,38 +14,33 @@ const POSITIONS_PER_POLL: u64 = 1 << 16;
 /// Is told, about once a millisecond, how many positions the search of one board has visited.
 pub type Watcher = Arc<dyn Fn(u64) + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Backend {
-    remote: Option<Remote>,
+    remote: Option<Arc<Remote>>,
     pub memory: Arc<SearchMemory>,
+    pub watcher: Option<Watcher>,
 }
 
 /// One thread's way to the backend.
-pub struct SolverHandle<'a> {
-    backend: &'a Backend,
+pub struct SolverHandle {
+    backend: Backend,
     solver: Box<Solver>,
-    watcher: Option<Watcher>,
 }
 
 impl Backend {
     /// Starts no runtime unless a daemon is named.
-    pub fn new(remote: Option<&RemoteOptions>, search_memory: usize) -> Outcome<Self> {
-        Ok(Self {
-            remote: remote.map(|options| Remote::connect(options, search_memory)).transpose()?,
-            memory: SearchMemory::fitting(search_memory).into(),
-        })
-    }
-
-    pub(super) fn is_remote(&self) -> bool {
-        self.remote.is_some()
+    pub fn new(daemon: Option<RemoteOptions>, search_memory: usize) -> Outcome<Self> {
+        let remote = daemon.map(|daemon| daemon.connect(search_memory)).transpose()?.map(Arc::new);
+        Ok(Self { remote, memory: SearchMemory::fitting(search_memory).into(), watcher: None })
     }
 
     /// For a daemon, how many calls to keep in flight.
     pub fn calls_in_flight(&self) -> Option<usize> {
-        self.remote.as_ref().map(Remote::lanes)
+        self.remote.as_ref().map(|remote| remote.calls_in_flight)
     }
 
-    pub fn handle(&self) -> SolverHandle<'_> {
-        SolverHandle { backend: self, solver: Box::default(), watcher: None }
+    pub fn handle(&self) -> SolverHandle {
+        SolverHandle { backend: self.clone(), solver: Box::default() }
     }
 }
 
@@ -69,34 +63,27 @@ impl Supervisor for Watched<'_> {
     }
 }
 
-impl SolverHandle<'_> {
-    pub(super) fn watched_by(self, watcher: Option<Watcher>) -> Self {
-        Self { watcher, ..self }
-    }
-
-    pub fn solve(
-        &mut self,
-        batch: &Batch,
-        positions: Range<usize>,
-        detail: Detail,
-    ) -> Outcome<Answers> {
-        if let Some(remote) = &self.backend.remote {
-            return remote.solve(batch, positions, detail);
+impl SolverHandle {
+    pub fn solve(&mut self, batch: &Batch, detail: Detail) -> Outcome<Answers> {
+        let Backend { remote, memory, watcher } = &self.backend;
+        if let Some(remote) = remote {
+            return (remote.solve)(batch, detail);
         }
-        Ok(self.backend.memory.lend(&mut self.solver, |solver, share| {
-            let watched =
-                Watched { share, watcher: self.watcher.as_ref(), positions: Cell::new(0) };
-            solver.solve_batch(batch, positions, detail, share.limits().supervised_by(&watched))
+        Ok(memory.lend(&mut self.solver, |solver, share| {
+            let watched = Watched { share, watcher: watcher.as_ref(), positions: Cell::new(0) };
+            solver.solve_batch(
+                batch,
+                0..batch.len(),
+                detail,
+                share.limits().supervised_by(&watched),
+            )
         }))
     }
 
     /// Solves boards of our own making, with routes. A stopped search ends the command.
     pub fn solve_all(&mut self, judge: Judge, boards: Vec<Instance>) -> Outcome<Vec<Solved>> {
-        let answers = self.solve(&Batch::new(judge, &boards)?, 0..boards.len(), Detail::Route)?;
-        boards
-            .into_iter()
-            .zip(answers.iter())
-            .map(|(board, answer)| Ok(Solved::new(board, answer.map_err(Clone::clone)?)))
-            .collect()
+        let answers = self.solve(&Batch::new(judge, &boards)?, Detail::Route)?;
+        let both = boards.into_iter().zip(answers.iter());
+        both.map(|(board, answer)| Ok(Solved::new(board, answer.map_err(Clone::clone)?))).collect()
     }
 }

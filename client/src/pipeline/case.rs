@@ -1,16 +1,19 @@
-//! The one type for a case, and the columns in which many are kept.
+//! The one type for a case, and the columns and parts in which many are kept.
 
 use super::solved::Solved;
 use crate::exit::Exit;
-use crate::input::Input;
+use crate::input::judge::Basis;
+use crate::input::{Input, Unread};
 use crate::message::Message;
+use compact_str::CompactString;
 use puzzled_puzzles::{Answer, Answers, Batch, Failure, Grade, Judge, ReadError};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// One instance of an input, valid or not.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    cases: &'a Cases,
+    pub cases: &'a Cases,
     position: usize,
     /// Among the instances of the input.
     pub index: u64,
@@ -27,12 +30,16 @@ pub enum Stored {
     Disputed(Box<Failure>),
 }
 
+/// A text, or none, for each case. It may end early.
+pub(super) type Column = Vec<Option<CompactString>>;
+
 /// Consecutive cases of one judge: valid boards, or one that could not be read. They are kept by
 /// column, so that a tiny board costs nanoseconds.
 #[derive(Default)]
 pub struct Cases {
     /// `None` for a JSON record that tells no judge, where none was named.
     pub judge: Option<Judge>,
+    pub(super) basis: Basis,
     pub batch: Option<Batch>,
     pub results: Answers,
     pub(super) first_index: u64,
@@ -43,54 +50,46 @@ pub struct Cases {
     /// From JSON records, as JSON.
     pub(super) ids: Column,
     pub(super) moves: Column,
-    /// The stored answers from each field and file, with its name. The batch has those of notes.
+    /// The stored answers from each field and file, with its name. The batch may have those of notes.
     pub(super) answers: Vec<(Cow<'static, str>, Column)>,
     /// Whether these are replies, so that silence is itself an answer.
     pub(super) are_replies: bool,
-    /// See [`Decision`](crate::input::judge::Decision).
-    pub(super) is_judge_guessed: bool,
     /// Empty unless the cases have been graded.
     pub(super) stored: Vec<Stored>,
 }
 
-/// A text, or none, for each case.
-#[derive(Default)]
-pub(super) struct Column {
-    /// Each text with a newline after it.
-    text: String,
-    ends: Vec<usize>,
+#[expect(clippy::large_enum_variant, reason = "nearly all entries are cases")]
+pub enum Entry {
+    Cases(Cases),
+    /// An error or a note that is no one case's.
+    Message(Message),
 }
 
-impl Column {
-    pub(super) fn push(&mut self, text: Option<&str>) {
-        self.push_with(|out| text.map(|text| out.push_str(text)).is_some());
-    }
+/// What the pipeline hands to a command: a stretch of one input, with its cases.
+#[derive(Default)]
+pub struct Part {
+    pub input: Arc<Input>,
+    pub entries: Vec<Entry>,
+    /// Why none of the input's stored answers gets a verdict.
+    pub objection: Option<Message>,
+    /// Whether an objection may still void this part's verdicts.
+    pub is_provisional: bool,
+    /// The judge that the input's path chose.
+    pub(super) judge_from_path: Option<Judge>,
+    /// On the last part: whether the file was read.
+    pub(super) end: Option<Result<(), Unread>>,
+}
 
-    /// `write` appends the text, and tells whether there is one.
-    #[inline]
-    pub(super) fn push_with(&mut self, write: impl FnOnce(&mut String) -> bool) {
-        if write(&mut self.text) {
-            self.text.push('\n');
-        }
-        self.ends.push(self.text.len());
-    }
-
-    #[inline]
-    pub(super) fn get(&self, position: usize) -> Option<&str> {
-        let end = *self.ends.get(position)?;
-        let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
-        (start < end).then(|| &self.text[start..end - 1])
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.text.is_empty()
+impl Part {
+    pub(super) fn cases_mut(&mut self) -> impl Iterator<Item = &mut Cases> {
+        let entries = self.entries.iter_mut();
+        entries.filter_map(|entry| if let Entry::Cases(cases) = entry { Some(cases) } else { None })
     }
 }
 
 impl Cases {
-    pub(super) fn of(batch: Batch) -> Self {
-        let (judge, first_index) = (Some(batch.judge()), batch.first_index());
-        Self { judge, first_index, batch: Some(batch), ..Self::default() }
+    pub(super) fn of(judge: Judge, basis: Basis, batch: Option<Batch>) -> Self {
+        Self { judge: Some(judge), basis, batch, ..Self::default() }
     }
 
     pub(super) fn refused(judge: Option<Judge>, line: u64, failure: Failure) -> Self {
@@ -100,9 +99,9 @@ impl Cases {
         cases
     }
 
-    pub(super) fn unreadable(judge: Judge, index: u64, line: u64, error: ReadError) -> Self {
+    pub(super) fn unreadable(judge: Judge, line: u64, error: ReadError) -> Self {
         let refused = Self::refused(Some(judge), line, error.failure);
-        Self { first_index: index, fault: (error.line, error.excerpt), ..refused }
+        Self { fault: (error.line, error.excerpt), ..refused }
     }
 
     pub fn len(&self) -> usize {
@@ -111,12 +110,10 @@ impl Cases {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Case<'_>> {
-        self.results.iter().enumerate().map(|(position, result)| Case {
-            cases: self,
-            position,
-            index: self.first_index + position as u64,
-            line: self.line(position),
-            result,
+        self.results.iter().enumerate().map(|(position, result)| {
+            let in_batch = || self.batch.as_ref()?.line(position);
+            let line = self.lines.get(position).copied().or_else(in_batch).unwrap_or(1);
+            Case { cases: self, position, index: self.first_index + position as u64, line, result }
         })
     }
 
@@ -128,23 +125,13 @@ impl Cases {
             (case, solved.map(|(board, answer)| Solved::new(board, answer)))
         })
     }
-
-    #[inline]
-    fn line(&self, position: usize) -> u64 {
-        let in_batch = || self.batch.as_ref()?.line(position);
-        self.lines.get(position).copied().or_else(in_batch).unwrap_or(1)
-    }
 }
 
 impl<'a> Case<'a> {
-    pub fn judge(&self) -> Option<Judge> {
-        self.cases.judge
-    }
-
     /// The `id` of its record, as JSON.
     #[inline]
     pub fn id(&self) -> Option<&'a str> {
-        self.cases.ids.get(self.position)
+        self.cases.ids.get(self.position)?.as_deref()
     }
 
     #[inline]
@@ -159,8 +146,8 @@ impl<'a> Case<'a> {
 
     /// The error for a failure of this case.
     pub fn error(&self, input: &Input, failure: &Failure) -> Message {
-        Message::error(Exit::of(failure), &failure.message)
-            .at(input.label(), Some(self.line_at_fault()))
-            .showing(self.cases.fault.1.clone())
+        let error = Message::error(Exit::of(failure), &failure.message);
+        let excerpt = self.cases.fault.1.clone();
+        Message { excerpt, ..error.at(input.label(), Some(self.line_at_fault())) }
     }
 }

@@ -1,13 +1,8 @@
 //! The pipeline's settings.
 
-use super::backend::{Backend, Watcher};
+use super::backend::Backend;
 use crate::input::judge::Named;
-use puzzled_puzzles::Detail;
-use std::sync::Arc;
-
-const PART_BYTES: usize = 256 << 10;
-/// A call costs more than taking a task, so a daemon is sent more at a time.
-const REMOTE_PART_BYTES: usize = 1 << 20;
+use puzzled_puzzles::{Detail, Reader};
 
 /// What the cases are for, which says what becomes of their stored answers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +25,7 @@ impl Purpose {
 
 #[derive(Clone)]
 pub struct Pipeline {
-    pub backend: Arc<Backend>,
+    pub backend: Backend,
     pub named: Named,
     pub purpose: Purpose,
     /// The least that each result holds.
@@ -42,27 +37,12 @@ pub struct Pipeline {
     pub reads_documents: bool,
     /// About how much text a part has.
     pub part_bytes: usize,
-    pub watcher: Option<Watcher>,
 }
 
 impl Pipeline {
-    /// A pipeline on one thread or, with a daemon, with enough calls in flight to keep it busy.
-    pub fn new(backend: Backend, named: impl Into<Named>, detail: Detail) -> Self {
-        Self {
-            threads: backend.calls_in_flight().unwrap_or(1),
-            part_bytes: if backend.is_remote() { REMOTE_PART_BYTES } else { PART_BYTES },
-            backend: Arc::new(backend),
-            named: named.into(),
-            purpose: Purpose::Solve,
-            detail,
-            is_strict: false,
-            reads_documents: false,
-            watcher: None,
-        }
-    }
-
-    /// Also grades each case's stored answer, leniently.
-    pub fn with_stored_answers(self) -> Self {
-        Self { purpose: Purpose::Test, ..self }
+    pub(super) fn configure<'a>(&self, reader: Reader<'a>) -> Reader<'a> {
+        let reader = reader.with_batch_bytes(self.part_bytes);
+        let reader = if self.purpose.is_grading() { reader.with_answer_notes() } else { reader };
+        if self.is_strict { reader.strict() } else { reader }
     }
 }

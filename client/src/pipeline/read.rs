@@ -1,250 +1,176 @@
 //! Opens one input, and hands it out in parts that any thread can read.
 
-use super::case::Cases;
+use super::case::{Cases, Entry, Part};
 use super::options::{Pipeline, Purpose};
-use super::part::{Entry, Part};
 use super::records;
 use super::stored::AnswerFiles;
 use crate::input::json::{Block, Blocks};
-use crate::input::judge::{self, Decision, Named};
-use crate::input::{Contents, Hints, Input, Opened, Unread};
+use crate::input::judge::{self, Basis, Named};
+use crate::input::{Input, Opened, Unread};
 use crate::message::Message;
 use parking_lot::{Condvar, Mutex};
 use puzzled_puzzles::internal::{other_judge, suggestion};
-use puzzled_puzzles::{self as puzzles, Item, Judge, PartBuffer, Parts, Reader};
+use puzzled_puzzles::{self as puzzles, Item, Judge, PartBuffer, ReadError, Reader};
+use std::iter;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Text with many errors comes in small items. A part of a stream takes up to this many.
 const MOST_ITEMS: usize = 1024;
 
-pub(super) struct OpenInput {
-    shared: Arc<Shared>,
-    /// What was read while the input was opened.
-    first: Option<Vec<Item>>,
-    rest: Option<Rest>,
-    next_number: u64,
-}
-
-enum Rest {
-    File(Parts),
-    Stream(Box<Reader<'static>>),
-    Records(Blocks),
-}
-
-/// What the parts of one input have in common.
-struct Shared {
-    input: Arc<Input>,
-    hints: Hints,
-    /// `None` for JSON, in which each record has its own.
-    decision: Option<Decision>,
-    position: Arc<AtomicU64>,
-    has_answer_files: bool,
-    /// The number of the part whose turn it is to take its answers.
-    turn: Mutex<(u64, AnswerFiles)>,
-    next_turn: Condvar,
-}
-
 /// It may wait for the parts before it, so it must be read at once.
 pub(super) struct UnreadPart {
     shared: Arc<Shared>,
-    number: u64,
+    number: usize,
     is_last: bool,
-    text: PartText,
+    text: Text,
 }
 
-enum PartText {
+enum Text {
     Read(Vec<Item>),
     InFile(puzzles::Part),
     Records(Block),
+    Unread(Unread),
 }
 
-impl OpenInput {
-    /// If the input is `among_several`, one of another puzzle is left unread.
-    pub(super) fn new(
-        input: &Arc<Input>,
-        pipeline: &Pipeline,
-        among_several: bool,
-    ) -> Result<Self, Unread> {
-        let contents = Contents::of(input, pipeline.reads_documents)?;
-        let files = if pipeline.purpose == Purpose::Solve { &[] } else { input.answer_files() };
-        let answers = AnswerFiles::open(files);
-        let is_named = match pipeline.named {
-            Named::Nothing => false,
-            Named::Puzzle(_) => pipeline.purpose == Purpose::Solve,
-            Named::Judge(_) => true,
-        };
-        let hints = Hints::of(input, is_named);
-        let (decision, position, first, rest) = match contents {
-            Contents::Records(blocks) => {
-                (None, blocks.position.clone(), None, Some(Rest::Records(blocks)))
-            }
-            Contents::Text(opened) if pipeline.is_strict && opened.had_byte_order_mark => {
-                let cause =
-                    "this is not the judge's layout: the file starts with a byte-order mark";
-                return Err(Unread::Error(input.error(cause)));
-            }
-            Contents::Text(mut opened) => {
-                let decision =
-                    judge::of_opened(pipeline.named, &hints, &mut opened, answers.first())
-                        .map_err(|cause| Unread::Error(input.error(cause)))?;
-                let position = opened.position.clone();
-                let (first, rest) = start(opened, decision.judge, input, pipeline, among_several)?;
-                (Some(decision), position, Some(first), rest)
-            }
-        };
-        let shared = Shared {
-            input: input.clone(),
-            hints,
-            decision,
-            position,
-            has_answer_files: !files.is_empty(),
-            turn: Mutex::new((0, answers)),
-            next_turn: Condvar::new(),
-        };
-        Ok(Self { shared: shared.into(), first, rest, next_number: 0 })
-    }
+/// The texts of an input's parts, each with whether it is the last.
+type Texts = Box<dyn Iterator<Item = (Text, bool)> + Send>;
 
-    pub(super) fn is_finished(&self) -> bool {
-        self.first.is_none() && self.rest.is_none()
-    }
-
-    pub(super) fn next_part(&mut self, pipeline: &Pipeline) -> UnreadPart {
-        let text = match self.first.take() {
-            Some(items) => PartText::Read(items),
-            None => take_text(&mut self.rest, &self.shared.input, pipeline),
-        };
-        self.next_number += 1;
-        let (number, is_last) = (self.next_number - 1, self.is_finished());
-        UnreadPart { shared: self.shared.clone(), number, is_last, text }
-    }
+/// What the parts of one input have in common.
+#[derive(Default)]
+struct Shared {
+    input: Arc<Input>,
+    /// `None` for JSON, in which each record has its own.
+    judge: Option<(Judge, Basis)>,
+    /// The judge that the text is for, if it fails under the one that was named.
+    other_judge: Option<Judge>,
+    /// The number of the part whose turn it is to take its answers.
+    turn: Mutex<(usize, AnswerFiles)>,
+    next_turn: Condvar,
 }
 
-/// Reads a text as far as its first instance, and asks whether it is of another puzzle if an error
-/// comes with that.
-fn start(
-    opened: Opened,
-    judge: Judge,
-    input: &Input,
+/// If the input is `among_several`, one of another puzzle is left unread.
+pub(super) fn parts_of(
+    input: Input,
     pipeline: &Pipeline,
     among_several: bool,
-) -> Result<(Vec<Item>, Option<Rest>), Unread> {
-    let is_whole = opened.is_whole();
-    let (mut items, rest, head);
-    let text = if is_whole {
-        (items, rest) = (with_options(Reader::new(judge, opened.head()), pipeline).collect(), None);
-        opened.head()
-    } else {
-        head = opened.head().to_vec();
-        let mut all = Some(match opened.random_access() {
-            Some((file, length)) => {
-                let reader = with_options(Reader::new(judge, &head[..0]), pipeline);
-                Rest::File(reader.into_parts(file, length))
-            }
-            None => {
-                let reader = Reader::from_read(judge, opened.into_read());
-                Rest::Stream(with_options(reader, pipeline).into())
-            }
-        });
-        items = Vec::new();
-        while all.is_some() && items.iter().all(|item| matches!(item, Item::Notice(_))) {
-            match take_text(&mut all, input, pipeline) {
-                PartText::InFile(part) => items.extend(part.read(&mut PartBuffer::default())),
-                PartText::Read(more) => items.extend(more),
-                PartText::Records(_) => {}
-            }
-        }
-        rest = all;
-        &head
+) -> impl Iterator<Item = UnreadPart> + use<> {
+    let mut shared = Shared { input: input.into(), ..Shared::default() };
+    let texts = match (shared.open(pipeline), shared.other_judge) {
+        (_, Some(other)) if among_several => only(Text::Unread(Unread::OtherPuzzle(other))),
+        (texts, _) => texts.unwrap_or_else(|why| only(Text::Unread(why))),
     };
-    let first_error = items.iter_mut().find_map(|item| match item {
-        Item::Invalid { error, .. } | Item::Fault(error) => Some(error),
-        _ => None,
-    });
-    if let Some(error) = first_error.filter(|_| pipeline.named != Named::Nothing)
-        && let Some(other) = other_judge(judge, text, is_whole)
-    {
-        if among_several {
-            return Err(Unread::OtherPuzzle(other));
+    let shared = Arc::new(shared);
+    let part = move |(number, (text, is_last))| UnreadPart {
+        shared: shared.clone(),
+        number,
+        is_last,
+        text,
+    };
+    texts.enumerate().map(part)
+}
+
+fn error_of(item: &mut Item) -> Option<&mut ReadError> {
+    if let Item::Invalid { error, .. } | Item::Fault(error) = item { Some(error) } else { None }
+}
+
+fn only(text: Text) -> Texts {
+    Box::new(iter::once((text, true)))
+}
+
+/// A stream's end shows only after its last text, so an empty one follows.
+fn closed(texts: impl Iterator<Item = Text> + Send + 'static) -> Texts {
+    Box::new(texts.map(|text| (text, false)).chain(only(Text::Read(Vec::new()))))
+}
+
+impl Shared {
+    fn open(&mut self, pipeline: &Pipeline) -> Result<Texts, Unread> {
+        let (input, answers) = (&self.input, &mut self.turn.get_mut().1);
+        let (mut opened, layout) = input.contents(pipeline.reads_documents)?;
+        if pipeline.purpose != Purpose::Solve {
+            *answers = AnswerFiles::open(input);
         }
-        error.failure.message += &format!(" ({})", suggestion(other));
+        let refuse = |cause: &str| Unread::Error(input.error(cause));
+        if let Some(layout) = layout {
+            return Ok(closed(Blocks::of(opened, layout, pipeline.part_bytes).map(Text::Records)));
+        } else if pipeline.is_strict && opened.had_byte_order_mark {
+            return Err(refuse(
+                "this is not the judge's layout: the file starts with a byte-order mark",
+            ));
+        }
+        let decision = judge::of_opened(pipeline.named, input, &mut opened, answers.first());
+        let (judge, _) = *self.judge.insert(decision.map_err(|cause| refuse(&cause))?);
+
+        let (head, is_whole) = (&opened.head[..], opened.is_whole());
+        let other =
+            || other_judge(judge, head, is_whole).filter(|_| pipeline.named != Named::Nothing);
+        if is_whole {
+            let mut items: Vec<_> = pipeline.configure(Reader::new(judge, head)).collect();
+            self.other_judge = items.iter_mut().find_map(error_of).and_then(|_| other());
+            return Ok(only(Text::Read(items)));
+        }
+        self.other_judge = other().filter(|_| judge::has_error(judge, judge::complete_lines(head)));
+        Ok(stream(opened, judge, input, pipeline))
     }
-    Ok((items, rest))
 }
 
-fn with_options<'a>(reader: Reader<'a>, pipeline: &Pipeline) -> Reader<'a> {
-    let reader = reader.with_batch_bytes(pipeline.part_bytes);
-    let reader = if pipeline.purpose.is_grading() { reader.with_answer_notes() } else { reader };
-    if pipeline.is_strict { reader.strict() } else { reader }
-}
-
-/// The text of the next part. `rest` becomes `None` with the last.
-fn take_text(rest: &mut Option<Rest>, input: &Input, pipeline: &Pipeline) -> PartText {
-    let (text, has_ended) = match rest {
-        Some(Rest::File(parts)) => match parts.next() {
-            Some(part) => (PartText::InFile(part), false),
-            None => (PartText::Read(Vec::new()), true),
-        },
-        Some(Rest::Stream(reader)) => {
-            // Asking a pipe for more could keep its writer waiting for an answer.
-            let most = if input.size().is_some() { MOST_ITEMS } else { 1 };
-            let mut items = Vec::new();
-            while items.len() < most && !matches!(items.last(), Some(Item::Boards(_))) {
-                let Some(item) = reader.next() else { break };
-                items.push(item);
-            }
-            let has_ended = items.is_empty() || reader.is_finished();
-            (PartText::Read(items), has_ended)
+fn stream(opened: Opened, judge: Judge, input: &Input, pipeline: &Pipeline) -> Texts {
+    if let Some(slice) = opened.slice {
+        let length = slice.1.end - slice.1.start;
+        let reader = pipeline.configure(Reader::new(judge, &[]));
+        return closed(reader.into_parts(Arc::new(slice), length).map(Text::InFile));
+    }
+    let mut reader = pipeline.configure(Reader::from_read(judge, opened));
+    // Asking a pipe for more could keep its writer waiting for an answer.
+    let most = if input.size.is_some() { MOST_ITEMS } else { 1 };
+    closed(iter::from_fn(move || {
+        let mut items = vec![reader.next()?];
+        while items.len() < most && !matches!(items.last(), Some(Item::Boards(_))) {
+            let Some(item) = reader.next() else { break };
+            items.push(item);
         }
-        Some(Rest::Records(blocks)) => {
-            (PartText::Records(blocks.next(pipeline.part_bytes)), blocks.has_ended)
-        }
-        None => (PartText::Read(Vec::new()), true),
-    };
-    rest.take_if(|_| has_ended);
-    text
+        Some(Text::Read(items))
+    }))
 }
 
 impl UnreadPart {
     pub(super) fn read(self, pipeline: &Pipeline, buffer: &mut PartBuffer) -> Part {
         let Self { shared, number, is_last, text } = self;
-        let entries = match text {
-            PartText::Read(items) => shared.entries_of(items),
-            PartText::InFile(part) => shared.entries_of(part.read(buffer)),
-            PartText::Records(block) => records::entries_of(&block, &shared.hints, pipeline),
+        let input = shared.input.clone();
+        let mut part = Part { input, end: is_last.then_some(Ok(())), ..Part::default() };
+        part.entries = match text {
+            Text::Read(items) => shared.entries_of(items, number),
+            Text::InFile(text) => shared.entries_of(text.read(buffer), number),
+            Text::Records(block) => records::entries_of(&block, &shared.input, pipeline),
+            Text::Unread(why) => return Part { end: Some(Err(why)), ..part },
         };
-        let mut part = Part::new(shared.input.clone(), entries);
-        if shared.has_answer_files || shared.decision.is_none() {
-            let mut turn = shared.turn.lock();
-            shared.next_turn.wait_while(&mut turn, |(current, _)| *current != number);
-            turn.1.hand_out(&mut part, number == 0, is_last);
-            turn.0 += 1;
-            shared.next_turn.notify_all();
+        match shared.judge {
+            Some((judge, Basis::Path)) if !judge.is_default() => part.judge_from_path = Some(judge),
+            Some((_, Basis::Guess)) => part.is_provisional = part.input.size.is_some(),
+            _ => {}
         }
-        let is_guess = shared.decision.is_some_and(|decision| decision.is_guess);
-        part.is_provisional =
-            shared.has_answer_files || (is_guess && shared.input.size().is_some());
-        part.receipt.position = shared.position.load(Ordering::Relaxed);
-        part.receipt.end = is_last.then_some(Ok(()));
-        let chosen = shared.decision.filter(|decision| number == 0 && decision.is_from_path);
-        part.receipt.judge_from_path = chosen.map(|decision| decision.judge);
+        let mut turn = shared.turn.lock();
+        shared.next_turn.wait_while(&mut turn, |(current, _)| *current != number);
+        turn.1.hand_out(&mut part, number == 0);
+        turn.0 += 1;
+        shared.next_turn.notify_all();
         part
     }
 }
 
 impl Shared {
-    fn entries_of(&self, items: Vec<Item>) -> Vec<Entry> {
-        let Some(Decision { judge, is_guess, .. }) = self.decision else { return Vec::new() };
+    fn entries_of(&self, mut items: Vec<Item>, number: usize) -> Vec<Entry> {
+        let Some((judge, basis)) = self.judge else { return Vec::new() };
+        if let Some(other) = self.other_judge.filter(|_| number == 0)
+            && let Some(error) = items.iter_mut().find_map(error_of)
+        {
+            error.failure.message += &format!(" ({})", suggestion(other));
+        }
         let entry = |item| match item {
-            Item::Boards(batch) => {
-                let mut cases = Cases::of(batch);
-                cases.is_judge_guessed = is_guess;
-                Some(Entry::Cases(cases))
+            Item::Boards(batch) => Some(Entry::Cases(Cases::of(judge, basis, Some(batch)))),
+            Item::Invalid { line, error, .. } => {
+                Some(Entry::Cases(Cases::unreadable(judge, line, error)))
             }
-            Item::Invalid { index, line, error, .. } => {
-                Some(Entry::Cases(Cases::unreadable(judge, index, line, error)))
-            }
-            other => Message::about_source(&other, self.input.label()).map(Entry::Message),
+            other => Message::about_source(other, self.input.label()).map(Entry::Message),
         };
         items.into_iter().filter_map(entry).collect()
     }

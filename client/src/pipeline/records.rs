@@ -1,18 +1,20 @@
 //! Turns JSON records into cases.
 
-use super::case::{Cases, Column};
+use super::case::{Cases, Column, Entry};
 use super::options::{Pipeline, Purpose};
-use super::part::Entry;
-use crate::input::json::{Block, Record};
-use crate::input::judge::{self, Decision, Named, Sample};
-use crate::input::{AnswerStream, Hints};
+use crate::input::json::{Block, Record, as_text};
+use crate::input::judge::{self, Basis, Named};
+use crate::input::{AnswerStream, Hints, Input};
 use crate::wording::counted;
+use compact_str::CompactString;
+use puzzled_puzzles::internal::{other_judge, suggestion};
 use puzzled_puzzles::{BatchBuilder, Failure, Instance, Item, Judge, Reader};
 
-/// The fields of [`Record::answers`].
-const ANSWER_FIELDS: [&str; 2] = ["`answer`", "`output`"];
+/// Where a record may store an answer.
+const SOURCES: [&str; 3] = ["the note", "`answer`", "`output`"];
 
-pub(super) fn entries_of(block: &Block, hints: &Hints, pipeline: &Pipeline) -> Vec<Entry> {
+pub(super) fn entries_of(block: &Block, input: &Input, pipeline: &Pipeline) -> Vec<Entry> {
+    let hints = input.hints();
     let mut gatherer = Gatherer { pipeline, hints, entries: Vec::new(), current: None };
     block.each_record(pipeline.is_strict, |line, record| gatherer.add(line, record));
     gatherer.finish_cases();
@@ -21,7 +23,7 @@ pub(super) fn entries_of(block: &Block, hints: &Hints, pipeline: &Pipeline) -> V
 
 struct Gatherer<'a> {
     pipeline: &'a Pipeline,
-    hints: &'a Hints,
+    hints: Hints,
     entries: Vec<Entry>,
     /// The valid cases since the last entry.
     current: Option<(Cases, BatchBuilder)>,
@@ -29,137 +31,145 @@ struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     fn add(&mut self, line: u64, record: Result<Record, String>) {
-        let (judge, failure) = match &record {
-            Err(cause) => (self.pipeline.named.judge(), Failure::invalid(cause)),
-            Ok(record) => match self.decide(record) {
-                Err(cause) => (None, Failure::invalid(cause)),
-                Ok(decision) => match self.add_boards(line, record, decision) {
-                    Err(failure) => (Some(decision.judge), failure),
-                    Ok(()) => return,
-                },
-            },
-        };
-        self.finish_cases();
-        let mut cases = Cases::refused(judge, line, failure);
-        cases.are_replies = record.as_ref().map_or(true, |record| self.is_reply(record));
-        cases.ids.push(record.as_ref().ok().and_then(|record| record.id.as_deref()));
-        self.entries.push(Entry::Cases(cases));
-    }
-
-    /// A test with no output has no answer yet, but a reply that is empty is a bad one.
-    fn is_reply(&self, record: &Record) -> bool {
-        matches!(self.pipeline.purpose, Purpose::Check { .. })
-            && !self.pipeline.is_strict
-            && !record.is_test
-    }
-
-    fn decide(&self, record: &Record) -> Result<Decision, String> {
-        let last = self.current.as_ref().and_then(|(cases, _)| cases.judge);
-        match (self.pipeline.named, record.judge.as_deref()) {
-            (Named::Puzzle(judge), Some(own)) => {
-                Ok(Decision { is_guess: own != judge.name(), ..judge.into() })
+        let Pipeline { named, purpose, is_strict, .. } = *self.pipeline;
+        // A test with no output has no answer yet, but a reply that is empty is a bad one.
+        let is_test = record.as_ref().is_ok_and(|record| record.is_test);
+        let is_reply = matches!(purpose, Purpose::Check { .. }) && !is_strict && !is_test;
+        let id = record.as_ref().ok().and_then(|record| record.id).map(|id| match id.get() {
+            id if id.contains('\n') => id.replace(['\n', '\r'], " ").into(),
+            id => id.into(),
+        });
+        let mut judge = named.judge();
+        let added = record.map_err(Failure::invalid).and_then(|record| {
+            let (own, basis) = self.decide(&record).map_err(Failure::invalid)?;
+            judge = Some(own);
+            self.add_boards(&record, own, basis, is_reply)
+        });
+        match added {
+            Ok((cases, count)) => {
+                cases.lines.resize(count, line);
+                cases.ids.resize(count, id);
             }
-            (Named::Puzzle(judge) | Named::Judge(judge), _) => Ok(judge.into()),
-            (Named::Nothing, Some(name)) => last
-                .filter(|last| last.name() == name)
-                .map_or_else(|| name.parse::<Judge>(), Ok)
-                .map(Decision::from)
-                .map_err(|cause| format!("in `judge`: {cause}")),
-            (Named::Nothing, None) => {
-                let hints = self.hints.with_origin(record.origin.as_deref().unwrap_or_default());
-                let sample = Sample { text: &record.input, is_whole: true };
-                let answer = record.answers.iter().flatten().next();
-                judge::by_text(
-                    &hints,
-                    sample,
-                    answer.and_then(|text| text.split_whitespace().next()),
-                )
-                .map_err(|cause| format!("in `input`: {cause}"))
+            Err(failure) => {
+                self.finish_cases();
+                let mut cases = Cases::refused(judge, line, failure);
+                (cases.are_replies, cases.ids) = (is_reply, vec![id]);
+                self.entries.push(Entry::Cases(cases));
             }
         }
     }
 
+    fn decide(&self, record: &Record) -> Result<(Judge, Basis), String> {
+        let last = self.current.as_ref().and_then(|(cases, _)| cases.judge);
+        match (self.pipeline.named, record.judge.map(as_text)) {
+            (Named::Puzzle(judge), Some(own)) if own != judge.name() => Ok((judge, Basis::Guess)),
+            (Named::Puzzle(judge) | Named::Judge(judge), _) => Ok((judge, Basis::Certain)),
+            (Named::Nothing, Some(name)) => {
+                let judge =
+                    last.filter(|last| last.name() == name).map_or_else(|| name.parse(), Ok);
+                Ok((judge.map_err(|cause| format!("in `judge`: {cause}"))?, Basis::Certain))
+            }
+            (Named::Nothing, None) => {
+                let origin = record.puzzle.or(record.url).map(as_text).unwrap_or_default();
+                let answer = record.answer.or(record.output).map(as_text);
+                let answer = answer.as_deref().and_then(|text| text.split_whitespace().next());
+                judge::by_text(&self.hints.with_origin(&origin), &record.board, true, answer)
+                    .map_err(|cause| format!("in `input`: {cause}"))
+            }
+        }
+    }
+
+    /// Returns the cases that the boards have joined, and how many these are now.
     fn add_boards(
         &mut self,
-        line: u64,
         record: &Record,
-        decision: Decision,
-    ) -> Result<(), Failure> {
-        let text = &*record.input;
-        let in_input = |error: puzzled_puzzles::ReadError| {
-            let failure = Failure::from(error);
-            Failure::new(failure.code, format!("in `input`: {failure}"))
-        };
-        let mut boards: Vec<Instance> = Vec::new();
-        if record.is_test || self.pipeline.is_strict {
-            let reader = Reader::new(decision.judge, text);
-            for item in if self.pipeline.is_strict { reader.strict() } else { reader } {
-                match item {
-                    Item::Boards(batch) => boards.extend(batch.instances()),
-                    Item::Invalid { error, .. } | Item::Fault(error) => {
-                        return Err(in_input(error));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let is_grading = self.pipeline.purpose.is_grading();
-        let answers = record.answers.each_ref().map(|text| text.as_deref().filter(|_| is_grading));
-        let (cases, builder) = self.current_for(decision, self.is_reply(record));
-        let count = if record.is_test {
-            let (count, [first, second]) = (boards.len(), answers);
-            let divided = [divide(first, count)?, divide(second, count)?];
-            for ((_, column), answers) in cases.answers.iter_mut().zip(divided) {
-                (0..count).for_each(|at| column.push(answers.get(at).map(|text| &**text)));
-            }
-            boards.into_iter().try_for_each(|board| builder.push(board)).map(|()| count)?
-        } else {
-            builder.push_text(text).map_err(in_input)?;
-            cases.answers.iter_mut().zip(answers).for_each(|((_, column), text)| column.push(text));
-            1
-        };
-        for _ in 0..count {
-            cases.lines.push(line);
-            cases.ids.push(record.id.as_deref());
-            cases.moves.push(record.moves.as_deref().filter(|_| is_grading && count == 1));
-        }
-        Ok(())
-    }
-
-    /// The current cases, which are begun anew if they differ in what they have in common.
-    fn current_for(&mut self, decision: Decision, are_replies: bool) -> &mut (Cases, BatchBuilder) {
-        let wanted = (Some(decision.judge), decision.is_guess, are_replies);
-        let common =
-            |(cases, _): &(Cases, _)| (cases.judge, cases.is_judge_guessed, cases.are_replies);
-        if self.current.as_ref().is_some_and(|current| common(current) != wanted) {
+        judge: Judge,
+        basis: Basis,
+        is_reply: bool,
+    ) -> Result<(&mut Cases, usize), Failure> {
+        let kind = |(cases, _): &(Cases, _)| (cases.judge, cases.basis, cases.are_replies);
+        if self.current.as_ref().map(kind) != Some((Some(judge), basis, is_reply)) {
             self.finish_cases();
         }
-        self.current.get_or_insert_with(|| {
-            let mut cases = Cases::default();
-            (cases.judge, cases.is_judge_guessed, cases.are_replies) = wanted;
-            cases.answers = ANSWER_FIELDS.map(|name| (name.into(), Column::default())).into();
-            (cases, BatchBuilder::new(decision.judge))
-        })
+        let (cases, builder) = self.current.get_or_insert_with(|| {
+            let mut cases = Cases::of(judge, basis, None);
+            cases.answers = SOURCES.map(|name| (name.into(), Column::new())).into();
+            cases.are_replies = is_reply;
+            (cases, BatchBuilder::new(judge))
+        });
+        let (pipeline, start) = (self.pipeline, builder.len());
+        let is_plain = !record.is_test && !pipeline.is_strict && builder.push_plain(&record.board);
+        let boards = if is_plain { Vec::new() } else { read(record, judge, pipeline)? };
+        let [answer, output, moves] = [record.answer, record.output, record.moves]
+            .map(|field| field.filter(|_| pipeline.purpose.is_grading()).map(as_text));
+        let fields = [answer, output];
+        if record.is_test {
+            let [answers, outputs] = fields.map(|text| divide(text.as_deref(), boards.len()));
+            for ((_, column), own) in cases.answers[1..].iter_mut().zip([answers?, outputs?]) {
+                put(column, start, own);
+            }
+        } else {
+            for ((_, column), text) in cases.answers[1..].iter_mut().zip(fields) {
+                put(column, start, text);
+            }
+        }
+        put(&mut cases.moves, start, moves.filter(|_| boards.len() <= 1));
+        for (at, (board, note)) in (start..).zip(boards) {
+            builder.push(board)?;
+            put(&mut cases.answers[0].1, at, note);
+        }
+        Ok((cases, builder.len()))
     }
 
     fn finish_cases(&mut self) {
         if let Some((mut cases, builder)) = self.current.take().filter(|(_, own)| !own.is_empty()) {
             cases.batch = Some(builder.finish());
-            cases.answers.retain(|(_, column)| !column.is_empty());
             self.entries.push(Entry::Cases(cases));
         }
     }
 }
 
+/// Puts `texts` into the column from `position` on.
+#[inline]
+fn put(column: &mut Column, position: usize, texts: impl IntoIterator<Item: Into<CompactString>>) {
+    for (at, text) in (position..).zip(texts) {
+        column.resize(at, None);
+        column.push(Some(text.into()));
+    }
+}
+
+/// The boards of a record, each with the answer that is noted beside it.
+fn read(
+    record: &Record,
+    judge: Judge,
+    pipeline: &Pipeline,
+) -> Result<Vec<(Instance, Option<String>)>, Failure> {
+    let mut boards = Vec::new();
+    for item in pipeline.configure(Reader::new(judge, &record.board)) {
+        if let Item::Boards(batch) = item {
+            let notes = (0..).map(|at| batch.noted_answer(at).map(Into::into));
+            boards.extend(batch.instances().zip(notes));
+        } else if let Item::Invalid { error, .. } | Item::Fault(error) = item {
+            let other = other_judge(judge, &record.board, true);
+            let hint = other.map_or(String::new(), |other| format!(" ({})", suggestion(other)));
+            let failure = Failure::from(error);
+            return Err(Failure::new(failure.code, format!("in `input`: {failure}{hint}")));
+        }
+    }
+    match boards.len() {
+        0 => Err(Failure::invalid("in `input`: the text holds no instance")),
+        2.. if !record.is_test => {
+            Err(Failure::invalid("in `input`: the text holds more than one instance"))
+        }
+        _ => Ok(boards),
+    }
+}
+
 /// The answer to each of a test's `cases`, or none if its output is blank.
-fn divide(output: Option<&str>, cases: usize) -> Result<Vec<String>, Failure> {
-    let mut stream = AnswerStream::of_text(output.unwrap_or_default().into());
+fn divide(output: Option<&str>, cases: usize) -> Result<Vec<CompactString>, Failure> {
+    let mut stream = AnswerStream::of_text(output.unwrap_or_default());
     stream.expect(Some(cases));
-    let next = || {
-        let mut answer = String::new();
-        stream.take(&mut answer).is_ok_and(|is_taken| is_taken).then_some(answer)
-    };
-    let answers: Vec<String> = std::iter::from_fn(next).collect();
+    let answers: Vec<_> = stream.collect();
     if answers.is_empty() || answers.len() == cases {
         return Ok(answers);
     }

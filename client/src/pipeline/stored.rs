@@ -1,94 +1,57 @@
 //! Hands the lines of an input's answer files to its cases, in order.
 
-use super::case::Column;
-use super::part::{Objection, Part};
+use super::case::{Column, Part};
 use crate::input::{AnswerStream, Input};
-use crate::message::Message;
 use crate::wording::counted;
 
 #[derive(Default)]
 pub(super) struct AnswerFiles {
-    files: Vec<AnswerFile>,
+    /// Each file's position among those of the input, its answers, and how many have been taken.
+    files: Vec<(usize, AnswerStream, usize)>,
     /// The input's cases so far.
-    cases: u64,
-    /// The first error of any file.
-    error: Option<Message>,
-}
-
-struct AnswerFile {
-    label: String,
-    stream: AnswerStream,
-    /// The answers taken so far.
-    taken: u64,
+    cases: usize,
 }
 
 impl AnswerFiles {
-    pub(super) fn open(files: &[Input]) -> Self {
-        let mut all = Self::default();
-        for file in files {
-            match AnswerStream::open(file) {
-                Ok(stream) => all.files.extend(stream.map(|stream| AnswerFile {
-                    label: file.label(),
-                    stream,
-                    taken: 0,
-                })),
-                Err(error) => all.error = Some(file.unreadable(error)),
-            }
-        }
-        all
+    pub(super) fn open(input: &Input) -> Self {
+        let open = |(at, file)| Some((at, AnswerStream::open(file)?, 0));
+        Self { files: input.answer_files.iter().enumerate().filter_map(open).collect(), cases: 0 }
     }
 
     pub(super) fn first(&self) -> Option<&str> {
-        self.files.first()?.stream.first()
+        self.files.first()?.1.first()
     }
 
     /// Numbers the cases of the next part, and gives each its answers. The last part gets an
     /// objection if they did not fit.
-    pub(super) fn hand_out(&mut self, part: &mut Part, is_first: bool, is_last: bool) {
-        if is_first {
-            let count = is_last.then(|| part.cases_mut().map(|cases| cases.len()).sum());
-            self.files.iter_mut().for_each(|file| file.stream.expect(count));
-        }
+    pub(super) fn hand_out(&mut self, part: &mut Part, is_first: bool) {
+        let (input, is_last) = (part.input.clone(), part.end.is_some());
         for cases in part.cases_mut() {
-            cases.first_index = self.cases;
-            self.cases += cases.len() as u64;
-            for file in &mut self.files {
-                let mut column = Column::default();
-                for _ in 0..cases.len() {
-                    column.push_with(|out| file.take(out, &mut self.error));
-                }
-                cases.answers.push((file.label.clone().into(), column));
+            cases.first_index = self.cases as u64;
+            self.cases += cases.len();
+        }
+        for (at, stream, taken) in &mut self.files {
+            let file = &input.answer_files[*at];
+            if is_first {
+                stream.expect(is_last.then_some(self.cases));
+            }
+            for cases in part.cases_mut() {
+                let mut column = Column::with_capacity(cases.len());
+                column.extend(stream.take(cases.len()).map(Some));
+                *taken += column.len();
+                cases.answers.push((file.label().into(), column));
+            }
+            *taken += if is_last { stream.count() } else { 0 };
+            part.is_provisional = true;
+            if let Some(error) = stream.error.take() {
+                part.objection = Some(file.unreadable(error));
+            } else if is_last && *taken != self.cases {
+                let (answers, cases) = (counted(*taken, "answer"), counted(self.cases, "instance"));
+                part.objection = Some(file.error(format!(
+                    "it holds {answers}, which are not the answers to the {cases} of {}",
+                    input.label()
+                )));
             }
         }
-        if !is_last {
-            return;
-        }
-        for file in &mut self.files {
-            while file.take(&mut String::new(), &mut self.error) {}
-            if file.taken != self.cases && self.error.is_none() {
-                let cause = format!(
-                    "it holds {}, which are not the answers to the {} of {}",
-                    counted(file.taken, "answer"),
-                    counted(self.cases, "instance"),
-                    part.input.label()
-                );
-                self.error = Some(part.input.error(cause).at(file.label.clone(), None));
-            }
-        }
-        part.receipt.objection = self.error.take().map(Objection::Misfit);
-    }
-}
-
-impl AnswerFile {
-    #[inline]
-    fn take(&mut self, out: &mut String, first_error: &mut Option<Message>) -> bool {
-        let is_taken = self.stream.take(out).unwrap_or_else(|error| {
-            let error = Input::default().unreadable(error).at(self.label.clone(), None);
-            first_error.get_or_insert(error);
-            self.stream = AnswerStream::of_text(String::new());
-            false
-        });
-        self.taken += u64::from(is_taken);
-        is_taken
     }
 }

@@ -1,98 +1,102 @@
 //! `--write`: gathers one input's answers, and saves them only if all are there.
 
-use super::file::save;
-use crate::exit::{Exit, Fatal};
+use super::file::{cannot_write, save};
+use super::printer::{Page, Printer};
+use super::spool::Spool;
+use crate::exit::{Fatal, Outcome};
 use crate::input::Input;
 use crate::message::Message;
-use crate::pipeline::Objection;
+use crate::pipeline::Event;
 use std::collections::HashMap;
-use std::io::{self, Seek, Write};
-use std::path::PathBuf;
-use tempfile::SpooledTempFile;
+use std::path::{Path, PathBuf};
 
-/// Answers beyond this wait in a nameless temporary file.
-const IN_MEMORY: usize = 1 << 20;
-
-/// The judge's output for a part of an input.
+/// The judge's output for an input, or for a part of one.
 #[derive(Default)]
-pub struct SavedAnswers {
-    pub(super) text: Vec<u8>,
+pub struct SavedAnswers<Text = Vec<u8>> {
+    pub(super) text: Text,
     /// Whether the judge would refuse what the input's answer files say of these boards.
     pub(super) differ: bool,
     pub(super) has_failed: bool,
 }
 
+#[derive(Default)]
 pub struct AnswerSaver {
     overwrites: bool,
     /// Each answer file of this run, and the input that it is for.
     owners: HashMap<PathBuf, PathBuf>,
-    /// Of the current input, as in [`SavedAnswers`].
-    text: io::Result<SpooledTempFile>,
-    differ: bool,
-    has_failed: bool,
+    current: SavedAnswers<Spool>,
 }
 
 impl AnswerSaver {
     pub fn new(overwrites: bool) -> Self {
-        let text = Ok(SpooledTempFile::new(IN_MEMORY));
-        Self { overwrites, owners: HashMap::new(), text, differ: false, has_failed: false }
+        Self { overwrites, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, answers: &SavedAnswers) {
-        self.differ |= answers.differ;
-        self.has_failed |= answers.has_failed;
-        if let Ok(Err(error)) = self.text.as_mut().map(|text| text.write_all(&answers.text)) {
-            self.text = Err(error);
+    pub fn observe(
+        &mut self,
+        printer: &mut Printer,
+        event: &Event<(Page, SavedAnswers)>,
+    ) -> Outcome {
+        if let Event::Part((_, answers)) = event {
+            self.current.differ |= answers.differ;
+            self.current.has_failed |= answers.has_failed;
+            self.current.text.push(&answers.text);
+        }
+        let Event::End(input, objection) = event else { return Ok(()) };
+        match self.save(input, objection.is_some()) {
+            Err(Fatal::Error(exit, cause)) => printer.say(Message::error(exit, cause)),
+            remark => remark?.map_or(Ok(()), |remark| printer.say(remark)),
         }
     }
 
-    /// Ends the current input, and returns what there is to say about its answers.
-    pub(super) fn save(&mut self, input: &Input, objection: Option<Objection>) -> Option<Message> {
-        let text = std::mem::replace(&mut self.text, Ok(SpooledTempFile::new(IN_MEMORY)));
-        let differ = std::mem::take(&mut self.differ) || objection.is_some();
-        let has_failed = std::mem::take(&mut self.has_failed);
-        let (source, path) = input.path().zip(input.output_path())?;
-        let (shown, stored) = (path.display(), input.answer_files());
-        let refuse = |cause: String| Some(Message::error(Exit::Bad, cause));
+    /// Ends the current input, whose answer files may `misfit`. Returns any remark on the outcome.
+    fn save(&mut self, input: &Input, misfit: bool) -> Outcome<Option<Message>> {
+        let SavedAnswers { text, differ, has_failed } = std::mem::take(&mut self.current);
+        let Some(source) = input.path() else { return Ok(None) };
+        let path = output_path(source, input.is_compressed());
+        let (shown, differ) = (path.display(), differ || misfit);
         if has_failed {
-            let cause = format!("{shown} was not written, since not every instance has an answer");
-            return Some(Message::note(cause));
+            return Ok(Some(Message::note(format!("{shown} was not written, after these errors"))));
         }
         let owner = self.owners.entry(path.clone()).or_insert_with(|| source.into());
-        if let Some(Objection::OtherJudge(error)) = objection {
-            return Some(error);
-        } else if path == source
-            || (path.is_symlink() && path.canonicalize().ok() == source.canonicalize().ok())
-        {
+        let is_link = path.is_symlink() && path.canonicalize().ok() == source.canonicalize().ok();
+        let refuse = |cause: String| Err(Fatal::bad(cause));
+        if path == source || is_link {
             return refuse(format!("{shown} is an input, so its answer cannot go there"));
         } else if owner != source {
             let (first, second) = (owner.display(), source.display());
             return refuse(format!("{first} and {second} would both be answered in {shown}"));
         }
-        let labels = |files: &mut dyn Iterator<Item = &Input>| {
-            files.map(Input::label).collect::<Vec<_>>().join(" or ")
-        };
-        // A file that is right is left as it is, even with other routes than ours.
-        match (self.overwrites, stored.is_empty(), differ, path.is_file()) {
-            (false, false, false, true) => return None,
-            (false, false, true, _) => {
-                let stored = labels(&mut stored.iter());
+        match &input.answer_files[..] {
+            _ if self.overwrites => {}
+            stored @ [_, ..] if differ => {
+                let stored = stored.iter().map(Input::label).collect::<Vec<_>>().join(" or ");
                 return refuse(format!(
                     "{stored} holds a different answer; use --force to write ours"
                 ));
             }
-            (false, true, _, true) => {
+            [] if path.is_file() => {
                 return refuse(format!("{shown} exists; use --force to replace it"));
             }
+            // A file that is right is left as it is, even with other routes than ours.
+            _ if path.is_file() => return Ok(None),
             _ => {}
         }
-        let text = text.and_then(|mut text| text.rewind().map(|()| text));
-        let text = text.map_err(|error| Fatal::bad(format!("cannot write {shown}: {error}")));
-        if let Err(Fatal::Error(_, cause)) = text.and_then(|text| save(&path, text)) {
-            return refuse(cause);
+        save(&path, text.rewound().map_err(|error| cannot_write(&path, error))?)?;
+        let other = input.answer_files.iter().find(|file| differ && file.path() != Some(&path));
+        Ok(other.map(|it| {
+            Message::warning("it may still hold a different answer").at(it.label(), None)
+        }))
+    }
+}
+
+fn output_path(source: &Path, is_compressed: bool) -> PathBuf {
+    let path = if is_compressed { &source.with_extension("") } else { source };
+    // In `m.in.1` the extension is the case's number.
+    match path.file_name().and_then(|name| name.to_str()?.rsplit_once(".in.")) {
+        Some((stem, number)) if number.starts_with(char::is_numeric) => {
+            path.with_file_name(format!("{stem}.out.{number}"))
         }
-        let others = labels(&mut stored.iter().filter(|file| differ && file.path() != Some(&path)));
-        (!others.is_empty())
-            .then(|| Message::warning(format!("{others} may still hold a different answer")))
+        _ => path.with_extension("out"),
     }
 }

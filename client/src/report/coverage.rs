@@ -28,18 +28,18 @@ impl Coverage {
 
     /// A line for each mistake, with those that no board exposes last.
     pub fn lines(&self) -> Vec<String> {
-        let (missed, exposed): (Vec<_>, Vec<_>) =
-            self.mistakes.iter().partition(|(_, boards)| boards.is_empty());
-        let exposed = exposed.into_iter().map(|(name, boards)| {
+        let mut mistakes: Vec<_> = self.mistakes.iter().collect();
+        mistakes.sort_by_key(|(_, boards)| boards.is_empty());
+        let line = |(name, boards): &(String, Vec<u64>)| {
             let listed: Vec<_> = boards.iter().take(MOST_LISTED).map(u64::to_string).collect();
-            let noun = if boards.len() == 1 { "board" } else { "boards" };
-            let rest = match boards.len() - listed.len() {
-                0 => String::new(),
-                more => format!(" and {more} more"),
-            };
-            format!("{name}: exposed by {noun} {}{rest}", listed.join(", "))
-        });
-        let missed = missed.into_iter().map(|(name, _)| format!("{name}: exposed by no board"));
-        exposed.chain(missed).collect()
+            let (listed, more) = (listed.join(", "), boards.len() - listed.len());
+            match boards.len() {
+                0 => format!("{name}: exposed by no board"),
+                1 => format!("{name}: exposed by board {listed}"),
+                2..=MOST_LISTED => format!("{name}: exposed by boards {listed}"),
+                _ => format!("{name}: exposed by boards {listed} and {more} more"),
+            }
+        };
+        mistakes.into_iter().map(line).collect()
     }
 }

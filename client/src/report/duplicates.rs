@@ -13,30 +13,27 @@ const MOST_REMEMBERED: usize = 1 << 19;
 /// This many repeats get a warning of their own.
 const MOST_NAMED: u64 = 20;
 
-/// The same for equal boards of one judge, however they were written.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Fingerprint(u64);
+/// An input's label, and the fingerprints of some of its boards, each with its line.
+pub(super) type Boards = (Arc<str>, Vec<(u64, u64)>);
 
-impl Fingerprint {
-    pub(super) fn of_each(batch: &Batch) -> impl Iterator<Item = Self> {
-        let hasher = FixedState::with_seed(FixedState::default().hash_one(batch.judge().name()));
-        batch.instances().map(move |board| Self(hasher.hash_one(board)))
-    }
+/// The same for equal boards of one judge, however they were written.
+pub(super) fn fingerprints(batch: &Batch) -> impl Iterator<Item = u64> {
+    let hasher = FixedState::with_seed(FixedState::default().hash_one(batch.judge().name()));
+    batch.instances().map(move |board| hasher.hash_one(board))
 }
 
 #[derive(Default)]
 pub(super) struct Duplicates {
     /// Where each board came first: the input's label, and the line.
-    first_places: HashMap<Fingerprint, (Arc<str>, u64)>,
+    first_places: HashMap<u64, (Arc<str>, u64)>,
     repeats: u64,
 }
 
 impl Duplicates {
     /// Returns a warning for each repeat, while they are few.
-    pub(super) fn add(&mut self, label: &str, boards: &[(Fingerprint, u64)]) -> Vec<Message> {
-        let label: Arc<str> = label.into();
+    pub(super) fn add(&mut self, (label, boards): Boards) -> Vec<Message> {
         let mut warnings = Vec::new();
-        for &(fingerprint, line) in boards {
+        for (fingerprint, line) in boards {
             if let Some((first_label, first_line)) = self.first_places.get(&fingerprint) {
                 self.repeats += 1;
                 if self.repeats <= MOST_NAMED {
@@ -51,10 +48,8 @@ impl Duplicates {
     }
 
     pub(super) fn conclusion(&self) -> Option<Message> {
-        let unnamed = self.repeats.checked_sub(MOST_NAMED).filter(|&count| count > 0)?;
-        Some(Message::warning(format!(
-            "found {} of earlier boards",
-            counted(unnamed, "more repeat")
-        )))
+        let more = counted(self.repeats.saturating_sub(MOST_NAMED), "more repeat");
+        (self.repeats > MOST_NAMED)
+            .then(|| Message::warning(format!("found {more} of earlier boards")))
     }
 }

@@ -6,14 +6,11 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-fn cannot_write(path: &Path, error: io::Error) -> Fatal {
+pub(super) fn cannot_write(path: &Path, error: io::Error) -> Fatal {
     // The name of the temporary file would only confuse.
-    let cause = error.to_string();
-    Fatal::bad(format!(
-        "cannot write {}: {}",
-        path.display(),
-        cause.split(" at path ").next().unwrap_or(&cause)
-    ))
+    let error = error.to_string();
+    let cause = error.split(" at path ").next().unwrap_or(&error);
+    Fatal::bad(format!("cannot write {}: {cause}", path.display()))
 }
 
 pub fn save(path: &Path, mut contents: impl Read) -> Outcome {

@@ -16,6 +16,7 @@ mod reporter;
 pub mod run;
 pub mod show;
 pub mod solve;
+mod spool;
 mod summary;
 pub mod test;
 mod verdicts;
@@ -37,22 +38,22 @@ use std::sync::LazyLock;
 /// Writes to standard output at once. A closed pipe ends the run quietly.
 pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
     let mut out = io::stdout().lock();
-    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(cannot_print)
+}
+
+fn cannot_print(error: io::Error) -> Fatal {
+    match error.kind() {
         io::ErrorKind::BrokenPipe => Fatal::ClosedPipe,
         _ => Fatal::bad(format!("cannot write to standard output: {error}")),
-    })
+    }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Outcome {
-    let mut line = Vec::new();
-    push_json(&mut line, value);
-    print(line)
+    print(to_json(value) + "\n")
 }
 
-pub fn push_json(out: &mut Vec<u8>, value: &impl serde::Serialize) {
-    // Our own records always serialise, and a vector takes every write.
-    _ = serde_json::to_writer(&mut *out, value);
-    out.push(b'\n');
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("our own records always serialise")
 }
 
 /// Whether standard output wants colour. Asking also prepares a Windows console for it.

@@ -2,27 +2,24 @@
 
 use super::progress::Progress;
 use super::reporter::Reporter;
+use super::spool::Spool;
 use super::summary::{self, Summary};
+use super::{cannot_print, print};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::{Input, Inputs};
 use crate::message::Message;
-use crate::pipeline::{Cases, Entry, FileCounts, Part, Watcher};
+use crate::pipeline::{Cases, Entry, Event, Ledger, Part, Pipeline};
 use crate::sys::interrupt;
 use crate::wording::counted;
-use parking_lot::Mutex;
-use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use tempfile::{SpooledData, SpooledTempFile};
 
-/// A run that is over sooner than this gets no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(100);
-/// A search is long from this many positions on.
-const LONG_SEARCH: u64 = 10_000_000;
+/// A search is long from this many millions of positions on.
+const LONG_SEARCH: u64 = 10;
 /// Output of this size is not worth gathering.
 const LARGE_OUTPUT: usize = 16 << 10;
-/// Output that is held beyond this waits in a nameless temporary file.
-const HELD_IN_MEMORY: usize = 256 << 10;
 
 /// A part's rendering. Any thread can make it.
 #[derive(Default)]
@@ -63,176 +60,128 @@ impl Page {
     }
 }
 
-/// A progress bar that appears once a run has lasted. Any thread can move it.
-struct LateProgress {
-    due: Instant,
-    total_bytes: Option<u64>,
-    /// The bar, and its position.
-    state: Mutex<(Option<Progress>, u64)>,
-}
-
-impl LateProgress {
-    fn show(&self, position: Option<u64>, message: impl FnOnce() -> String) {
-        let (bar, own) = &mut *self.state.lock();
-        *own = position.unwrap_or(*own);
-        if Instant::now() > self.due {
-            bar.get_or_insert_with(|| Progress::start(self.total_bytes)).show(*own, message);
-        }
-    }
-}
-
+#[derive(Default)]
 pub struct Printer {
     /// Whether the run goes on, for the sake of its files, when standard output is closed.
     pub outlives_its_reader: bool,
+    /// When the command began, if it ends with a summary.
+    pub summary_start: Option<Instant>,
     pub(super) reporter: Reporter,
     /// Output that is still to be written.
     gathered: Vec<u8>,
     /// Output that may never be.
-    held: Option<SpooledTempFile>,
-    is_muted: bool,
+    held: Option<Spool>,
     summary: Summary,
-    /// When the command began, if it ends with a summary.
-    summary_start: Option<Instant>,
-    progress: Option<Arc<LateProgress>>,
+    progress: Progress,
 }
 
 impl Printer {
-    pub fn new(reporter: &Reporter, inputs: &Inputs, summary_start: Option<Instant>) -> Self {
-        let is_typed = |input: &Input| input.path().is_none() && io::stdin().is_terminal();
-        let progress = (Progress::is_possible() && !inputs.list.iter().any(is_typed)).then(|| {
-            let total_bytes = inputs.list.iter().map(Input::size).sum();
-            LateProgress {
-                due: Instant::now() + PROGRESS_DELAY,
-                total_bytes,
-                state: Mutex::default(),
-            }
-        });
-        Self {
-            outlives_its_reader: false,
-            reporter: reporter.clone(),
-            gathered: Vec::new(),
-            held: None,
-            is_muted: false,
-            summary: Summary::default(),
-            summary_start,
-            progress: progress.map(Arc::new),
+    pub fn new(reporter: &Reporter) -> Self {
+        Self { reporter: reporter.clone(), ..Self::default() }
+    }
+
+    /// Prints the pages that `render` makes of `inputs`. `observe` sees each event first, and may
+    /// take the rest of a rendering from it.
+    pub fn run<T: Send + 'static>(
+        &mut self,
+        mut pipeline: Pipeline,
+        inputs: Inputs,
+        render: impl Fn(&Part) -> (Page, T) + Send + Sync + 'static,
+        mut observe: impl FnMut(&mut Self, &mut Event<(Page, T)>) -> Outcome,
+    ) -> Outcome<Ledger> {
+        if !io::stdin().is_terminal() || inputs.list.iter().all(|input| input.path().is_some()) {
+            self.progress = Progress::start(Some(inputs.list.len() as u64).filter(|&it| it > 1));
         }
-    }
-
-    /// Keeps the progress bar moving during one long search.
-    pub fn watcher(&self) -> Option<Watcher> {
-        let progress = self.progress.clone()?;
-        Some(Arc::new(move |positions| {
-            if positions >= LONG_SEARCH {
-                progress.show(None, || {
-                    format!("a long search: {} million positions", positions / 1_000_000)
-                });
+        let progress = self.progress.clone();
+        pipeline.backend.watcher = Some(Arc::new(move |positions| {
+            if let millions @ LONG_SEARCH.. = positions / 1_000_000 {
+                progress.show(None, || format!("a long search: {millions} million positions"));
             }
-        }))
-    }
-
-    pub(super) fn page(&mut self, page: Page) -> Outcome {
-        let mut printed = 0;
-        for (offset, message) in page.messages {
-            self.print(&page.out[printed..offset])?;
-            printed = offset;
-            self.say(message)?;
-        }
-        page.rows.into_iter().for_each(|row| self.summary.add(row));
-        self.print(&page.out[printed..])
-    }
-
-    pub(super) fn say(&mut self, message: Message) -> Outcome {
+        }));
+        let write =
+            |mut event: Event<_>| observe(self, &mut event).and_then(|()| self.write(event));
+        let outcome = pipeline.run(inputs, move |part| Ok(render(part)), write);
+        self.progress.0.take().inspect(|bar| bar.finish_and_clear());
         let flushed = self.flush();
-        self.aside(|| self.reporter.say(message));
-        flushed
+        match outcome {
+            Err(Fatal::Error(Exit::Unavailable, cause)) => {
+                let results = counted(self.summary.instances, "result");
+                Err(Fatal::Error(Exit::Unavailable, format!("{cause}; stopped after {results}")))
+            }
+            _ => outcome.and_then(|files| flushed.map(|()| files)),
+        }
     }
 
-    /// Shows all that has been printed, and how many `bytes` of the inputs are done.
-    pub(super) fn pause(&mut self, bytes: u64) -> Outcome {
-        self.flush()?;
-        if let Some(progress) = &self.progress {
-            progress.show(Some(bytes), || counted(self.summary.instances, "instance"));
+    fn write<T>(&mut self, event: Event<(Page, T)>) -> Outcome {
+        match event {
+            Event::Part((page, _)) => {
+                let mut printed = 0;
+                for (offset, message) in page.messages {
+                    self.print(&page.out[printed..offset])?;
+                    printed = offset;
+                    self.say(message)?;
+                }
+                page.rows.into_iter().for_each(|row| self.summary.add(row));
+                self.print(&page.out[printed..])
+            }
+            Event::Message(message) => self.say(message),
+            Event::End(..) => interrupt::check(),
+            Event::Pause(files) => {
+                self.progress.show(files, || counted(self.summary.instances, "instance"));
+                self.flush().and_then(|()| interrupt::check())
+            }
         }
-        interrupt::check()
+    }
+
+    pub fn say(&mut self, message: Message) -> Outcome {
+        let flushed = self.flush();
+        self.progress.aside(|| self.reporter.say(message));
+        flushed
     }
 
     /// Keeps all further output back, until it is released.
     pub(super) fn hold(&mut self) {
-        self.held.get_or_insert_with(|| SpooledTempFile::new(HELD_IN_MEMORY));
+        self.held.get_or_insert_default();
     }
 
     /// Prints what was held or, unless it `is_wanted`, drops it.
     pub(super) fn release(&mut self, is_wanted: bool) -> Outcome {
-        let mut file = match self.held.take().filter(|_| is_wanted).map(SpooledTempFile::into_inner)
-        {
-            None => return Ok(()),
-            Some(SpooledData::InMemory(bytes)) => return self.print(bytes.get_ref()),
-            Some(SpooledData::OnDisk(file)) => BufReader::with_capacity(256 << 10, file),
-        };
-        file.rewind().map_err(cannot_hold)?;
-        while let block @ [_, ..] = file.fill_buf().map_err(cannot_hold)? {
-            let length = self.print(block).map(|()| block.len())?;
-            file.consume(length);
+        let Some(held) = self.held.take().filter(|_| is_wanted) else { return Ok(()) };
+        match held.rewound().map(SpooledTempFile::into_inner) {
+            Ok(SpooledData::InMemory(bytes)) => self.print(bytes.get_ref()),
+            Ok(SpooledData::OnDisk(mut file)) => self.flush().and_then(|()| {
+                self.emit(|| io::copy(&mut file, &mut io::stdout()).map(drop).map_err(cannot_print))
+            }),
+            Err(error) => Err(Fatal::bad(format!("cannot write a temporary file: {error}"))),
         }
-        Ok(())
     }
 
     pub(super) fn print(&mut self, bytes: &[u8]) -> Outcome {
         match &mut self.held {
-            Some(held) => held.write_all(bytes).map_err(cannot_hold),
-            None if bytes.len() >= LARGE_OUTPUT => self.flush().and_then(|()| self.write(bytes)),
-            None => {
-                self.gathered.extend_from_slice(bytes);
-                Ok(())
-            }
+            Some(held) => held.push(bytes),
+            None if bytes.len() < LARGE_OUTPUT => self.gathered.extend_from_slice(bytes),
+            None => self.flush().and_then(|()| self.emit(|| print(bytes)))?,
         }
+        Ok(())
     }
 
     fn flush(&mut self) -> Outcome {
         let gathered = std::mem::take(&mut self.gathered);
-        self.write(&gathered)
+        if gathered.is_empty() { Ok(()) } else { self.emit(|| print(gathered)) }
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Outcome {
-        if self.is_muted || bytes.is_empty() {
-            return Ok(());
-        }
-        let print = || super::print(bytes);
-        let shares_terminal = self.progress.is_some() && io::stdout().is_terminal();
-        let outcome = if shares_terminal { self.aside(print) } else { print() };
-        self.is_muted = self.outlives_its_reader && matches!(outcome, Err(Fatal::ClosedPipe));
-        if self.is_muted { Ok(()) } else { outcome }
-    }
-
-    /// Runs `print` with the progress bar out of the way.
-    fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        match self.progress.as_ref().map(|progress| progress.state.lock()).as_deref() {
-            Some((Some(bar), _)) => bar.aside(print),
-            _ => print(),
+    fn emit(&self, print: impl FnOnce() -> Outcome) -> Outcome {
+        let shares_terminal = self.progress.0.is_some() && io::stdout().is_terminal();
+        match if shares_terminal { self.progress.aside(print) } else { print() } {
+            Err(Fatal::ClosedPipe) if self.outlives_its_reader => Ok(()),
+            outcome => outcome,
         }
     }
 
-    /// Ends a run with its summary or, if the daemon is gone, with how far it got.
-    pub fn finish(mut self, outcome: Outcome<FileCounts>) -> Outcome {
-        if let Some(progress) = self.progress.take() {
-            progress.state.lock().0 = Some(Progress::default());
-        }
-        let flushed = self.flush();
-        let files = outcome.map_err(|fatal| match fatal {
-            Fatal::Error(Exit::Unavailable, cause) => {
-                let results = counted(self.summary.instances, "result");
-                Fatal::Error(Exit::Unavailable, format!("{cause}; stopped after {results}"))
-            }
-            other => other,
-        })?;
+    /// Prints the summary, if one is wanted.
+    pub fn sum_up(&self, files: &Ledger) {
         if let Some(start) = self.summary_start {
-            super::print_aside(&self.summary.text(&files, start.elapsed()));
+            super::print_aside(&self.summary.text(files, start.elapsed()));
         }
-        flushed
     }
-}
-
-fn cannot_hold(error: io::Error) -> Fatal {
-    Fatal::bad(format!("cannot keep the verdicts in a temporary file: {error}"))
 }

@@ -2,27 +2,29 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};
+use std::time::Duration;
 
-#[derive(Default)]
-pub struct Progress(Option<ProgressBar>);
+/// Work that is over sooner than this gets no bar.
+const DELAY: Duration = Duration::from_millis(100);
+
+/// Clones share one bar, which goes when the last of them does.
+#[derive(Clone, Default)]
+pub struct Progress(pub(super) Option<ProgressBar>);
 
 impl Progress {
-    pub fn is_possible() -> bool {
-        io::stderr().is_terminal()
-    }
-
     /// With no `total` there is only the message.
     pub fn start(total: Option<u64>) -> Self {
         let template =
             if total.is_some() { "{bar:40} {percent:>3}% {msg}" } else { "{spinner} {msg}" };
-        let style =
-            Self::is_possible().then(|| ProgressStyle::with_template(template).ok()).flatten();
-        Self(style.map(|style| ProgressBar::new(total.unwrap_or(0)).with_style(style)))
+        let style = ProgressStyle::with_template(template).ok();
+        let bar = |style| ProgressBar::new(total.unwrap_or(0)).with_style(style);
+        Self(style.filter(|_| io::stderr().is_terminal()).map(bar))
     }
 
-    pub fn show(&self, position: u64, message: impl FnOnce() -> String) {
-        if let Some(bar) = &self.0 {
-            bar.set_position(position);
+    /// With no `position`, the bar stays where it is.
+    pub fn show(&self, position: impl Into<Option<u64>>, message: impl FnOnce() -> String) {
+        if let Some(bar) = self.0.as_ref().filter(|bar| bar.elapsed() > DELAY) {
+            position.into().inspect(|&position| bar.set_position(position));
             bar.set_message(message());
         }
     }
@@ -30,14 +32,8 @@ impl Progress {
     /// Runs `print` with the bar out of the way.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.0 {
-            Some(bar) => bar.suspend(print),
-            None => print(),
+            Some(bar) if bar.elapsed() > DELAY => bar.suspend(print),
+            _ => print(),
         }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
     }
 }

@@ -1,5 +1,6 @@
 //! The JSON object for one instance.
 
+use super::to_json;
 use crate::pipeline::{Case, Cases};
 use puzzled_puzzles::{Failure, Judge};
 use serde::Serialize;
@@ -47,7 +48,7 @@ impl<'a> Record<'a> {
     }
 
     fn of(case: &Case<'a>, source: &'a str) -> Self {
-        let record = Self::new(case.judge(), source, case.line, case.index);
+        let record = Self::new(case.cases.judge, source, case.line, case.index);
         match case.result {
             Ok(answer) => record.answered(answer.steps, answer.route),
             Err(failure) => record.failed(failure, Some(case.line_at_fault())),
@@ -56,27 +57,15 @@ impl<'a> Record<'a> {
 
     pub fn answered(self, steps: Option<u32>, moves: Option<&'a str>) -> Self {
         let status = if steps.is_some() { "solved" } else { "unsolvable" };
-        Self {
-            status,
-            answer: self.own_judge.map(|judge| judge.answer(steps)),
-            steps,
-            moves,
-            ..self
-        }
+        let answer = self.own_judge.map(|judge| judge.answer(steps));
+        Self { status, answer, steps, moves, ..self }
     }
 
     /// `line` is the line at fault, if that is not simply the instance's first.
     pub fn failed(self, failure: &'a Failure, line: Option<u64>) -> Self {
-        let error = Error {
-            code: failure.code.name(),
-            message: &failure.message,
-            line: line.unwrap_or(self.line),
-        };
-        Self {
-            status: if failure.code.is_bad_input() { "invalid" } else { "stopped" },
-            error: Some(error),
-            ..self
-        }
+        let (code, line) = (failure.code, line.unwrap_or(self.line));
+        let error = Some(Error { code: code.name(), message: &failure.message, line });
+        Self { status: if code.is_bad_input() { "invalid" } else { "stopped" }, error, ..self }
     }
 }
 
@@ -85,10 +74,10 @@ impl<'a> Record<'a> {
 pub struct RecordWriter<'a> {
     source: &'a str,
     /// Up to the value of `line`.
-    start: Vec<u8>,
+    start: String,
     /// From after `index` up to the value of `moves`: for an unsolvable board, then for 0 steps and
     /// up. Empty until needed.
-    middles: Vec<Vec<u8>>,
+    middles: Vec<String>,
 }
 
 impl<'a> RecordWriter<'a> {
@@ -97,9 +86,7 @@ impl<'a> RecordWriter<'a> {
     const END_WITHOUT_ROUTE: &'static [u8] = br#"null,"error":null"#;
 
     pub fn new(source: &'a str) -> Self {
-        let mut start = br#"{"source":"#.to_vec();
-        _ = serde_json::to_writer(&mut start, source);
-        start.extend(br#","line":"#);
+        let start = format!(r#"{{"source":{},"line":"#, to_json(&source));
         Self { source, start, middles: Vec::new() }
     }
 
@@ -119,15 +106,15 @@ impl<'a> RecordWriter<'a> {
         match case.result {
             Ok(answer) if answer.steps < Some(Self::MOST_STEPS) => {
                 let slot = answer.steps.map_or(0, |steps| steps as usize + 1);
-                if self.middles.get(slot).is_none_or(Vec::is_empty) {
-                    self.prepare(slot, case.judge(), answer.steps);
+                if self.middles.get(slot).is_none_or(String::is_empty) {
+                    self.prepare(slot, case.cases.judge, answer.steps);
                 }
                 let mut digits = itoa::Buffer::new();
-                out.extend_from_slice(&self.start);
+                out.extend_from_slice(self.start.as_bytes());
                 out.extend_from_slice(digits.format(case.line).as_bytes());
                 out.extend_from_slice(br#","index":"#);
                 out.extend_from_slice(digits.format(case.index).as_bytes());
-                out.extend_from_slice(&self.middles[slot]);
+                out.extend_from_slice(self.middles[slot].as_bytes());
                 if let Some(route) = answer.route {
                     _ = serde_json::to_writer(&mut *out, route);
                     out.extend_from_slice(br#","error":null"#);
@@ -135,7 +122,10 @@ impl<'a> RecordWriter<'a> {
                     out.extend_from_slice(Self::END_WITHOUT_ROUTE);
                 }
             }
-            _ => push_open(out, &Record::of(case, self.source)),
+            _ => {
+                out.extend(to_json(&Record::of(case, self.source)).bytes());
+                out.pop();
+            }
         }
         if let Some(id) = case.id() {
             out.extend_from_slice(br#","id":"#);
@@ -145,19 +135,11 @@ impl<'a> RecordWriter<'a> {
 
     #[cold]
     fn prepare(&mut self, slot: usize, judge: Option<Judge>, steps: Option<u32>) {
-        let mut text = Vec::new();
-        push_open(&mut text, &Record::new(judge, "", 0, 0).answered(steps, None));
-        text.truncate(text.len() - Self::END_WITHOUT_ROUTE.len());
-        self.middles.resize(self.middles.len().max(slot + 1), Vec::new());
-        self.middles[slot] = text.split_off(br#"{"source":"","line":0,"index":0"#.len());
+        let text = to_json(&Record::new(judge, "", 0, 0).answered(steps, None));
+        let start = r#"{"source":"","line":0,"index":0"#.len();
+        self.middles.resize(self.middles.len().max(slot + 1), String::new());
+        self.middles[slot] = text[start..text.len() - Self::END_WITHOUT_ROUTE.len() - 1].into();
     }
-}
-
-/// Adds `record` without its closing brace.
-fn push_open(out: &mut Vec<u8>, record: &Record) {
-    // A record always serialises, and a vector takes every write.
-    _ = serde_json::to_writer(&mut *out, record);
-    out.pop();
 }
 
 #[cfg(test)]

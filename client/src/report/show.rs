@@ -25,17 +25,16 @@ pub struct ShowRenderer {
 
 impl ShowRenderer {
     pub fn render(&self, part: &Part) -> (Page, Vec<Picture>) {
-        let size = || terminal_size::terminal_size_of(io::stdout());
-        let width = io::stdout()
-            .is_terminal()
-            .then(|| size().map_or(USUAL_WIDTH, |(width, _)| width.0.into()));
+        let size =
+            || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        let width = io::stdout().is_terminal().then(|| size().unwrap_or(USUAL_WIDTH));
         let mut pictures = Vec::new();
         let page = Page::of(part, |page, cases| {
             page.say_failures(&part.input, cases);
             let source = part.input.name();
             let mut records = self.is_json.then(|| RecordWriter::new(&source));
             for (case, solved) in cases.with_boards() {
-                let shown = case.judge().zip(solved).map(|(judge, it)| self.show(judge, &it));
+                let shown = cases.judge.zip(solved).map(|(judge, it)| self.show(judge, &it));
                 let shown = shown.transpose().map_err(|it| page.say(case.error(&part.input, &it)));
                 let (picture, play) = shown.ok().flatten().unwrap_or_default();
                 if let Some(records) = &mut records {
@@ -82,31 +81,25 @@ impl ShowRenderer {
     }
 }
 
-/// Prints the pages in order, and gathers the pictures that were kept.
+/// Parts the pages by blank lines, and gathers the pictures that were kept.
+#[derive(Default)]
 pub struct Gallery {
-    pub printer: Printer,
     pub pictures: Vec<Picture>,
     /// What parts the next page from those before.
     gap: &'static str,
 }
 
 impl Gallery {
-    pub fn new(printer: Printer) -> Self {
-        Self { printer, pictures: Vec::new(), gap: "" }
-    }
-
-    pub fn write(&mut self, event: Event<(Page, Vec<Picture>)>) -> Outcome {
-        match event {
-            Event::Part((page, pictures)) => {
-                if !page.out.is_empty() && !page.out.starts_with(b"{") {
-                    self.printer.print(std::mem::replace(&mut self.gap, "\n").as_bytes())?;
-                }
-                self.pictures.extend(pictures);
-                self.printer.page(page)
-            }
-            Event::Message(message) => self.printer.say(message),
-            Event::End(..) => Ok(()),
-            Event::Pause(bytes) => self.printer.pause(bytes),
+    pub fn observe(
+        &mut self,
+        printer: &mut Printer,
+        event: &mut Event<(Page, Vec<Picture>)>,
+    ) -> Outcome {
+        let Event::Part((page, pictures)) = event else { return Ok(()) };
+        self.pictures.append(pictures);
+        match page.out.first() {
+            None | Some(b'{') => Ok(()),
+            Some(_) => printer.print(std::mem::replace(&mut self.gap, "\n").as_bytes()),
         }
     }
 }

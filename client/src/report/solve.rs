@@ -1,10 +1,9 @@
 //! The output of `solve`.
 
-use super::answer_file::{AnswerSaver, SavedAnswers};
-use super::printer::{Page, Printer};
+use super::answer_file::SavedAnswers;
+use super::printer::Page;
 use super::record::RecordWriter;
-use crate::exit::Outcome;
-use crate::pipeline::{Cases, Event, Part, Stored};
+use crate::pipeline::{Cases, Part, Stored};
 use puzzled_puzzles::{Answers, Judge};
 
 /// The lines for this many results are prepared: unsolvable, then 0 steps and up.
@@ -33,37 +32,13 @@ impl SolveRenderer {
             }
             page.say_failures(&part.input, cases);
             if self.saves_answers {
-                push_lines(
-                    &mut saved.text,
-                    cases,
-                    "",
-                    cases.judge.is_some_and(Judge::prints_route),
-                );
+                let with_routes = cases.judge.is_some_and(Judge::prints_route);
+                push_lines(&mut saved.text, cases, "", with_routes);
                 saved.differ |= cases.iter().any(|case| !matches!(case.stored(), Stored::Optimal));
             }
         });
         saved.has_failed = page.has_error();
         (page, saved)
-    }
-}
-
-pub fn write(
-    event: Event<(Page, SavedAnswers)>,
-    printer: &mut Printer,
-    saver: Option<&mut AnswerSaver>,
-) -> Outcome {
-    match (event, saver) {
-        (Event::Part((page, answers)), saver) => {
-            saver.into_iter().for_each(|saver| saver.add(&answers));
-            printer.page(page)
-        }
-        (Event::End(input, objection), Some(saver)) => {
-            saver.save(input, objection).map_or(Ok(()), |message| printer.say(message))?;
-            crate::sys::interrupt::check()
-        }
-        (Event::End(..), None) => Ok(()),
-        (Event::Message(message), _) => printer.say(message),
-        (Event::Pause(bytes), _) => printer.pause(bytes),
     }
 }
 
@@ -84,15 +59,12 @@ fn push_lines(out: &mut Vec<u8>, cases: &Cases, prefix: &str, with_routes: bool)
     };
     let prints_steps = judge.answer(Some(2)) == "2";
     for result in results.iter() {
-        let Ok(answer) = result else {
-            push_line("error");
-            continue;
-        };
-        match answer.steps {
-            Some(steps) if prints_steps => push_line(itoa::Buffer::new().format(steps)),
-            steps => push_line(&judge.answer(steps)),
+        match result.map(|answer| answer.steps) {
+            Ok(Some(steps)) if prints_steps => push_line(itoa::Buffer::new().format(steps)),
+            Ok(steps) => push_line(&judge.answer(steps)),
+            Err(_) => push_line("error"),
         }
-        if let Some(route) = answer.route.filter(|_| has_routes) {
+        if let Some(route) = result.ok().and_then(|answer| answer.route).filter(|_| has_routes) {
             push_line(route);
         }
     }

@@ -1,56 +1,51 @@
 //! `--summary`: the results of a run, counted for each judge, and its files.
 
-use crate::pipeline::{Cases, FileCounts};
+use crate::pipeline::{Cases, Ledger};
 use crate::wording::counted;
 use puzzled_puzzles::{Answers, Judge};
 use std::time::Duration;
 
 /// How many cases are solved, unsolvable, invalid and stopped. A record may have no judge.
-pub(super) type Row = (Option<Judge>, [u64; 4]);
+pub(super) type Row = (Option<Judge>, [usize; 4]);
 
 pub(super) fn row_of(cases: &Cases) -> Row {
     let Answers { steps, failures, .. } = &cases.results;
     let unsolvable = steps.iter().filter(|&&steps| steps == Answers::UNSOLVABLE).count();
     let invalid = failures.iter().filter(|failure| failure.code.is_bad_input()).count();
-    let counts =
-        [steps.len() - unsolvable - failures.len(), unsolvable, invalid, failures.len() - invalid];
-    (cases.judge, counts.map(|count| count as u64))
+    let solved = steps.len() - unsolvable - failures.len();
+    (cases.judge, [solved, unsolvable, invalid, failures.len() - invalid])
 }
 
 #[derive(Default)]
 pub(super) struct Summary {
     rows: Vec<Row>,
-    pub(super) instances: u64,
+    pub(super) instances: usize,
 }
 
 impl Summary {
     pub(super) fn add(&mut self, (judge, counts): Row) {
-        self.instances += counts.iter().sum::<u64>();
+        self.instances += counts.iter().sum::<usize>();
         match self.rows.iter_mut().find(|(own, _)| *own == judge) {
-            Some((_, totals)) => {
-                totals.iter_mut().zip(counts).for_each(|(total, more)| *total += more)
-            }
+            Some((_, totals)) => *totals = std::array::from_fn(|at| totals[at] + counts[at]),
             None => self.rows.push((judge, counts)),
         }
     }
 
-    pub(super) fn text(&self, files: &FileCounts, time: Duration) -> String {
+    pub(super) fn text(&self, files: &Ledger, time: Duration) -> String {
         let mut text = String::new();
         let row_for = |judge| self.rows.iter().find(|(own, _)| *own == judge);
-        for (judge, [solved, unsolvable, invalid, stopped]) in
-            Judge::all().map(Some).chain([None]).filter_map(row_for)
-        {
-            let name =
-                judge.map_or("no judge".into(), |judge| format!("{} ({judge})", judge.puzzle()));
+        for (judge, counts) in Judge::all().map(Some).chain([None]).filter_map(row_for) {
+            let [solved, unsolvable, invalid, stopped] = counts;
+            text += &judge.map_or("no judge".into(), |it| format!("{} ({it})", it.puzzle()));
             text += &format!(
-                "{name}: {solved} solved, {unsolvable} unsolvable, {invalid} invalid, {stopped} stopped\n"
+                ": {solved} solved, {unsolvable} unsolvable, {invalid} invalid, {stopped} stopped\n"
             );
         }
         let others = [
             (files.with_answers, "with answers"),
             (files.unreadable, "unreadable"),
             (files.left_out, "left out"),
-            (files.of_other_puzzles, "of another puzzle"),
+            (files.of_other_puzzles(), "of another puzzle"),
         ];
         let others = others.iter().filter(|(count, _)| *count > 0);
         let others: String = others.map(|(count, kind)| format!(", {count} {kind}")).collect();

@@ -117,7 +117,7 @@ impl<'a> TestReport<'a> {
 
     pub fn message(&mut self, message: Message) {
         if let Some(junit) = &mut self.junit {
-            junit.add_message(&message);
+            junit.cases.add_message(&message);
         }
         self.reporter.say(message);
     }
@@ -162,7 +162,7 @@ impl<'a> TestReport<'a> {
         let (name, &Refusal { line, index, ref failure, ref error }) = (input.name(), case);
         if let Some(junit) = &mut self.junit {
             let result = TestResult::Error { kind: failure.code.name(), message: &failure.message };
-            junit.add(&TestCase {
+            junit.cases.add(&TestCase {
                 source: &name,
                 line,
                 index,
@@ -214,7 +214,7 @@ impl<'a> TestReport<'a> {
             }
             if let Some(junit) = &mut self.junit {
                 let details = judged.case_comparison(self.judge, trial, case);
-                junit.add(&TestCase {
+                junit.cases.add(&TestCase {
                     source: &places.name,
                     line,
                     index,

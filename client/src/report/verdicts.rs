@@ -1,149 +1,115 @@
-//! Prints the verdicts of `check` in order, and adds them up. Those of an input stand only once it
-//! is known that its answers are its own, so until then they are held back.
+//! Adds up the verdicts of `check`. Those of an input stand only once it is known that its answers
+//! are its own, so until then they are held back.
 
-use super::check::{Checked, NO_ANSWER, UNGRADED};
+use super::check::{GOOD, NO_ANSWER, Tally, UNGRADED};
 use super::duplicates::Duplicates;
 use super::junit::Junit;
-use super::printer::Printer;
+use super::printer::{Page, Printer};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::input::Input;
 use crate::message::Message;
-use crate::pipeline::{Event, FileCounts, Objection};
+use crate::pipeline::{Event, Ledger};
 use crate::wording::counted;
-use puzzled_puzzles::Verdict;
 use std::collections::BTreeMap;
 
+#[derive(Default)]
 pub struct Verdicts {
-    printer: Printer,
     junit: Option<Junit>,
     is_json: bool,
     duplicates: Duplicates,
     totals: BTreeMap<&'static str, u64>,
-    /// Of the current input: each verdict's count, and the cases with no stored answer.
-    counts: BTreeMap<&'static str, u64>,
-    unanswered: Option<(u64, u64)>,
-    has_fault: bool,
+    /// That of the current input.
+    tally: Tally,
 }
 
 impl Verdicts {
-    pub fn new(printer: Printer, junit: Option<Junit>, is_json: bool) -> Self {
-        let (duplicates, totals, counts) = Default::default();
-        Self {
-            printer,
-            junit,
-            is_json,
-            duplicates,
-            totals,
-            counts,
-            unanswered: None,
-            has_fault: false,
-        }
+    pub fn new(junit: Option<Junit>, is_json: bool) -> Self {
+        Self { junit, is_json, ..Self::default() }
     }
 
-    pub fn write(&mut self, event: Event<Checked>) -> Outcome {
+    pub fn observe(&mut self, printer: &mut Printer, event: &mut Event<(Page, Tally)>) -> Outcome {
         match event {
-            Event::Part(checked) => self.add(checked),
-            Event::Message(message) => self.say(message),
-            Event::End(input, objection) => self.end(input, objection),
-            Event::Pause(bytes) => self.printer.pause(bytes),
+            Event::Part((_, tally)) => return self.add(printer, std::mem::take(tally)),
+            Event::End(input, objection) => return self.end(printer, input, objection.take()),
+            Event::Message(message) => self.report(message),
+            Event::Pause(_) => {}
         }
+        Ok(())
     }
 
     /// Whether the input has no answers so far, which is one error and not one for each board.
     fn has_no_answers(&self) -> bool {
-        !self.is_json
-            && self.unanswered.is_some()
-            && self.counts.keys().all(|&name| name == UNGRADED)
+        let Tally { counts, unanswered, .. } = &self.tally;
+        !self.is_json && unanswered.is_some() && counts.keys().all(|&name| name == UNGRADED)
     }
 
-    fn add(&mut self, checked: Checked) -> Outcome {
-        for (name, count) in checked.counts {
-            *self.counts.entry(name).or_default() += count;
+    fn add(&mut self, printer: &mut Printer, part: Tally) -> Outcome {
+        for (name, count) in part.counts {
+            *self.tally.counts.entry(name).or_default() += count;
         }
-        if let Some((line, count)) = checked.unanswered {
-            self.unanswered.get_or_insert((line, 0)).1 += count;
+        if let Some((line, count)) = part.unanswered {
+            self.tally.unanswered.get_or_insert((line, 0)).1 += count;
         }
-        self.has_fault |= checked.has_fault;
-        if checked.is_provisional || self.has_no_answers() {
-            self.printer.hold();
+        self.tally.has_fault |= part.has_fault;
+        self.tally.test_cases.append(part.test_cases);
+        if part.is_provisional || self.has_no_answers() {
+            printer.hold();
         } else {
-            self.printer.release(true)?;
+            printer.release(true)?;
         }
-        self.printer.page(checked.page)?;
-        self.junit.iter_mut().for_each(|junit| junit.append(&checked.test_cases));
-        let (label, boards) = checked.boards;
-        self.duplicates
-            .add(&label, &boards)
-            .into_iter()
-            .try_for_each(|warning| self.printer.say(warning))
+        self.duplicates.add(part.boards).into_iter().try_for_each(|warning| printer.say(warning))
     }
 
-    fn end(&mut self, input: &Input, objection: Option<Objection>) -> Outcome {
-        self.printer.release(objection.is_none() && !self.has_no_answers())?;
-        for (name, count) in std::mem::take(&mut self.counts) {
+    fn end(&mut self, printer: &mut Printer, input: &Input, objection: Option<Message>) -> Outcome {
+        printer.release(objection.is_none() && !self.has_no_answers())?;
+        let tally = std::mem::take(&mut self.tally);
+        for (name, count) in tally.counts {
             let name = if objection.is_some() { UNGRADED } else { name };
             *self.totals.entry(name).or_default() += count;
-            if name != Verdict::Optimal.name() && name != "valid" {
-                self.printer.reporter.raise(Exit::Verdict);
+            if !GOOD.contains(&name) {
+                printer.reporter.raise(Exit::Verdict);
             }
         }
-        let has_fault = std::mem::take(&mut self.has_fault);
-        let unanswered = self.unanswered.take().filter(|_| !has_fault);
         if let Some(objection) = objection {
-            self.junit.iter_mut().for_each(Junit::roll_back);
-            return self.say(objection.into_message());
+            self.report(&objection);
+            return printer.say(objection);
+        } else if let Some(junit) = &mut self.junit {
+            junit.cases.append(tally.test_cases);
         }
-        self.junit.iter_mut().for_each(Junit::commit);
-        let Some((line, count)) = unanswered else { return Ok(()) };
+        let Some((line, count)) = tally.unanswered.filter(|_| !tally.has_fault) else {
+            return Ok(());
+        };
         let others = format!(" (nor for {})", counted(count - 1, "later board"));
         let error = input.error([NO_ANSWER, if count > 1 { &others } else { "" }].concat());
-        self.printer.say(error.at(input.label(), Some(line)))
+        printer.say(error.at(input.label(), Some(line)))
     }
 
-    fn say(&mut self, message: Message) -> Outcome {
-        if let Some(junit) = &mut self.junit {
-            junit.add_message(&message);
-            junit.commit();
-        }
-        self.printer.say(message)
+    fn report(&mut self, message: &Message) {
+        self.junit.iter_mut().for_each(|junit| junit.cases.add_message(message));
     }
 
     /// Prints the conclusions of a run that ended with `outcome`, and saves its report.
-    pub fn finish(mut self, outcome: Outcome<FileCounts>) -> Outcome {
-        let reporter = self.printer.reporter.clone();
-        let outcome = outcome.and_then(|files| self.conclude().map(|()| files));
-        let outcome = self.printer.finish(outcome);
-        if let Some(mut junit) = self.junit {
-            // The report of a run that was cut short must not look like a pass.
-            if let Err(fatal) = &outcome {
-                let cause = match fatal {
-                    Fatal::Error(_, cause) => cause,
-                    Fatal::ClosedPipe => "standard output was closed",
-                    Fatal::Quiet => "it was interrupted",
-                };
-                junit.roll_back();
-                junit.add_message(&Message::error(
-                    Exit::Bad,
-                    format!("the run ended early: {cause}"),
-                ));
-            }
-            junit.save().unwrap_or_else(|fatal| reporter.fail(fatal));
-        }
-        outcome
-    }
-
-    fn conclude(&mut self) -> Outcome {
-        self.duplicates.conclusion().map_or(Ok(()), |warning| self.printer.say(warning))?;
-        if self.is_json || self.totals.is_empty() {
-            return Ok(());
-        }
-        let counts: Vec<_> =
-            self.totals.iter().map(|(name, count)| format!("{count} {name}")).collect();
-        let errors = if self.printer.reporter.has_reached(Exit::Bad) {
-            "; see the errors above"
-        } else {
-            ""
+    pub fn finish(mut self, printer: &Printer, outcome: Outcome<Ledger>) -> Outcome {
+        let reporter = &printer.reporter;
+        let cause = match &outcome {
+            Ok(_) => None,
+            Err(Fatal::Error(_, cause)) => Some(&**cause),
+            Err(Fatal::ClosedPipe) => Some("standard output was closed"),
+            Err(Fatal::Quiet) => Some("it was interrupted"),
         };
-        self.printer.say(Message::note(counts.join(", ") + errors))
+        // The report of a run that was cut short must not look like a pass.
+        if let Some(cause) = cause {
+            self.report(&Message::error(Exit::Bad, format!("the run ended early: {cause}")));
+        }
+        self.junit.map_or(Ok(()), Junit::save).unwrap_or_else(|fatal| reporter.fail(fatal));
+        let files = outcome?;
+        self.duplicates.conclusion().into_iter().for_each(|warning| reporter.say(warning));
+        let counts = self.totals.iter().map(|(name, count)| format!("{count} {name}"));
+        let errors = if reporter.has_reached(Exit::Bad) { "; see the errors above" } else { "" };
+        if !self.is_json && !self.totals.is_empty() {
+            reporter.say(Message::note(counts.collect::<Vec<_>>().join(", ") + errors));
+        }
+        printer.sum_up(&files);
+        Ok(())
     }
 }

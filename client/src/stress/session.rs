@@ -58,11 +58,11 @@ pub struct Session<'a> {
     pub slowest: Option<Attempt>,
     /// Set once the program is known to print other text too, which is then ignored.
     pub answer_place: Option<Place>,
-    solver: SolverHandle<'a>,
+    solver: SolverHandle,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(runner: &'a Runner<'a>, solver: SolverHandle<'a>, effort: Effort) -> Self {
+    pub fn new(runner: &'a Runner<'a>, solver: SolverHandle, effort: Effort) -> Self {
         let (judge, passes) = (runner.judge, Vec::new());
         Self { judge, runner, effort, passes, slowest: None, answer_place: None, solver }
     }

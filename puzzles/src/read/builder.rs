@@ -58,12 +58,18 @@ impl BatchBuilder {
     ///
     /// If the text does not hold exactly one valid board. Nothing is added then.
     pub fn push_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
-        let judge = self.batch.judge;
-        if text.len() < LONG_TEXT && SPARE.with_borrow_mut(|(tokens, copy)| with_puzzle!(judge.kind, P => self.push_lone_board::<P>(text, tokens, copy))) {
+        if self.push_plain(text) {
             return Ok(());
         }
-        self.push(read_while(judge, text, &mut || true)?)
+        self.push(read_while(self.batch.judge, text, &mut || true)?)
             .map_err(|failure| ReadError::general(failure.message))
+    }
+
+    /// Adds the board if `text` is short and holds nothing else, not even a note. Tells if it did.
+    #[doc(hidden)]
+    pub fn push_plain(&mut self, text: &[u8]) -> bool {
+        let push = |(tokens, copy): &mut (Tokens, Vec<u8>)| with_puzzle!(self.batch.judge.kind, P => self.push_lone_board::<P>(text, tokens, copy));
+        text.len() < LONG_TEXT && SPARE.with_borrow_mut(push)
     }
 
     /// Adds the board if the text is nothing else but a count of 1, and tells whether it did.

@@ -125,7 +125,8 @@ impl Judge {
         self.dialect.cases.map_or(Vec::new(), |_| format!("{}\n", instances.len()).into())
     }
 
-    pub(crate) fn is_default(self) -> bool {
+    /// Whether this is the judge that its puzzle's bare name means.
+    pub fn is_default(self) -> bool {
         self.row == 0
     }
 

@@ -51,7 +51,7 @@ pub fn read(class: &Path, reporter: &Reporter) -> Outcome<Vec<Student>> {
 fn visible(listing: &Listing) -> impl Iterator<Item = File<'_>> {
     let files = listing.files.iter().map(|input| {
         // A name in an archive may hold `..`, or start at the root.
-        let parts = Path::new(input.name_in_set()).components();
+        let parts = Path::new(&input.name_in_set).components();
         (parts.filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>(), input)
     });
     files.filter(|(path, _)| {

@@ -43,11 +43,7 @@ pub fn each_entry(
 ) -> Outcome {
     let mut planner = Planner { judge, group: None, visit };
     let keep = |part: &mut Part| {
-        Ok((
-            part.input.clone(),
-            std::mem::take(&mut part.entries),
-            part.receipt.objection.is_some(),
-        ))
+        Ok((part.input.clone(), std::mem::take(&mut part.entries), part.objection.is_some()))
     };
     let outcome = pipeline.run(inputs, keep, |event| match event {
         Event::Part((input, entries, is_void)) => {
@@ -56,7 +52,7 @@ pub fn each_entry(
         Event::Message(message) => (planner.visit)(Entry::Message(message)),
         Event::End(_, None) => planner.close(),
         Event::End(_, Some(objection)) => {
-            (planner.visit)(Entry::Message(objection.into_message())).and_then(|()| planner.close())
+            (planner.visit)(Entry::Message(objection)).and_then(|()| planner.close())
         }
         Event::Pause(_) => Ok(()),
     });
@@ -136,7 +132,7 @@ impl Group {
     /// The file's own text, if it is these boards in one of the judge's layouts. A program that was
     /// written for an older layout then gets that one.
     fn own_text(&self, judge: Judge) -> Option<String> {
-        let bytes = self.input.size().filter(|&size| size < LONGEST_OWN_TEXT);
+        let bytes = self.input.size.filter(|&size| size < LONGEST_OWN_TEXT);
         let bytes = bytes.and_then(|_| self.input.read_bytes(LONGEST_OWN_TEXT).ok())?;
         let text = decode(&bytes);
         let text: String =

@@ -7,8 +7,9 @@ use super::args::{Common, Puzzle};
 use super::program::ProgramArgs;
 use crate::exit::{Fatal, Outcome};
 use crate::input::Inputs;
+use crate::input::judge::Named;
 use crate::message::Message;
-use crate::pipeline::{Backend, Pipeline};
+use crate::pipeline::{Backend, Pipeline, Purpose};
 use crate::program::{Judged, Language, Origin, Program, Source, Trial};
 use crate::report::Reporter;
 use crate::report::test::{Places, TestReport};
@@ -96,8 +97,8 @@ pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
 pub fn pipeline(common: &Common, judge: Judge) -> Outcome<Pipeline> {
     // A route can cost much more than its length, so only a judge that prints one gets it.
     let detail = if judge.prints_route() { Detail::Route } else { Detail::Steps };
-    let pipeline = Pipeline::new(common.backend()?, judge, detail).with_stored_answers();
-    Ok(Pipeline { reads_documents: common.document, ..pipeline })
+    let pipeline = common.pipeline(Named::Judge(judge), Purpose::Test, detail)?;
+    Ok(Pipeline { threads: pipeline.backend.calls_in_flight().unwrap_or(1), ..pipeline })
 }
 
 /// The tests at these paths or, with none, the judge's suite.
@@ -108,7 +109,7 @@ pub fn each_test(
     mut visit: impl FnMut(Entry) -> Outcome,
 ) -> Outcome {
     if !paths.is_empty() {
-        return each_entry(pipeline, judge, Inputs::find(paths), visit);
+        return each_entry(pipeline, judge, Inputs::find(paths, true), visit);
     }
     for (number, test) in judge.suite(SUITE_SEED).into_iter().enumerate() {
         let places = Places::generated(format!("suite/{judge}-{number:04}"), test.boards.len());
@@ -219,7 +220,7 @@ fn with_routes(backend: &Backend, judge: Judge, trial: &Trial) -> Option<Trial> 
     }
     let boards: Vec<_> = trial.boards.iter().map(|solved| solved.board.clone()).collect();
     let batch = Batch::new(judge, &boards).ok()?;
-    let answers = backend.handle().solve(&batch, 0..batch.len(), Detail::Route).ok()?;
+    let answers = backend.handle().solve(&batch, Detail::Route).ok()?;
     let mut routed = trial.clone();
     for (solved, answer) in routed.boards.iter_mut().zip(answers.iter()) {
         solved.route = answer.ok().and_then(|answer| answer.route).map(Into::into);

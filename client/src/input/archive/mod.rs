@@ -3,58 +3,39 @@
 mod member;
 mod tar;
 mod zip;
-mod zip_reader;
 
-pub use member::Stored;
+pub use member::{Member, Members};
 
-use super::compression::Compression;
+use super::compression::expansion_limit;
 use super::names;
 use super::opened::Opened;
-use member::{Member, Members};
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-#[derive(Clone, Copy)]
-pub enum Format {
-    Zip,
-    Tar,
+/// Lists the members of an archive in one format. After an error, those before it remain.
+type Lister = fn(File, &mut Members) -> io::Result<()>;
+
+/// The format of an archive that starts with `head`, after any decompression.
+pub fn format_of(head: &[u8]) -> Option<Lister> {
+    match head {
+        [b'P', b'K', 3, 4, ..] => Some(zip::list),
+        _ => (head.get(257..262) == Some(b"ustar")).then_some(tar::list),
+    }
 }
 
-impl Format {
-    /// The format of an archive that starts with `head`, after any decompression.
-    pub fn of_head(head: &[u8]) -> Option<Self> {
-        match head {
-            [b'P', b'K', 3, 4, ..] => Some(Self::Zip),
-            _ => (head.get(257..262) == Some(b"ustar")).then_some(Self::Tar),
-        }
-    }
-
-    /// The format of the regular file at `path`, if it is an archive.
-    pub fn of(path: &Path) -> Option<Self> {
-        let name = names::of(path);
-        let by_name = match names::extension(names::uncompressed(&name)) {
-            "in" | "txt" => return None,
-            "zip" => Some(Self::Zip),
-            "tar" | "tgz" | "tzst" => Some(Self::Tar),
-            _ => None,
-        };
-        let opened = File::open(path).and_then(|file| Opened::file(file, None)?.decompressed());
-        opened.ok().and_then(|opened| Self::of_head(opened.head())).or(by_name)
-    }
-
-    /// The members, the folders, and the fault that kept the others from being listed.
-    pub fn list(self, path: &Path) -> (Vec<Member>, Vec<String>, Option<io::Error>) {
-        let size = path.metadata().map_or(0, |file| file.len());
-        let mut members = Members::new(size);
-        let outcome = File::open(path).and_then(|file| match self {
-            Self::Zip => zip::list(file, size, &mut members),
-            Self::Tar => {
-                let start = Opened::file(File::open(path)?, Some(size))?;
-                tar::list(file, size, Compression::of(start.head()), &mut members)
-            }
-        });
-        let folders = std::mem::take(&mut members.folders);
-        (members.finish(), folders, outcome.err())
-    }
+/// If the regular file at `path` is an archive: its members, and why there are no more.
+pub fn list(path: &Path, size: u64) -> Option<(Members, io::Result<()>)> {
+    let by_name: Option<Lister> = match names::extension(names::uncompressed(&names::of(path))) {
+        "in" | "txt" => return None,
+        "zip" => Some(zip::list),
+        "tar" | "tgz" | "tzst" => Some(tar::list),
+        _ => None,
+    };
+    let opened = File::open(path).and_then(|file| Opened::file(file, None)?.decompressed(0));
+    let list = opened.ok().and_then(|opened| format_of(&opened.head)).or(by_name)?;
+    let mut members = Members::default();
+    members.bytes_left = expansion_limit(size);
+    let outcome = File::open(path).and_then(|file| list(file, &mut members));
+    Some((members, outcome))
 }

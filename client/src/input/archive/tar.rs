@@ -1,13 +1,15 @@
 //! Lists a tar archive in one pass. A compressed one can only be read forwards, so its members are
 //! copied into a temporary file on the way.
 
-use super::member::{Members, Stored};
-use crate::input::compression::{Compression, expands_too_far, expansion_limit, truncated};
-use crate::input::slice::{Buffered, FileSlice};
+use super::member::{Member, Members};
+use crate::input::compression::{EXPANDS_TOO_FAR, truncated};
+use crate::input::opened::{Opened, Slice};
+use foldhash::HashMap;
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::sync::Arc;
+use sync_file::SyncFile;
 use tar::{Archive, Entries, Entry, EntryType};
 
 /// The most that may stand between two members: padding, headers and long names.
@@ -15,88 +17,92 @@ const HEADER_BYTES: u64 = 1 << 20;
 /// How far past its expansion limit an archive is decompressed, to reach the members that follow
 /// one that is refused.
 const SKIPPED_BYTES: u64 = 8 << 30;
-/// So much of the small members needs no temporary file.
+/// So much of the members needs no temporary file.
 const KEPT_IN_MEMORY: u64 = 16 << 20;
 const BUFFER_BYTES: usize = 128 << 10;
+/// The most links in a row, as on Linux.
+const MOST_LINKS: usize = 40;
 
-pub fn list(
-    file: File,
-    size: u64,
-    compression: Option<Compression>,
-    members: &mut Members,
-) -> io::Result<()> {
-    let allowance = Cell::new(HEADER_BYTES);
-    let Some(compression) = compression else {
-        let file = Arc::new(file);
-        let bytes = Buffered::new(FileSlice::new(file.clone(), 0..size));
-        let mut archive = Archive::new(Guarded { bytes, allowance: &allowance });
-        return add_all(archive.entries_with_seek()?, &allowance, members, |entry| {
-            let range = entry.raw_file_position()..entry.raw_file_position() + entry.size();
-            (range.end <= size)
-                .then(|| Stored::Slice(FileSlice::new(file.clone(), range)))
-                .ok_or_else(truncated)
-        });
+pub fn list(file: File, members: &mut Members) -> io::Result<()> {
+    let allowance = &Cell::new(HEADER_BYTES);
+    let opened = Opened::file(file, None)?.decompressed(SKIPPED_BYTES)?;
+    let in_file = |file: &SyncFile, start: u64, size: u64| -> Member {
+        let slice = Slice(file.clone(), start..start + size);
+        Arc::new(move || Opened::slice(slice.clone()))
     };
-    let limit = || expansion_limit(size).saturating_add(SKIPPED_BYTES);
-    let bytes = BufReader::with_capacity(BUFFER_BYTES, compression.decoder(file, limit)?);
-    let mut archive = Archive::new(Guarded { bytes, allowance: &allowance });
-    let copy = Arc::new(tempfile::tempfile()?);
-    let (mut end, mut memory_left) = (0, KEPT_IN_MEMORY);
-    add_all(archive.entries()?, &allowance, members, |entry| {
-        if entry.size() <= memory_left.min(BUFFER_BYTES as u64) {
-            memory_left -= entry.size();
-            let mut bytes = vec![0; entry.size() as usize];
-            return entry.read_exact(&mut bytes).map(|()| Stored::Memory(bytes.into()));
+    if let Some(Slice(file, whole)) = opened.slice {
+        let mut archive = Archive::new(Guarded { bytes: file.clone(), allowance });
+        return add_all(archive.entries_with_seek()?, allowance, members, |entry| {
+            let (start, size) = (entry.raw_file_position(), entry.size());
+            (start + size <= whole.end).then(|| in_file(&file, start, size)).ok_or_else(truncated)
+        });
+    }
+    let bytes = BufReader::with_capacity(BUFFER_BYTES, opened);
+    let mut archive = Archive::new(Guarded { bytes, allowance });
+    let mut copy = SyncFile::from(tempfile::tempfile()?);
+    let mut memory_left = KEPT_IN_MEMORY;
+    add_all(archive.entries()?, allowance, members, |entry| {
+        let (start, size) = (copy.stream_position()?, entry.size());
+        if size <= memory_left.min(Opened::SMALL_BYTES) {
+            memory_left -= size;
+            let mut bytes = vec![0; size as usize];
+            entry.read_exact(&mut bytes)?;
+            return Ok(Arc::new(move || Ok(Opened::whole(bytes.clone()))));
         }
-        let (start, capacity) = (end, (entry.size() as usize).clamp(8 << 10, BUFFER_BYTES));
-        end += io::copy(&mut BufReader::with_capacity(capacity, entry), &mut &*copy)?;
-        Ok(Stored::Slice(FileSlice::new(copy.clone(), start..end)))
+        let capacity = (size as usize).clamp(8 << 10, BUFFER_BYTES);
+        io::copy(&mut BufReader::with_capacity(capacity, entry), &mut copy)?;
+        Ok(in_file(&copy, start, size))
     })?;
     // The checksum comes after the end marker.
     io::copy(&mut archive.into_inner().bytes.take(HEADER_BYTES), &mut io::sink()).map(drop)
 }
 
 fn add_all<R: Read>(
-    entries: Entries<R>,
+    mut entries: Entries<R>,
     allowance: &Cell<u64>,
     members: &mut Members,
-    mut store: impl FnMut(&mut Entry<R>) -> io::Result<Stored>,
+    mut store: impl FnMut(&mut Entry<R>) -> io::Result<Member>,
 ) -> io::Result<()> {
-    for entry in entries {
-        let mut entry = entry.map_err(damaged)?;
+    let mut links = HashMap::default();
+    let outcome = entries.try_for_each(|entry| {
+        // The crate's own errors quote raw header bytes, which say nothing to a person.
+        let mut entry = entry.map_err(|error| match error.kind() {
+            ErrorKind::Other => io::Error::other("this is no tar archive, or a damaged one"),
+            _ => error,
+        })?;
         let (name, size) = (members.name(&entry.path_bytes())?, entry.size());
         let ended = |cause| io::Error::other(format!("nothing was read from {name} on: {cause}"));
         if size > members.bytes_left.saturating_add(SKIPPED_BYTES) {
-            return Err(ended(expands_too_far()));
+            return Err(ended(io::Error::other(EXPANDS_TOO_FAR)));
         }
         allowance.set(size + HEADER_BYTES);
+        links.remove(&name);
         match entry.header().entry_type() {
-            _ if size > members.bytes_left => {
-                members.add(name, 0, Stored::Unreadable(expands_too_far().to_string()))
-            }
+            _ if size > members.bytes_left => members.refuse(name, EXPANDS_TOO_FAR),
             EntryType::Regular | EntryType::Continuous => {
-                let stored = store(&mut entry).map_err(ended)?;
-                members.add(name, size, stored);
+                let member = store(&mut entry).map_err(ended)?;
+                members.add(name, size, member);
             }
             kind @ (EntryType::Link | EntryType::Symlink) => {
                 let target = members.name(&entry.link_name_bytes().unwrap_or_default())?;
                 let target = if kind.is_symlink() { beside(&name, &target) } else { target };
-                members.add_link(name, target);
+                links.insert(name, target);
             }
-            EntryType::GNUSparse => members.add(name, 0, Stored::Unreadable("it is sparse".into())),
+            EntryType::GNUSparse => members.refuse(name, "it is sparse"),
             EntryType::Directory => members.folders.push(name),
             _ => {}
         }
+        Ok(())
+    });
+    for name in links.keys() {
+        let chain = std::iter::successors(Some(name), |&name| links.get(name));
+        let end = chain.take(MOST_LINKS).find(|&name| !links.contains_key(name));
+        match end.and_then(|target| members.files.get(target).cloned()) {
+            Some((size, member)) => members.add(name.clone(), size, member),
+            None => members.refuse(name.clone(), "it is a link to no file of the archive"),
+        }
     }
-    Ok(())
-}
-
-/// The crate's own errors quote raw header bytes, which say nothing to a person.
-fn damaged(error: io::Error) -> io::Error {
-    let is_own = error.raw_os_error().is_some()
-        || error.kind() != io::ErrorKind::Other
-        || error.to_string().contains("damaged");
-    if is_own { error } else { io::Error::other("this is no tar archive, or a damaged one") }
+    outcome
 }
 
 /// The name that `relative` stands for in the folder of `name`.

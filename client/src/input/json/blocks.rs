@@ -8,12 +8,9 @@ use puzzled_puzzles::internal::decode;
 use serde::de::IgnoredAny;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
 const LONGEST_OBJECT: usize = 48 << 20;
 
-#[derive(Default)]
 pub struct Block {
     text: Vec<u8>,
     /// Each object's line, and its place in the text or, for the last, why reading ends there.
@@ -38,46 +35,32 @@ impl Block {
     }
 }
 
+#[derive(Default)]
 pub struct Blocks {
-    source: Box<dyn Read + Send>,
+    source: Opened,
     layout: Layout,
     /// What has been read and is in no block yet, and the line on which it starts.
     rest: Vec<u8>,
     line: u64,
     is_in_array: bool,
-    pub has_ended: bool,
-    pub position: Arc<AtomicU64>,
+    has_ended: bool,
 }
 
 impl Blocks {
-    pub(in crate::input) fn new(opened: Opened, layout: Layout) -> Self {
-        let position = opened.position.clone();
-        let source = opened.into_read();
-        Self {
-            source,
-            layout,
-            rest: Vec::new(),
-            line: 1,
-            is_in_array: false,
-            has_ended: false,
-            position,
-        }
+    /// Each block has about `bytes` of objects, or as many as a pipe has sent.
+    pub fn of(source: Opened, layout: Layout, bytes: usize) -> impl Iterator<Item = Block> {
+        let mut blocks = Self { source, layout, line: 1, ..Self::default() };
+        std::iter::from_fn(move || (!blocks.has_ended).then(|| blocks.next(bytes)))
     }
 
-    /// About `bytes` of objects, or as many as a pipe has sent.
-    pub fn next(&mut self, bytes: usize) -> Block {
+    fn next(&mut self, bytes: usize) -> Block {
         let mut block = Block { text: std::mem::take(&mut self.rest), objects: Vec::new() };
         let wanted = bytes.max(block.text.len());
         block.text.reserve(wanted);
-        let mut fault = match (&mut self.source).take(wanted as u64).read_to_end(&mut block.text) {
-            Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
-                Some(format!("cannot read: {error}"))
-            }
-            outcome => {
-                self.has_ended = outcome.is_ok_and(|count| count < wanted);
-                None
-            }
-        };
+        let read = (&mut self.source).take(wanted as u64).read_to_end(&mut block.text);
+        self.has_ended = read.as_ref().is_ok_and(|&count| count < wanted);
+        let error = read.err().filter(|error| error.kind() != io::ErrorKind::WouldBlock);
+        let mut fault = error.map(|error| format!("cannot read: {error}"));
         let mut used = 0;
         while let Some(end) = self.cut(used, &mut block) {
             used = end;

@@ -5,9 +5,10 @@ use puzzled_puzzles::internal::looks_like_data;
 /// An object that spans lines has no first line this long.
 const LONG_LINE: usize = 32 << 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub enum Layout {
     /// One object a line. A garbled line costs only itself.
+    #[default]
     Lines,
     /// Objects that span lines, alone or in an array.
     Values,

@@ -6,5 +6,5 @@ mod layout;
 mod record;
 
 pub use blocks::{Block, Blocks};
-pub(super) use layout::{has_board, layout};
-pub use record::Record;
+pub use layout::{Layout, has_board, layout};
+pub use record::{Record, as_text};

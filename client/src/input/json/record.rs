@@ -7,61 +7,44 @@ use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-/// They are kept as JSON, since a replier may put anything in them.
+/// The fields are kept as JSON, since a replier may put anything in them.
 #[derive(Deserialize)]
-struct Fields<'a> {
+pub struct Record<'a> {
+    /// The text of `input`.
+    #[serde(skip)]
+    pub board: Cow<'a, [u8]>,
+    /// Whether this is one of a problem's `tests`: a whole input of the judge, with its output.
+    #[serde(skip)]
+    pub is_test: bool,
     #[serde(borrow)]
     input: Option<&'a RawValue>,
-    id: Option<&'a RawValue>,
-    answer: Option<&'a RawValue>,
-    output: Option<&'a RawValue>,
-    moves: Option<&'a RawValue>,
-    judge: Option<&'a RawValue>,
-    puzzle: Option<&'a RawValue>,
-    url: Option<&'a RawValue>,
+    pub id: Option<&'a RawValue>,
+    pub answer: Option<&'a RawValue>,
+    pub output: Option<&'a RawValue>,
+    pub moves: Option<&'a RawValue>,
+    pub judge: Option<&'a RawValue>,
+    pub puzzle: Option<&'a RawValue>,
+    pub url: Option<&'a RawValue>,
     tests: Option<&'a RawValue>,
-}
-
-pub struct Record<'a> {
-    pub input: Cow<'a, [u8]>,
-    /// As JSON, on one line.
-    pub id: Option<Cow<'a, str>>,
-    /// The fields `answer` and `output`.
-    pub answers: [Option<Cow<'a, str>>; 2],
-    pub moves: Option<Cow<'a, str>>,
-    pub judge: Option<Cow<'a, str>>,
-    /// The puzzle's name or the problem's address, which may tell the judge.
-    pub origin: Option<Cow<'a, str>>,
-    /// Whether this is one of a problem's `tests`: a whole input of the judge, with its output.
-    pub is_test: bool,
 }
 
 /// Visits the records of the object in `text`, which starts on `line`.
 pub fn parse(text: &str, mut line: u64, visit: &mut impl FnMut(u64, Result<Record, String>)) {
-    let complain = |cause: String| format!("expected a JSON object with `input`: {cause}");
-    let fields = match fields_of(text) {
-        Ok(fields) => fields,
-        Err(cause) => return visit(line, Err(complain(cause))),
+    let object = fields_of(text);
+    let problem = object.as_ref().ok().filter(|object| object.input.is_none());
+    let tests = problem.and_then(|problem| items(problem.tests?)).unwrap_or_default();
+    let Some(&Record { judge, puzzle, url, .. }) = problem.filter(|_| !tests.is_empty()) else {
+        return visit(line, object.and_then(|record| with_board(record, text)));
     };
-    // Beside `tests`, Competitive Companion has an `input` that says where a program reads from.
-    let has_board = fields.input.is_some_and(|input| !input.get().starts_with('{'));
-    let tests = fields.tests.filter(|_| !has_board).and_then(items).unwrap_or_default();
-    if tests.is_empty() {
-        return visit(line, record_of(&fields, text).map_err(complain));
-    }
     let mut counted = 0;
     for test in tests.into_iter().map(RawValue::get) {
         // A raw value is a slice of the text that it was parsed from.
         let offset = test.as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..offset].matches('\n').count() as u64;
         counted = offset;
-        let record = fields_of(test).and_then(|own| record_of(&own, test)).map(|record| Record {
-            judge: record.judge.or(fields.judge.map(as_text)),
-            origin: fields.url.or(fields.puzzle).map(as_text),
-            is_test: true,
-            ..record
-        });
-        visit(line, record.map_err(complain));
+        let record = fields_of(test).and_then(|record| with_board(record, test));
+        let (puzzle, is_test) = (url.or(puzzle), true);
+        visit(line, record.map(|it| Record { judge: it.judge.or(judge), puzzle, is_test, ..it }));
     }
 }
 
@@ -87,49 +70,32 @@ pub fn parse_quickly<'a>(text: &str, buffers: &'a mut (Vec<u8>, String)) -> Opti
     board.pop();
     rest.clear();
     rest.extend([&text[..start], &text[end..]]);
-    let fields = fields_of(rest).ok()?;
+    let record = fields_of(rest).ok()?;
     // The key that was found may be that of an inner object.
-    fields.input.filter(|input| input.get().as_ptr() == rest[start - 1..].as_ptr())?;
-    Some(Record { input: board[..].into(), ..record_of(&fields, rest).ok()? })
+    record.input.filter(|input| input.get().as_ptr() == rest[start - 1..].as_ptr())?;
+    Some(Record { board: board[..].into(), ..record })
 }
 
-fn fields_of(text: &str) -> Result<Fields<'_>, String> {
-    if !text.trim_ascii_start().starts_with('{') {
-        return Err("this is no object".into());
-    }
+fn fields_of(text: &str) -> Result<Record<'_>, String> {
     let text = text.trim_ascii_end();
-    serde_json::from_str(text.strip_suffix(',').unwrap_or(text)).map_err(|error| {
-        match error.line() {
-            1 => error.to_string().replace("line 1 ", ""),
-            _ => format!("{error} of the object"),
-        }
-    })
+    if !text.trim_ascii_start().starts_with('{') {
+        return Err("expected a JSON object with `input`: this is no object".into());
+    }
+    let mut record: Record = serde_json::from_str(text.strip_suffix(',').unwrap_or(text))
+        .map_err(|error| format!("expected a JSON object with `input`: {error} of the object"))?;
+    // Beside `tests`, Competitive Companion has an `input` that says where a program reads from.
+    record.input.take_if(|input| input.get().starts_with('{'));
+    Ok(record)
 }
 
-fn record_of<'a>(fields: &Fields<'a>, text: &str) -> Result<Record<'a>, String> {
-    let (input, is_test) = match fields.input.filter(|input| !input.get().starts_with('{')) {
-        Some(input) => (string_or_json(input), false),
-        None => match matrices_in(&serde_json::from_str(text).unwrap_or_default()) {
-            matrices if matrices.is_empty() => return Err("missing field `input`".into()),
-            matrices => (matrices.into(), true),
-        },
-    };
-    let on_one_line = |id: &'a RawValue| match id.get() {
-        id if id.contains('\n') => id.replace(['\n', '\r'], " ").into(),
-        id => id.into(),
-    };
-    Ok(Record {
-        input: match input {
-            Cow::Borrowed(text) => text.as_bytes().into(),
-            Cow::Owned(text) => text.into_bytes().into(),
-        },
-        id: fields.id.map(on_one_line),
-        answers: [fields.answer.map(as_text), fields.output.map(as_text)],
-        moves: fields.moves.map(as_text),
-        judge: fields.judge.map(as_text),
-        origin: fields.puzzle.or(fields.url).map(as_text),
-        is_test,
-    })
+/// `record` has the fields of the object in `text`.
+fn with_board<'a>(record: Record<'a>, text: &str) -> Result<Record<'a>, String> {
+    let matrices = || matrices_in(&serde_json::from_str(text).unwrap_or_default());
+    let board = record.input.map_or_else(matrices, |input| string_or_json(input).into());
+    if board.is_empty() && record.input.is_none() {
+        return Err("expected a JSON object with `input`: missing field `input`".into());
+    }
+    Ok(Record { board: board.into_bytes().into(), is_test: record.input.is_none(), ..record })
 }
 
 /// LeetCode's boards, whatever their keys, one a line.
@@ -155,18 +121,15 @@ fn string_or_json(value: &RawValue) -> Cow<'_, str> {
 }
 
 /// A string's text, a list's items with spaces between them, or else the JSON itself.
-fn as_text(value: &RawValue) -> Cow<'_, str> {
-    fn of_item(item: &RawValue) -> Cow<'_, str> {
-        // Tools that keep numbers as floats write 2 as 2.0.
-        let number = Some(item.get())
-            .filter(|json| !json.starts_with('"') && json.contains(['.', 'e', 'E']));
-        match number.and_then(|json| json.parse::<f64>().ok()) {
-            Some(number) if number == f64::from(number as i32) => {
-                (number as i32).to_string().into()
-            }
-            _ => string_or_json(item),
-        }
-    }
+pub fn as_text(value: &RawValue) -> Cow<'_, str> {
+    // Tools that keep numbers as floats write 2 as 2.0.
+    let of_item = |item| match RawValue::get(item) {
+        json if json.starts_with('"') || !json.contains(['.', 'e', 'E']) => string_or_json(item),
+        json => match json.parse::<f64>() {
+            Ok(number) if number == f64::from(number as i32) => (number as i32).to_string().into(),
+            _ => json.into(),
+        },
+    };
     match items(value) {
         Some(items) => items.into_iter().map(of_item).collect::<Vec<_>>().join(" ").into(),
         None => of_item(value),
@@ -197,10 +160,10 @@ mod tests {
             let Some(quick) = quick else { continue };
             parse(text, 1, &mut |_, full| {
                 let full = full.unwrap();
-                assert!(quick.input.iter().filter(|&&byte| byte != b'\r').eq(full.input.iter()));
+                assert!(quick.board.iter().filter(|&&byte| byte != b'\r').eq(full.board.iter()));
                 assert_eq!(
-                    (&quick.id, &quick.answers, &quick.moves),
-                    (&full.id, &full.answers, &full.moves)
+                    [quick.id, quick.answer, quick.moves].map(|field| field.map(RawValue::get)),
+                    [full.id, full.answer, full.moves].map(|field| field.map(RawValue::get))
                 );
             });
         }

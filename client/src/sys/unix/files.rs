@@ -3,7 +3,7 @@
 use std::fs::{File, Permissions};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 use tempfile::NamedTempFile;
@@ -17,11 +17,6 @@ pub fn standard_input() -> io::Result<File> {
 pub fn regular_size(file: &File) -> io::Result<Option<u64>> {
     let metadata = file.metadata()?;
     Ok(metadata.is_file().then_some(metadata.len()))
-}
-
-/// Reads from an offset. Threads may do so at once.
-pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    file.read_at(buffer, offset)
 }
 
 /// A temporary file with the permissions of an ordinary new one.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read};
-use std::os::windows::fs::FileExt;
 use std::os::windows::io::AsHandle;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
@@ -22,11 +21,6 @@ pub fn regular_size(file: &File) -> io::Result<Option<u64>> {
     } else {
         Ok(None)
     }
-}
-
-/// Reads from an offset, and moves the file's position. Threads may do so at once.
-pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    file.seek_read(buffer, offset)
 }
 
 /// A temporary file with the permissions of an ordinary new one.

@@ -97,9 +97,9 @@ fn a_bad_member_of_a_zip_costs_no_other_its_result() {
     let damages: [(usize, &[u8], &str); 5] = [
         (entry + 8, &[1], "encrypted"),
         (entry + 10, &[9], "deflate64"),
-        (entry + 24, &[5], "its size is wrong"),
+        (entry + 24, &[5], "larger than its declared"),
         (entry + 24, &[0, 0, 0, 0xF0], "expands past the limit"),
-        (board, b"52", "its checksum is wrong"),
+        (board, b"52", "damaged (Invalid checksum)"),
     ];
     for (at, bytes, message) in damages {
         let mut damaged = whole.clone();

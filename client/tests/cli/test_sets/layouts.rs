@@ -48,6 +48,14 @@ fn stored_answers_that_disagree_get_no_verdict() {
     let record = |output| serde_json::json!({"input": SNAKES, "answer": 4, "output": output});
     let ran = sandbox.pipe("check snakes --json", format!("{}\n{}\n", record("9"), record("4\n")));
     assert_eq!(ran.code(2).says("`output` says `9`").verdicts(), ["none", "optimal"]);
+
+    let noted = |note| serde_json::json!({"input": format!("{SNAKES}ans: {note}\n"), "answer": 4});
+    let ran = sandbox.pipe("check snakes --json", format!("{}\n{}\n", noted(7), noted(4)));
+    assert_eq!(ran.code(2).says("the note says `7`").verdicts(), ["none", "optimal"]);
+    let only_noted = serde_json::json!({"input": format!("{SNAKES}ans: 7\n")});
+    let problem = serde_json::json!({"tests": [only_noted]});
+    let ran = sandbox.pipe("check snakes --json", format!("{only_noted}\n{problem}\n"));
+    assert_eq!(ran.code(1).verdicts(), ["wrong", "wrong"]);
 }
 
 #[test]
