@@ -8,13 +8,8 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // Once glibc has seen a block this large freed, it keeps up to twice as much free memory.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    raise_trim_threshold();
-    puzzled_client::run(std::env::args_os()).into()
-}
-
-/// Once glibc has seen a block this large freed, it keeps up to twice as much free memory.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn raise_trim_threshold() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+    puzzled_client::run(std::env::args_os()).into()
 }

@@ -76,6 +76,11 @@ impl Common {
         })
     }
 
+    /// What a result without a route must hold.
+    pub fn detail(&self) -> Detail {
+        if self.json { Detail::Steps } else { Detail::Answer }
+    }
+
     pub fn threads(&self) -> usize {
         self.jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
@@ -83,10 +88,8 @@ impl Common {
 }
 
 pub fn mebibytes(text: &str) -> Result<usize, &'static str> {
-    let mebibytes = text.parse::<NonZeroUsize>().ok();
-    mebibytes
-        .and_then(|count| count.get().checked_mul(1 << 20))
-        .ok_or("expected a whole number of MiB, 1 or more")
+    let bytes = text.parse().ok().and_then(|count: NonZeroUsize| count.get().checked_mul(1 << 20));
+    bytes.ok_or("expected a whole number of MiB, 1 or more")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -8,7 +8,6 @@ use crate::report::check::CheckRenderer;
 use crate::report::junit::Junit;
 use crate::report::{Reporter, Verdicts};
 use clap::Args;
-use puzzled_puzzles::Detail;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -40,9 +39,8 @@ pub fn run(args: &Check, common: &Common, reporter: &Reporter) -> Outcome {
     let junit = args.junit.as_ref().map(|path| Junit::new(path, "puzzle check"));
     let renderer = CheckRenderer::new(common.json, args.strict, junit.is_some());
     let mut verdicts = Verdicts::new(junit, common.json);
-    let detail = if common.json { Detail::Steps } else { Detail::Answer };
-    let pipeline = common.pipeline(named, Purpose::Check { as_judge: args.as_judge }, detail);
-    let outcome = pipeline.and_then(|pipeline| {
+    let purpose = Purpose::Check { as_judge: args.as_judge };
+    let outcome = common.pipeline(named, purpose, common.detail()).and_then(|pipeline| {
         let pipeline = Pipeline { is_strict: args.strict, ..pipeline };
         let render = move |part: &_| renderer.render(part);
         printer.run(pipeline, inputs, render, |printer, event| verdicts.observe(printer, event))

@@ -1,12 +1,9 @@
 //! `puzzle generate`.
 
-use super::args::new_seed;
-use super::args::{Common, Puzzle};
+use super::args::{Common, Puzzle, new_seed};
 use crate::exit::Outcome;
 use crate::message::Message;
-use crate::report::Reporter;
-use crate::report::coverage::Coverage;
-use crate::report::{Progress, create_folder, print, print_json, save_case};
+use crate::report::{Progress, Reporter, coverage, create_folder, print, print_json, save_case};
 use crate::sys::interrupt;
 use crate::wording::counted;
 use clap::Args;
@@ -132,15 +129,15 @@ pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
     let seed = args.seed.unwrap_or_else(new_seed);
     let mut generator = Generator::new(judge, args.request(seed, common.threads()))?;
+    let note = |text: String| reporter.say(Message::note(text));
     if args.seed.is_none() {
-        reporter.say(Message::note(format!("seed {seed}")));
+        note(format!("seed {seed}"));
     }
     if generator.is_past_limits() {
-        reporter
-            .say(Message::note(format!("these boards may be past the limits of judge {judge}")));
+        note(format!("these boards may be past the limits of judge {judge}"));
     }
     args.dir.as_deref().map_or(Ok(()), create_folder)?;
-    let mut coverage = args.suite.then(|| Coverage::new(judge));
+    let mut exposed = Vec::new();
     let progress = Progress::start(Some(generator.wanted()));
     // Back to back, boards share a case count as far as the judge allows.
     let mut unprinted = Vec::new();
@@ -150,9 +147,9 @@ pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
         let Ok(Some(generated)) = next else { break next };
         let made = generated.index + 1;
         progress.show(made, || counted(made, "board"));
-        coverage
-            .iter_mut()
-            .try_for_each(|coverage| coverage.add(generated.index, &generated.board))?;
+        if args.suite {
+            exposed.push(judge.mistakes_exposed_by(&generated.board)?);
+        }
         args.dir.iter().try_for_each(|folder| args.save(folder, &generated))?;
         if common.json {
             let row = Row::new(judge, seed, &generated, generated.describe(&mut || true)?);
@@ -169,9 +166,8 @@ pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
     if !unprinted.is_empty() {
         print(judge.input(&unprinted)?)?;
     }
-    for line in coverage.iter().flat_map(Coverage::lines).chain(generator.left_out()) {
-        reporter.say(Message::note(line));
-    }
+    let coverage = if args.suite { coverage::lines(judge, &exposed) } else { Vec::new() };
+    coverage.into_iter().chain(generator.left_out()).for_each(note);
     Ok(end.map(drop)?)
 }
 
@@ -187,20 +183,14 @@ fn size(text: &str) -> Result<Size, &'static str> {
 fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
     let end = |text: &str, open: u32| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let ends = end(least, 0)
-        .zip(end(most.trim_start_matches('='), u32::MAX))
-        .filter(|(least, most)| least <= most);
-    ends.map(|(least, most)| least..=most)
-        .ok_or("expected a range such as 3..10, with its smaller end first")
+    match (end(least, 0), end(most.trim_start_matches('='), u32::MAX)) {
+        (Some(least), Some(most)) if least <= most => Ok(least..=most),
+        _ => Err("expected a range such as 3..10, with its smaller end first"),
+    }
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text.strip_suffix('%').map_or_else(
-        || text.parse(),
-        |percent| percent.parse().map(|percent: f64| percent / 100.0),
-    );
-    share
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("expected a share from 0 to 1, such as 0.25")
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.parse::<f64>().ok().filter(|number| (0.0..=whole).contains(number));
+    share.map(|number| number / whole).ok_or("expected a share from 0 to 1, such as 0.25")
 }

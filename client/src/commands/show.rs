@@ -3,8 +3,8 @@
 use super::args::Common;
 use super::sources::PuzzleOrPath;
 use crate::exit::{Fatal, Outcome};
-use crate::pipeline::Purpose;
-use crate::report::show::{Gallery, ShowRenderer};
+use crate::pipeline::{Event, Purpose};
+use crate::report::show::ShowRenderer;
 use crate::report::{self, Printer, Reporter, print};
 use clap::Args;
 use puzzled_puzzles::{Detail, Picture};
@@ -41,10 +41,19 @@ pub fn run(args: &Show, common: &Common, reporter: &Reporter) -> Outcome {
         play: args.play.clone(),
         memory: pipeline.backend.memory.clone(),
     };
-    let (mut printer, mut gallery) = (Printer::new(reporter), Gallery::default());
+    let (mut pictures, mut has_printed) = (Vec::new(), false);
     let render = move |part: &_| renderer.render(part);
-    printer.run(pipeline, inputs, render, |printer, event| gallery.observe(printer, event))?;
-    let pictures = gallery.pictures;
+    Printer::new(reporter).run(pipeline, inputs, render, |printer, event| {
+        let Event::Part((page, kept)) = event else { return Ok(()) };
+        pictures.append(kept);
+        // A blank line parts each picture from the one before.
+        let has_text = !common.json && !page.out.is_empty();
+        if has_text && std::mem::replace(&mut has_printed, true) {
+            printer.print(b"\n")
+        } else {
+            Ok(())
+        }
+    })?;
     match &args.svg {
         _ if pictures.is_empty() => Ok(()),
         Some(path) if !is_svg_printed => report::save(path, Picture::svg(&pictures).as_bytes()),

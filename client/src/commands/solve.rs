@@ -40,16 +40,12 @@ pub struct Solve {
 pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
     let start = Instant::now();
     let (named, mut inputs) = args.first.inputs(&args.paths, args.write);
-    for input in inputs.list.iter().filter(|_| args.write) {
-        if input.member.is_some() {
-            return Err(Fatal::bad(
-                "--write cannot save answers into the archive; unpack it first",
-            ));
-        } else if input.path().is_none() {
-            return Err(Fatal::bad(
-                "--write needs files to name the answers after, not standard input",
-            ));
-        }
+    if args.write && inputs.list.iter().any(|input| input.member.is_some()) {
+        return Err(Fatal::bad("--write cannot save answers into the archive; unpack it first"));
+    } else if args.write && inputs.list.iter().any(|input| input.path().is_none()) {
+        return Err(Fatal::bad(
+            "--write needs files to name the answers after, not standard input",
+        ));
     }
     let answered = inputs.list.extract_if(.., |it| args.missing && !it.answer_files.is_empty());
     if let count @ 1.. = answered.count() {
@@ -58,11 +54,7 @@ pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
     }
     let mut printer = args.summary.printer(reporter, &inputs, start);
     printer.outlives_its_reader = args.write;
-    let detail = match (args.moves, common.json) {
-        (true, _) => Detail::Route,
-        (false, true) => Detail::Steps,
-        (false, false) => Detail::Answer,
-    };
+    let detail = if args.moves { Detail::Route } else { common.detail() };
     let renderer = SolveRenderer {
         is_json: common.json,
         names_inputs: inputs.are_several,

@@ -33,40 +33,31 @@ pub fn explained(error: io::Error) -> io::Error {
     }
 }
 
-pub enum Compression {
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    /// That of the bytes that start with `head`. One that we cannot read is an error.
-    pub fn of(head: &[u8]) -> io::Result<Option<Self>> {
-        match head {
-            [0x1F, 0x8B, ..] => Ok(Some(Self::Gzip)),
-            // A parallel writer starts with a frame that is to be skipped.
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-                Ok(Some(Self::Zstd))
-            }
-            [0xFD, b'7', b'z', b'X', ..] => Err(unsupported("xz")),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Err(unsupported("bzip2")),
-            [b'7', b'z', 0xBC, 0xAF, ..] => Err(unsupported("7-Zip")),
-            [b'R', b'a', b'r', b'!', 0x1A, ..] => Err(unsupported("RAR")),
-            _ => Ok(None),
-        }
-    }
-
-    /// A decoder that fails once its output passes the expansion limit by `allowance`.
-    pub fn decoder<R: Read>(self, bytes: R, allowance: u64) -> io::Result<Decoder<R>> {
-        let bytes = BufReader::with_capacity(64 << 10, bytes).take(u64::MAX);
-        let codec = match self {
-            Self::Gzip => Codec::Gzip(Some(GzDecoder::new(bytes).into())),
-            Self::Zstd => Codec::Zstd(zstd::Decoder::with_buffer(bytes)?),
-        };
-        Ok(Decoder { codec, expanded: 0, allowance })
+/// Whether the bytes that start with `head` are compressed. A method that we lack is an error.
+pub fn is_compressed(head: &[u8]) -> io::Result<bool> {
+    match head {
+        [0x1F, 0x8B, ..] => Ok(true),
+        // A parallel writer of zstd starts with a frame that is to be skipped.
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Ok(true),
+        [0xFD, b'7', b'z', b'X', ..] => Err(unsupported("xz")),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Err(unsupported("bzip2")),
+        [b'7', b'z', 0xBC, 0xAF, ..] => Err(unsupported("7-Zip")),
+        [b'R', b'a', b'r', b'!', 0x1A, ..] => Err(unsupported("RAR")),
+        _ => Ok(false),
     }
 }
 
-pub struct Decoder<R> {
+/// A decoder that fails once its output passes the expansion limit by `allowance`.
+pub fn decoder<R: Read>(bytes: R, allowance: u64) -> io::Result<impl Read + use<R>> {
+    let mut bytes = BufReader::with_capacity(64 << 10, bytes).take(u64::MAX);
+    let codec = match bytes.fill_buf()? {
+        [0x1F, ..] => Codec::Gzip(Some(GzDecoder::new(bytes).into())),
+        _ => Codec::Zstd(zstd::Decoder::with_buffer(bytes)?),
+    };
+    Ok(Decoder { codec, expanded: 0, allowance })
+}
+
+struct Decoder<R> {
     /// What is missing from the limit of its `Take` is the count of the compressed bytes so far.
     codec: Codec<Take<BufReader<R>>>,
     expanded: u64,
@@ -121,7 +112,7 @@ mod tests {
         let frame = zstd::encode_all(&vec![b' '; 16 << 20][..], 1).unwrap();
         let bytes = frame.repeat(100);
         let length = bytes.len() as u64;
-        let mut decoder = Compression::Zstd.decoder(io::Cursor::new(bytes), 0).unwrap();
+        let mut decoder = decoder(io::Cursor::new(bytes), 0).unwrap();
         let mut buffer = vec![0; 1 << 20];
         let mut total = 0;
         let error = loop {

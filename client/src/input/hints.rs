@@ -1,7 +1,7 @@
 //! The judges and puzzles that a path names, as in `boj15653/` or `13460. 구슬 탈출 2/`.
 
 use puzzled_puzzles::Judge;
-use std::path::{Component, Path};
+use std::path::Path;
 use std::sync::LazyLock;
 
 /// How many hexadecimal digits make a hash, whose digits name nothing.
@@ -90,15 +90,9 @@ fn named_in(text: &str, level: usize) -> Vec<Hint> {
 
 /// The hints of a folder and of those above it, the current one included.
 pub(super) fn of_folder(folder: &Path) -> Vec<Hint> {
-    let whole = std::env::current_dir().unwrap_or_default().join(folder);
-    let mut names = Vec::new();
-    for component in whole.components() {
-        match component {
-            Component::ParentDir => _ = names.pop(),
-            _ => names.push(component.as_os_str().to_string_lossy()),
-        }
-    }
-    names.iter().rev().zip(1..).flat_map(|(name, level)| named_in(name, level)).collect()
+    let whole = path_clean::clean(std::env::current_dir().unwrap_or_default().join(folder));
+    let names = whole.iter().rev().zip(1..);
+    names.flat_map(|(name, level)| named_in(&name.to_string_lossy(), level)).collect()
 }
 
 #[cfg(test)]

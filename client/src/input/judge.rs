@@ -16,12 +16,6 @@ pub enum Named {
     Judge(Judge),
 }
 
-impl Named {
-    pub fn judge(self) -> Option<Judge> {
-        if let Self::Puzzle(judge) | Self::Judge(judge) = self { Some(judge) } else { None }
-    }
-}
-
 /// What a judge was chosen by.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Basis {
@@ -92,8 +86,9 @@ pub fn by_text(
             ))?
         }
     };
-    if let Some(judge) = by_wording(found, text, answer).or((!found.is_default()).then_some(found))
-    {
+    if !found.is_default() {
+        return Ok((found, Basis::Certain));
+    } else if let Some(judge) = by_wording(found, text, answer) {
         return Ok((judge, Basis::Certain));
     }
     let boards = |judge| -> usize {
@@ -121,14 +116,13 @@ fn nearest(
     let folder = all.iter().map(|hint| hint.level).find(|&level| level > 0).unwrap_or(0);
     let mut near = all.iter().filter(|hint| hint.level <= folder).map(|hint| hint.judge);
     let Some(first) = near.next() else { return Ok(None) };
-    let Some(other) = near.map(meaning).find(|&other| other != meaning(first)) else {
-        return Ok(Some(first));
-    };
-    let first = meaning(first);
-    Err(format!("the path names both {first} and {other}; give the judge as the first argument"))
+    match (meaning(first), near.map(meaning).find(|&other| other != meaning(first))) {
+        (_, None) => Ok(Some(first)),
+        (one, Some(other)) => Err(format!("the path names both {one} and {other}; name the judge")),
+    }
 }
 
-/// The sibling of `found` whose own word is the stored answer, or ends a line of the text.
+/// The sibling of the default judge `found` whose own word is the stored answer, or ends a line of the text.
 fn by_wording(found: Judge, text: &[u8], answer: Option<&str>) -> Option<Judge> {
     let is_stored = |word: &str| match answer {
         Some(answer) => answer == word,
@@ -137,13 +131,11 @@ fn by_wording(found: Judge, text: &[u8], answer: Option<&str>) -> Option<Judge> 
                 && matches!(text.get(at + word.len()), None | Some(b'\r' | b'\n'))
         }),
     };
-    let has_own_words = |judge: &Judge| {
+    Judge::all().filter(|judge| judge.puzzle() == found.puzzle()).find(|judge| {
         let no = judge.answer(None);
-        found.is_default() && no.starts_with(char::is_alphabetic) && no != found.answer(None)
-    };
-    let mut siblings =
-        Judge::all().filter(|it| it.puzzle() == found.puzzle()).filter(has_own_words);
-    siblings.find(|judge| is_stored(&judge.answer(None)) || is_stored(&judge.answer(Some(1))))
+        let has_own_words = no.starts_with(char::is_alphabetic) && no != found.answer(None);
+        has_own_words && (is_stored(&no) || is_stored(&judge.answer(Some(1))))
+    })
 }
 
 pub fn complete_lines(head: &[u8]) -> &[u8] {

@@ -41,7 +41,7 @@ pub fn uncompressed(name: &str) -> &str {
 }
 
 pub fn is_archive(name: &str) -> bool {
-    let known = ["zip", "tar", "tgz", "tzst", "txz", "tbz2", "xz", "bz2", "lz4", "7z", "rar"];
+    let known = ["zip", "tar", "tgz", "tzst", "txz", "tbz2", "xz", "bz2", "7z", "rar"];
     known.contains(&extension(uncompressed(name)))
 }
 
@@ -51,12 +51,6 @@ pub fn is_ignored(name: &str) -> bool {
     let is_cph = name == CPH_FOLDER || extension(name) == "prob";
     let is_hidden = (name.starts_with(['.', '~']) && name != ".." && !is_cph) || name == "__macosx";
     is_hidden || is_backup(name) || is_backup(stem(name))
-}
-
-/// The name without the extensions that do not matter.
-fn bare(name: &str) -> &str {
-    let name = uncompressed(name);
-    name.strip_suffix(".txt").unwrap_or(name)
 }
 
 /// The last whole word for an input or an answer, or else one that starts the name, as in `inputa`.
@@ -77,7 +71,7 @@ fn word_in(name: &str) -> Option<(Range<usize>, bool)> {
 
 /// The pattern of a name that has a word for an answer or, if not `of_answer`, for an input.
 pub fn pattern(name: &str, of_answer: bool) -> Option<String> {
-    let name = bare(name);
+    let name = uncompressed(name).trim_end_matches(".txt");
     let (place, _) = word_in(name).filter(|&(_, is_answer)| is_answer == of_answer)?;
     Some([&name[..place.start], WORD, &name[place.end..]].concat())
 }
@@ -97,10 +91,9 @@ pub fn answer_folders(folder: &Path) -> Vec<PathBuf> {
         for word in ANSWER_WORDS {
             let (upper, lower) = word.split_at(if capitals > 1 { word.len() } else { capitals });
             let name = [&name[..place.start], &upper.to_uppercase(), lower, &name[place.end..]];
-            let below = folder.strip_prefix(above).into_iter().flatten();
-            folders.push(
-                below.fold(above.with_file_name(name.concat()), |path, part| path.join(part)),
-            );
+            let mut path = above.with_file_name(name.concat());
+            path.extend(folder.strip_prefix(above).into_iter().flatten());
+            folders.push(path);
         }
     }
     folders

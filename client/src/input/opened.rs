@@ -1,6 +1,6 @@
 //! An open input, whose start can be looked at before it is read.
 
-use super::compression::Compression;
+use super::compression::{decoder, is_compressed};
 use crate::sys::files::{Stream, regular_size};
 use puzzled_puzzles::ReadAt;
 use puzzled_puzzles::internal::utf8_reader;
@@ -83,8 +83,7 @@ impl Opened {
 
     /// The bytes inside, if these are compressed. They may pass their limit by `allowance`.
     pub(super) fn decompressed(self, allowance: u64) -> io::Result<Self> {
-        let Some(compression) = Compression::of(&self.head)? else { return Ok(self) };
-        Self::stream(compression.decoder(self, allowance)?)
+        if is_compressed(&self.head)? { Self::stream(decoder(self, allowance)?) } else { Ok(self) }
     }
 
     /// The same text as UTF-8 with no byte-order mark.
@@ -116,13 +115,10 @@ impl Opened {
         self.head.reserve(room.min(HEAD_BYTES));
         match rest.take(room as u64).read_to_end(&mut self.head) {
             Ok(count) => _ = self.rest.take_if(|_| count < room),
-            Err(error) => match error.kind() {
-                ErrorKind::WouldBlock => self.interruption = Some(error),
-                ErrorKind::UnexpectedEof if !self.head.is_empty() => {
-                    self.interruption = Some(error)
-                }
-                _ => return Err(error),
-            },
+            Err(pause) if pause.kind() == ErrorKind::WouldBlock => self.interruption = Some(pause),
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error),
+            Err(cut) if self.head.is_empty() => return Err(cut),
+            Err(cut) => self.interruption = Some(cut),
         }
         Ok(true)
     }

@@ -60,11 +60,9 @@ fn add_from_disk(folder: &Path, files: &mut Vec<Input>) -> Vec<usize> {
     let start = files.len();
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     // To open a pipe or a device could take for ever.
-    let is_regular = |entry: &std::fs::DirEntry| match entry.file_type() {
-        Ok(kind) if !kind.is_symlink() => kind.is_file(),
-        _ => entry.path().metadata().ok().is_none_or(|target| target.is_file()),
-    };
-    files.extend(entries.filter(is_regular).map(|file| Input::at(folder.join(file.file_name()))));
+    let is_wanted = |kind: std::fs::FileType| kind.is_file() || kind.is_symlink();
+    let wanted = entries.filter(|entry| entry.file_type().is_ok_and(is_wanted));
+    files.extend(wanted.map(|entry| Input::at(folder.join(entry.file_name()))));
     (start..files.len()).collect()
 }
 

@@ -24,7 +24,16 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn of_other_puzzles(&self) -> usize {
+    /// Unless all files were read or skipped, a line that says what the others are.
+    pub fn line(&self) -> Option<String> {
+        let kinds = ["with answers", "unreadable", "left out", "of another puzzle"];
+        let counts = [self.with_answers, self.unreadable, self.left_out, self.of_other_puzzles()];
+        let others = counts.into_iter().zip(kinds).filter(|&(count, _)| count > 0);
+        let others: String = others.map(|(count, kind)| format!(", {count} {kind}")).collect();
+        (!others.is_empty()).then(|| format!("{} read{others}\n", counted(self.read, "file")))
+    }
+
+    fn of_other_puzzles(&self) -> usize {
         self.other_puzzles.values().sum()
     }
 

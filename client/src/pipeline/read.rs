@@ -6,7 +6,7 @@ use super::records;
 use super::stored::AnswerFiles;
 use crate::input::json::{Block, Blocks};
 use crate::input::judge::{self, Basis, Named};
-use crate::input::{Input, Opened, Unread};
+use crate::input::{Input, Unread};
 use crate::message::Message;
 use parking_lot::{Condvar, Mutex};
 use puzzled_puzzles::internal::{other_judge, suggestion};
@@ -14,15 +14,12 @@ use puzzled_puzzles::{self as puzzles, Item, Judge, PartBuffer, ReadError, Reade
 use std::iter;
 use std::sync::Arc;
 
-/// Text with many errors comes in small items. A part of a stream takes up to this many.
-const MOST_ITEMS: usize = 1024;
-
 /// It may wait for the parts before it, so it must be read at once.
 pub(super) struct UnreadPart {
     shared: Arc<Shared>,
     number: usize,
-    is_last: bool,
-    text: Text,
+    /// With whether it is the last.
+    text: (Text, bool),
 }
 
 enum Text {
@@ -60,13 +57,7 @@ pub(super) fn parts_of(
         (texts, _) => texts.unwrap_or_else(|why| only(Text::Unread(why))),
     };
     let shared = Arc::new(shared);
-    let part = move |(number, (text, is_last))| UnreadPart {
-        shared: shared.clone(),
-        number,
-        is_last,
-        text,
-    };
-    texts.enumerate().map(part)
+    texts.zip(0..).map(move |(text, number)| UnreadPart { shared: shared.clone(), number, text })
 }
 
 fn error_of(item: &mut Item) -> Option<&mut ReadError> {
@@ -109,32 +100,36 @@ impl Shared {
             return Ok(only(Text::Read(items)));
         }
         self.other_judge = other().filter(|_| judge::has_error(judge, judge::complete_lines(head)));
-        Ok(stream(opened, judge, input, pipeline))
-    }
-}
-
-fn stream(opened: Opened, judge: Judge, input: &Input, pipeline: &Pipeline) -> Texts {
-    if let Some(slice) = opened.slice {
+        let Some(slice) = opened.slice else {
+            let reader = pipeline.configure(Reader::from_read(judge, opened));
+            return Ok(closed(reader.map(|item| Text::Read(vec![item]))));
+        };
         let length = slice.1.end - slice.1.start;
         let reader = pipeline.configure(Reader::new(judge, &[]));
-        return closed(reader.into_parts(Arc::new(slice), length).map(Text::InFile));
+        Ok(closed(reader.into_parts(Arc::new(slice), length).map(Text::InFile)))
     }
-    let mut reader = pipeline.configure(Reader::from_read(judge, opened));
-    // Asking a pipe for more could keep its writer waiting for an answer.
-    let most = if input.size.is_some() { MOST_ITEMS } else { 1 };
-    closed(iter::from_fn(move || {
-        let mut items = vec![reader.next()?];
-        while items.len() < most && !matches!(items.last(), Some(Item::Boards(_))) {
-            let Some(item) = reader.next() else { break };
-            items.push(item);
+
+    fn entries_of(&self, mut items: Vec<Item>, number: usize) -> Vec<Entry> {
+        let Some((judge, basis)) = self.judge else { return Vec::new() };
+        if let Some(other) = self.other_judge.filter(|_| number == 0)
+            && let Some(error) = items.iter_mut().find_map(error_of)
+        {
+            error.failure.message += &format!(" ({})", suggestion(other));
         }
-        Some(Text::Read(items))
-    }))
+        let entry = |item| match item {
+            Item::Boards(batch) => Some(Entry::Cases(Cases::of(judge, basis, Some(batch)))),
+            Item::Invalid { line, error, .. } => {
+                Some(Entry::Cases(Cases::unreadable(judge, line, error)))
+            }
+            other => Message::about_source(other, self.input.label()).map(Entry::Message),
+        };
+        items.into_iter().filter_map(entry).collect()
+    }
 }
 
 impl UnreadPart {
     pub(super) fn read(self, pipeline: &Pipeline, buffer: &mut PartBuffer) -> Part {
-        let Self { shared, number, is_last, text } = self;
+        let Self { shared, number, text: (text, is_last) } = self;
         let input = shared.input.clone();
         let mut part = Part { input, end: is_last.then_some(Ok(())), ..Part::default() };
         part.entries = match text {
@@ -154,24 +149,5 @@ impl UnreadPart {
         turn.0 += 1;
         shared.next_turn.notify_all();
         part
-    }
-}
-
-impl Shared {
-    fn entries_of(&self, mut items: Vec<Item>, number: usize) -> Vec<Entry> {
-        let Some((judge, basis)) = self.judge else { return Vec::new() };
-        if let Some(other) = self.other_judge.filter(|_| number == 0)
-            && let Some(error) = items.iter_mut().find_map(error_of)
-        {
-            error.failure.message += &format!(" ({})", suggestion(other));
-        }
-        let entry = |item| match item {
-            Item::Boards(batch) => Some(Entry::Cases(Cases::of(judge, basis, Some(batch)))),
-            Item::Invalid { line, error, .. } => {
-                Some(Entry::Cases(Cases::unreadable(judge, line, error)))
-            }
-            other => Message::about_source(other, self.input.label()).map(Entry::Message),
-        };
-        items.into_iter().filter_map(entry).collect()
     }
 }

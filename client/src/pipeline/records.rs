@@ -39,7 +39,8 @@ impl Gatherer<'_> {
             id if id.contains('\n') => id.replace(['\n', '\r'], " ").into(),
             id => id.into(),
         });
-        let mut judge = named.judge();
+        let mut judge =
+            if let Named::Puzzle(it) | Named::Judge(it) = named { Some(it) } else { None };
         let added = record.map_err(Failure::invalid).and_then(|record| {
             let (own, basis) = self.decide(&record).map_err(Failure::invalid)?;
             judge = Some(own);

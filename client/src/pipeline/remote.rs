@@ -65,22 +65,14 @@ impl RemoteOptions<'_> {
 
 #[cfg(feature = "grpc")]
 fn fatal(error: Error) -> Fatal {
-    let (summary, reason) = (error.summary(), error.reason());
-    let message = match error.kind() {
-        ErrorKind::AddressWithoutTls => {
-            format!("{summary}: --ca asks for TLS, which this address rules out")
+    let hint = match error.kind() {
+        ErrorKind::AddressWithoutTls | ErrorKind::BadAuthority | ErrorKind::Untrusted => {
+            " (see --ca)"
         }
-        ErrorKind::BadAuthority => format!("cannot use the file given to --ca: {reason}"),
-        ErrorKind::BadToken => reason.into(),
-        ErrorKind::TokenRejected => {
-            format!("{summary} (see --token-file and PUZZLE_TOKEN): {reason}")
-        }
-        ErrorKind::Untrusted => format!("{summary} (see --ca): {reason}"),
-        _ if error.may_need_tls() => {
-            format!("{error} (if it uses TLS, give --ca or an https address)")
-        }
-        _ => error.to_string(),
+        ErrorKind::TokenRejected => " (see --token-file and PUZZLE_TOKEN)",
+        _ if error.may_need_tls() => " (if it uses TLS, give --ca or an https address)",
+        _ => "",
     };
     let exit = if error.kind() == ErrorKind::Unavailable { Exit::Unavailable } else { Exit::Bad };
-    Fatal::Error(exit, message)
+    Fatal::Error(exit, format!("{error}{hint}"))
 }

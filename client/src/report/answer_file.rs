@@ -67,26 +67,22 @@ impl AnswerSaver {
             let (first, second) = (owner.display(), source.display());
             return refuse(format!("{first} and {second} would both be answered in {shown}"));
         }
-        match &input.answer_files[..] {
-            _ if self.overwrites => {}
-            stored @ [_, ..] if differ => {
-                let stored = stored.iter().map(Input::label).collect::<Vec<_>>().join(" or ");
+        let stored = Vec::from_iter(input.answer_files.iter().map(Input::label)).join(" or ");
+        match (self.overwrites, stored.is_empty(), differ, path.is_file()) {
+            // A file that is right is left as it is, even with other routes than ours.
+            (false, false, false, true) => return Ok(None),
+            (false, false, true, _) => {
                 return refuse(format!(
                     "{stored} holds a different answer; use --force to write ours"
                 ));
             }
-            [] if path.is_file() => {
-                return refuse(format!("{shown} exists; use --force to replace it"));
+            (false, true, _, true) => {
+                return refuse(format!("{shown} exists; --force replaces it"));
             }
-            // A file that is right is left as it is, even with other routes than ours.
-            _ if path.is_file() => return Ok(None),
-            _ => {}
+            _ => save(&path, text.rewound().map_err(|error| cannot_write(&path, error))?)?,
         }
-        save(&path, text.rewound().map_err(|error| cannot_write(&path, error))?)?;
         let other = input.answer_files.iter().find(|file| differ && file.path() != Some(&path));
-        Ok(other.map(|it| {
-            Message::warning("it may still hold a different answer").at(it.label(), None)
-        }))
+        Ok(other.map(|it| Message::warning(format!("{} may still differ", it.label()))))
     }
 }
 

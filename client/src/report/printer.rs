@@ -24,7 +24,7 @@ const LARGE_OUTPUT: usize = 16 << 10;
 /// A part's rendering. Any thread can make it.
 #[derive(Default)]
 pub struct Page {
-    pub(super) out: Vec<u8>,
+    pub out: Vec<u8>,
     /// Each with the length that `out` had when it came.
     messages: Vec<(usize, Message)>,
     rows: Vec<summary::Row>,
@@ -156,7 +156,7 @@ impl Printer {
         }
     }
 
-    pub(super) fn print(&mut self, bytes: &[u8]) -> Outcome {
+    pub fn print(&mut self, bytes: &[u8]) -> Outcome {
         match &mut self.held {
             Some(held) => held.push(bytes),
             None if bytes.len() < LARGE_OUTPUT => self.gathered.extend_from_slice(bytes),

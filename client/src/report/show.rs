@@ -1,11 +1,11 @@
 //! The pictures of `show`: fitted and coloured on a terminal, and whole anywhere else.
 
-use super::printer::{Page, Printer};
+use super::printer::Page;
 use super::record::RecordWriter;
 use super::{HAS_COLOUR, play};
-use crate::exit::{Exit, Outcome};
+use crate::exit::Exit;
 use crate::message::Message;
-use crate::pipeline::{Event, Part, Solved};
+use crate::pipeline::{Part, Solved};
 use puzzled_puzzles::internal::SearchMemory;
 use puzzled_puzzles::{Failure, Judge, Picture, Play};
 use std::io::{self, IsTerminal, Write};
@@ -78,28 +78,5 @@ impl ShowRenderer {
             None => judge.draw_solution(board, solved.route.as_deref(), share.limits()),
         });
         Ok((picture.transpose()?, play.transpose()?))
-    }
-}
-
-/// Parts the pages by blank lines, and gathers the pictures that were kept.
-#[derive(Default)]
-pub struct Gallery {
-    pub pictures: Vec<Picture>,
-    /// What parts the next page from those before.
-    gap: &'static str,
-}
-
-impl Gallery {
-    pub fn observe(
-        &mut self,
-        printer: &mut Printer,
-        event: &mut Event<(Page, Vec<Picture>)>,
-    ) -> Outcome {
-        let Event::Part((page, pictures)) = event else { return Ok(()) };
-        self.pictures.append(pictures);
-        match page.out.first() {
-            None | Some(b'{') => Ok(()),
-            Some(_) => printer.print(std::mem::replace(&mut self.gap, "\n").as_bytes()),
-        }
     }
 }

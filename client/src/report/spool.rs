@@ -3,7 +3,7 @@
 use std::io::{self, Seek, Write};
 use tempfile::SpooledTempFile;
 
-const IN_MEMORY: usize = 4 << 20;
+const IN_MEMORY: usize = 1 << 20;
 
 /// The first error is kept until the bytes are wanted.
 pub(super) struct Spool(io::Result<SpooledTempFile>);

@@ -41,21 +41,11 @@ impl Summary {
                 ": {solved} solved, {unsolvable} unsolvable, {invalid} invalid, {stopped} stopped\n"
             );
         }
-        let others = [
-            (files.with_answers, "with answers"),
-            (files.unreadable, "unreadable"),
-            (files.left_out, "left out"),
-            (files.of_other_puzzles(), "of another puzzle"),
-        ];
-        let others = others.iter().filter(|(count, _)| *count > 0);
-        let others: String = others.map(|(count, kind)| format!(", {count} {kind}")).collect();
-        if !others.is_empty() {
-            text += &format!("{} read{others}\n", counted(files.read, "file"));
-        }
+        text.extend(files.line());
         let seconds = time.as_secs_f64();
         let rate = self.instances as f64 / seconds.max(1e-6);
-        let (skipped, instances) =
-            (counted(files.skipped, "file"), counted(self.instances, "instance"));
-        text + &format!("{skipped} skipped; {instances} in {seconds:.3} s, {rate:.0} a second\n")
+        text += &format!("{} skipped; ", counted(files.skipped, "file"));
+        let instances = counted(self.instances, "instance");
+        text + &format!("{instances} in {seconds:.3} s, {rate:.0} a second\n")
     }
 }

@@ -4,8 +4,9 @@ use crate::support::*;
 use std::fs;
 
 /// Runs each `$ ` line of the page's `console` blocks, and compares the output under it. A line
-/// that ends in `...` matches by its start.
-fn run_examples(page: &str, address: &str) {
+/// that ends in `...` matches by its start. The examples of `stress` are slow, so they run either
+/// alone or not at all.
+fn run_examples(page: &str, address: &str, of_stress: bool) {
     if !cfg!(unix) {
         return skip("a Unix shell");
     }
@@ -17,7 +18,8 @@ fn run_examples(page: &str, address: &str) {
     std::os::unix::fs::symlink(root().join("examples"), sandbox.path("examples")).unwrap();
     let text = fs::read_to_string(root().join(page)).unwrap().replace("127.0.0.1:50051", address);
     let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
-    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    let mut examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    examples.retain(|example| example.starts_with("puzzle stress ") == of_stress);
     assert!(!examples.is_empty(), "{page} has no examples");
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
@@ -40,19 +42,25 @@ fn run_examples(page: &str, address: &str) {
 #[test]
 fn the_readme_and_the_command_pages_are_true() {
     let daemon = Daemon::start(&[]);
-    if has("python3", &["--version"]) {
-        run_examples("README.md", &daemon.address);
-        run_examples("docs/stress.md", &daemon.address);
-    }
+    run_examples("README.md", &daemon.address, false);
     for page in ["docs/commands.md", "docs/test-sets.md", "docs/generate.md", "docs/puzzles.md"] {
-        run_examples(page, &daemon.address);
+        run_examples(page, &daemon.address, false);
+    }
+}
+
+#[test]
+#[ignore = "slow: shrinks and diagnoses with no time limit"]
+fn the_examples_of_stress_are_true() {
+    if has("python3", &["--version"]) {
+        run_examples("README.md", "", true);
+        run_examples("docs/stress.md", "", true);
     }
 }
 
 #[test]
 fn the_grpcurl_lines_work_as_printed() {
     if has("grpcurl", &["-version"]) {
-        run_examples("docs/callers.md", &Daemon::start(&[]).address);
+        run_examples("docs/callers.md", &Daemon::start(&[]).address, false);
     }
 }
 

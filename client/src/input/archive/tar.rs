@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::Arc;
 use sync_file::SyncFile;
 use tar::{Archive, Entries, Entry, EntryType};
@@ -85,8 +86,9 @@ fn add_all<R: Read>(
             }
             kind @ (EntryType::Link | EntryType::Symlink) => {
                 let target = members.name(&entry.link_name_bytes().unwrap_or_default())?;
-                let target = if kind.is_symlink() { beside(&name, &target) } else { target };
-                links.insert(name, target);
+                let from = Path::new(&name).parent().filter(|_| kind.is_symlink());
+                let target = path_clean::clean(from.unwrap_or("".as_ref()).join(target));
+                links.insert(name, target.to_string_lossy().replace('\\', "/"));
             }
             EntryType::GNUSparse => members.refuse(name, "it is sparse"),
             EntryType::Directory => members.folders.push(name),
@@ -103,18 +105,6 @@ fn add_all<R: Read>(
         }
     }
     outcome
-}
-
-/// The name that `relative` stands for in the folder of `name`.
-fn beside(name: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = name.split('/').collect();
-    parts.pop();
-    for part in relative.split('/') {
-        if part != ".." || parts.pop().is_none() {
-            parts.push(part);
-        }
-    }
-    parts.join("/")
 }
 
 /// Keeps the parser from loading a name of any length, and from taking a cut for the end marker.

@@ -4,13 +4,27 @@ use super::member::Members;
 use crate::input::compression::{explained, unsupported};
 use crate::input::opened::{Opened, Slice};
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use sync_file::SyncFile;
 use zip::{CompressionMethod, ZipArchive};
 
-pub fn list(file: File, members: &mut Members) -> io::Result<()> {
-    let file = SyncFile::from(file);
+/// Each member takes several reads, so an archive up to this size is read into memory.
+const KEPT_IN_MEMORY: u64 = 32 << 20;
+
+pub fn list(mut file: File, members: &mut Members) -> io::Result<()> {
+    if file.metadata()?.len() > KEPT_IN_MEMORY {
+        return list_in(SyncFile::from(file), members);
+    }
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    list_in(Cursor::new(Arc::<[u8]>::from(bytes)), members)
+}
+
+fn list_in<R: Read + Seek + Clone + Send + Sync + 'static>(
+    file: R,
+    members: &mut Members,
+) -> io::Result<()> {
     let zip = Arc::new(ZipArchive::new(file.clone()).map_err(|error| {
         io::Error::other(format!("this is no zip archive, or a truncated or damaged one ({error})"))
     })?);
@@ -37,7 +51,7 @@ pub fn list(file: File, members: &mut Members) -> io::Result<()> {
 }
 
 /// A large member is unpacked into a temporary file, which threads can read side by side.
-fn open(mut zip: ZipArchive<SyncFile>, index: usize) -> io::Result<Opened> {
+fn open(mut zip: ZipArchive<impl Read + Seek>, index: usize) -> io::Result<Opened> {
     match zip.by_index_data(index)?.compression() {
         CompressionMethod::STORE | CompressionMethod::DEFLATE | CompressionMethod::ZSTD => {}
         CompressionMethod::DEFLATE64 => return Err(unsupported("deflate64")),
@@ -59,7 +73,7 @@ fn open(mut zip: ZipArchive<SyncFile>, index: usize) -> io::Result<Opened> {
 }
 
 /// The entries that the directory really has. Some archivers let the 16-bit count of them wrap.
-fn directory_length(mut file: BufReader<SyncFile>, start: u64) -> io::Result<usize> {
+fn directory_length(mut file: BufReader<impl Read + Seek>, start: u64) -> io::Result<usize> {
     file.seek(SeekFrom::Start(start))?;
     let mut header = [0; 46];
     let mut entries = 0;

@@ -54,6 +54,23 @@ fn a_compressed_file_reads_as_its_text() {
 }
 
 #[test]
+fn compressed_data_may_pause_anywhere_on_a_pipe() {
+    use std::io::Write;
+    let sandbox = Sandbox::new();
+    let padded = [gzip(SNAKES.as_bytes()), vec![0; 9], gzip(SNAKES.as_bytes())].concat();
+    for bytes in [padded, zstd(SNAKES.repeat(2).as_bytes())] {
+        let mut child = sandbox.start("solve auto");
+        let mut stdin = child.stdin.take().unwrap();
+        for piece in bytes.chunks(3) {
+            stdin.write_all(piece).unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        drop(stdin);
+        assert_eq!(Ran::of(child).code(0).out, "4\n4\n");
+    }
+}
+
+#[test]
 fn odd_names_are_read_and_nothing_is_unpacked() {
     let sandbox = Sandbox::new();
     let tree = files(&[
@@ -124,6 +141,13 @@ fn a_truncated_tar_gives_the_members_before_the_cut() {
             assert_eq!(ran.says("truncated").out, format!("{name}/1.in: 4\n"), "{length}");
         }
     }
+    // The cut is in the compressed data, and in a tar that is too large to be read in one go.
+    let (packed, large) =
+        (gzip(&whole), tar(&files(&[("1.in", SNAKES), ("2.in", &SNAKES.repeat(30_000))])));
+    for (name, bytes) in [("c.tgz", &packed[..packed.len() - 30]), ("c.tar", &large[..300_000])] {
+        let ran = sandbox.write(name, bytes).run(&format!("solve {name}")).code(2);
+        assert!(ran.says("truncated").out.starts_with(&format!("{name}/1.in: 4\n")));
+    }
     sandbox.write("b.tar", SNAKES.repeat(100)).run("solve b.tar").code(2).says("no tar archive");
 }
 
@@ -156,7 +180,9 @@ fn large_members_are_read_in_natural_order() {
         tree.push((format!("{number}.out"), format!("{}\n", rows + 998).into()));
         tree.push((format!("{number}.in"), board(rows).into()));
     }
-    for (name, bytes) in [("a.tar.zst", zstd(&tar(&tree))), ("a.zip", zip(&tree))] {
+    for (name, bytes) in
+        [("a.tar", tar(&tree)), ("a.tar.zst", zstd(&tar(&tree))), ("a.zip", zip(&tree))]
+    {
         let ran = sandbox.write(name, bytes).run(&format!("check monkey {name} -j 3")).code(0);
         assert_eq!(
             ran.out,
