@@ -118,7 +118,10 @@ fn nearest(
     let Some(first) = near.next() else { return Ok(None) };
     match (meaning(first), near.map(meaning).find(|&other| other != meaning(first))) {
         (_, None) => Ok(Some(first)),
-        (one, Some(other)) => Err(format!("the path names both {one} and {other}; name the judge")),
+        (one, Some(other)) => Err(format!(
+            "the path names both {one} and {other} (the current folder counts); give the judge as \
+             the first argument"
+        )),
     }
 }
 

@@ -39,15 +39,17 @@ impl RemoteOptions<'_> {
     #[cfg(feature = "grpc")]
     pub(super) fn connect(self, search_memory: usize) -> Outcome<Remote> {
         let read = |path: &PathBuf| {
-            std::fs::read_to_string(path)
+            std::fs::read(path)
                 .map_err(|error| Fatal::bad(format!("cannot read {}: {error}", path.display())))
         };
         let mut builder = Client::builder(self.address).retry_time(self.retry_time);
         if let Some(path) = self.ca {
             builder = builder.ca_certificate(read(path)?);
         }
-        let token = self.token_file.as_ref().map(read).transpose()?;
-        let token = token.or(std::env::var("PUZZLE_TOKEN").ok()).unwrap_or_default();
+        let token = match self.token_file {
+            Some(path) => String::from_utf8_lossy(&read(path)?).into(),
+            None => std::env::var("PUZZLE_TOKEN").unwrap_or_default(),
+        };
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()

@@ -26,8 +26,14 @@ fn pushback(millis: &'static str) -> Status {
 #[test]
 fn a_proxys_refusal_is_final() {
     for (status, words) in [
-        (401, "rejected the token: its proxy says 401 (see --token-file and PUZZLE_TOKEN)"),
-        (403, "rejected the token: its proxy says 403 (see --token-file and PUZZLE_TOKEN)"),
+        (
+            401,
+            "rejected the token: its proxy says 401 Unauthorized (see --token-file and PUZZLE_TOKEN)",
+        ),
+        (
+            403,
+            "rejected the token: its proxy says 403 Forbidden (see --token-file and PUZZLE_TOKEN)",
+        ),
         (404, "refused the request: its proxy says 404 Not Found"),
         (200, "refused the request: its reply is 200 OK, but not gRPC"),
     ] {
