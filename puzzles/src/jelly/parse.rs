@@ -82,9 +82,12 @@ impl Parse for Board {
         cursor: &mut Cursor,
         boards: &mut Vec<Self>,
     ) -> Option<()> {
-        if read_tiny::<3, 14>(cursor.rest, 1, boards) == 1 {
+        let tokens = cursor.rest;
+        if Tiny::<3, 14>::starts(tokens, tokens[12]) {
+            boards.push(Tiny::<3, 14>::board(tokens));
             cursor.advance(14, 4);
-        } else if read_tiny::<2, 8>(cursor.rest, 1, boards) == 1 {
+        } else if Tiny::<2, 8>::starts(tokens, tokens[6]) {
+            boards.push(Tiny::<2, 8>::board(tokens));
             cursor.advance(8, 3);
         } else {
             let [side @ 2..=LONGEST_SIDE] = cursor.take_sizes()? else { return None };
@@ -97,12 +100,10 @@ impl Parse for Board {
 
     #[inline(always)]
     fn read_alike(tokens: &[u8], most: usize, boards: &mut Vec<Self>) -> usize {
-        match boards.last() {
-            Some(Board(Cells::Two(_))) if tokens.starts_with(&[2]) => {
-                read_tiny::<2, 8>(tokens, most, boards)
-            }
-            Some(Board(Cells::Three(_))) if tokens.starts_with(&[3]) => {
-                read_tiny::<3, 14>(tokens, most, boards)
+        match (boards.last(), tokens) {
+            (Some(Board(Cells::Two(_))), [2, ..]) => Tiny::<2, 8>::read_run(tokens, most, boards),
+            (Some(Board(Cells::Three(_))), [3, ..]) => {
+                Tiny::<3, 14>::read_run(tokens, most, boards)
             }
             _ => 0,
         }
@@ -157,34 +158,39 @@ fn refuse_lookalikes(layout: Layout, header: Cursor, side: usize) -> Result<(), 
     }
 }
 
-/// Adds up to `most` boards of a side of 2 or 3. With its header, one fits in 16 tokens, which one mask
-/// checks. `LENGTH` is the number of those tokens.
-#[inline(always)]
-fn read_tiny<const SIDE: usize, const LENGTH: usize>(
-    tokens: &[u8],
-    most: usize,
-    boards: &mut Vec<Board>,
-) -> usize {
-    let [mask, pattern] = const { tiny_pattern(SIDE) };
-    let is_board = |tokens: &&[u8]| {
-        u128::from_le_bytes(tokens.as_chunks().0[0]) & mask == pattern
-            && is_number(tokens[LENGTH - 2])
-    };
-    let count = tokens.windows(16).step_by(LENGTH).take(most).take_while(is_board).count();
-    boards.extend(tokens.as_chunks::<LENGTH>().0[..count].iter().map(|tokens| {
-        let row = |row: usize, cells: usize| {
-            let four = u32::from_le_bytes(tokens[1 + row * (SIDE + 1)..].as_chunks().0[0]);
-            (u64::from(four >> 8) & ((1 << (8 * cells)) - 1)) << (8 * row * SIDE)
-        };
+/// A board of a side of 2 or 3. With its header it is `LENGTH` tokens, which one mask checks.
+struct Tiny<const SIDE: usize, const LENGTH: usize>;
+
+impl<const SIDE: usize, const LENGTH: usize> Tiny<SIDE, LENGTH> {
+    #[inline(always)]
+    fn starts(tokens: &[u8], goal: u8) -> bool {
+        let [mask, pattern] = const { tiny_pattern(SIDE) };
+        let pattern = pattern | u128::from(goal) << (8 * (LENGTH - 2));
+        u128::from_le_bytes(tokens.as_chunks().0[0]) & mask == pattern && is_number(goal)
+    }
+
+    #[inline(always)]
+    fn board(tokens: &[u8]) -> Board {
+        let word = |at: usize| u64::from_le_bytes(tokens[at..].as_chunks().0[0]);
         Board(match SIDE {
-            2 => Cells::Two(row(0, 2) | row(1, 1)),
-            _ => Cells::Three(row(0, 3) | row(1, 3) | row(2, 2)),
+            2 => Cells::Two(word(0) >> 16 & 0xFFFF | word(0) >> 24 & 0xFF_0000),
+            _ => Cells::Three(word(2) & 0xFF_FFFF | word(6) << 40 >> 16 | word(4) >> 48 << 48),
         })
-    }));
-    count
+    }
+
+    /// Adds up to `most` boards that mark their goals alike.
+    #[inline(never)]
+    fn read_run(tokens: &[u8], most: usize, boards: &mut Vec<Board>) -> usize {
+        let goal = tokens.get(LENGTH - 2).copied().unwrap_or(0);
+        let starts = tokens.windows(16).step_by(LENGTH).take(most);
+        let count = starts.take_while(|tokens| Self::starts(tokens, goal)).count();
+        let run = &tokens.as_chunks::<LENGTH>().0[..count];
+        boards.extend(run.iter().map(|tokens| Self::board(tokens)));
+        count
+    }
 }
 
-/// The bits that are fixed in the tokens of a tiny board with its header, and their values.
+/// The bits that are fixed in the tokens of a tiny board with its header, and their values with a goal of 0.
 const fn tiny_pattern(side: usize) -> [u128; 2] {
     let length = 2 + side * (side + 1);
     let mut mask = [0; 16];
@@ -193,7 +199,7 @@ const fn tiny_pattern(side: usize) -> [u128; 2] {
     while at < length {
         (mask[at], pattern[at]) = match at {
             0 => (u8::MAX, side as u8),
-            _ if at == length - 2 => (0, 0),
+            _ if at == length - 2 => (u8::MAX, 0),
             _ if at % (side + 1) == 1 => (u8::MAX, LINE_END),
             _ => (!LARGEST_NUMBER, 0),
         };

@@ -21,6 +21,21 @@ const ROWS: Style = Style {
     order: Some("marbles gives its rows first, then its columns"),
 };
 
+/// For each number of columns, where each cell of a small board's inside is among its tokens. A cell
+/// that the board lacks is at a place past its end.
+static INSIDE: [[u8; 128]; SMALL_SIDE + 3] = {
+    let mut table = [[127; 128]; _];
+    let mut at = 0;
+    while at < table.len() * 64 {
+        let (columns, row, column) = (at / 64, 1 + at / 8 % 8, 1 + at % 8);
+        if column + 1 < columns {
+            table[columns][at % 64] = (row * (columns + 1) + column) as u8;
+        }
+        at += 1;
+    }
+    table
+};
+
 impl Parse for Board {
     type Layout = ();
 
@@ -80,11 +95,11 @@ impl Parse for Board {
             return None;
         };
         let tokens = cursor.take_rows(vector, rows, columns)?;
-        boards.push(if rows.max(columns) <= SMALL_SIDE + 2 {
-            small_from_tokens(vector, tokens, rows, columns)?
+        if rows.max(columns) <= SMALL_SIDE + 2 {
+            boards.push(small_from_tokens(vector, tokens, rows, columns)?);
         } else {
-            from_tokens(vector, tokens, rows, columns)?
-        });
+            boards.push(from_tokens(vector, tokens, rows, columns)?);
+        }
         Some(())
     }
 
@@ -135,8 +150,7 @@ fn small_from_tokens<V: Vector>(
         vector.equal_in_two(tokens, hole),
     ];
     let open = (empty | pieces[0] | pieces[1] | pieces[2]) & on_board;
-    let inside = |row: usize| (open >> (row * stride + 1)) as u64 & low_bits(columns - 2);
-    let floor = (1..rows - 1).rev().fold(0, |floor, row| floor << SMALL_SIDE | inside(row));
+    let floor = vector.gather_bits(open & on_board >> stride, &INSIDE[columns]) as u64;
     let is_walled = floor.count_ones() == open.count_ones();
     let is_known = (walls | open).count_ones() as usize == rows * columns;
     if !is_walled || !is_known || (open & !empty).count_ones() != 3 {

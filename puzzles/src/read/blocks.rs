@@ -39,8 +39,9 @@ impl Judge {
 
     /// Whether the board above, if there is one, certainly ends before `cursor`.
     pub(super) fn is_certain_start(self, cursor: Cursor) -> bool {
-        cursor.gap_above() > cursor.for_board().spacing as usize
-            || cursor.peek().is_none_or(|line| self.is_header(line))
+        cursor.peek().is_none_or(|line| {
+            cursor.gap_above() > cursor.for_board().spacing as usize || self.is_header(line)
+        })
     }
 
     /// Whether a board certainly ends at `end`.

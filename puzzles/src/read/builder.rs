@@ -88,7 +88,7 @@ impl BatchBuilder {
             copy.push(b'\n');
             copy
         };
-        tokens.restart(1);
+        tokens.clear();
         let Some(boards) =
             P::all_of_mut(&mut self.batch.boards).filter(|_| tokens.add_plain(self.kernels, lines))
         else {

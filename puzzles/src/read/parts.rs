@@ -10,10 +10,11 @@ use super::reader::Reader;
 use super::scanner::Scanner;
 use super::window::{PartBuffer, Window};
 use crate::base::text::cursor::Cursor;
-use crate::base::text::tokenised::End;
+use crate::base::text::tokenised::{End, Place};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::fmt;
 use std::io::{self, Read};
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -137,29 +138,33 @@ impl Part {
     pub fn read(self, buffer: &mut PartBuffer) -> Vec<Item> {
         let shared = &*self.shared;
         let boards_fit = shared.instance_bytes.load(Ordering::Relaxed) < LARGEST_PART / 2;
-        let mut ahead = Reader::of(Window::new(io::empty()), shared.template.ahead())
-            .with_batch_bytes(shared.batch_bytes);
-        std::mem::swap(buffer, &mut ahead.window.buffer);
+        // The line that the byte before the cut is in belongs to the part before.
+        let offset = self.cuts.start.saturating_sub(1);
+        let window = Window::at(FileCursor(shared.file.clone(), offset), offset, mem::take(buffer));
+        let mut ahead =
+            Reader::of(window, shared.template.ahead()).with_batch_bytes(shared.batch_bytes);
         let guess = (!self.is_due() && boards_fit).then(|| self.guess(&mut ahead)).flatten();
         while guess.is_some() && !ahead.advance(self.cuts.end) {}
-        let (end, end_line) = (ahead.window.offset, ahead.window.text().first_line);
         let is_numbered_plainly = ahead.window.text().unnumbered.is_empty();
-        *buffer = ahead.window.buffer;
 
         let Some(mut reader) = self.wait_for_turn() else { return Vec::new() };
-        if let Some(start) = guess.filter(|&start| start < end && is_numbered_plainly) {
+        if let Some(start) =
+            guess.filter(|&start| start < ahead.window.start() && is_numbered_plainly)
+        {
             while !reader.advance(start) {}
             let text = reader.window.text();
-            let (line, file_line) = (text.first_line, text.file_line(text.first_line));
-            if reader.window.offset == start && reader.scanner.adopt(ahead.scanner, line, file_line)
+            let (line, file_line) = (text.start.line, text.file_line(text.start.line));
+            if reader.window.start() == start
+                && reader.scanner.adopt(ahead.scanner, line, file_line)
             {
-                reader.window.jump(FileCursor(shared.file.clone(), end), end, line + end_line - 1);
+                reader.window.jump(&mut ahead.window);
             }
         }
+        *buffer = ahead.window.buffer;
         while !reader.advance(self.cuts.end) {}
         shared
             .instance_bytes
-            .store(reader.window.offset / reader.scanner.instances().max(1), Ordering::Relaxed);
+            .store(reader.window.start() / reader.scanner.instances().max(1), Ordering::Relaxed);
         shared.current.store(self.cuts.end, Ordering::Relaxed);
         std::iter::from_fn(|| reader.scanner.output.pop()).collect()
     }
@@ -167,13 +172,7 @@ impl Part {
     /// Moves `ahead` to the first place in this part where a valid board clearly starts, as line 1.
     fn guess(&self, ahead: &mut Reader) -> Option<u64> {
         let Reader { window, scanner, .. } = ahead;
-        // The line that the byte before the cut is in belongs to the part before.
-        window.jump(
-            FileCursor(self.shared.file.clone(), self.cuts.start - 1),
-            self.cuts.start - 1,
-            1,
-        );
-        while window.offset < self.cuts.end && window.end == End::Open {
+        while window.offset < self.cuts.end && window.end == End::Open && window.failure.is_none() {
             window.fill(
                 scanner.kernels,
                 GUESSING_BYTES.min(self.shared.batch_bytes / 8 + 1).max(window.filled / 2),
@@ -190,9 +189,8 @@ impl Part {
                 }
                 cursor = line.after();
             }
-            let (offset, position, line) =
-                (text.offset_at(cursor.position()), cursor.position(), cursor.line);
-            window.consume(offset, position, if is_found { 1 } else { line });
+            let place = cursor.place();
+            window.consume(place, Place { line: if is_found { 1 } else { place.line }, ..place });
             if is_found {
                 return Some(window.offset).filter(|&start| start < self.cuts.end);
             }

@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
     /// `limit`. Returns whether there is nothing more before that.
     pub(super) fn advance(&mut self, limit: u64) -> bool {
         let Self { window, scanner, .. } = self;
-        if scanner.output.is_closed || limit <= window.offset {
+        if scanner.output.is_closed || limit <= window.start() {
             return true;
         }
         let to_limit = limit
@@ -112,15 +112,15 @@ impl<'a> Reader<'a> {
             usize::MAX
         };
         let (next, has_stopped) = scanner.scan(&text, stop, failure.as_ref());
-        if scanner.output.is_closed && scanner.is_strict && lacks_last_newline {
+        if scanner.output.is_closed && scanner.is_strict && lacks_last_newline && failure.is_none()
+        {
             scanner.output.fault(
                 next.file_line() - 1,
                 "the judge's last line ends in LF, but this one has no newline".into(),
             );
         }
-        let (offset, position, line) =
-            (text.offset_at(next.position()), next.position(), next.line);
-        window.consume(offset, position, line);
+        let (kept, next) = (next.context().place(), next.place());
+        window.consume(kept, next);
         self.is_starved = !has_stopped;
         has_stopped || scanner.output.is_closed
     }

@@ -1,7 +1,7 @@
 //! The part of a source that is in memory: whole lines, and their tokens.
 
 use crate::base::failure::{Failure, FailureCode};
-use crate::base::text::tokenised::{End, Text, Tokens, out_of_memory, reserve, respell};
+use crate::base::text::tokenised::{End, Place, Text, Tokens, reserve, respell};
 use crate::base::vector::Kernels;
 use memchr::{memchr, memchr2, memrchr2};
 use std::io::{ErrorKind, Read};
@@ -10,7 +10,6 @@ use std::io::{ErrorKind, Read};
 const LONGEST_LINE: usize = 48 << 20;
 const LARGEST_INSTANCE: usize = 256 << 20;
 const FIRST_BUFFER: usize = 2 << 10;
-const LARGE_TEXT: usize = 256 << 10;
 /// Lines are tokenised this many bytes at a time, since each byte needs room for a token.
 const STRIDE: usize = 64 << 10;
 
@@ -52,20 +51,33 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// Drops what is at hand, and goes on with `source`, which starts at `offset` and on `line`.
-    pub(super) fn jump(&mut self, source: impl Read + Send + 'a, offset: u64, line: u64) {
-        let mut buffer = std::mem::take(&mut self.buffer);
-        buffer.tokens.restart(line);
-        *self = Self { buffer, offset, is_verbatim: self.is_verbatim, ..Self::new(source) };
+    /// A window on `source`, which starts at `offset`, in the memory of `buffer`.
+    pub(super) fn at(source: impl Read + Send + 'a, offset: u64, mut buffer: PartBuffer) -> Self {
+        buffer.tokens.clear();
+        Self { buffer, offset, ..Self::new(source) }
+    }
+
+    /// Where in the source reading goes on.
+    pub(super) fn start(&self) -> u64 {
+        self.offset + self.buffer.tokens.start.offset as u64
+    }
+
+    /// Changes places with `ahead`, which began here as on line 1.
+    pub(super) fn jump(&mut self, ahead: &mut Self) {
+        let (own, other) = (&mut self.buffer.tokens, &mut ahead.buffer.tokens);
+        other.start.line += own.start.line - 1;
+        other.unnumbered = std::mem::take(&mut own.unnumbered);
+        other.unnumbered.retain(|&line| line < own.start.line);
+        std::mem::swap(self, ahead);
     }
 
     pub(super) fn text(&mut self) -> Text<'_> {
         self.buffer.tokens.text(&self.buffer.bytes[..self.tokenised], self.end)
     }
 
-    /// Drops the bytes before `offset` and the tokens before `position`, where `line` starts.
-    pub(super) fn consume(&mut self, offset: usize, position: usize, line: u64) {
-        self.buffer.tokens.consume(position, line);
+    /// Drops what lies before `kept`, and goes on at `next`.
+    pub(super) fn consume(&mut self, kept @ Place { offset, .. }: Place, next: Place) {
+        self.buffer.tokens.consume(kept, next);
         if offset > 0 {
             self.buffer.bytes.copy_within(offset..self.filled, 0);
             self.filled -= offset;
@@ -77,17 +89,11 @@ impl<'a> Window<'a> {
     /// Reads `wanted` more bytes, or as many as come before a pause, and tokenises the whole lines.
     pub(super) fn fill(&mut self, kernels: Kernels, wanted: usize) {
         if self.end != End::Closed && self.failure.is_none() {
-            // A parser's own allocations cannot fail safely. So while a large board's text grows,
-            // room for them is held, untouched, and it is given back before the parser runs.
-            let room = if self.filled > LARGE_TEXT { (self.filled + wanted) / 2 * 3 } else { 0 };
-            let mut held = Vec::<u8>::new();
-            let has_room = held.try_reserve_exact(room).map_err(|_| out_of_memory());
-            let read = has_room.and_then(|()| self.read(wanted));
+            let read = self.read(wanted);
             self.failure = self.tokenise(kernels).and(read).err();
-            std::hint::black_box(held);
         }
         if self.failure.is_some() {
-            self.end = End::Paused;
+            self.end = End::Open;
         }
     }
 

@@ -78,27 +78,28 @@ impl Table {
         squares: u8,
         lists: [&[[u8; N]]; LISTS],
     ) -> bool {
-        let mut count = 0;
         for jumps in lists {
-            for (start, jump) in self.starts[count.min(FEW_JUMPS)..].iter_mut().zip(jumps) {
-                *start = jump[0];
-                self.landing[usize::from(jump[0] % 128)] = jump[1];
-            }
-            count += jumps.len();
+            jumps.iter().for_each(|jump| self.landing[usize::from(jump[0] % 128)] = jump[1]);
         }
         // Any of those faults leaves fewer squares that lead elsewhere, and vectors count them.
         let is_square = |square: u8| square.wrapping_sub(1) < squares;
-        let leads_on = |(&to, &from): (&u8, &u8)| u8::from((to != from) & is_square(to));
+        let leads_on =
+            |(&to, &from): (&u8, &u8)| u8::from((to != from) & is_square(from) & is_square(to));
         let leading: u8 = self.landing.iter().zip(&Self::EMPTY.landing).map(leads_on).sum();
-        let starting: u8 = self.starts.iter().map(|&from| u8::from(is_square(from))).sum();
-        usize::from(leading.min(starting)) == count
+        let (mut count, mut all_starts) = (0, 0);
+        for jumps in lists {
+            for (start, jump) in self.starts[count.min(FEW_JUMPS)..].iter_mut().zip(jumps) {
+                *start = jump[0];
+                all_starts |= jump[0];
+            }
+            count += jumps.len();
+        }
+        usize::from(leading) == count && count <= FEW_JUMPS && all_starts < 128
     }
 
     fn jumps(&self) -> impl Iterator<Item = [u8; 2]> + Clone {
-        let count: u8 = self.starts.iter().map(|&from| u8::from(from > 0)).sum();
-        self.starts[..count.into()]
-            .iter()
-            .map(|&from| [from, self.landing[usize::from(from % 128)]])
+        let starts = self.starts.iter().take_while(|&&from| from > 0);
+        starts.map(|&from| [from, self.landing[usize::from(from % 128)]])
     }
 }
 

@@ -36,6 +36,8 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("c", format!("/* {} */\n", bare.replace('\n', "\n * "))),
         ("c", format!("/*\n{bare} */\n")),
         ("kt", format!("/*{bare}*/\n")),
+        ("rs", format!("/* /* old */\n\n{text}*/\n")),
+        ("cpp", format!("/* /* old */ int a;\n/*\n{text}*/\n")),
         ("js", format!("const text = `{bare}`;\n")),
         ("py", format!("data = \"\"\"{text}\"\"\"\n")),
         ("py", format!("data = '''\\\n{bare}'''.split()\n")),

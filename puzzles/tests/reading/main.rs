@@ -1,5 +1,6 @@
 //! The reader, through its public API.
 
+mod cuts;
 mod damage;
 mod detection;
 mod documents;

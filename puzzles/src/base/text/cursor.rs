@@ -1,7 +1,7 @@
 //! A cursor over tokens, and the lines that it finds. Copy it to look ahead.
 
 use super::error::{ReadError, excerpt};
-use super::tokenised::{End, PADDING, Text, start_of_last_lines};
+use super::tokenised::{End, PADDING, Place, Text, start_of_last_lines};
 use crate::base::failure::Failure;
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::{
@@ -42,7 +42,22 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a Text<'a>) -> Self {
-        Self { text, rest: text.tokens, line: text.first_line, spacing: 0 }
+        Self { text, rest: &text.tokens[text.start.position..], line: text.start.line, spacing: 0 }
+    }
+
+    pub(crate) fn place(self) -> Place {
+        let position = self.position();
+        Place { offset: self.text.offset_at(position), position, line: self.line }
+    }
+
+    /// The start of all that a rule may look back at from here: two lines that are not blank.
+    pub(crate) fn context(self) -> Self {
+        let above = |cursor: Self| {
+            let gap = cursor.gap_above();
+            let lines = if cursor.position() > gap { gap + 1 } else { gap };
+            cursor.back_to(cursor.line - lines as u64)
+        };
+        above(above(self))
     }
 
     #[inline(always)]
@@ -135,7 +150,7 @@ impl<'a> Cursor<'a> {
         let mut cursor = Self { spacing: 0, ..self };
         let first = &self.rest[..HEADER + 2];
         if let Some(length) = first[..=HEADER].iter().position(|&token| token == LINE_END)
-            && first[length + 1] == LINE_END
+            && (first[length + 1] == LINE_END || self.rest.len() == length + 1 + PADDING)
         {
             cursor.spacing = self.narrower_of_two_gaps(length);
         }

@@ -2,7 +2,7 @@
 
 use super::encoding::{MINUS_SIGNS, decode};
 use crate::base::failure::{Failure, FailureCode};
-use crate::base::vector::tokens::{BLOCK, Exceptions, LINE_END, ODD, UNNUMBERED};
+use crate::base::vector::tokens::{BLOCK, LINE_END, ODD, TokenList, UNNUMBERED};
 use crate::base::vector::{Kernels, Vector};
 use memchr::{memchr, memchr_iter, memrchr_iter};
 use std::cell::Cell;
@@ -20,32 +20,45 @@ pub(crate) enum End {
     Closed,
 }
 
+/// The start of a line in a [`Text`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    /// Among the bytes, and among the tokens.
+    pub(crate) offset: usize,
+    pub(crate) position: usize,
+    pub(crate) line: u64,
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self { offset: 0, position: 0, line: 1 }
+    }
+}
+
 /// The tokens of a text that grows at its end and is consumed from its start.
 #[derive(Debug, Default)]
 pub(crate) struct Tokens {
-    store: Vec<u8>,
-    count: usize,
-    exceptions: Exceptions,
-    /// The lines that were consumed.
-    lines_before: u64,
+    list: TokenList,
+    /// Where reading goes on. The lines before it are kept only to look back at.
+    pub(crate) start: Place,
     /// Each line so far whose end is not one of the file's own.
-    unnumbered: Vec<u64>,
+    pub(crate) unnumbered: Vec<u64>,
 }
 
 impl Tokens {
     /// Takes the memory for `bytes` more of text, if the system has it.
     pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), Failure> {
-        reserve(&mut self.store, self.count + bytes + PADDING)
+        reserve(&mut self.list.store, self.list.count + bytes + PADDING)
     }
 
     /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`].
     pub(crate) fn add_plain(&mut self, kernels: Kernels, lines: &[u8]) -> bool {
-        let (count, wide) = (self.count, self.exceptions.wide.len());
+        let (count, wide) = (self.list.count, self.list.wide.len());
         self.tokenise(kernels, lines);
-        let is_unusual = std::mem::take(&mut self.exceptions.is_unusual);
+        let is_unusual = std::mem::take(&mut self.list.is_unusual);
         if is_unusual {
-            self.count = count;
-            self.exceptions.wide.truncate(wide);
+            self.list.count = count;
+            self.list.wide.truncate(wide);
         }
         !is_unusual
     }
@@ -53,56 +66,54 @@ impl Tokens {
     /// Adds whole lines of any kind.
     pub(crate) fn add(&mut self, kernels: Kernels, lines: &[u8]) {
         if memchr(UNNUMBERED, lines).is_some() {
-            let first = self.first_line() + count(LINE_END, &self.store[..self.count]);
+            let pending = &self.list.store[self.start.position..self.list.count];
+            let first = self.start.line + count(LINE_END, pending);
             let ends = memchr_iter(b'\n', lines).zip(first..);
             let marked = ends.filter(|&(end, _)| lines[..end].ends_with(&[UNNUMBERED]));
             self.unnumbered.extend(marked.map(|(_, line)| line));
         }
         self.tokenise(kernels, lines);
-        self.exceptions.is_unusual = false;
+        self.list.is_unusual = false;
     }
 
     fn tokenise(&mut self, kernels: Kernels, lines: &[u8]) {
-        let Self { store, count, exceptions, .. } = self;
-        store.resize(store.len().max(*count + lines.len() + PADDING), 0);
-        *count = with_vector!(kernels, vector => vector.tokenise(lines, store, *count, exceptions));
+        let list = &mut self.list;
+        list.store.resize(list.store.len().max(list.count + lines.len() + PADDING), 0);
+        with_vector!(kernels, vector => vector.tokenise(lines, list));
     }
 
-    /// Drops the tokens before `position`, where `line` starts.
-    pub(crate) fn consume(&mut self, position: usize, line: u64) {
+    /// Drops the tokens before `kept`, and goes on at `next`.
+    pub(crate) fn consume(&mut self, kept: Place, next: Place) {
+        let TokenList { store, count, wide, .. } = &mut self.list;
+        let Place { offset, position, .. } = kept;
         if position > 0 {
-            self.store.copy_within(position..self.count, 0);
-            self.count -= position;
-            self.exceptions
-                .wide
-                .retain_mut(|(at, _)| at.checked_sub(position).map(|new| *at = new).is_some());
+            store.copy_within(position..*count, 0);
+            *count -= position;
+            wide.retain_mut(|(at, _)| at.checked_sub(position).map(|new| *at = new).is_some());
         }
-        self.lines_before = line - 1;
+        self.start =
+            Place { offset: next.offset - offset, position: next.position - position, ..next };
     }
 
-    /// Drops every token. The next text starts on `line`.
-    pub(crate) fn restart(&mut self, line: u64) {
-        self.consume(self.count, line);
-        self.unnumbered.retain(|&unnumbered| unnumbered < line);
-    }
-
-    pub(crate) fn first_line(&self) -> u64 {
-        self.lines_before + 1
+    pub(crate) fn clear(&mut self) {
+        (self.list.count, self.start) = (0, Place::default());
+        self.list.wide.clear();
+        self.unnumbered.clear();
     }
 
     /// The tokens beside `bytes`, the lines that they were made of.
     pub(crate) fn text<'a>(&'a mut self, bytes: &'a [u8], end: End) -> Text<'a> {
-        self.store.resize(self.store.len().max(PADDING), 0);
-        self.store[self.count..][..PADDING].fill(ODD);
+        self.list.store.resize(self.list.store.len().max(PADDING), 0);
+        self.list.store[self.list.count..][..PADDING].fill(ODD);
         Text {
             bytes,
-            tokens: &self.store[..self.count + PADDING],
-            wide: &self.exceptions.wide,
-            first_line: self.first_line(),
+            tokens: &self.list.store[..self.list.count + PADDING],
+            wide: &self.list.wide,
+            start: self.start,
             unnumbered: &self.unnumbered,
             end,
             is_starved: Cell::new(false),
-            last_found: Cell::new((self.first_line(), 0)),
+            last_found: Cell::new((self.start.line, self.start.offset)),
         }
     }
 }
@@ -141,7 +152,7 @@ pub(crate) struct Text<'a> {
     /// The tokens, and then the padding.
     pub(crate) tokens: &'a [u8],
     pub(super) wide: &'a [(usize, i64)],
-    pub(crate) first_line: u64,
+    pub(crate) start: Place,
     pub(crate) unnumbered: &'a [u64],
     pub(crate) end: End,
     /// Set by any look past the end of a text that may go on. What was concluded is then void.
@@ -179,11 +190,11 @@ impl<'a> Text<'a> {
     }
 
     /// The offset of the line whose first token is at `position`, counted back from the end.
-    pub(crate) fn offset_at(&self, position: usize) -> usize {
-        match position {
-            0 => 0,
-            _ => start_of_last_lines(b'\n', self.bytes, count(LINE_END, &self.tokens[position..])),
+    pub(super) fn offset_at(&self, position: usize) -> usize {
+        if position == self.start.position {
+            return self.start.offset;
         }
+        start_of_last_lines(b'\n', self.bytes, count(LINE_END, &self.tokens[position..]))
     }
 
     /// The position of the first token of the first line that starts at or after `offset`.
@@ -203,13 +214,12 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Makes room for `length` bytes. It grows in long strides, since room that is never used costs nothing,
-/// and each move to a larger place touches new pages.
+/// Makes room for `length` bytes. A large board gets much more, since room that is never used costs
+/// nothing, and each move to a larger place touches new pages.
 pub(crate) fn reserve(bytes: &mut Vec<u8>, length: usize) -> Result<(), Failure> {
     let more = length.saturating_sub(bytes.len());
-    if length > bytes.capacity()
-        && bytes.try_reserve(more.max((7 * bytes.len()).min(32 << 20))).is_err()
-    {
+    let stride = if length > 1 << 20 { 32 << 20 } else { 0 };
+    if length > bytes.capacity() && bytes.try_reserve(more + stride).is_err() {
         bytes.try_reserve_exact(more).map_err(|_| out_of_memory())?;
     }
     Ok(())

@@ -4,7 +4,7 @@
 //! has the instructions. Where a block also touches memory, its comment gives the bounds.
 #![allow(unsafe_code)]
 
-use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
+use super::tokens::{BLOCK, Lanes, TokenList, tokenise_blocks};
 use super::{BIT_POSITIONS, EVEN_LANES, LANES, Stencil, Vector};
 use std::arch::x86_64::*;
 
@@ -154,14 +154,8 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn tokenise(
-        self,
-        text: &[u8],
-        tokens: &mut [u8],
-        count: usize,
-        exceptions: &mut Exceptions,
-    ) -> usize {
-        tokenise_blocks(self, text, tokens, count, exceptions)
+    fn tokenise(self, text: &[u8], list: &mut TokenList) {
+        tokenise_blocks(self, text, list);
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::avx2::Avx2;
-use super::tokens::{BLOCK, Exceptions, Lanes, tokenise_blocks};
+use super::tokens::{BLOCK, Lanes, TokenList, tokenise_blocks};
 use super::{LineOfPlay, Stencil, Vector, leaps, tilts};
 use std::arch::x86_64::*;
 
@@ -119,14 +119,8 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn tokenise(
-        self,
-        text: &[u8],
-        tokens: &mut [u8],
-        count: usize,
-        exceptions: &mut Exceptions,
-    ) -> usize {
-        tokenise_blocks(self, text, tokens, count, exceptions)
+    fn tokenise(self, text: &[u8], list: &mut TokenList) {
+        tokenise_blocks(self, text, list);
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ pub(crate) mod tokens;
 
 pub(crate) use portable::Portable;
 use std::sync::OnceLock;
-use tokens::{BLOCK, Exceptions};
+use tokens::{BLOCK, TokenList};
 
 /// The bytes that [`Vector::advance`] handles at a time.
 pub(crate) const LANES: usize = 32;
@@ -172,15 +172,8 @@ pub(crate) trait Vector: Copy {
     /// Runs `work` in a function of its own, compiled for these instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Writes the [`tokens`] of `text` after the first `count`, and returns the new count. There must
-    /// be room for one for each byte, and [`BLOCK`] more.
-    fn tokenise(
-        self,
-        text: &[u8],
-        tokens: &mut [u8],
-        count: usize,
-        exceptions: &mut Exceptions,
-    ) -> usize;
+    /// Adds the [`tokens`] of `text`. There must be room for one for each byte, and [`BLOCK`] more.
+    fn tokenise(self, text: &[u8], list: &mut TokenList);
 
     /// Bit `i` is set if byte `i` equals `byte`.
     fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64;

@@ -1,6 +1,6 @@
 //! The kernels in plain Rust, written so that the compiler can vectorise them for any processor.
 
-use super::tokens::{BLOCK, Exceptions, tokenise_bytes};
+use super::tokens::{BLOCK, TokenList, tokenise_bytes};
 use super::{LANES, Stencil, Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +18,8 @@ impl Vector for Portable {
         work()
     }
 
-    fn tokenise(
-        self,
-        text: &[u8],
-        tokens: &mut [u8],
-        count: usize,
-        exceptions: &mut Exceptions,
-    ) -> usize {
-        tokenise_bytes(text, tokens, count, exceptions)
+    fn tokenise(self, text: &[u8], list: &mut TokenList) {
+        tokenise_bytes(text, list);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Compares every instruction set's kernels with naive code, on random input.
 
-use super::tokens::{BLOCK, Exceptions, LINE_END, MINUS_ONE, ODD, UNNUMBERED, WIDE, symbol};
+use super::tokens::{BLOCK, LINE_END, MINUS_ONE, ODD, TokenList, UNNUMBERED, WIDE, symbol};
 use super::{Kernels, LANES, Stencil, Vector};
 use crate::base::rng::Rng;
 use crate::testing::all_kernels;
@@ -20,9 +20,9 @@ fn each_case(check: impl Fn(Kernels, &mut Rng)) {
 }
 
 /// The tokens by the definition, and whether the text is unusual.
-fn naive_tokens(text: &[u8]) -> (Vec<u8>, Exceptions) {
+fn naive_tokens(text: &[u8]) -> (Vec<u8>, TokenList) {
     let is_in_word = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
-    let (mut tokens, mut exceptions) = (Vec::new(), Exceptions::default());
+    let (mut tokens, mut exceptions) = (Vec::new(), TokenList::default());
     for word in text.chunk_by(|left, right| is_in_word(left) && is_in_word(right)) {
         match (str::from_utf8(word).ok().and_then(|word| word.parse::<i128>().ok()), word) {
             (Some(small @ 0..=127), _) => tokens.push(small as u8),
@@ -47,13 +47,12 @@ fn naive_tokens(text: &[u8]) -> (Vec<u8>, Exceptions) {
 }
 
 fn check_tokens(kernels: Kernels, text: &[u8]) {
-    let (mut tokens, mut exceptions) = (vec![0; text.len() + BLOCK], Exceptions::default());
-    let count =
-        with_vector!(kernels, vector => vector.tokenise(text, &mut tokens, 0, &mut exceptions));
-    tokens.truncate(count);
+    let mut found = TokenList { store: vec![0; text.len() + BLOCK], ..TokenList::default() };
+    with_vector!(kernels, vector => vector.tokenise(text, &mut found));
+    let (tokens, expected) = naive_tokens(text);
     assert_eq!(
-        (tokens, exceptions),
-        naive_tokens(text),
+        (&found.store[..found.count], found.wide, found.is_unusual),
+        (&tokens[..], expected.wide, expected.is_unusual),
         "{} on \"{}\"",
         kernels.name(),
         text.escape_ascii()

@@ -71,10 +71,11 @@ impl Axis {
         }
     }
 
-    /// Tilts forth in the lanes of `FORTH`, and back in the others.
+    /// Where each marble would stop alone, after a tilt forth in the lanes of `FORTH`, and back in the
+    /// others. That is enough to tell a win.
     #[target_feature(enable = "avx512bw,avx512vbmi")]
     #[inline]
-    fn tilt<const FORTH: u64>(&self, from: Marbles) -> Marbles {
+    fn roll<const FORTH: u64>(&self, from: Marbles) -> Marbles {
         let [if_back, if_forth] = self.stops;
         let roll = |cells, if_back, if_forth| match FORTH {
             0 => _mm512_permutexvar_epi8(cells, if_back),
@@ -85,7 +86,13 @@ impl Axis {
             }
         };
         let red = roll(from.red, if_back.red, if_forth.red);
-        let blue = roll(from.blue, if_back.blue, if_forth.blue);
+        Marbles { red, blue: roll(from.blue, if_back.blue, if_forth.blue) }
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    #[inline]
+    fn tilt<const FORTH: u64>(&self, from: Marbles) -> Marbles {
+        let Marbles { red, blue } = self.roll::<FORTH>(from);
         // If both stop on one cell, the one that was behind stays a step short of it.
         let short = _mm512_mask_sub_epi8(self.step, FORTH, _mm512_setzero_si512(), self.step);
         let red_leads = _mm512_cmplt_epu8_mask(from.red, from.blue) ^ FORTH;
@@ -169,9 +176,9 @@ fn last_four(first: &Axis, second: &Axis, six: Marbles) -> [u64; 4] {
     let mut wins = [_mm512_setzero_si512(); 4];
     let mut branch = |tilt: usize, from: Marbles| {
         let axis = [first, second][tilt % 2];
-        let (back, forth) = (axis.tilt::<0>(from), axis.tilt::<{ u64::MAX }>(from));
+        let (back, forth) = (axis.roll::<0>(from), axis.roll::<{ u64::MAX }>(from));
         wins[tilt] = _mm512_or_si512(wins[tilt], _mm512_or_si512(back.wins(), forth.wins()));
-        [back, forth]
+        [axis.tilt::<0>(from), axis.tilt::<{ u64::MAX }>(from)]
     };
     for seven in branch(0, six) {
         for eight in branch(1, seven) {

@@ -5,7 +5,7 @@
 /// Tokens up to this are the number itself.
 pub(crate) const LARGEST_NUMBER: u8 = 127;
 pub(crate) const MINUS_ONE: u8 = 201;
-/// Any other number. Its value is in [`Exceptions::wide`].
+/// Any other number. Its value is in [`TokenList::wide`].
 pub(crate) const WIDE: u8 = 202;
 pub(crate) const LINE_END: u8 = 203;
 /// A byte that is not printable ASCII, or digits and dashes that form no number.
@@ -27,16 +27,19 @@ pub(crate) fn is_number(token: u8) -> bool {
     token <= LARGEST_NUMBER || token == MINUS_ONE || token == WIDE
 }
 
-/// What the tokens alone do not tell.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Exceptions {
+/// Tokens, and what they alone do not tell.
+#[derive(Debug, Default)]
+pub(crate) struct TokenList {
+    /// The first `count` are tokens, and the rest is room for more.
+    pub(crate) store: Vec<u8>,
+    pub(crate) count: usize,
     /// The position and the value of each [`WIDE`] token. A value too long for `i64` saturates.
     pub(crate) wide: Vec<(usize, i64)>,
     /// Whether the text holds a control character or anything but ASCII, apart from tabs and CRLF.
     pub(crate) is_unusual: bool,
 }
 
-impl Exceptions {
+impl TokenList {
     /// The token of a run of digits and dashes, which will stand at `position`.
     #[inline(always)]
     fn word_token(&mut self, word: &[u8], position: usize) -> u8 {
@@ -64,21 +67,17 @@ fn is_in_word(byte: u8) -> bool {
 }
 
 /// [`super::Vector::tokenise`], a byte at a time.
-pub(super) fn tokenise_bytes(
-    mut text: &[u8],
-    tokens: &mut [u8],
-    mut count: usize,
-    exceptions: &mut Exceptions,
-) -> usize {
+pub(super) fn tokenise_bytes(mut text: &[u8], list: &mut TokenList) {
+    let mut count = list.count;
     loop {
         let (token, length) = match *text {
-            [] => return count,
+            [] => break,
             [b' ' | b'\t' | b',' | b';', ..] | [b'\r', b'\n', ..] => {
                 text = &text[1..];
                 continue;
             }
             [b'\r' | UNNUMBERED, ..] => {
-                exceptions.is_unusual = true;
+                list.is_unusual = true;
                 text = &text[1..];
                 continue;
             }
@@ -89,18 +88,19 @@ pub(super) fn tokenise_bytes(
             }
             [first, ..] if is_in_word(first) => {
                 let length = text.iter().take_while(|&&byte| is_in_word(byte)).count();
-                (exceptions.word_token(&text[..length], count), length)
+                (list.word_token(&text[..length], count), length)
             }
             [character @ 0x21..=0x7F, ..] => (symbol(character), 1),
             _ => {
-                exceptions.is_unusual = true;
+                list.is_unusual = true;
                 (ODD, 1)
             }
         };
-        tokens[count] = token;
+        list.store[count] = token;
         count += 1;
         text = &text[length..];
     }
+    list.count = count;
 }
 
 /// The operations on [`BLOCK`] bytes that the tokeniser is made of.
@@ -145,13 +145,7 @@ type Surroundings = [u8; 3 + BLOCK + 1];
 /// [`super::Vector::tokenise`], a block at a time.
 #[inline(always)]
 #[allow(dead_code, reason = "the portable kernels have no lanes")]
-pub(super) fn tokenise_blocks<L: Lanes>(
-    lanes: L,
-    text: &[u8],
-    tokens: &mut [u8],
-    mut count: usize,
-    exceptions: &mut Exceptions,
-) -> usize {
+pub(super) fn tokenise_blocks<L: Lanes>(lanes: L, text: &[u8], list: &mut TokenList) {
     let mut at = 0;
     while at < text.len() {
         // The first and last blocks are read as if spaces surrounded the text.
@@ -165,22 +159,16 @@ pub(super) fn tokenise_blocks<L: Lanes>(
         }
         // This loop calls nothing, so that its constants stay in registers.
         let (mut keep, mut rare) = (0, 0);
+        let (tokens, mut count) = (&mut list.store[..], list.count);
         while rare == 0
             && let Some(block) = rest.first_chunk()
         {
             (keep, rare) = tokenise_block(lanes, block, &mut tokens[count..].as_chunks_mut().0[0]);
             (rest, at, count) = (&rest[BLOCK..], at + BLOCK, count + keep.count_ones() as usize);
         }
-        settle(
-            text,
-            at - BLOCK,
-            [rare, keep],
-            tokens,
-            count - keep.count_ones() as usize,
-            exceptions,
-        );
+        list.count = count;
+        settle(text, at - BLOCK, rare, keep, list);
     }
-    count
 }
 
 /// Takes each byte for the last digit of a number of up to three, and then drops the bytes that end no
@@ -231,27 +219,20 @@ fn tokenise_block<L: Lanes>(lanes: L, block: &Surroundings, out: &mut [u8; BLOCK
     (keep, rare)
 }
 
-/// Corrects the tokens of the `rare` bytes of the block at `at`, whose first token is at `count`.
+/// Corrects the tokens of the `rare` bytes of the block at `at`, which are the last in the list.
 #[inline(always)]
-fn settle(
-    text: &[u8],
-    at: usize,
-    [mut rare, keep]: [u64; 2],
-    tokens: &mut [u8],
-    count: usize,
-    exceptions: &mut Exceptions,
-) {
+fn settle(text: &[u8], at: usize, mut rare: u64, keep: u64, list: &mut TokenList) {
     while rare != 0 {
         let lane = rare.trailing_zeros() as usize;
-        let position = count + (keep & !(u64::MAX << lane)).count_ones() as usize;
+        let position = list.count - (keep >> lane).count_ones() as usize;
         let so_far = &text[..=at + lane];
         let length = so_far.iter().rev().take_while(|&&byte| is_in_word(byte)).count();
         if length > 0 {
-            tokens[position] = exceptions.word_token(&so_far[so_far.len() - length..], position);
+            list.store[position] = list.word_token(&so_far[so_far.len() - length..], position);
         } else {
-            exceptions.is_unusual = true;
+            list.is_unusual = true;
             if keep >> lane & 1 == 1 {
-                tokens[position] = ODD;
+                list.store[position] = ODD;
             }
         }
         rare &= rare - 1;

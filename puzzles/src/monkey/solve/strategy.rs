@@ -12,7 +12,7 @@
 //! 4. **Lagrangian relaxation** for any other board, since its cost hardly depends on K. If its
 //!    bounds stay far apart, the cells that no route can use are removed, and it runs to the end.
 //!
-//! Where no route is wanted, some kernels answer a small, open board on bit sets before any of these.
+//! Where no route is wanted, some kernels answer a small board on bit sets before any of these.
 //!
 //! The turns count work, never time, so a board always takes the same turns and gets the same route.
 
@@ -105,16 +105,14 @@ pub(super) fn search<V: Vector>(
     if shorter_side(board) == 1 {
         return Ok(search_line(board, query));
     }
-    let starts_wide = starts_wide(board);
     // The search on bits finds no route, so routes stay the same on kernels that lack it.
-    if starts_wide
-        && query.detail != Detail::Route
+    if query.detail != Detail::Route
         && let Some(moves) = wavefront::search_on_bits(vector, board)
     {
         return Ok(moves);
     }
     scratch.labels.begin(board, KEPT_LABELS, query.budget)?;
-    if !starts_wide {
+    if !starts_wide(board) {
         let mut pruner = WhileThin::new(board);
         if let Attempt::Answered(moves) = scratch.labels.resume(board, &mut pruner, &mut query)? {
             return Ok(moves);

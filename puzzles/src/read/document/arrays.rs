@@ -46,7 +46,7 @@ struct Bracket<'a> {
 /// Each list that holds only flat lists, in order.
 pub(super) fn nested_lists(code: &str) -> Vec<NestedList<'_>> {
     let (mut open, mut found) = (Vec::<Bracket>::new(), Vec::new());
-    let is_in_word = |character: char| character.is_alphanumeric() || "_-\"".contains(character);
+    let is_in_word = |character: char| character.is_alphanumeric() || "_+-\"".contains(character);
     let (mut at, mut last_word) = (0, 0..0);
     while let Some(first) = code[at..].chars().next() {
         let start = at;

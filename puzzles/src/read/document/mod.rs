@@ -34,8 +34,10 @@ impl Document {
     /// The same for an extension, or the name of a language after a fence.
     fn of_language(name: &str) -> Option<Self> {
         Some(match name {
-            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hpp" | "java" | "kt" | "kts" | "kotlin"
-            | "cs" | "csharp" | "scala" | "swift" => Self::Source(Syntax::C),
+            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hpp" | "java" | "cs" | "csharp" => {
+                Self::Source(Syntax::C)
+            }
+            "kt" | "kts" | "kotlin" | "scala" | "swift" => Self::Source(Syntax::Kotlin),
             "js" | "cjs" | "mjs" | "jsx" | "javascript" | "ts" | "tsx" | "typescript" | "dart" => {
                 Self::Source(Syntax::JavaScript)
             }

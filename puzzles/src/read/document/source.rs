@@ -11,7 +11,9 @@ const LONGEST_DELIMITER: usize = 16;
 pub enum Syntax {
     /// `//` and `/* */`; single quotes hold one character.
     C,
-    /// The same, but strings may span lines.
+    /// The same, but comments nest.
+    Kotlin,
+    /// As Kotlin, but strings may span lines.
     Rust,
     /// As C, with strings in single quotes and backticks too.
     JavaScript,
@@ -89,15 +91,20 @@ impl Syntax {
             (_, [b'`', ..]) if has_backticks => (1, "`", true),
             (_, [b'"', ..]) => (1, "\"", self == Self::Rust),
             (_, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => (1, "'", false),
-            (_, [b'\'', ..]) if !matches!(self, Self::C | Self::Rust) => (1, "'", false),
+            (_, [b'\'', ..]) if !matches!(self, Self::C | Self::Kotlin | Self::Rust) => {
+                (1, "'", false)
+            }
             _ => return Err(text.chars().next().map_or(1, char::len_utf8)),
         };
         let kind = if closing == "*/" { Kind::Remark } else { Kind::Literal };
-        let (bytes, mut at) = (text.as_bytes(), opening);
-        while at < bytes.len() && !bytes[at..].starts_with(closing.as_bytes()) {
-            match bytes[at] {
-                b'\n' if !spans_lines => return Err(at),
-                b'\\' if kind == Kind::Literal && raw.is_none() => at += 2,
+        let nests = kind == Kind::Remark && matches!(self, Self::Kotlin | Self::Rust);
+        let (bytes, mut at, mut depth) = (text.as_bytes(), opening, 0);
+        while at < bytes.len() && (depth > 0 || !bytes[at..].starts_with(closing.as_bytes())) {
+            match bytes[at..] {
+                [b'\n', ..] if !spans_lines => return Err(at),
+                [b'\\', ..] if kind == Kind::Literal && raw.is_none() => at += 2,
+                [b'/', b'*', ..] if nests => (at, depth) = (at + 2, depth + 1),
+                [b'*', b'/', ..] if nests => (at, depth) = (at + 2, depth - 1),
                 _ => at += 1,
             }
         }

@@ -185,7 +185,7 @@ impl Scanner {
             return (cursor, true);
         }
         let has_stopped = (cursor.position() >= stop || self.takes_only_boards)
-            && (text.end != End::Open || self.has_seen_enough(cursor, stop));
+            && (text.end != End::Open || failure.is_some() || self.has_seen_enough(cursor, stop));
         (self.suspend(cursor), has_stopped)
     }
 
