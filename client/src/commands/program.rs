@@ -2,7 +2,7 @@
 
 use super::args::{mebibytes, positive_seconds};
 use crate::exit::{Fatal, Outcome};
-use crate::program::{Language, Origin, Program, Source};
+use crate::program::{Origin, Program, Source};
 use clap::Args;
 use puzzled_puzzles::Judge;
 use std::ffi::OsString;
@@ -23,10 +23,15 @@ pub struct LimitArgs {
 }
 
 impl LimitArgs {
+    /// A source gets its judge's limits, with the allowance for its language.
     pub fn program(&self, origin: Origin, judge: Judge) -> Program {
-        let usual = Program::new(origin, judge);
-        let (time, memory) = (self.time.unwrap_or(usual.time), self.memory.unwrap_or(usual.memory));
-        Program { time, memory, is_trusted: self.trust, ..usual }
+        let (mut time, mut memory) = (self.time, self.memory);
+        if let Origin::Source(Source { language, .. }) = &origin {
+            time = time.or(judge.time_limit().map(|limit| language.allowed_time(limit)));
+            memory = memory.or(judge.memory_limit().map(|limit| language.allowed_memory(limit)));
+        }
+        let (time, memory) = (time.unwrap_or(Duration::from_secs(10)), memory.unwrap_or(1 << 30));
+        Program { origin, time, memory, is_trusted: self.trust }
     }
 }
 
@@ -46,27 +51,9 @@ impl ProgramArgs {
             _ if !self.command.is_empty() => Origin::command(&self.command)?,
             Some(path) => Origin::Source(Source::read(path)?),
             None => {
-                return Err(Fatal::bad(format!(
-                    "no program: name a source file ({}), or a command after --",
-                    Language::extensions()
-                )));
+                return Err(Fatal::bad("no program: name a source file, or a command after --"));
             }
         };
         Ok(self.limits.program(origin, judge))
-    }
-}
-
-#[derive(Args)]
-pub struct OneProgram {
-    /// A source file in C, C++, Java, Kotlin, Python, JavaScript, Rust or Go
-    #[arg(conflicts_with = "command")]
-    source: Option<PathBuf>,
-    #[command(flatten)]
-    args: ProgramArgs,
-}
-
-impl OneProgram {
-    pub fn program(&self, judge: Judge) -> Outcome<Program> {
-        self.args.program(judge, self.source.as_ref())
     }
 }

@@ -5,48 +5,35 @@ use puzzled_puzzles::internal::decode;
 /// The most that a program may write to one output, or to its files.
 pub const LIMIT: usize = 64 << 20;
 const KEPT_START: usize = 1 << 20;
-const KEPT_END: usize = 4 << 10;
+pub const KEPT_END: usize = 4 << 10;
 
 #[derive(Default)]
 pub struct Capture {
-    start: Vec<u8>,
-    end: Vec<u8>,
-    total: usize,
-    /// Whether anything but white space was dropped after the start.
+    /// The start and the end.
+    pub bytes: Vec<u8>,
+    pub total: usize,
+    /// Whether anything but white space was dropped between them.
     has_dropped_text: bool,
 }
 
 impl Capture {
-    pub fn of(bytes: &[u8]) -> Self {
-        let mut capture = Self::default();
-        capture.push(bytes);
-        capture
-    }
-
-    pub fn is_past_limit(&self) -> bool {
-        self.total > LIMIT
-    }
-
     pub fn push(&mut self, block: &[u8]) {
         self.total += block.len();
-        let (kept, dropped) = block.split_at(block.len().min(KEPT_START - self.start.len()));
-        self.start.extend(kept);
-        self.has_dropped_text |= !dropped.trim_ascii().is_empty();
-        self.end.extend(&block[block.len().saturating_sub(KEPT_END)..]);
-        self.end.drain(..self.end.len().saturating_sub(KEPT_END));
+        self.bytes.extend(block);
+        let middle = KEPT_START..self.bytes.len().saturating_sub(KEPT_END);
+        if !middle.is_empty() {
+            self.has_dropped_text |= !self.bytes.drain(middle).as_slice().trim_ascii().is_empty();
+        }
     }
 
-    pub fn start(&self) -> String {
+    pub fn text(&self) -> String {
         if !self.has_dropped_text {
-            return decode(&self.start).into();
+            return decode(&self.bytes).into();
         }
         // A cut within a character would pass for another encoding.
-        let whole = self.start.iter().rposition(u8::is_ascii_whitespace).unwrap_or(KEPT_START);
-        decode(&self.start[..whole]).into_owned() + "\n..."
-    }
-
-    pub fn end(&self) -> String {
-        let cut = self.end.iter().position(u8::is_ascii).filter(|_| self.total > KEPT_END);
-        decode(&self.end[cut.unwrap_or(0)..]).into()
+        let (start, end) = self.bytes.split_at(KEPT_START);
+        let start = &start[..start.iter().rposition(u8::is_ascii_whitespace).unwrap_or(KEPT_START)];
+        let end = &end[end.iter().position(u8::is_ascii).unwrap_or(0)..];
+        format!("{}\n...\n{}", decode(start), decode(end))
     }
 }

@@ -1,10 +1,10 @@
 //! A command line that can be started many times, each time with a folder of its own.
 
-use super::capture::{Capture, LIMIT};
+use super::capture::LIMIT;
 use crate::sys::Access;
 use crate::sys::interrupt::ScratchFolder;
 use crate::sys::pipes::Pipes;
-use crate::sys::process::{ProcessTree, can_confine};
+use crate::sys::process::ProcessTree;
 use crate::sys::toolchain::KEPT_VARIABLES;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, FileTimes};
@@ -30,6 +30,8 @@ pub struct Launch {
     pub access: Option<Access>,
     /// Whether `OUTPUT_PATH` names a file for the answer, as on HackerRank.
     pub has_output_file: bool,
+    /// Whether `PUZZLE_INPUT` names the input, since standard input is for requests.
+    pub is_server: bool,
 }
 
 impl Launch {
@@ -46,13 +48,14 @@ impl Launch {
         self
     }
 
+    /// Adds the words of `flags`.
+    pub fn flags(self, flags: &str) -> Self {
+        self.args(flags.split_whitespace())
+    }
+
     pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.variables.push((name, value.into()));
         self
-    }
-
-    pub fn is_confined(&self) -> bool {
-        self.access.is_some() && can_confine()
     }
 
     pub fn spawn(&self, workspace: &Workspace, stdin: Stdio) -> io::Result<(ProcessTree, Pipes)> {
@@ -79,6 +82,9 @@ impl Launch {
         if self.has_output_file {
             command.env("OUTPUT_PATH", private.join(OUTPUT));
         }
+        if self.is_server {
+            command.env("PUZZLE_INPUT", workspace.input_path());
+        }
         command.envs(self.variables.iter().cloned());
         ProcessTree::spawn(command, access.as_ref())
     }
@@ -100,7 +106,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    pub fn input_path(&self) -> PathBuf {
+    fn input_path(&self) -> PathBuf {
         self.folder.path().join(INPUT)
     }
 
@@ -121,25 +127,23 @@ impl Workspace {
     /// Whether the files that were written hold more than `limit` bytes, or cannot be measured.
     pub fn holds_more_than(&self, limit: usize) -> bool {
         let entries = WalkDir::new(self.folder.path()).min_depth(1).into_iter();
-        let input = self.input_path();
-        let mut total = 0;
-        entries.filter_entry(|entry| entry.path() != input || entry.file_type().is_dir()).any(
-            |entry| match entry.and_then(|entry| entry.metadata()) {
-                Ok(file) => {
-                    total += file.len().max(SMALLEST_FILE);
-                    total > limit as u64
-                }
-                Err(error) => error.io_error().map(io::Error::kind) != Some(ErrorKind::NotFound),
-            },
-        )
+        let (input, mut total) = (self.input_path(), 0);
+        let files = entries.filter_entry(|it| it.path() != input || it.file_type().is_dir());
+        files.map(|entry| entry?.metadata()).any(|file| match file {
+            Ok(file) => {
+                total += file.len().max(SMALLEST_FILE);
+                total > limit as u64
+            }
+            Err(error) => error.io_error().map(io::Error::kind) != Some(ErrorKind::NotFound),
+        })
     }
 
     /// What was written to `OUTPUT_PATH`, if anything. The file is then gone.
-    pub fn take_output(&self) -> Option<Capture> {
+    pub fn take_output(&self) -> Option<Vec<u8>> {
         let (path, mut bytes) = (self.folder.path().join(OUTPUT), Vec::new());
         File::open(&path).ok()?.take(LIMIT as u64).read_to_end(&mut bytes).ok()?;
         _ = fs::remove_file(path);
-        (!bytes.is_empty()).then(|| Capture::of(&bytes))
+        (!bytes.is_empty()).then_some(bytes)
     }
 }
 

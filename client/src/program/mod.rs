@@ -3,6 +3,7 @@
 mod capture;
 mod hackerrank;
 mod launch;
+mod parallel;
 mod process;
 mod runner;
 mod source;
@@ -14,9 +15,10 @@ mod verdict;
 mod warm;
 mod watch;
 
+pub use parallel::in_parallel;
 pub use runner::Runner;
-pub use source::{Code, Language, Source, SourceFile, Variant};
+pub use source::{Code, Kind, Language, Source, SourceFile};
 pub use submission::{Origin, Program};
-pub use symptoms::{Exhausted, Finding};
-pub use trial::Trial;
+pub use symptoms::Suspect;
+pub use trial::{SPACING, Trial};
 pub use verdict::{Judged, Verdict};

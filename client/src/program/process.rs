@@ -1,33 +1,24 @@
-//! One run of a program in a fresh process, which nothing outlives.
+//! A running program, which is held to its limits and which nothing outlives.
 
-use super::capture::Capture;
+use super::capture::{Capture, LIMIT};
 use super::launch::{Launch, Workspace};
 use super::start;
-use super::watch::{Exceeded, RunLimits, TICK, Watch};
+use super::verdict::{Judged, Verdict};
+use super::watch::{RunLimits, TICK, Watch};
 use crate::exit::{Fatal, Outcome};
 use crate::sys::interrupt;
 use crate::sys::pipes::{LATENCY, Pipes};
 use crate::sys::process::ProcessTree;
 use std::io::{self, PipeReader};
-use std::process::Stdio;
 use std::time::Duration;
 
-pub enum Ending {
-    Success,
-    Failure { code: Option<i32>, description: String },
-    Exceeded(Exceeded),
-}
-
-/// What a process did with one input.
-pub struct Execution {
-    pub ending: Ending,
-    pub time: Duration,
-    pub cpu_time: Duration,
-    pub memory: usize,
-    /// Standard output, or the file at `OUTPUT_PATH`.
-    pub stdout: Capture,
-    pub stderr: Capture,
-    pub has_read_input: bool,
+/// Runs `launch` until it exits or passes a limit. If it ends well it is AC, whatever it prints.
+pub fn run(launch: &Launch, input: Feed, limits: RunLimits) -> Outcome<Judged> {
+    let _deferral = interrupt::defer();
+    interrupt::check()?;
+    let run = Process::start(launch, input, limits)?.finish();
+    interrupt::check()?;
+    run.map_err(|error| Fatal::bad(format!("cannot watch {}: {error}", launch.program.display())))
 }
 
 pub enum Feed<'a> {
@@ -35,76 +26,89 @@ pub enum Feed<'a> {
     Pipe(PipeReader),
 }
 
-/// Runs `launch` until it exits or passes a limit.
-pub fn run(launch: &Launch, input: Feed, limits: RunLimits) -> Outcome<Execution> {
-    let _deferral = interrupt::defer();
-    interrupt::check()?;
-    let prepared: io::Result<(Stdio, _)> = match input {
-        Feed::Text(text) => Workspace::new(text)
-            .and_then(|workspace| Ok((workspace.input.try_clone()?.into(), workspace))),
-        Feed::Pipe(pipe) => Workspace::new("").map(|workspace| (pipe.into(), workspace)),
-    };
-    let (stdin, workspace) = prepared.map_err(|error| {
-        Fatal::bad(format!("cannot write the program's input to a temporary file: {error}"))
-    })?;
-    let name = launch.program.to_string_lossy();
-    // A short program may have ended by the time that `spawn` returns.
-    let watch = Watch::start(limits);
-    let (tree, pipes) =
-        launch.spawn(&workspace, stdin).map_err(|error| start::cannot_spawn(&name, &error))?;
-    let execution = supervise(tree, pipes, watch, &workspace);
-    interrupt::check()?;
-    execution.map_err(|error| Fatal::bad(format!("cannot watch {name}: {error}")))
+pub struct Process {
+    tree: ProcessTree,
+    pipes: Pipes,
+    pub workspace: Workspace,
+    pub watch: Watch,
+    /// Standard output and standard error.
+    pub outputs: [Capture; 2],
 }
 
-fn supervise(
-    mut tree: ProcessTree,
-    mut pipes: Pipes,
-    mut watch: Watch,
-    workspace: &Workspace,
-) -> io::Result<Execution> {
-    let limits = watch.limits;
-    let mut outputs = [Capture::default(), Capture::default()];
-    let has_printed_too_much = |outputs: &[Capture]| outputs.iter().any(Capture::is_past_limit);
-    let mut pause = Duration::from_micros(20);
-    let exceeded = loop {
-        if pipes.are_closed() {
-            // The exit is usually microseconds away.
-            std::thread::sleep(pause);
-            pause = TICK.min(2 * pause);
-        } else {
-            pipes.read(TICK, |stream, block| outputs[stream].push(block));
-        }
-        if tree.has_exited()? || interrupt::is_pending() || has_printed_too_much(&outputs) {
-            break None;
-        } else if let Some(exceeded) = watch.check(&mut tree, workspace) {
-            break Some(exceeded);
-        }
-    };
-    let time = watch.elapsed();
-    let usage = tree.finish()?;
-    while !has_printed_too_much(&outputs)
-        && pipes.read(LATENCY, |stream, block| outputs[stream].push(block))
-    {}
+impl Process {
+    pub fn start(launch: &Launch, input: Feed, limits: RunLimits) -> Outcome<Self> {
+        let failed = |error| Fatal::bad(format!("cannot write the program's input: {error}"));
+        let text = if let Feed::Text(text) = input { text } else { "" };
+        let workspace = Workspace::new(text).map_err(failed)?;
+        let stdin = match input {
+            Feed::Text(_) => workspace.input.try_clone().map_err(failed)?.into(),
+            Feed::Pipe(pipe) => pipe.into(),
+        };
+        // A short program may have ended by the time that `spawn` returns.
+        let watch = Watch::start(limits);
+        let cannot_spawn = |error| start::cannot_spawn(&launch.program.to_string_lossy(), &error);
+        let (tree, pipes) = launch.spawn(&workspace, stdin).map_err(cannot_spawn)?;
+        Ok(Self { tree, pipes, workspace, watch, outputs: Default::default() })
+    }
 
-    let own_peak = if usage.is_peak_inherited { 0 } else { usage.peak_memory };
-    let known_peak = watch.peak_memory.max(own_peak);
-    let cpu_time = watch.cpu_time.max(usage.cpu_time);
-    let ending = match exceeded {
-        Some(exceeded) => Ending::Exceeded(exceeded),
-        None if known_peak > limits.memory => Ending::Exceeded(Exceeded::Memory),
-        None if has_printed_too_much(&outputs) || workspace.holds_more_than(limits.files) => {
-            Ending::Exceeded(Exceeded::Output)
+    /// Reads until both outputs are complete, or the program exits or passes a limit.
+    pub fn follow(&mut self, is_complete: fn(&Capture) -> bool) -> io::Result<()> {
+        let mut pause = Duration::from_micros(20);
+        loop {
+            if self.pipes.are_closed() {
+                // The exit is usually microseconds away.
+                std::thread::sleep(pause);
+                pause = TICK.min(2 * pause);
+            } else {
+                self.pipes.read(TICK, |stream, block| self.outputs[stream].push(block));
+            }
+            self.watch.update_clock();
+            if self.outputs.iter().all(is_complete)
+                || self.tree.has_exited()?
+                || interrupt::is_pending()
+                || self.watch.sample(&mut self.tree) && self.breach().is_some()
+            {
+                return Ok(());
+            }
         }
-        None if limits.is_out_of_time(time, cpu_time) => Ending::Exceeded(Exceeded::Time),
-        None if usage.status.success() => Ending::Success,
-        None => {
-            Ending::Failure { code: usage.status.code(), description: usage.status.to_string() }
+    }
+
+    fn finish(mut self) -> io::Result<Judged> {
+        self.follow(|_| false)?;
+        let usage = self.tree.finish()?;
+        while self.outputs.iter().all(|output| output.total <= LIMIT)
+            && self.pipes.read(LATENCY, |stream, block| self.outputs[stream].push(block))
+        {}
+        self.watch.cpu_time = self.watch.cpu_time.max(usage.cpu_time);
+        if !usage.is_peak_inherited {
+            self.watch.peak_memory = self.watch.peak_memory.max(usage.peak_memory);
         }
-    };
-    let memory = if known_peak > 0 { known_peak } else { usage.peak_memory };
-    let [stdout, stderr] = outputs;
-    let stdout = workspace.take_output().unwrap_or(stdout);
-    let has_read_input = workspace.shows_reading();
-    Ok(Execution { ending, time, cpu_time, memory, stdout, stderr, has_read_input })
+        let run = self.take_run(usage.status.code(), usage.status.to_string());
+        let memory = if run.memory > 0 { run.memory } else { usage.peak_memory };
+        Ok(Judged { memory, has_read_input: self.workspace.shows_reading(), ..run })
+    }
+
+    /// The limit that the run has passed.
+    pub fn breach(&self) -> Option<(Verdict, String)> {
+        let is_too_much = self.outputs.iter().any(|output| output.total > LIMIT)
+            || self.workspace.holds_more_than(self.watch.limits.files);
+        let reason = || format!("more than {} MiB of output", LIMIT >> 20);
+        is_too_much.then(|| (Verdict::OutputLimit, reason())).or_else(|| self.watch.breach())
+    }
+
+    /// The run so far, which ended as `status` describes.
+    pub fn take_run(&mut self, exit_code: Option<i32>, status: String) -> Judged {
+        let (verdict, reason) = self.breach().unwrap_or(match exit_code {
+            Some(0) => (Verdict::Accepted, String::new()),
+            _ => (Verdict::RuntimeError, status),
+        });
+        if let Some(file) = self.workspace.take_output() {
+            self.outputs[0] = Capture::default();
+            self.outputs[0].push(&file);
+        }
+        let [stdout, stderr] = std::mem::take(&mut self.outputs).map(|output| output.text());
+        let Watch { elapsed: time, cpu_time, peak_memory: memory, .. } = self.watch;
+        let run = Judged { verdict, reason, exit_code, stdout, stderr, ..Judged::default() };
+        Judged { time, cpu_time, memory, ..run }
+    }
 }

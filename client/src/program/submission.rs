@@ -10,10 +10,6 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-/// The limits of a run where nothing else sets them.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const DEFAULT_MEMORY: usize = 1 << 30;
-
 #[derive(Clone)]
 pub enum Origin {
     /// An executable and its arguments.
@@ -55,16 +51,6 @@ pub struct Program {
 }
 
 impl Program {
-    /// A source gets its judge's limits, with the allowance for its language.
-    pub fn new(origin: Origin, judge: Judge) -> Self {
-        let (mut time, mut memory) = (DEFAULT_TIME, DEFAULT_MEMORY);
-        if let Origin::Source(Source { language, .. }) = &origin {
-            time = judge.time_limit().map_or(time, |limit| language.allowed_time(limit));
-            memory = judge.memory_limit().map_or(memory, |limit| language.allowed_memory(limit));
-        }
-        Self { origin, time, memory, is_trusted: false }
-    }
-
     pub fn source(&self) -> Option<&Source> {
         if let Origin::Source(source) = &self.origin { Some(source) } else { None }
     }
@@ -85,21 +71,13 @@ impl Program {
 
     /// The last arguments of a command that runs this program under the same limits.
     pub fn arguments(&self) -> Vec<OsString> {
-        let time = self.time.as_secs_f64().to_string();
-        let memory = (self.memory >> 20).to_string();
-        let mut words: Vec<OsString> = ["-t", &time, "--memory", &memory].map(Into::into).into();
-        words.extend(self.is_trusted.then(|| "--trust".into()));
-        match &self.origin {
-            Origin::Command(command) => {
-                words.push("--".into());
-                words.extend_from_slice(command);
-            }
-            // A path that starts with a dash would be read as a flag.
-            Origin::Source(source) if source.name.starts_with('-') => {
-                words.push(Path::new(".").join(&source.path).into());
-            }
-            Origin::Source(source) => words.push(source.path.clone().into()),
-        }
-        words
+        let (time, memory) = (self.time.as_secs_f64(), self.memory >> 20);
+        let trust = if self.is_trusted { "--trust" } else { "" };
+        let flags = format!("-t {time} --memory {memory} {trust}");
+        let program = match &self.origin {
+            Origin::Command(words) => [&["--".into()], &words[..]].concat(),
+            Origin::Source(source) => vec![shell::argument(&source.path)],
+        };
+        flags.split_whitespace().map(Into::into).chain(program).collect()
     }
 }

@@ -1,8 +1,13 @@
 //! The input for one run, and what is wrong with a program's output for it.
 
+use super::verdict::{Judged, Verdict};
 use crate::exit::Outcome;
 use crate::pipeline::Solved;
-use puzzled_puzzles::{Grader, Judge};
+use itertools::Itertools;
+use puzzled_puzzles::{Grade, Grader, Instance, Judge};
+
+/// What is wrong with an output whose words are right.
+pub const SPACING: &str = "only the spacing differs";
 
 /// The input for one run, and the solver's results for its boards.
 #[derive(Clone)]
@@ -17,26 +22,30 @@ impl Trial {
         Ok(Self { input: judge.input(&instances)?, boards })
     }
 
+    pub fn instances(&self) -> Vec<Instance> {
+        self.boards.iter().map(|solved| solved.board.clone()).collect()
+    }
+
     pub fn expected(&self, judge: Judge) -> String {
         self.boards.iter().map(|solved| solved.output(judge)).collect()
     }
 
-    /// What is wrong with each case of `output`.
-    pub(super) fn faults_in(&self, judge: Judge, output: &str) -> Outcome<Vec<Option<String>>> {
+    /// Gives a run that ended well the verdict on its output.
+    pub fn judge_output(&self, judge: Judge, run: &mut Judged) -> Outcome {
         let cases = self.boards.iter().map(|solved| (&solved.board, solved.steps));
         let grade = |output: &str| Grader::new(judge).grade_output(cases.clone(), output);
-        let grades = grade(output)?;
-        let mut reason = None;
-        if !grades.iter().all(|grade| grade.is_optimal()) {
-            let respaced: String =
-                output.split_whitespace().flat_map(|word| [word, "\n"]).collect();
-            if grade(&respaced)?.iter().all(|grade| grade.is_optimal()) {
-                reason = Some("only the spacing differs");
-            }
+        let fault = |grade: Grade| (!grade.is_optimal()).then_some(grade.reason);
+        run.faults = grade(&run.stdout)?.into_iter().map(fault).collect();
+        (run.verdict, run.reason, run.case) = (Verdict::Accepted, String::new(), 0);
+        let Some(case) = run.faults.iter().position(Option::is_some) else { return Ok(()) };
+        if grade(&run.stdout.split_whitespace().join("\n"))?.iter().all(Grade::is_optimal) {
+            run.faults.iter_mut().flatten().for_each(|fault| *fault = SPACING.into());
         }
-        let faults = grades
-            .into_iter()
-            .map(|grade| (!grade.is_optimal()).then(|| reason.map_or(grade.reason, Into::into)));
-        Ok(faults.collect())
+        (run.verdict, run.reason, run.case) =
+            (Verdict::WrongAnswer, run.of_case(case).1.into(), case);
+        if self.boards.len() > 1 {
+            run.reason += &format!(" for case {}", case + 1);
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! What a judge says of a run.
 
-use super::symptoms::{self, Exhausted, Finding};
+use super::symptoms::Suspect;
+use regex::regex;
 use std::time::Duration;
 
 /// A crash after this much memory is taken for a full stack.
@@ -19,26 +20,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 7] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::RuntimeError,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::CompileError,
-    ];
+    /// In the order of the variants.
+    pub const NAMES: [&str; 7] = ["AC", "WA", "RE", "TLE", "MLE", "OLE", "CE"];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::RuntimeError => "RE",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::CompileError => "CE",
-        }
+        Self::NAMES[self as usize]
     }
 }
 
@@ -48,6 +34,7 @@ pub struct Judged {
     pub verdict: Verdict,
     /// Empty for AC.
     pub reason: String,
+    pub exit_code: Option<i32>,
     /// For WA, the first case that is wrong.
     pub case: usize,
     /// For AC and WA, what is wrong with each case.
@@ -58,17 +45,32 @@ pub struct Judged {
     pub memory: usize,
     /// Whether the interpreter was already running, so that time and memory are not a judge's.
     pub is_warm: bool,
-    /// Whether the run left a sign of reading its input. Without one, ask `Runner::reads_input`.
+    /// Whether the run left a sign of reading its input. Without one, ask the `Runner`.
     pub has_read_input: bool,
     /// What was judged: standard output, or the file at `OUTPUT_PATH`.
     pub stdout: String,
     /// The end of standard error or, for CE, the compiler's message.
     pub stderr: String,
     /// The report that ended the run, if the build has sanitizers.
-    pub sanitizer: Option<Finding>,
+    pub sanitizer: Option<Suspect>,
 }
 
 impl Judged {
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// Whether it failed, and within its limits.
+    pub fn has_ended_wrongly(&self) -> bool {
+        matches!(self.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+    }
+
+    /// Whether it was out of time or memory. Which of the two a costly search passes first is
+    /// chance.
+    pub fn is_costly(&self) -> bool {
+        matches!(self.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+    }
+
     /// One case's verdict and reason. Only a wrong answer is one case's; the rest are the run's.
     pub fn of_case(&self, case: usize) -> (Verdict, &str) {
         match self.faults.get(case) {
@@ -78,10 +80,14 @@ impl Judged {
         }
     }
 
-    /// The memory that the run crashed for want of.
-    pub fn exhausted(&self) -> Option<Exhausted> {
-        let has_filled_stack =
-            self.verdict == Verdict::RuntimeError && self.memory >= FULL_STACK && !self.is_warm;
-        symptoms::exhausted(&self.stderr).or(has_filled_stack.then_some(Exhausted::Stack))
+    pub fn has_filled_heap(&self) -> bool {
+        let signs = regex!("MemoryError|heap out of memory|std::bad_alloc|memory allocation of");
+        signs.is_match(&self.stderr)
+    }
+
+    pub fn has_filled_stack(&self) -> bool {
+        let signs = regex!("RecursionError|StackOverflowError|Maximum call stack|stack.overflow");
+        signs.is_match(&self.stderr)
+            || self.verdict == Verdict::RuntimeError && self.memory >= FULL_STACK && !self.is_warm
     }
 }

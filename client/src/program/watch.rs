@@ -1,6 +1,6 @@
 //! Holds a running program to its limits, in a way that does not depend on how busy the machine is.
 
-use super::launch::Workspace;
+use super::verdict::Verdict;
 use crate::sys::process::{ProcessTree, suspensions};
 use std::time::{Duration, Instant};
 
@@ -21,27 +21,16 @@ pub struct RunLimits {
 }
 
 impl RunLimits {
-    /// Threads use CPU time faster than the clock runs, and a busy machine gives it more slowly.
-    pub fn is_out_of_time(&self, wall: Duration, cpu: Duration) -> bool {
-        // Children that nobody waits for take their CPU time with them, so the clock has the last word.
-        wall.min(cpu) > self.time || wall > 30 * self.time + Duration::from_secs(60)
+    pub fn out_of_memory(&self) -> (Verdict, String) {
+        (Verdict::MemoryLimit, format!("more than {} MiB of memory", self.memory >> 20))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exceeded {
-    Time,
-    /// It has used no CPU for the whole time limit.
-    Idle,
-    Memory,
-    Output,
 }
 
 #[derive(Default)]
 pub struct Watch {
     pub limits: RunLimits,
     /// Wall-clock time, less any that was spent stopped.
-    elapsed: Duration,
+    pub elapsed: Duration,
     last_check: Option<Instant>,
     suspensions: usize,
     last_sample: Duration,
@@ -57,27 +46,22 @@ pub struct Watch {
 
 impl Watch {
     pub fn start(limits: RunLimits) -> Self {
-        Self {
-            limits,
-            last_check: Some(Instant::now()),
-            suspensions: suspensions(),
-            ..Self::default()
-        }
+        let (last_check, suspensions) = (Some(Instant::now()), suspensions());
+        Self { limits, last_check, suspensions, ..Self::default() }
     }
 
-    pub fn elapsed(&mut self) -> Duration {
+    pub fn update_clock(&mut self) {
         let gap = self.last_check.replace(Instant::now()).map_or(Duration::ZERO, |at| at.elapsed());
         let was_suspended =
             std::mem::replace(&mut self.suspensions, suspensions()) != self.suspensions;
         self.elapsed += if was_suspended || gap > LONGEST_GAP { gap.min(TICK) } else { gap };
-        self.elapsed
     }
 
-    /// Must be called about every [`TICK`].
-    pub fn check(&mut self, tree: &mut ProcessTree, workspace: &Workspace) -> Option<Exceeded> {
-        let now = self.elapsed();
+    /// Measures the processes if that is due, and tells whether it was.
+    pub fn sample(&mut self, tree: &mut ProcessTree) -> bool {
+        let now = self.elapsed;
         if now < self.last_sample + TICK {
-            return None;
+            return false;
         }
         let gap = now - std::mem::replace(&mut self.last_sample, now);
         let sample = tree.sample();
@@ -91,12 +75,20 @@ impl Watch {
         }
         self.cpu_time = self.cpu_time.max(cpu_time);
         self.peak_memory = self.peak_memory.max(sample.memory);
-        let passed = [
-            (Exceeded::Memory, self.peak_memory > self.limits.memory),
-            (Exceeded::Time, self.limits.is_out_of_time(now, self.cpu_time)),
-            (Exceeded::Idle, self.idle + self.pause > self.limits.time),
-            (Exceeded::Output, workspace.holds_more_than(self.limits.files)),
-        ];
-        passed.into_iter().find_map(|(limit, is_passed)| is_passed.then_some(limit))
+        true
+    }
+
+    /// The limit of time or memory that the run has passed.
+    pub fn breach(&self) -> Option<(Verdict, String)> {
+        let (RunLimits { time, memory, .. }, wall) = (self.limits, self.elapsed);
+        // Threads use CPU time faster than the clock runs, and a busy machine gives it more slowly.
+        // Children that nobody waits for take theirs with them, so the clock has the last word.
+        let is_late = wall.min(self.cpu_time) > time || wall > 30 * time + Duration::from_secs(60);
+        let state = if is_late { "still running after" } else { "waiting, and using no CPU, for" };
+        if self.peak_memory > memory {
+            return Some(self.limits.out_of_memory());
+        }
+        (is_late || self.idle + self.pause > time)
+            .then(|| (Verdict::TimeLimit, format!("{state} {} s", time.as_secs_f64())))
     }
 }

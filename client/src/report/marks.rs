@@ -1,16 +1,16 @@
 //! What `grade` prints: one mark for each student, as a table, JSON or CSV.
 
-use super::{print, print_json, save};
+use super::table::Table;
+use super::test::Test;
+use super::{print_json, save};
 use crate::exit::Outcome;
-use crate::program::{Judged, Trial, Verdict};
+use crate::program::{Judged, Verdict};
 use crate::wording::printable;
+use itertools::Itertools;
 use puzzled_puzzles::Judge;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
-use unicode_width::UnicodeWidthStr;
-
-const COLUMNS: [&str; 5] = ["student", "verdict", "passed", "total", "score"];
 
 #[derive(Serialize)]
 pub struct Mark {
@@ -24,85 +24,58 @@ pub struct Mark {
     pub groups: BTreeMap<String, bool>,
 }
 
-pub struct MarkSheet<'a> {
-    /// The group of each test, and the answer to each of its cases.
-    tests: Vec<(&'a str, Vec<String>)>,
-    /// That of the column of names, unless the marks are JSON.
-    width: Option<usize>,
-    csv: Vec<String>,
+pub fn have_mixed_answers(judge: Judge, tests: &[Test]) -> bool {
+    !tests.iter().flat_map(|test| &test.trial.boards).map(|it| judge.answer(it.steps)).all_equal()
 }
 
-impl<'a> MarkSheet<'a> {
-    pub fn new(
-        judge: Judge,
-        names: &[&str],
-        trials: &[Trial],
-        groups: &'a [String],
-        is_json: bool,
-    ) -> Self {
-        let answers = |trial: &Trial| {
-            trial.boards.iter().map(|board| judge.answer(board.steps).to_string()).collect()
-        };
-        let width = names.iter().chain(&COLUMNS[..1]).map(|name| printable(name).width()).max();
-        Self {
-            tests: groups.iter().map(String::as_str).zip(trials.iter().map(answers)).collect(),
-            width: width.filter(|_| !is_json),
-            csv: Vec::new(),
-        }
-    }
-
-    pub fn has_mixed_answers(&self) -> bool {
-        self.tests.iter().flat_map(|(_, answers)| answers).collect::<BTreeSet<_>>().len() > 1
-    }
-
+impl Mark {
     /// A test with no run counts as failed.
-    pub fn mark(&self, student: &str, runs: &[Judged]) -> Mark {
+    pub fn new(student: &str, judge: Judge, tests: &[Test], runs: &[Judged]) -> Self {
         let (mut groups, mut right_answers, mut total) = (BTreeMap::new(), Vec::new(), 0);
-        for (test, (group, answers)) in self.tests.iter().enumerate() {
-            for (case, answer) in answers.iter().enumerate() {
+        for (at, test) in tests.iter().enumerate() {
+            for (case, board) in test.trial.boards.iter().enumerate() {
                 let is_right =
-                    runs.get(test).is_some_and(|run| run.of_case(case).0 == Verdict::Accepted);
-                *groups.entry(group.to_string()).or_insert(true) &= is_right;
-                right_answers.extend(is_right.then_some(answer));
+                    runs.get(at).is_some_and(|it| it.of_case(case).0 == Verdict::Accepted);
+                *groups.entry(test.group.clone()).or_insert(true) &= is_right;
+                right_answers.extend(is_right.then(|| judge.answer(board.steps)));
                 total += 1;
             }
         }
         // A teacher's folder may hold only one answer, and a constant must not earn its share.
-        if self.has_mixed_answers() && right_answers.windows(2).all(|pair| pair[0] == pair[1]) {
+        if have_mixed_answers(judge, tests) && right_answers.iter().all_equal() {
             groups.values_mut().for_each(|is_passed| *is_passed = false);
         }
-        let failure =
-            runs.iter().map(|run| run.verdict).find(|&verdict| verdict != Verdict::Accepted);
-        Mark {
-            student: student.into(),
-            verdict: failure.unwrap_or(Verdict::Accepted).name(),
-            passed: right_answers.len(),
-            total,
-            score: 100 * groups.values().filter(|&&is_passed| is_passed).count() / groups.len(),
-            groups,
-        }
+        let verdict =
+            runs.iter().find(|run| !run.is_accepted()).map_or("AC", |it| it.verdict.name());
+        let score = 100 * groups.values().filter(|&&is_passed| is_passed).count() / groups.len();
+        Self { student: student.into(), verdict, passed: right_answers.len(), total, score, groups }
+    }
+}
+
+pub struct MarkSheet {
+    /// Otherwise the marks are JSON.
+    table: Option<Table>,
+    csv: String,
+}
+
+impl MarkSheet {
+    pub fn new(students: &[&str], is_json: bool) -> Self {
+        Self { table: (!is_json).then(|| Table::new("student", students)), csv: String::new() }
     }
 
     pub fn add(&mut self, mark: &Mark) -> Outcome {
-        if self.csv.is_empty() {
-            self.print_row(COLUMNS.map(Into::into))?;
+        if let Some(table) = self.table.filter(|_| self.csv.is_empty()) {
+            table.row("student", "  verdict  passed  total  score")?;
         }
         let Mark { student, verdict, passed, total, score, .. } = mark;
-        self.csv.push(format!("{},{verdict},{passed},{total},{score}\r\n", text_cell(student)));
-        let [passed, total, score] = [passed, total, score].map(usize::to_string);
-        self.print_row([printable(student), verdict.to_string(), passed, total, score])?;
-        if self.width.is_none() { print_json(mark) } else { Ok(()) }
-    }
-
-    fn print_row(&self, [name, verdict, passed, total, score]: [String; 5]) -> Outcome {
-        let Some(width) = self.width else { return Ok(()) };
-        let gap = " ".repeat(width - name.width());
-        print(format!("{name}{gap}  {verdict:<7} {passed:>7} {total:>6} {score:>6}\n"))
+        self.csv += &format!("{},{verdict},{passed},{total},{score}\r\n", text_cell(student));
+        let cells = format!("  {verdict:<7} {passed:>7} {total:>6} {score:>6}");
+        self.table.map_or_else(|| print_json(mark), |table| table.row(student, &cells))
     }
 
     /// Without a byte-order mark, Excel reads the file in the system's legacy encoding.
     pub fn save(&self, path: &Path) -> Outcome {
-        save(path, format!("\u{FEFF}{}\r\n{}", COLUMNS.join(","), self.csv.concat()).as_bytes())
+        save(path, format!("\u{FEFF}student,verdict,passed,total,score\r\n{}", self.csv).as_bytes())
     }
 }
 

@@ -18,6 +18,7 @@ pub mod show;
 pub mod solve;
 mod spool;
 mod summary;
+mod table;
 pub mod test;
 mod verdicts;
 

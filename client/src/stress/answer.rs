@@ -2,7 +2,7 @@
 
 use crate::exit::Outcome;
 use crate::program::{Judged, Trial, Verdict};
-use puzzled_puzzles::{Grader, Judge};
+use puzzled_puzzles::Judge;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -27,12 +27,10 @@ impl Place {
 
     /// Judges a wrong output for one board again, by its answer alone.
     pub fn judge_answer(self, judge: Judge, trial: &Trial, judged: &mut Judged) -> Outcome {
-        if let ([only], Verdict::WrongAnswer) = (&trial.boards[..], judged.verdict) {
+        if trial.boards.len() == 1 && judged.verdict == Verdict::WrongAnswer {
             judged.stdout = self.split(judge, &judged.stdout).0.join("\n");
-            let case = [(&only.board, only.steps)];
-            let grade = Grader::new(judge).grade_output(case, &judged.stdout)?.remove(0);
-            judged.verdict = if grade.is_optimal() { Verdict::Accepted } else { judged.verdict };
-            judged.reason = format!("{}, if its other text is ignored", grade.reason);
+            trial.judge_output(judge, judged)?;
+            judged.reason += ", if its other text is ignored";
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
-//! Hill climbing on the program's own time and memory, for a fault of cost that no board was aimed at.
+//! Hill climbing on the program's own time and memory, for a fault of cost that no board was aimed
+//! at.
 
 use super::session::{Attempt, MOST_CELLS, Session};
 use crate::exit::Outcome;
-use crate::program::Judged;
+use crate::program::{Judged, Runner};
 use crate::report::Progress;
 use puzzled_puzzles::Instance;
 use std::time::Duration;
@@ -26,7 +27,7 @@ pub fn climb(session: &mut Session) -> Outcome<Option<Attempt>> {
     passes.sort_by(|one, other| cost_of(&other.judged).total_cmp(&cost_of(&one.judged)));
     let is_small =
         |boards: &Vec<_>| boards.iter().all(|board| judge.cell_count(board) <= MOST_CELLS);
-    let starts = passes.iter().map(|pass| pass.boards()).filter(is_small).flatten();
+    let starts = passes.iter().map(|pass| pass.trial.instances()).filter(is_small).flatten();
     let mut starts = starts.take(most_fruitless / 4).collect::<Vec<_>>().into_iter();
     // The allowance of CPU time starts again whenever the cost has doubled, which the program's
     // limits allow only so often.
@@ -45,8 +46,8 @@ pub fn climb(session: &mut Session) -> Outcome<Option<Attempt>> {
         // A gain must show in the cheaper of two runs.
         let mut cost = f64::INFINITY;
         for _ in 0..2 {
-            let run = session.run_confirmed(vec![board.clone()])?;
-            if run.has_failed() {
+            let run = session.run(vec![board.clone()], Runner::run)?;
+            if !run.judged.is_accepted() {
                 return Ok(Some(run));
             }
             time_left = time_left.saturating_sub(run.judged.cpu_time);

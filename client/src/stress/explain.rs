@@ -2,25 +2,25 @@
 
 use super::session::{Attempt, Explanation, Session};
 use super::shrink::{Shrunk, Status};
-use crate::program::{Exhausted, Judged, Verdict};
+use crate::program::{Judged, Runner, Verdict};
 use crate::report::Progress;
 use crate::wording::counted;
+use itertools::Itertools;
 use puzzled_puzzles::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind, Instance, Judge, Trials};
 use std::time::Instant;
 
 const OUT_OF_TIME: &str = "--diagnose-time ran out; with more, there may be more to say.";
+const NOTHING_FITS: &str = "No known mistake fits, and the failures are too few or share nothing.";
 const INTERRUPTED: &str = "The runs that would test one were interrupted.";
 
 /// The diagnosis, or why there is none.
 pub fn explain(session: &mut Session, shrunk: &Shrunk) -> Result<Explanation, &'static str> {
     let Shrunk { original, failing, status, .. } = shrunk;
-    match status {
-        Status::Flaky => return Err("The program does not do the same on each run."),
-        Status::Unfinished(_) | Status::BoardIsNoCause => return Err(INTERRUPTED),
-        _ if failing.judged.verdict == Verdict::OutputLimit => {
-            return Err("The program prints without end.");
-        }
-        Status::Confirmed | Status::LargeTimeout => {}
+    match (status, failing.judged.verdict) {
+        (Status::Flaky, _) => return Err("The program does not do the same on each run."),
+        (Status::Unfinished(_) | Status::BoardIsNoCause, _) => return Err(INTERRUPTED),
+        (_, Verdict::OutputLimit) => return Err("The program prints without end."),
+        _ => {}
     }
     let judge = session.judge;
     let mut diagnoser = Diagnoser::new(judge, session.effort.seed);
@@ -47,11 +47,11 @@ pub fn explain(session: &mut Session, shrunk: &Shrunk) -> Result<Explanation, &'
     };
     if failing.trial.boards.len() > 1 {
         // Narrowing has already tried each of these alone.
-        if failing.is_exhausted() {
+        if failing.judged.is_costly() {
             let message = "No case takes too much time or memory alone, but together they do.";
             return Ok(unnamed(DiagnosisKind::Cost, message.into()));
         }
-        let boards = failing.boards();
+        let boards = failing.trial.instances();
         let mut alone = boards.iter().map(|board| (board, run(board)));
         match alone.find(|(_, behaviour)| *behaviour != Ok(Behaviour::Right)) {
             Some((board, behaviour)) => diagnoser.record(board, behaviour?),
@@ -59,10 +59,8 @@ pub fn explain(session: &mut Session, shrunk: &Shrunk) -> Result<Explanation, &'
         }
     }
     let diagnosis = diagnoser.diagnose(|board| run(board).ok());
-    let nothing =
-        "No known mistake fits, and the failures are too few or share nothing that we test for.";
-    let mut explanation =
-        in_terms_of(session, failing, diagnosis.ok_or(stopped.unwrap_or(nothing))?);
+    let diagnosis = diagnosis.ok_or(stopped.unwrap_or(NOTHING_FITS))?;
+    let mut explanation = in_terms_of(session, failing, diagnosis);
     if let (None, Some(why)) = (explanation.name, stopped) {
         explanation.message += &format!(" {why}");
     }
@@ -80,21 +78,17 @@ fn in_terms_of(session: &mut Session, failing: &Attempt, diagnosis: Diagnosis) -
     if name == Some("marks-on-dequeue") {
         // A recursive search can do the same work, with no queue to fill.
         let small = Trials::new(session.judge, 0, 3).take(1).collect();
-        match session
-            .run_fresh(small)
-            .is_ok_and(|small| 4 * judged.memory > 5 * small.judged.memory)
-        {
-            true => {
-                message += " Its memory grows too, as when a state is marked on leaving the queue and not on entering it."
-            }
-            false => name = None,
+        let small = session.run(small, Runner::run_fresh);
+        if small.is_ok_and(|small| 4 * judged.memory > 5 * small.judged.memory) {
+            message += " Its memory grows too, as when a state is marked on leaving the queue and \
+                not on entering it.";
+        } else {
+            name = None;
         }
     } else if kind == DiagnosisKind::Cost && name.is_none() {
         let lack = match judged.verdict {
             Verdict::TimeLimit => "runs out of time",
-            _ if judged.exhausted() == Some(Exhausted::Stack) => {
-                "recurses too deeply: it passes the recursion limit, or fills its stack"
-            }
+            _ if judged.has_filled_stack() => "passes the recursion limit, or fills its stack",
             _ => "runs out of memory",
         };
         message = format!("The program {lack}. {message}");
@@ -104,32 +98,19 @@ fn in_terms_of(session: &mut Session, failing: &Attempt, diagnosis: Diagnosis) -
 
 /// Describes a program that passes each case alone, from two with different answers in both orders.
 fn only_together(session: &mut Session) -> String {
-    let mut boards = session.boards();
-    let pair = boards.next().and_then(|one| {
-        let answer = one.output(session.judge);
-        Some([one.clone(), boards.find(|other| other.output(session.judge) != answer)?.clone()])
+    let (judge, time) = (session.judge, session.runner.program.time);
+    let pair = session.boards().unique_by(|it| it.output(judge)).take(2).cloned().collect_vec();
+    // For each order of two, the case whose answer alone is printed.
+    let printed = pair.iter().permutations(2).map(|cases| {
+        let run = session.run_warm(cases.iter().map(|it| it.board.clone()).collect(), time).ok()?;
+        cases.iter().position(|case| run.judged.stdout.trim() == case.output(judge).trim())
     });
-    drop(boards);
-    let mut prints_only = |at: usize| {
-        pair.iter()
-            .flat_map(|[one, other]| [[one, other], [other, one]])
-            .filter(|cases| {
-                let boards = cases.map(|solved| solved.board.clone()).into();
-                let run = session.run_warm(boards, session.runner.program.time);
-                run.is_ok_and(|run| {
-                    run.judged.stdout.trim() == cases[at].output(session.judge).trim()
-                })
-            })
-            .count()
-            == 2
+    let how = match printed.collect_vec()[..] {
+        [Some(0), Some(0)] => "It prints one answer, the first case's, for several cases.",
+        [Some(1), Some(1)] => "It prints one answer, the last case's, for several cases.",
+        _ => "It may keep something from one case to the next, or leave input unread.",
     };
-    let how = match [(0, "first"), (1, "last")].into_iter().find(|&(at, _)| prints_only(at)) {
-        Some((_, which)) => format!("It prints one answer, the {which} case's, for several cases."),
-        None => "Look for something that it keeps from one case to the next, or for input that it leaves unread.".into(),
-    };
-    format!(
-        "The program passes each of these cases alone, and fails when they share an input. {how}"
-    )
+    format!("The program passes each of these cases alone, but not in one input. {how}")
 }
 
 fn behaviour(judge: Judge, judged: &Judged) -> Behaviour {
@@ -140,8 +121,8 @@ fn behaviour(judge: Judge, judged: &Judged) -> Behaviour {
             let first_line = output.lines().next().unwrap_or("").trim_end();
             Behaviour::Printed(if judge.prints_route() { first_line } else { output }.into())
         }
-        Verdict::TimeLimit | Verdict::MemoryLimit => Behaviour::Exhausted,
-        _ if judged.exhausted().is_some() => Behaviour::Exhausted,
-        Verdict::RuntimeError | Verdict::OutputLimit | Verdict::CompileError => Behaviour::Crashed,
+        _ if judged.is_costly() || judged.has_filled_heap() => Behaviour::Exhausted,
+        _ if judged.has_filled_stack() => Behaviour::Exhausted,
+        _ => Behaviour::Crashed,
     }
 }

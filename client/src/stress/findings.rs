@@ -1,36 +1,16 @@
 //! From a failing run to the smallest one, and to why it fails.
 
 use super::session::{Attempt, Effort, Explanation, Session};
-use super::shrink::{Shrunk, Status, shrink};
+use super::shrink::{Shrunk, Status};
 use super::{debug_output, explain, setup};
 use crate::exit::Outcome;
-use crate::pipeline::SolverHandle;
-use crate::program::{Judged, Runner, Trial, Verdict};
-use crate::suspects::{self, Inquiry, Suspect, Suspects};
+use crate::program::{Judged, Suspect, Trial, Verdict};
+use crate::suspects::{self, Inquiry};
 use std::time::Instant;
-
-/// Shrinks and explains a run that was not accepted. It prints and saves nothing.
-pub fn investigate(
-    runner: &Runner,
-    solver: SolverHandle,
-    effort: Effort,
-    trial: Trial,
-    judged: Judged,
-) -> Outcome<Findings> {
-    let stop_if_interrupted = |shrunk: &Shrunk| match &shrunk.status {
-        Status::Unfinished(fatal) => Err(fatal.clone()),
-        _ => Ok(()),
-    };
-    Findings::of(
-        &mut Session::new(runner, solver, effort),
-        Attempt { trial, judged },
-        stop_if_interrupted,
-    )
-}
 
 /// What the sanitizers say of a program that has passed. They are slow, so they get a sample: the
 /// edge cases at the start, the limits and the largest boards at the end, and some in between.
-pub(super) fn sanitizer_warning(session: &Session) -> Outcome<Option<Suspect>> {
+pub fn sanitizer_warning(session: &Session) -> Outcome<Option<Suspect>> {
     const ENDS: usize = 40;
     let Session { runner, passes, effort, .. } = session;
     let is_sampled = |at: &usize| *at < ENDS || at + ENDS >= passes.len() || at.is_multiple_of(10);
@@ -39,18 +19,17 @@ pub(super) fn sanitizer_warning(session: &Session) -> Outcome<Option<Suspect>> {
 }
 
 pub struct Findings {
-    /// The smallest failing input, and its run.
-    pub failing: Attempt,
-    pub is_confirmed: bool,
-    pub diagnosis: Option<Explanation>,
-    /// Why there is none.
-    pub no_diagnosis: Option<String>,
-    pub suspects: Suspects,
+    pub shrunk: Shrunk,
+    /// The diagnosis, or why there is none.
+    pub diagnosis: Result<Explanation, &'static str>,
+    /// Best first.
+    pub suspects: Vec<Suspect>,
+    pub has_untried_edits: bool,
 }
 
 impl Findings {
     /// `show` gets the smallest input as soon as that is known.
-    pub(super) fn of(
+    pub fn of(
         session: &mut Session,
         first: Attempt,
         show: impl FnOnce(&Shrunk) -> Outcome,
@@ -58,19 +37,21 @@ impl Findings {
         // Whatever stops these runs stops the shrinking too, which reports it.
         let fault = setup::diagnose(session, &first).ok().flatten();
         let hidden = debug_output::hidden_failure(session).ok().flatten();
-        let shrunk = match hidden {
-            None if fault.is_some() => Shrunk::unchanged(first, Status::BoardIsNoCause),
-            hidden => shrink(session, hidden.unwrap_or(first)),
-        };
+        let is_board_a_cause = fault.is_none() || hidden.is_some();
+        let mut shrunk = Shrunk::unchanged(hidden.unwrap_or(first));
+        if is_board_a_cause {
+            shrunk.status = shrunk.shrink(session).unwrap_or_else(Status::Unfinished);
+        }
         show(&shrunk)?;
         let (runner, place, Effort { seed, diagnose_time, .. }) =
             (session.runner, session.answer_place, session.effort);
         let is_right = |trial: &Trial, mut judged: Judged| {
             place.is_none_or(|place| place.judge_answer(runner.judge, trial, &mut judged).is_ok())
-                && judged.verdict == Verdict::Accepted
+                && judged.is_accepted()
         };
         let Attempt { trial, judged } = &shrunk.failing;
-        // Edits can show nothing where the program is not deterministic, or has no fault but its set-up.
+        // Edits can show nothing where the program is not deterministic, or has no fault but its
+        // set-up.
         let may_edit = match shrunk.status {
             Status::Confirmed | Status::LargeTimeout => true,
             Status::BoardIsNoCause => judged.verdict == Verdict::RuntimeError,
@@ -79,24 +60,18 @@ impl Findings {
         let (failing, deadline) = ([trial, &shrunk.original.trial], Instant::now() + diagnose_time);
         let inquiry =
             Inquiry { runner, failing, judged, is_right: &is_right, may_edit, seed, deadline };
-        let mut suspects = Suspects::default();
-        let explained = std::thread::scope(|scope| {
-            scope.spawn(|| suspects = suspects::find(&inquiry));
+        let (mut suspects, mut has_untried_edits) = Default::default();
+        let mut diagnosis = std::thread::scope(|scope| {
+            scope.spawn(|| (suspects, has_untried_edits) = suspects::find(&inquiry));
             explain::explain(session, &shrunk)
         });
-        let explained = match (explained, fault) {
-            (Ok(mut explanation), Some(fault)) => {
-                explanation.message += &format!(" Besides that (debug-output): {}", fault.message);
-                Ok(explanation)
+        match (&mut diagnosis, fault) {
+            (Ok(it), Some(fault)) => {
+                it.message += &format!(" Besides that (debug-output): {}", fault.message)
             }
-            (explained, fault) => fault.map_or(explained, Ok),
-        };
-        Ok(Self {
-            failing: shrunk.failing,
-            is_confirmed: matches!(shrunk.status, Status::Confirmed | Status::BoardIsNoCause),
-            no_diagnosis: explained.as_ref().err().map(|reason| (*reason).into()),
-            diagnosis: explained.ok(),
-            suspects,
-        })
+            (Err(_), Some(fault)) => diagnosis = Ok(fault),
+            (_, None) => {}
+        }
+        Ok(Self { shrunk, diagnosis, suspects, has_untried_edits })
     }
 }

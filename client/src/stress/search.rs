@@ -4,58 +4,39 @@ use super::climb::climb;
 use super::session::{Attempt, Session};
 use crate::exit::Outcome;
 use crate::message::Message;
+use crate::program::{Judged, Runner, Trial, in_parallel};
 use crate::report::{Progress, Reporter};
 use crate::wording::counted;
+use itertools::Itertools;
 use puzzled_puzzles::{Instance, Item, Judge, Reader, Trials};
 use std::fs::{self, File};
 use std::path::Path;
 
-/// The first failure, which was seen in a fresh process.
-pub fn search(
-    session: &mut Session,
-    saved: &Path,
-    count: usize,
-    reporter: &Reporter,
-) -> Outcome<Option<Attempt>> {
-    let mut found = try_saved(session, saved, reporter)?;
-    if found.is_none() {
-        found = try_boards(session, count)?;
-    }
-    if found.is_none() {
-        found = try_costliest_afresh(session)?;
-    }
-    if found.is_none() { climb(session) } else { Ok(found) }
-}
-
 /// Tries each `.in` file of the folder that is a legal input for the judge.
-fn try_saved(
+pub fn try_saved(
     session: &mut Session,
     folder: &Path,
     reporter: &Reporter,
 ) -> Outcome<Option<Attempt>> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> =
-        paths.filter(|path| path.extension() == Some("in".as_ref()) && path.is_file()).collect();
-    paths.sort();
+    let paths = paths.filter(|path| path.extension() == Some("in".as_ref()) && path.is_file());
+    let (judge, paths) = (session.judge, paths.sorted().collect_vec());
     let mut passed = 0;
-    for path in &paths {
-        let Some(boards) = legal_boards(session.judge, path) else { continue };
-        let run = session.run_confirmed(boards)?;
-        if run.has_failed() {
+    for (path, boards) in paths.iter().filter_map(|path| Some((path, legal_boards(judge, path)?))) {
+        let run = session.run(boards, Runner::run)?;
+        if !run.judged.is_accepted() {
             reporter.say(Message::note(format!("the program fails on {}", path.display())));
             return Ok(Some(run));
         }
         passed += 1;
     }
+    let mut note =
+        format!("the program passes {} saved in {}", counted(passed, "input"), folder.display());
+    if passed < paths.len() {
+        note += &format!("; {} more are not legal for this judge", paths.len() - passed);
+    }
     if !paths.is_empty() {
-        let (files, folder, skipped) =
-            (counted(passed, "input"), folder.display(), paths.len() - passed);
-        let rest = if skipped > 0 {
-            format!("; {skipped} more are not legal for this judge")
-        } else {
-            String::new()
-        };
-        reporter.say(Message::note(format!("the program passes {files} saved in {folder}{rest}")));
+        reporter.say(Message::note(note));
     }
     Ok(None)
 }
@@ -74,36 +55,39 @@ fn legal_boards(judge: Judge, path: &Path) -> Option<Vec<Instance>> {
     is_legal.then_some(boards)
 }
 
-fn try_boards(session: &mut Session, count: usize) -> Outcome<Option<Attempt>> {
+/// The first failure on boards of our own, which was seen in a fresh process.
+pub fn try_boards(session: &mut Session, count: usize, jobs: usize) -> Outcome<Option<Attempt>> {
     let runner = session.runner;
     let mut boards = Trials::new(session.judge, session.effort.seed, count);
     let progress = Progress::start(Some(count as u64));
-    // Where the judge has a case count, runs take ever more boards, to show state that leaks. Now and
-    // then one takes as many as it may.
+    // Where the judge has a case count, runs take ever more boards, to show state that leaks. Now
+    // and then one takes as many as it may.
     let most = session.judge.most_cases().unwrap_or(1);
     let mut sizes =
         (0..).map(|run: usize| if run % 32 == 15 { most } else { most.min(1 + run / 8) });
     let mut passed = 0;
     loop {
-        let groups = sizes
-            .by_ref()
-            .take(runner.jobs)
-            .map(|size| boards.by_ref().take(size).collect::<Vec<_>>())
-            .filter(|group| !group.is_empty());
-        let trials = groups.map(|group| session.trial(group)).collect::<Outcome<Vec<_>>>()?;
+        let groups = sizes.by_ref().take(jobs).map(|size| boards.by_ref().take(size).collect_vec());
+        let groups = groups.filter(|group| !group.is_empty());
+        let trials: Vec<_> = groups.map(|group| session.trial(group)).try_collect()?;
         if trials.is_empty() {
-            return Ok(None);
+            break;
         }
-        for (judged, trial) in runner.run_together(&trials).zip(&trials) {
-            let run = session.attempt(trial.clone(), judged?)?;
-            if run.has_failed() {
+        let mut runs = Vec::new();
+        let keep = |_: &Trial, run: Outcome<Judged>| run.map(|run| runs.push(run));
+        in_parallel(&trials, jobs, |trial| runner.run(trial), keep)?;
+        for (judged, trial) in runs.into_iter().zip(trials) {
+            let run = session.attempt(trial, judged)?;
+            if !run.judged.is_accepted() {
                 return Ok(Some(run));
             }
-            passed += trial.boards.len();
+            passed += run.trial.boards.len();
             session.passes.push(run);
         }
         progress.show(passed as u64, || format!("{} passed", counted(passed, "board")));
     }
+    drop(progress);
+    try_costliest_afresh(session)?.map_or_else(|| climb(session), |failure| Ok(Some(failure)))
 }
 
 /// Only a fresh process has the time and memory that a judge would see. The worst for time is the
@@ -111,18 +95,13 @@ fn try_boards(session: &mut Session, count: usize) -> Outcome<Option<Attempt>> {
 fn try_costliest_afresh(session: &mut Session) -> Outcome<Option<Attempt>> {
     let judge = session.judge;
     let warm = || session.passes.iter().filter(|pass| pass.judged.is_warm);
-    let costliest = [
-        warm().max_by_key(|pass| pass.judged.cpu_time),
-        warm().max_by_key(|pass| pass.judged.memory),
-    ];
-    let mut inputs: Vec<_> = costliest.into_iter().flatten().map(Attempt::boards).collect();
-    inputs.dedup();
+    let slowest = warm().max_by_key(|pass| pass.judged.cpu_time);
+    let costliest = slowest.into_iter().chain(warm().max_by_key(|pass| pass.judged.memory));
+    let mut inputs = costliest.map(|pass| pass.trial.instances()).dedup().collect_vec();
     let boards = session.boards().map(|solved| &solved.board);
     let largest = boards.filter(|board| judge.size_of(board) == judge.largest_size());
     inputs.push(largest.cycle().take(judge.most_cases().unwrap_or(0)).cloned().collect());
     let inputs = inputs.into_iter().filter(|boards| !boards.is_empty());
-    inputs
-        .map(|boards| session.run_fresh(boards))
-        .find(|run| run.as_ref().map_or(true, Attempt::has_failed))
-        .transpose()
+    let mut runs = inputs.map(|boards| session.run(boards, Runner::run_fresh));
+    runs.find(|run| !run.as_ref().is_ok_and(|run| run.judged.is_accepted())).transpose()
 }

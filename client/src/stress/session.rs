@@ -3,7 +3,7 @@
 use super::answer::Place;
 use crate::exit::Outcome;
 use crate::pipeline::{Solved, SolverHandle};
-use crate::program::{Judged, Runner, Trial, Verdict};
+use crate::program::{Judged, Runner, Trial};
 use puzzled_puzzles::{Instance, Judge};
 use serde::Serialize;
 use std::time::Duration;
@@ -23,21 +23,6 @@ pub struct Effort {
 pub struct Attempt {
     pub trial: Trial,
     pub judged: Judged,
-}
-
-impl Attempt {
-    pub fn boards(&self) -> Vec<Instance> {
-        self.trial.boards.iter().map(|solved| solved.board.clone()).collect()
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.judged.verdict != Verdict::Accepted
-    }
-
-    /// Whether it was out of time or memory. Which of the two a costly search passes first is chance.
-    pub fn is_exhausted(&self) -> bool {
-        matches!(self.judged.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
-    }
 }
 
 /// Why a program fails: the `diagnosis` of the report.
@@ -71,25 +56,19 @@ impl<'a> Session<'a> {
         Trial::new(self.judge, self.solver.solve_all(self.judge, boards)?)
     }
 
-    /// Runs the boards as one input, in a warm interpreter if there is one.
+    /// Runs the boards as one input, by one of the runner's methods.
+    pub fn run(
+        &mut self,
+        boards: Vec<Instance>,
+        method: impl Fn(&Runner<'a>, &Trial) -> Outcome<Judged>,
+    ) -> Outcome<Attempt> {
+        let trial = self.trial(boards)?;
+        let judged = method(self.runner, &trial)?;
+        self.attempt(trial, judged)
+    }
+
     pub fn run_warm(&mut self, boards: Vec<Instance>, limit: Duration) -> Outcome<Attempt> {
-        let trial = self.trial(boards)?;
-        let judged = self.runner.run_warm(&trial, limit)?;
-        self.attempt(trial, judged)
-    }
-
-    /// The same in a fresh process, under the program's own limit.
-    pub fn run_fresh(&mut self, boards: Vec<Instance>) -> Outcome<Attempt> {
-        let trial = self.trial(boards)?;
-        let judged = self.runner.run(&trial, self.runner.program.time)?;
-        self.attempt(trial, judged)
-    }
-
-    /// Warm if that passes, and else in a fresh process.
-    pub fn run_confirmed(&mut self, boards: Vec<Instance>) -> Outcome<Attempt> {
-        let trial = self.trial(boards)?;
-        let judged = self.runner.run_together(std::slice::from_ref(&trial)).next();
-        self.attempt(trial, judged.expect("each trial gets a verdict")?)
+        self.run(boards, |runner, trial| runner.run_warm(trial, limit, 0))
     }
 
     pub fn attempt(&mut self, mut trial: Trial, mut judged: Judged) -> Outcome<Attempt> {
@@ -98,7 +77,7 @@ impl<'a> Session<'a> {
             place.judge_answer(self.judge, &trial, &mut judged)?;
         }
         let attempt = Attempt { trial, judged };
-        if !attempt.has_failed() && attempt.judged.time > self.slowest_time() {
+        if attempt.judged.is_accepted() && attempt.judged.time > self.slowest_time() {
             self.slowest = Some(attempt.clone());
         }
         Ok(attempt)

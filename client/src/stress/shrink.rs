@@ -2,8 +2,9 @@
 
 use super::session::{Attempt, Session};
 use crate::exit::{Fatal, Outcome};
-use crate::program::Verdict;
+use crate::program::{Runner, Verdict};
 use crate::report::Progress;
+use itertools::Itertools;
 use puzzled_puzzles::{Instance, Judge, Trials};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -20,7 +21,6 @@ pub struct Shrunk {
     pub is_out_of_time: bool,
 }
 
-#[derive(Clone)]
 pub enum Status {
     /// A second run, in a fresh process, gave the same verdict.
     Confirmed,
@@ -33,58 +33,41 @@ pub enum Status {
     Unfinished(Fatal),
 }
 
-pub fn shrink(session: &mut Session, original: Attempt) -> Shrunk {
-    let mut shrunk = Shrunk::unchanged(original, Status::Flaky);
-    shrunk.status = shrunk.shrink_and_confirm(session).unwrap_or_else(Status::Unfinished);
-    shrunk
-}
-
 impl Shrunk {
-    pub fn unchanged(original: Attempt, status: Status) -> Self {
-        Self { failing: original.clone(), original, status, is_out_of_time: false }
+    pub fn unchanged(original: Attempt) -> Self {
+        let (failing, status) = (original.clone(), Status::BoardIsNoCause);
+        Self { original, failing, status, is_out_of_time: false }
     }
 
-    fn shrink_and_confirm(&mut self, session: &mut Session) -> Outcome<Status> {
-        if self.failing.is_exhausted() && self.failing.trial.boards.len() > 1 {
-            self.narrow_to_one_case(session)?;
-        }
-        let is_large = |board: &Instance| session.judge.cell_count(board) > SMALL_CELLS;
-        if self.failing.judged.verdict == Verdict::TimeLimit
-            && self.failing.boards().iter().any(is_large)
-        {
-            return Ok(Status::LargeTimeout);
+    pub fn shrink(&mut self, session: &mut Session) -> Outcome<Status> {
+        let (judge, boards) = (session.judge, self.failing.trial.instances());
+        if self.failing.judged.is_costly() && boards.len() > 1 {
+            // One case may run out of time or memory alone.
+            for board in boards.into_iter().unique().sorted_by_key(|it| judge.cell_count(it)) {
+                let run = session.run(vec![board], Runner::run_fresh)?;
+                if run.judged.is_costly() {
+                    self.failing = run;
+                    break;
+                }
+            }
         }
         let uncut = self.failing.clone();
+        let is_large =
+            uncut.trial.boards.iter().any(|it| judge.cell_count(&it.board) > SMALL_CELLS);
+        if uncut.judged.verdict == Verdict::TimeLimit && is_large {
+            return Ok(Status::LargeTimeout);
+        }
         self.cut(session)?;
-        let mut candidates = vec![self.failing.clone(), uncut];
-        candidates.dedup_by(|one, other| one.trial.input == other.trial.input);
-        for candidate in candidates {
-            self.failing = candidate;
-            let second = session.run_fresh(self.failing.boards())?;
-            if second.judged.verdict == self.failing.judged.verdict
-                || second.is_exhausted() && self.failing.is_exhausted()
-            {
+        for first in [self.failing.clone(), uncut].iter().unique_by(|run| &run.trial.input) {
+            self.failing = first.clone();
+            let second = session.run(first.trial.instances(), Runner::run_fresh)?;
+            let are_costly = first.judged.is_costly() && second.judged.is_costly();
+            if first.judged.verdict == second.judged.verdict || are_costly {
                 self.failing = second;
                 return Ok(Status::Confirmed);
             }
         }
         Ok(Status::Flaky)
-    }
-
-    /// Looks for a case that runs out of time or memory alone, trying the smallest first.
-    fn narrow_to_one_case(&mut self, session: &mut Session) -> Outcome {
-        let mut seen = HashSet::new();
-        let mut boards = self.failing.boards();
-        boards.retain(|board| seen.insert(board.clone()));
-        boards.sort_by_key(|board| session.judge.cell_count(board));
-        for board in boards {
-            let run = session.run_fresh(vec![board])?;
-            if run.is_exhausted() {
-                self.failing = run;
-                break;
-            }
-        }
-        Ok(())
     }
 
     /// Takes the first simpler input that still fails, again and again.
@@ -98,20 +81,18 @@ impl Shrunk {
         let deadline = Instant::now() + session.effort.shrink_time;
         let (mut tried, progress) = (HashSet::new(), Progress::start(None));
         'smaller: loop {
-            let (cases, bytes) = (self.failing.boards(), self.failing.trial.input.len());
-            for input in simpler_inputs(session.judge, session.effort.seed, &cases) {
+            let (cases, bytes) = (self.failing.trial.instances(), self.failing.trial.input.len());
+            let inputs = simpler_inputs(session.judge, session.effort.seed, &cases);
+            for input in inputs.filter(|input| tried.insert(input.clone())) {
                 self.is_out_of_time = Instant::now() >= deadline;
                 if self.is_out_of_time {
                     break;
-                } else if tried.insert(input.clone()) {
-                    progress.show(0, || {
-                        format!("{} found; shrinking its {bytes} bytes", verdict.name())
-                    });
-                    let run = session.run_warm(input, limit)?;
-                    if run.judged.verdict == verdict {
-                        self.failing = run;
-                        continue 'smaller;
-                    }
+                }
+                progress.show(0, || format!("{} found; shrinking {bytes} bytes", verdict.name()));
+                let run = session.run_warm(input, limit)?;
+                if run.judged.verdict == verdict {
+                    self.failing = run;
+                    continue 'smaller;
                 }
             }
             return Ok(());

@@ -3,7 +3,9 @@
 use super::names::Names;
 use super::outline::{Outline, Role};
 use super::tokens::Token;
-use std::collections::{BTreeSet, HashSet};
+use crate::program::Kind;
+use itertools::Itertools;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// For each rank, the families of tokens that are mistaken for each other.
@@ -26,6 +28,7 @@ pub struct Edit {
     pub rank: u8,
     /// The index of the first token that changes.
     pub token: usize,
+    pub line: usize,
     /// The bytes that `text` replaces.
     pub place: Range<usize>,
     pub text: String,
@@ -52,22 +55,17 @@ impl Edit {
 }
 
 /// Every edit, the likeliest first. `words` are texts that a literal may have been meant to hold.
-pub fn edits(
-    source: &str,
-    outline: &Outline,
-    is_python: bool,
-    words: &BTreeSet<&str>,
-) -> Vec<Edit> {
-    let (tokens, names) = (outline.tokens, Names::new(outline));
+pub fn edits(outline: &Outline, words: &BTreeSet<&str>) -> Vec<Edit> {
+    let (source, tokens, names) = (outline.source, outline.tokens, Names::new(outline));
+    let is_python = outline.kind == Kind::Python;
     let numbers: BTreeSet<i64> =
         tokens.iter().filter_map(Token::number).chain(COUNTS).chain(OFFSETS).collect();
     let mut edits = Vec::new();
-    let mut add = |token, place: &Range<usize>, rank, text: &str| {
-        edits.push(Edit { rank, token, place: place.clone(), text: text.into() })
+    let mut add = |token: usize, place: Range<usize>, rank, text: &str| {
+        edits.push(Edit { rank, token, line: tokens[token].line, place, text: text.into() })
     };
-    for (at, row) in (1..).zip(tokens.windows(3)) {
-        let [before, token, after] = row else { continue };
-        let mut replace = |rank, text: &str| add(at, &token.place, rank, text);
+    for (at, (before, token, after)) in (1..).zip(tokens.iter().tuple_windows()) {
+        let mut replace = |rank, text: &str| add(at, token.place.clone(), rank, text);
         for (rank, families) in FAMILIES {
             let families = families.split(", ").filter(|family| token.is(family));
             families.flat_map(str::split_whitespace).for_each(|other| replace(rank, other));
@@ -92,10 +90,9 @@ pub fn edits(
             }
         } else if token.is_quoted() {
             let (quote, length) = (&token.text[..1], token.text.len());
-            for word in words.iter().filter(|word| length > 2 && (word.len() == 1) == (length == 3))
-            {
-                replace(2, &format!("{quote}{word}{quote}"));
-            }
+            let words =
+                words.iter().filter(|word| length > 2 && (word.len() == 1) == (length == 3));
+            words.for_each(|word| replace(2, &format!("{quote}{word}{quote}")));
         }
         let keyword = if before.is("(") && at > 1 { &tokens[at - 2] } else { before };
         if token.is_name() && keyword.is("if elif while and or && ||") {
@@ -116,7 +113,7 @@ pub fn edits(
             && !after.is("[")
         {
             let text = [other.text, &source[token.place.end..other.place.start], token.text];
-            add(at, &(token.place.start..other.place.end), 2, &text.concat());
+            add(at, token.place.start..other.place.end, 2, &text.concat());
         }
     }
     // A statement too many, one that leaves too much, or one in the wrong block.
@@ -130,12 +127,10 @@ pub fn edits(
         let Range { start, end } = part.tokens;
         let nothing = if is_python { "pass" } else { "" };
         let text = if tokens[start].is("return throw") { "continue" } else { nothing };
-        add(start, &(tokens[start].place.start..tokens[end - 1].place.end), 3, text);
-        margins.iter().for_each(|text| add(start, &margin(start), 3, text));
+        add(start, tokens[start].place.start..tokens[end - 1].place.end, 3, text);
+        margins.iter().for_each(|text| add(start, margin(start), 3, text));
     }
     edits.sort_by_key(|edit| edit.rank);
     edits.retain(|edit| edit.text != source[edit.place.clone()]);
-    let mut seen = HashSet::new();
-    edits.retain(|edit| seen.insert((edit.place.clone(), edit.text.clone())));
-    edits
+    edits.into_iter().unique_by(|edit| (edit.place.clone(), edit.text.clone())).collect()
 }

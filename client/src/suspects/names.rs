@@ -43,7 +43,8 @@ impl<'a> Names<'a> {
         Self { outline, uses }
     }
 
-    /// The names in scope that are used like the one at this token, each with the rank of that edit.
+    /// The names in scope that are used like the one at this token, each with the rank of that
+    /// edit.
     pub fn others_for(&self, at: usize) -> impl Iterator<Item = (u8, &'a str)> {
         let Outline { tokens, scopes, .. } = self.outline;
         let (name, is_member) = name_at(tokens, at);

@@ -2,6 +2,8 @@
 //! It is no parser: what it gets wrong does not compile, and is dropped then.
 
 use super::tokens::{Token, outermost, split};
+use crate::program::Kind;
+use itertools::Itertools;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -23,6 +25,8 @@ pub struct Part {
 }
 
 pub struct Outline<'a> {
+    pub source: &'a str,
+    pub kind: Kind,
     pub tokens: &'a [Token<'a>],
     /// In order, and with no overlap.
     pub parts: Vec<Part>,
@@ -33,38 +37,33 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    fn new(tokens: &'a [Token<'a>], scope: Option<Range<usize>>) -> Self {
-        Self {
-            tokens,
-            parts: Vec::new(),
-            scopes: vec![scope; tokens.len()],
-            unassigned: HashSet::new(),
-        }
-    }
-
-    /// The parts are logical lines, and a name may be used anywhere.
-    pub fn of_python(tokens: &'a [Token<'a>]) -> Self {
-        let mut outline = Self::new(tokens, Some(0..tokens.len()));
-        let starts_line = |&at: &usize| {
-            at == 0 || tokens[at].line > tokens[at - 1].line && !tokens[at - 1].is("\\")
-        };
-        let starts: Vec<_> = outermost(tokens, 0..tokens.len() - 1)
-            .filter(starts_line)
-            .chain([tokens.len() - 1])
-            .collect();
-        for line in starts.windows(2).filter(|line| !tokens[line[0]].is("import from")) {
-            let is_header = tokens[line[1] - 1].is(":");
-            outline
-                .add(if is_header { Role::Condition } else { Role::Statement }, line[0]..line[1]);
+    /// For Python, Java, C and C++. In Python, a name may be used anywhere.
+    pub fn new(source: &'a str, kind: Kind, tokens: &'a [Token<'a>]) -> Self {
+        let scopes = vec![(kind == Kind::Python).then_some(0..tokens.len()); tokens.len()];
+        let (parts, unassigned) = Default::default();
+        let mut outline = Self { source, kind, tokens, parts, scopes, unassigned };
+        if kind == Kind::Python {
+            outline.logical_lines()
+        } else {
+            outline.block(0..tokens.len())
         }
         outline
     }
 
-    /// For Java, C and C++.
-    pub fn of_braces(tokens: &'a [Token<'a>]) -> Self {
-        let mut outline = Self::new(tokens, None);
-        outline.block(0..tokens.len());
-        outline
+    fn starts_line(&self, at: usize) -> bool {
+        at == 0 || self.tokens[at].line > self.tokens[at - 1].line && !self.tokens[at - 1].is("\\")
+    }
+
+    fn logical_lines(&mut self) {
+        let (tokens, last) = (self.tokens, self.tokens.len() - 1);
+        let starts = outermost(tokens, 0..last).filter(|&at| self.starts_line(at)).collect_vec();
+        let lines = starts.into_iter().chain([last]).tuple_windows();
+        for (start, end) in lines.filter(|&(start, _)| !tokens[start].is("import from")) {
+            self.add(
+                if tokens[end - 1].is(":") { Role::Condition } else { Role::Statement },
+                start..end,
+            );
+        }
     }
 
     pub fn part_at(&self, token: usize) -> Option<&Part> {
@@ -90,9 +89,7 @@ impl<'a> Outline<'a> {
             tokens[at].is("{") && tokens[at..tokens[at].last].iter().any(|token| token.is(";"))
         };
         let end = if first.is("#") {
-            let is_past =
-                |&at: &usize| tokens[at].line > tokens[at - 1].line && !tokens[at - 1].is("\\");
-            (start + 1..rest.end).find(is_past).unwrap_or(rest.end)
+            (start + 1..rest.end).find(|&at| self.starts_line(at)).unwrap_or(rest.end)
         } else if first.is("else do") {
             start + 1
         } else if first.is("case default") || second.is(":") {

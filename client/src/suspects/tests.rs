@@ -1,24 +1,19 @@
 use super::edits::edits;
 use super::outline::Outline;
-use super::switch::{Language, switched};
+use super::switch::switched;
 use super::tokens::tokenise;
-use crate::program::{self, Source, SourceFile};
+use crate::program::{Language, SourceFile};
 use std::path::Path;
 
-fn with_outline<T>(name: &str, text: &str, inspect: impl FnOnce(&Outline, bool) -> T) -> T {
-    let language = program::Language::of(Path::new(name)).unwrap();
-    let file = SourceFile { path: name.into(), text: text.into() };
-    let tokens = tokenise(text, &Source::new(name.into(), language, file, Vec::new()).code());
-    let is_python = name.ends_with(".py");
-    inspect(
-        &if is_python { Outline::of_python(&tokens) } else { Outline::of_braces(&tokens) },
-        is_python,
-    )
+fn with_outline<T>(name: &str, text: &str, inspect: impl FnOnce(&Outline) -> T) -> T {
+    let kind = Language::of(Path::new(name)).unwrap().kind;
+    let tokens = tokenise(text, &SourceFile::new(name.as_ref(), text.as_bytes()).code());
+    inspect(&Outline::new(text, kind, &tokens))
 }
 
 /// The tokens of each part, with spaces between them.
 fn parts(name: &str, text: &str) -> Vec<String> {
-    with_outline(name, text, |outline, _| {
+    with_outline(name, text, |outline| {
         let parts = outline.parts.iter().map(|part| &outline.tokens[part.tokens.clone()]);
         parts
             .map(|tokens| tokens.iter().map(|token| token.text).collect::<Vec<_>>().join(" "))
@@ -27,8 +22,8 @@ fn parts(name: &str, text: &str) -> Vec<String> {
 }
 
 fn edited(name: &str, text: &str) -> Vec<String> {
-    with_outline(name, text, |outline, is_python| {
-        let edits = edits(text, outline, is_python, &["O", "HaruHaru"].into());
+    with_outline(name, text, |outline| {
+        let edits = edits(outline, &["O", "HaruHaru"].into());
         edits.iter().map(|edit| edit.applied_to(text, 0..text.len())).collect()
     })
 }
@@ -98,22 +93,18 @@ fn only_a_name_in_scope_stands_for_another() {
 
 #[test]
 fn no_piece_of_a_source_is_a_cause_for_panic() {
-    for (name, language, source) in [
-        ("a.py", Language::Python, include_str!("../../tests/programs/slips/13460-tuples.py")),
-        (
-            "a.java",
-            Language::Java,
-            include_str!("../../tests/programs/slips/13460-depth-first.java"),
-        ),
-        ("a.cpp", Language::C, include_str!("../../tests/programs/slips/1600-macros.cpp")),
+    for (name, source) in [
+        ("a.py", include_str!("../../tests/programs/slips/13460-tuples.py")),
+        ("a.java", include_str!("../../tests/programs/slips/13460-depth-first.java")),
+        ("a.cpp", include_str!("../../tests/programs/slips/1600-macros.cpp")),
     ] {
         let mut count = 0;
         for piece in (0..source.len()).step_by(13).filter_map(|at| source.get(at..at + at % 150)) {
-            with_outline(name, piece, |outline, is_python| {
-                let mut edits = edits(piece, outline, is_python, &["O"].into());
+            with_outline(name, piece, |outline| {
+                let mut edits = edits(outline, &["O"].into());
                 edits.retain(|edit| outline.part_at(edit.token).is_some());
                 edits.sort_by_key(|edit| edit.token);
-                switched(piece, outline, language, &edits);
+                switched(outline, &edits);
                 count += edits
                     .iter()
                     .filter(|edit| edit.describe(piece, "").starts_with("with"))

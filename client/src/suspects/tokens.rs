@@ -1,18 +1,13 @@
 //! The tokens of a source, as large as an edit wants them.
 
 use crate::program::Code;
+use regex::regex;
 use std::ops::Range;
 
-const OPERATORS: &str =
-    "<= >= == != && || ++ -- += -= *= /= %= |= &= ^= << >> -> :: // ** := <<= >>= >>> //=";
 const KEYWORDS: &str = "and as assert auto bool boolean break case char cin class const continue \
     cout def del delete do double elif else endl except false False final float for global if \
     import in instanceof int is lambda long new None nonlocal not null nullptr or pass raise return \
     self short sizeof static std switch this throw true True try unsigned void while with yield";
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|other| other == word)
-}
 
 #[derive(Clone)]
 pub struct Token<'a> {
@@ -27,7 +22,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub fn is(&self, words: &str) -> bool {
-        is_among(words, self.text)
+        words.split(' ').any(|word| word == self.text)
     }
 
     /// A keyword or a name.
@@ -48,64 +43,46 @@ impl Token<'_> {
     }
 }
 
-/// An operator, a negative number, a literal, and a name with its type arguments are one token each.
-/// An empty token comes last.
+/// A negative number and a name with its type arguments are one token each. An empty token comes
+/// last.
 pub fn tokenise<'a>(source: &'a str, code: &Code) -> Vec<Token<'a>> {
-    let places = code.tokens().into_iter().map(|(place, _)| place);
-    let mut places: Vec<_> = places.chain(code.literals.iter().cloned()).collect();
-    places.push(source.len()..source.len());
-    places.sort_by_key(|place| place.start);
-    let line_ends: Vec<_> = source.match_indices('\n').map(|(at, _)| at).collect();
-    let (mut tokens, mut open) = (Vec::<Token>::new(), Vec::new());
-    for (at, place) in places.iter().enumerate() {
-        if let Some((last, earlier)) = tokens.split_last_mut() {
-            let joined = &source[last.place.start..place.end];
-            let follows_operand = earlier.last().is_some_and(|before| {
-                before.is_name() || before.is(") ] ++ --") || before.number().is_some()
-            });
-            let end = if place.start < last.place.end {
-                continue;
-            } else if is_among(OPERATORS, joined)
-                || last.is("-") && !follows_operand && joined.parse::<i32>().is_ok()
-            {
-                Some(place.end)
-            } else {
-                end_of_type_arguments(source, &places[at..]).filter(|_| last.is_name())
-            };
-            if let Some(end) = end {
-                (last.place.end, last.text) = (end, &source[last.place.start..end]);
-                continue;
-            }
+    let (mut tokens, mut open) = (Vec::<Token>::new(), Vec::<usize>::new());
+    let is_operand = |it: &Token| it.is_name() || it.is(") ] ++ --") || it.number().is_some();
+    let end = source.len()..source.len();
+    for place in code.tokens().map(|token| token.range()).chain([end]) {
+        let (before, last) = (tokens.last(), tokens.len());
+        let (Range { start, end }, line) =
+            before.map_or((0..0, 1), |it| (it.place.clone(), it.line));
+        if place.start < end {
+            continue;
         }
-        let (text, last) = (&source[place.clone()], tokens.len());
-        match text {
-            "(" | "[" | "{" => open.push(last),
-            ")" | "]" | "}" => open.pop().into_iter().for_each(|opener| tokens[opener].last = last),
-            _ => {}
+        let line = line + source[start..place.start].matches('\n').count();
+        let (text, rest) = (&source[place.clone()], &code.text[place.end..]);
+        let mut token = Token { text, place, line, last, is_in_parentheses: text == "(" };
+        if token.is_name() {
+            token.place.end += length_of_type_arguments(rest).unwrap_or(0);
+        } else if token.is("-") && !before.is_some_and(is_operand) {
+            token.place.end += regex!(r"^[0-9]+\b").find(rest).map_or(0, |digits| digits.len());
         }
-        let line = 1 + line_ends.partition_point(|&end| end < place.start);
-        let is_in_parentheses =
-            text == "(" || open.last().is_some_and(|&at| at < last && tokens[at].is("("));
-        tokens.push(Token { text, place: place.clone(), line, last, is_in_parentheses });
+        token.text = &source[token.place.clone()];
+        if token.is(") ] }") {
+            open.pop().into_iter().for_each(|opener| tokens[opener].last = last);
+        }
+        token.is_in_parentheses |=
+            !token.is("[ {") && open.last().is_some_and(|&at| tokens[at].is("("));
+        open.extend(token.is("( [ {").then_some(last));
+        tokens.push(token);
     }
     tokens
 }
 
-fn end_of_type_arguments(source: &str, places: &[Range<usize>]) -> Option<usize> {
-    const LONGEST: usize = 64;
-    let mut depth = 0;
-    for place in places.iter().take(LONGEST) {
-        match &source[place.clone()] {
-            "<" => depth += 1,
-            ">" if depth == 1 => return Some(place.end),
-            ">" if depth > 1 => depth -= 1,
-            text if depth > 0
-                && !is_among("and or if else", text)
-                && (is_among(", . : [ ] *", text) || text.starts_with(char::is_alphanumeric)) => {}
-            _ => break,
-        }
-    }
-    None
+fn length_of_type_arguments(code: &str) -> Option<usize> {
+    let (text, mut depth) = (regex!(r"^\s*<[^-+/%&|^=!?;(){}\x22]*").find(code)?.as_str(), 0);
+    let end = text.find(|symbol| {
+        depth += i32::from(symbol == '<') - i32::from(symbol == '>');
+        symbol == '>' && depth == 0
+    })?;
+    (!regex!(r"\b(and|or|if|else)\b").is_match(&text[..end])).then_some(end + 1)
 }
 
 /// The tokens of `range` that are in no brackets within it, opening brackets included.

@@ -1,12 +1,16 @@
 //! Ctrl-C. It ends the process at once, except while something must be put in order first.
 
-use super::platform::signals::{self, Signal};
+use super::platform::signals;
 use crate::exit::{Fatal, Outcome};
 use parking_lot::Mutex;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use tempfile::TempDir;
 
+pub use signals::{is_pending, pass_on};
+
+#[derive(Default)]
 struct State {
     deferrals: usize,
     has_handled_signal: bool,
@@ -15,14 +19,9 @@ struct State {
     scratch_folders: Vec<PathBuf>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State {
-    deferrals: 0,
-    has_handled_signal: false,
-    has_deferred_signal: false,
-    scratch_folders: Vec::new(),
-});
+static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
 
-fn on_signal(signal: Signal) {
+fn on_signal() {
     let mut state = STATE.lock();
     state.has_handled_signal = true;
     let was_deferred = std::mem::take(&mut state.has_deferred_signal);
@@ -30,7 +29,7 @@ fn on_signal(signal: Signal) {
         for folder in &state.scratch_folders {
             _ = std::fs::remove_dir_all(folder);
         }
-        signals::exit_now(signal);
+        signals::exit_now();
     }
 }
 
@@ -42,31 +41,15 @@ pub fn listen() -> Outcome {
     signals::listen(on_signal).map_err(cannot_listen)
 }
 
-/// Treats the other requests to end like Ctrl-C, so that no program is left running.
+/// Treats the other requests to end like Ctrl-C, so that no program is left running, and makes
+/// Ctrl-Z stop the programs along with this process.
 pub fn include_termination() -> Outcome {
     signals::include_termination().map_err(cannot_listen)
-}
-
-/// Makes Ctrl-Z stop the programs that are running, along with this process.
-pub fn include_suspension() -> Outcome {
-    signals::include_suspension().map_err(cannot_listen)
-}
-
-pub fn is_pending() -> bool {
-    signals::received().is_some()
 }
 
 /// Fails if Ctrl-C was pressed while it was deferred.
 pub fn check() -> Outcome {
     if is_pending() { Err(Fatal::Quiet) } else { Ok(()) }
-}
-
-/// After a deferred Ctrl-C, ends the process in the way that stops a calling script too, where that
-/// takes more than an exit code.
-pub fn pass_on() {
-    if let Some(signal) = signals::received() {
-        signals::pass_on(signal);
-    }
 }
 
 /// While one of these lives, Ctrl-C is only noted.

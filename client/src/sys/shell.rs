@@ -1,53 +1,24 @@
 //! Command lines that a user can paste.
 
-use crate::wording::printable;
-use std::ffi::OsStr;
+use itertools::Itertools;
+use os_display::Quotable;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 /// One line for a POSIX shell or, on Windows, for PowerShell.
 pub fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
-    let words: Vec<_> =
-        words.into_iter().map(|word| word.as_ref().to_string_lossy().into_owned()).collect();
-    if cfg!(windows) { for_powershell(&words) } else { for_posix(&words) }
+    // PowerShell may take `--` for itself.
+    let is_taken = |word: &OsStr| cfg!(windows) && word == "--";
+    let quote = |word: &OsStr| word.quote().force(is_taken(word)).external(true).to_string();
+    let line = words.into_iter().map(|word| quote(word.as_ref())).join(" ");
+    // Without its call operator, a line that starts with a quote is an expression.
+    if cfg!(windows) && line.starts_with(['\'', '"']) { format!("& {line}") } else { line }
 }
 
-fn for_posix(words: &[String]) -> String {
-    words.iter().map(|word| posix_word(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn posix_word(word: &str) -> String {
-    if printable(word) == word {
-        // Quoting fails only on a NUL, which is not printable.
-        return shlex::try_quote(word).unwrap_or_default().into();
-    }
-    format!("$'{}'", word.as_bytes().escape_ascii())
-}
-
-fn for_powershell(words: &[String]) -> String {
-    let line = words.iter().map(|word| powershell_word(word)).collect::<Vec<_>>().join(" ");
-    // Without the call operator, a line that starts with a quote is an expression.
-    if line.starts_with('\'') { format!("& {line}") } else { line }
-}
-
-fn powershell_word(word: &str) -> String {
-    let is_plain = |symbol: char| symbol.is_alphanumeric() || r"_-=./\:".contains(symbol);
-    // PowerShell may take `--` for itself, and splits a flag at a dot or a colon.
-    let is_parsed = word == "--" || word.starts_with('-') && word.contains(['.', ':']);
-    if !word.is_empty() && word.chars().all(is_plain) && !is_parsed {
-        return word.into();
-    }
-    if printable(word) != word {
-        let units: Vec<_> = word.encode_utf16().map(|unit| unit.to_string()).collect();
-        return format!("(-join [char[]]({}))", units.join(","));
-    }
-    let mut quoted = String::from('\'');
-    for symbol in word.chars() {
-        // Typographic single quotes end a string too.
-        if matches!(symbol, '\'' | '\u{2018}'..='\u{201B}') {
-            quoted.push(symbol);
-        }
-        quoted.push(symbol);
-    }
-    quoted + "'"
+/// A path in a form that is not read as a flag.
+pub fn argument(path: &Path) -> OsString {
+    let is_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    Path::new(if is_like_flag { "." } else { "" }).join(path).into()
 }
 
 #[cfg(test)]
@@ -56,22 +27,21 @@ mod tests {
 
     #[test]
     fn what_would_steer_a_terminal_is_escaped() {
-        assert_eq!(posix_word("\x1b[31m it's"), r"$'\x1b[31m it\'s'");
-        assert_eq!(powershell_word("\x1b["), "(-join [char[]](27,91))");
+        let line = command_line(["echo", "\x1b[31m it's", "\u{202E}"]);
+        assert!(line.starts_with("echo ") && line.contains("[31m it"), "{line}");
+        assert_eq!(crate::wording::printable(&line), line);
     }
 
+    #[cfg(windows)]
     #[test]
     fn powershell_gets_each_word_as_text() {
-        let line = |words: &[&str]| {
-            for_powershell(&words.iter().map(|&word| word.into()).collect::<Vec<_>>())
-        };
         assert_eq!(
-            line(&["puzzle", "test", r".\시험\1.in", "-t", "0.5", "--", "a.exe"]),
+            command_line(["puzzle", "test", r".\시험\1.in", "-t", "0.5", "--", "a.exe"]),
             r"puzzle test .\시험\1.in -t 0.5 '--' a.exe"
         );
         assert_eq!(
-            line(&[r"C:\My Tools\puzzle.exe", "it's", "$HOME", "a,b", "-Dx.y=1", "‘", ""]),
-            r"& 'C:\My Tools\puzzle.exe' 'it''s' '$HOME' 'a,b' '-Dx.y=1' '‘‘' ''"
+            command_line([r"C:\My Tools\puzzle.exe", "it's", "$HOME", "a,b", "-Dx.y=1"]),
+            r#"& 'C:\My Tools\puzzle.exe' "it's" '$HOME' 'a,b' '-Dx.y=1'"#
         );
     }
 }

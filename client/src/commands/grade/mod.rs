@@ -4,16 +4,21 @@ mod class;
 
 use super::args::{Common, Puzzle};
 use super::program::LimitArgs;
-use super::test::{self, Entry, Options, SUITE_SEED, Session, Submission};
+use super::test::{self, Entry, Options, SUITE_SEED, Session};
 use crate::exit::{Exit, Fatal, Outcome};
 use crate::message::Message;
 use crate::pipeline::Backend;
-use crate::program::{Judged, Origin, Trial, Verdict};
-use crate::report::marks::{Mark, MarkSheet};
-use crate::report::{Reporter, create_folder, feedback};
-use crate::stress::{Effort, findings};
+use crate::program::{Judged, Origin, Runner, Suspect, Verdict};
+use crate::report::feedback::{self, Pages, section};
+use crate::report::marks::{Mark, MarkSheet, have_mixed_answers};
+use crate::report::test::Test;
+use crate::report::{Reporter, create_folder};
+use crate::stress::findings::Findings;
+use crate::stress::{self, session::Effort};
+use crate::sys::interrupt;
 use crate::wording::printable;
 use clap::Args;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -45,92 +50,77 @@ pub struct Grade {
 
 pub fn run(args: &Grade, common: &Common, reporter: &Reporter) -> Outcome {
     let judge = args.puzzle.judge;
-    let note = |name: &str, text: &str| reporter.say(Message::note(text).at(printable(name), None));
-    let mut submissions = Vec::new();
-    for class::Student { name, choice } in class::read(&args.class, reporter)? {
-        choice.iter().flat_map(|(_, why)| why).for_each(|why| note(&name, why));
-        let program = choice.map(|(source, _)| args.limits.program(Origin::Source(source), judge));
-        submissions.push(Submission { name, program });
-    }
-    let pipeline = test::pipeline(common, judge)?;
-    let (mut trials, mut groups) = (Vec::new(), Vec::new());
+    let program = |source| args.limits.program(Origin::Source(source), judge);
+    let students = class::read(&args.class, reporter)?.into_iter();
+    let submissions = students.map(|(name, source)| (name, source.map(program))).collect_vec();
+    let (pipeline, mut tests) = (test::pipeline(common, judge)?, Vec::new());
     let mut are_sound = true;
-    test::each_test(&pipeline, judge, args.tests.as_slice(), |entry| {
-        let message = match entry {
-            Entry::Run(run) => {
-                trials.push(run.trial);
-                groups.push(run.folder);
-                None
-            }
-            Entry::Message(message) => Some(message),
-            Entry::Refused(_, case) => Some(case.error),
-        };
-        are_sound &= !message.as_ref().is_some_and(Message::is_error);
-        message.into_iter().for_each(|message| reporter.say(message));
+    let mut say = |message: Message| {
+        are_sound &= !message.is_error();
+        reporter.say(message);
+    };
+    test::each_test(&pipeline, judge, args.tests.as_slice(), &mut |entry| {
+        match entry {
+            Entry::Test(test) => tests.push(test),
+            Entry::Message(message) => say(message),
+            Entry::Refused(input, case, failure) => say(case.error(input, failure)),
+        }
         Ok(())
     })?;
-    if !are_sound || trials.is_empty() {
+    if !are_sound || tests.is_empty() {
         return Err(Fatal::bad("nobody is graded until the tests are all there and right"));
+    } else if !have_mixed_answers(judge, &tests) {
+        reporter.say(Message::warning("all tests have one answer, so printing it earns 100"));
     }
 
     let folders = [args.feedback.as_deref(), args.csv.as_deref().and_then(Path::parent)];
     folders.into_iter().flatten().try_for_each(create_folder)?;
-    let names: Vec<_> = submissions.iter().map(|submission| &*submission.name).collect();
-    let mut sheet = MarkSheet::new(judge, &names, &trials, &groups, common.json);
-    if !sheet.has_mixed_answers() {
-        reporter.say(Message::warning("all tests have one answer, so printing it earns 100"));
-    }
+    let names = submissions.iter().map(|(name, _)| name.as_str()).collect_vec();
+    let mut sheet = MarkSheet::new(&names, common.json);
+    let mut pages = args.feedback.as_deref().map(|folder| Pages { folder, taken_names: [].into() });
     let options =
         Options { judge, jobs: common.threads(), stops_at_failure: false, may_be_warm: true };
     let test = |session: &mut Session| {
-        let runs = session.run(&trials)?;
+        let (runs, runner) = (session.run(&tests)?, &session.runner);
         let advice =
-            args.feedback.as_ref().map(|_| advise(session, &pipeline.backend, &trials, &runs));
-        Ok((runs, session.notes.clone(), advice.transpose()?.unwrap_or_default()))
+            args.feedback.as_ref().map(|_| advise(runner, &pipeline.backend, &tests, &runs));
+        Ok((runs, session.notes(), advice.transpose()?.unwrap_or_default()))
     };
-    let mut pages = feedback::Pages::new(args.feedback.clone());
-    test::test_all(&submissions, options, test, |Submission { name, .. }, tested| {
+    test::test_all(&submissions, options, test, |(name, _), tested| {
         let (mark, notes, advice) = match tested {
-            Ok((runs, notes, advice)) => (sheet.mark(name, &runs), notes, advice),
+            Ok((runs, notes, advice)) => (Mark::new(name, judge, &tests, &runs), notes, advice),
             Err(Fatal::Error(exit, cause)) => {
                 reporter.raise(exit);
                 let verdict = if exit == Exit::Verdict { "missing" } else { "error" };
-                (Mark { verdict, ..sheet.mark(name, &[]) }, vec![cause], String::new())
+                let mark = Mark { verdict, ..Mark::new(name, judge, &tests, &[]) };
+                (mark, vec![cause], String::new())
             }
             Err(fatal) => return Err(fatal),
         };
         if mark.passed < mark.total {
             reporter.raise(Exit::Verdict);
         }
-        notes.iter().for_each(|text| note(name, text));
-        pages.save(&mark, &notes, &advice)?;
+        notes.iter().for_each(|text| reporter.say(Message::note(text).at(printable(name), None)));
+        pages.iter_mut().try_for_each(|pages| pages.save(&mark, &notes, &advice))?;
         sheet.add(&mark)
     })?;
     args.csv.iter().try_for_each(|path| sheet.save(path))
 }
 
 /// The part of a student's page that is about the smallest failure.
-fn advise(
-    session: &Session,
-    backend: &Backend,
-    trials: &[Trial],
-    runs: &[Judged],
-) -> Outcome<String> {
-    let failures = trials.iter().zip(runs).filter(|(_, run)| run.verdict != Verdict::Accepted);
-    let Some((trial, judged)) = failures.min_by_key(|(trial, _)| trial.input.len()) else {
+fn advise(runner: &Runner, backend: &Backend, tests: &[Test], runs: &[Judged]) -> Outcome<String> {
+    let failures = tests.iter().zip(runs).filter(|(_, run)| !run.is_accepted());
+    let Some((test, judged)) = failures.min_by_key(|(test, _)| test.trial.input.len()) else {
         return Ok(String::new());
     };
     if judged.verdict == Verdict::CompileError {
-        return Ok(feedback::section(&format!("CE: {}", judged.reason), &judged.stderr));
+        return Ok(section(&format!("CE: {}", judged.reason), &judged.stderr));
     }
-    let runner = &session.runner;
-    let found =
-        findings::investigate(runner, backend.handle(), EFFORT, trial.clone(), judged.clone())?;
-    let diagnosis = found.diagnosis.map(|diagnosis| diagnosis.message).or(found.no_diagnosis);
-    let suspects: String =
-        found.suspects.lines.iter().map(|suspect| format!("{suspect}\n")).collect();
-    let (trial, judged) = (&found.failing.trial, &found.failing.judged);
-    Ok(feedback::failure(runner.judge, &runner.input_for(trial), trial, judged)
-        + &feedback::section("Diagnosis", &diagnosis.unwrap_or_default())
-        + &feedback::section("Lines to look at", &suspects))
+    let mut session = stress::session::Session::new(runner, backend.handle(), EFFORT);
+    let first = session.attempt(test.trial.clone(), judged.clone())?;
+    let Findings { shrunk, diagnosis, suspects, .. } =
+        Findings::of(&mut session, first, |_| interrupt::check())?;
+    Ok(feedback::failure(runner.judge, &shrunk.failing.trial, &shrunk.failing.judged)
+        + &section("Diagnosis", &diagnosis.map_or_else(String::from, |it| it.message))
+        + &section("Lines to look at", &suspects.iter().map(Suspect::describe).join("\n")))
 }

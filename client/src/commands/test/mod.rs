@@ -6,27 +6,24 @@ mod session;
 use super::args::{Common, Puzzle};
 use super::program::ProgramArgs;
 use crate::exit::{Fatal, Outcome};
-use crate::input::Inputs;
 use crate::input::judge::Named;
 use crate::message::Message;
-use crate::pipeline::{Backend, Pipeline, Purpose};
-use crate::program::{Judged, Language, Origin, Program, Source, Trial};
+use crate::pipeline::{Pipeline, Purpose};
+use crate::program::{Language, Origin, Source};
 use crate::report::Reporter;
-use crate::report::test::{Places, TestReport};
+use crate::report::junit::Junit;
+use crate::report::test::TestReport;
 use clap::Args;
-use entries::{PlannedRun, each_entry};
-use puzzled_puzzles::{Batch, Detail, Judge};
+use itertools::Itertools;
+use puzzled_puzzles::{Detail, Judge};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-pub use entries::Entry;
+pub use entries::{Entry, SUITE_SEED, each_test};
 pub use session::{Options, Session, Submission, test_all};
 
-pub const SUITE_SEED: u64 = 1;
-/// A route is only for show, so it is not worth a search on an input longer than this.
-const LONGEST_INPUT_WITH_ROUTE: usize = 256 << 10;
 /// A file with any other extension may have been meant as the program.
-const INPUT_EXTENSIONS: [&str; 9] =
-    ["in", "txt", "json", "jsonl", "zip", "tar", "gz", "tgz", "zst"];
+const INPUT_EXTENSIONS: &str = "in txt json jsonl zip tar gz tgz zst";
 
 #[derive(Args)]
 pub struct Test {
@@ -50,23 +47,19 @@ impl Test {
     /// The paths of the inputs, and at least one program.
     fn paths_and_submissions(&self) -> Outcome<(Vec<PathBuf>, Vec<Submission>)> {
         let (judge, args) = (self.puzzle.judge, &self.program);
-        let is_source = |path: &PathBuf| {
-            args.command.is_empty() && Language::of(path).is_some() && !path.is_dir()
-        };
-        let (sources, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(is_source);
+        let is_source = |path: &PathBuf| Language::of(path).is_some() && !path.is_dir();
+        let (sources, paths): (Vec<_>, Vec<_>) =
+            self.paths.iter().cloned().partition(|path| args.command.is_empty() && is_source(path));
         if sources.is_empty() {
-            let is_odd = |path: &&PathBuf| {
-                let extension = path.extension().filter(|_| path.is_file());
-                extension.is_some_and(|own| !INPUT_EXTENSIONS.iter().any(|known| own == *known))
-            };
-            let program = args.program(judge, paths.iter().rfind(is_odd))?;
-            return Ok((paths, vec![Submission { name: program.name(), program: Ok(program) }]));
+            let is_odd = |own: &OsStr| INPUT_EXTENSIONS.split(' ').all(|known| own != known);
+            let odd =
+                paths.iter().rfind(|path| path.is_file() && path.extension().is_some_and(is_odd));
+            let program = args.program(judge, odd)?;
+            return Ok((paths, vec![(program.name(), Ok(program))]));
         }
-        let submission = |(path, source): (_, Outcome<Source>)| Submission {
-            name: Source::name_of(path),
-            program: source.map(|source| args.limits.program(Origin::Source(source), judge)),
-        };
-        Ok((paths, Source::read_all(&sources).into_iter().map(submission).collect()))
+        let program = |source| args.limits.program(Origin::Source(source), judge);
+        let sources = Source::read_all(&sources).into_iter();
+        Ok((paths, sources.map(|(name, source)| (name, source.map(program))).collect()))
     }
 }
 
@@ -76,22 +69,59 @@ pub fn run(args: &Test, common: &Common, reporter: &Reporter) -> Outcome {
     if paths.is_empty() && Path::new("test").exists() {
         paths.push("test".into());
     } else if paths.is_empty() {
-        reporter.say(Message::note(format!(
-            "there is no test/, so the tests are those of `puzzle generate {judge} --suite --seed {SUITE_SEED} -d test`"
-        )));
+        let suite = format!("puzzle generate {judge} --suite --seed {SUITE_SEED} -d test");
+        reporter.say(Message::note(format!("with no test/, the tests are those of `{suite}`")));
     }
     let pipeline = pipeline(common, judge)?;
-    let names: Vec<_> = submissions.iter().map(|submission| &*submission.name).collect();
-    let report = TestReport::new(reporter, judge, &names, common.json, args.junit.clone());
+    let names: Vec<_> = submissions.iter().map(|(name, _)| name.as_str()).collect();
+    let mut report = TestReport::new(reporter, &pipeline.backend, judge, &names, common.json);
+    report.junit = args.junit.clone().map(|path| Junit::new(path, "puzzle test"));
     let jobs = if names.len() > 1 { common.threads() } else { common.jobs.unwrap_or(1) };
     let options = Options { judge, jobs, stops_at_failure: args.fail_fast, may_be_warm: false };
-    let mut tester = Tester { pipeline: &pipeline, options, report };
-    let outcome = match &submissions[..] {
-        [only] => tester.test_one(&paths, &only.program.clone()?),
-        _ => tester.test_several(&paths, &submissions),
+    let outcome = test(&pipeline, &paths, &submissions, options, &mut report);
+    outcome.and(report.junit.map_or(Ok(()), Junit::save))
+}
+
+/// One program runs on the inputs as they are read. Several run side by side, once all are read.
+fn test(
+    pipeline: &Pipeline,
+    paths: &[PathBuf],
+    submissions: &[Submission],
+    options: Options,
+    report: &mut TestReport,
+) -> Outcome {
+    let only = submissions.iter().exactly_one().ok();
+    let mut only = only.map(|(_, program)| Session::start(program, options)).transpose()?;
+    let mut run_waiting = |tests: &mut Vec<_>, report: &mut TestReport| {
+        let Some(session) = &mut only else { return Ok(()) };
+        let tests = std::mem::take(tests);
+        report.runs(session.runner.program, &tests, &session.run(&tests)?)?;
+        if session.has_stopped { Err(Fatal::Quiet) } else { Ok(()) }
     };
-    let saved = tester.report.save();
-    outcome.and(saved)
+    let mut tests = Vec::new();
+    let read = each_test(pipeline, options.judge, paths, &mut |entry| {
+        match entry {
+            Entry::Test(test) => tests.push(test),
+            Entry::Message(message) => report.message(message),
+            Entry::Refused(input, case, failure) => {
+                run_waiting(&mut tests, report)?;
+                report.refused(input, case, failure)?;
+            }
+        }
+        if tests.len() < options.jobs { Ok(()) } else { run_waiting(&mut tests, report) }
+    });
+    let read = read.and_then(|()| run_waiting(&mut tests, report));
+    if let Some(session) = only.filter(|session| read.is_ok() || session.has_stopped) {
+        return report.end(session.runner.program, &session.notes());
+    }
+    read.and_then(|()| report.start_table())?;
+    let test = |session: &mut Session| Ok((session.run(&tests)?, session.notes()));
+    test_all(submissions, options, test, |(name, program), tested| match (program, tested) {
+        (Ok(program), Ok((runs, notes))) => {
+            report.runs(program, &tests, &runs).and_then(|()| report.end(program, &notes))
+        }
+        (_, tested) => tested.map(drop).or_else(|fatal| report.not_built(name, fatal)),
+    })
 }
 
 pub fn pipeline(common: &Common, judge: Judge) -> Outcome<Pipeline> {
@@ -99,131 +129,4 @@ pub fn pipeline(common: &Common, judge: Judge) -> Outcome<Pipeline> {
     let detail = if judge.prints_route() { Detail::Route } else { Detail::Steps };
     let pipeline = common.pipeline(Named::Judge(judge), Purpose::Test, detail)?;
     Ok(Pipeline { threads: pipeline.backend.calls_in_flight().unwrap_or(1), ..pipeline })
-}
-
-/// The tests at these paths or, with none, the judge's suite.
-pub fn each_test(
-    pipeline: &Pipeline,
-    judge: Judge,
-    paths: &[PathBuf],
-    mut visit: impl FnMut(Entry) -> Outcome,
-) -> Outcome {
-    if !paths.is_empty() {
-        return each_entry(pipeline, judge, Inputs::find(paths, true), visit);
-    }
-    for (number, test) in judge.suite(SUITE_SEED).into_iter().enumerate() {
-        let places = Places::generated(format!("suite/{judge}-{number:04}"), test.boards.len());
-        let trial = Trial::new(judge, pipeline.backend.handle().solve_all(judge, test.boards)?)?;
-        visit(Entry::Run(PlannedRun { trial, places, folder: test.group.into() }))?;
-    }
-    Ok(())
-}
-
-struct Tester<'a> {
-    pipeline: &'a Pipeline,
-    options: Options,
-    report: TestReport<'a>,
-}
-
-impl Tester<'_> {
-    /// Runs the inputs as they are read.
-    fn test_one(&mut self, paths: &[PathBuf], program: &Program) -> Outcome {
-        let mut session = Session::start(program, self.options)?;
-        self.report.built(
-            program,
-            &std::mem::take(&mut session.notes),
-            session.runner.compile_error(),
-        )?;
-        let mut waiting = Vec::new();
-        let read = each_test(self.pipeline, self.options.judge, paths, |entry| {
-            match entry {
-                Entry::Run(run) => waiting.push((run.trial, run.places)),
-                Entry::Message(message) => self.report.message(message),
-                Entry::Refused(input, case) => {
-                    self.run_waiting(&mut session, &mut waiting)?;
-                    self.report.refused(&input, &case)?;
-                }
-            }
-            if waiting.len() >= self.options.jobs {
-                self.run_waiting(&mut session, &mut waiting)?;
-            }
-            if session.has_stopped { Err(Fatal::Quiet) } else { Ok(()) }
-        });
-        if !session.has_stopped {
-            read?;
-        }
-        self.run_waiting(&mut session, &mut waiting)?;
-        self.report.score(program)
-    }
-
-    fn run_waiting(
-        &mut self,
-        session: &mut Session,
-        waiting: &mut Vec<(Trial, Places)>,
-    ) -> Outcome {
-        let (trials, places): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
-        let (program, runs) = (session.runner.program, session.run(&trials)?);
-        self.show(program, &runs, &trials, &places)?;
-        session.notes.drain(..).for_each(|note| self.report.note(program, &note));
-        Ok(())
-    }
-
-    /// Reads and solves the inputs once, and then tests the programs side by side.
-    fn test_several(&mut self, paths: &[PathBuf], submissions: &[Submission]) -> Outcome {
-        let mut runs = Vec::new();
-        each_test(self.pipeline, self.options.judge, paths, |entry| {
-            match entry {
-                Entry::Run(run) => runs.push((run.trial, run.places)),
-                Entry::Message(message) => self.report.message(message),
-                Entry::Refused(input, case) => self.report.refused(&input, &case)?,
-            }
-            Ok(())
-        })?;
-        let (trials, places): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        self.report.start_table()?;
-        let test = |session: &mut Session| {
-            let runs = session.run(&trials)?;
-            Ok((runs, session.notes.clone(), session.runner.compile_error().cloned()))
-        };
-        test_all(submissions, self.options, test, |submission, tested| {
-            let (Ok(program), Ok((runs, notes, error))) = (&submission.program, &tested) else {
-                return tested
-                    .map(drop)
-                    .or_else(|fatal| self.report.not_built(&submission.name, fatal));
-            };
-            self.report.built(program, notes, error.as_ref())?;
-            self.show(program, runs, &trials, &places)?;
-            self.report.score(program)
-        })
-    }
-
-    fn show(
-        &mut self,
-        program: &Program,
-        runs: &[Judged],
-        trials: &[Trial],
-        places: &[Places],
-    ) -> Outcome {
-        for ((judged, trial), places) in runs.iter().zip(trials).zip(places) {
-            let route = || with_routes(&self.pipeline.backend, self.options.judge, trial);
-            let routed = self.report.shows_route(judged).then(route).flatten();
-            self.report.run(program, judged, routed.as_ref().unwrap_or(trial), places)?;
-        }
-        Ok(())
-    }
-}
-
-/// The trial with a route for each board, where one is cheap to find.
-fn with_routes(backend: &Backend, judge: Judge, trial: &Trial) -> Option<Trial> {
-    if judge.prints_route() || trial.input.len() > LONGEST_INPUT_WITH_ROUTE {
-        return None;
-    }
-    let boards: Vec<_> = trial.boards.iter().map(|solved| solved.board.clone()).collect();
-    let batch = Batch::new(judge, &boards).ok()?;
-    let answers = backend.handle().solve(&batch, Detail::Route).ok()?;
-    let mut routed = trial.clone();
-    for (solved, answer) in routed.boards.iter_mut().zip(answers.iter()) {
-        solved.route = answer.ok().and_then(|answer| answer.route).map(Into::into);
-    }
-    Some(routed)
 }

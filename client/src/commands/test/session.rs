@@ -1,13 +1,13 @@
 //! One program's runs, and those of a whole class at once.
 
 use crate::exit::{Fatal, Outcome};
-use crate::program::{Judged, Program, Runner, Trial, Verdict};
+use crate::program::{Judged, Program, Runner, in_parallel};
+use crate::report::test::Test;
+use crate::stress::setup::unread_input;
 use crate::sys::process::can_confine;
-use parking_lot::Mutex;
 use puzzled_puzzles::Judge;
-use std::sync::mpsc;
 
-/// More of an output than any report shows, in bytes.
+/// More of an output than any report shows, in characters.
 const KEPT_OUTPUT: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
@@ -22,67 +22,46 @@ pub struct Options {
 
 pub struct Session<'a> {
     pub runner: Runner<'a>,
-    /// What the user has yet to be told about the program.
-    pub notes: Vec<String>,
     pub has_stopped: bool,
-    stops_at_failure: bool,
-    has_explained: bool,
+    options: Options,
+    /// Once that has been looked into: why the program does not read its input, if it does not.
+    unread: Option<Option<String>>,
 }
 
 impl<'a> Session<'a> {
-    pub fn start(program: &'a Program, options: Options) -> Outcome<Self> {
-        let Options { judge, jobs, stops_at_failure, may_be_warm } = options;
-        let runner = Runner::start(judge, program, jobs, may_be_warm)?;
-        let notes = runner.notes().into();
-        Ok(Self { runner, notes, has_stopped: false, stops_at_failure, has_explained: false })
+    pub fn start(program: &'a Outcome<Program>, options: Options) -> Outcome<Self> {
+        let program = program.as_ref().map_err(Clone::clone)?;
+        let runner = Runner::start(options.judge, program, options.may_be_warm)?;
+        Ok(Self { runner, has_stopped: false, options, unread: None })
     }
 
-    /// A verdict for each trial, up to the one that stops the session.
-    pub fn run(&mut self, trials: &[Trial]) -> Outcome<Vec<Judged>> {
-        let layout = self.runner.layout_note();
-        let together = |group| self.runner.run_together(group);
-        let mut verdicts = trials.chunks(self.runner.jobs).flat_map(together);
-        let mut runs = Vec::new();
-        while !self.has_stopped
-            && let Some(mut judged) = verdicts.next().transpose()?
-        {
-            let has_ended = matches!(judged.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-            if has_ended && !judged.has_read_input && !self.has_explained {
-                self.has_explained = true;
-                self.notes.extend(why_input_is_unread(&self.runner, &trials[runs.len()], &judged)?);
+    /// A verdict for each test, up to the one that stops the session.
+    pub fn run(&mut self, tests: &[Test]) -> Outcome<Vec<Judged>> {
+        let (runner, mut runs) = (&self.runner, Vec::new());
+        let take = |test: &Test, run: Outcome<Judged>| {
+            let run = run?;
+            // To find out, the program is run again, and the runs of a command may have effects.
+            let may_ask = self.unread.is_none() && runner.program.source().is_some();
+            if may_ask && run.has_ended_wrongly() && !run.has_read_input {
+                self.unread = Some(unread_input(runner, &test.trial, &run)?.map(|it| it.message));
             }
-            self.has_stopped = self.stops_at_failure && judged.verdict != Verdict::Accepted;
-            let end = (0..=KEPT_OUTPUT).rfind(|&at| judged.stdout.is_char_boundary(at));
-            judged.stdout = judged.stdout[..end.unwrap_or(0)].into();
-            runs.push(judged);
-        }
-        self.notes.extend(self.runner.layout_note().filter(|_| layout.is_none()).map(Into::into));
-        Ok(runs)
+            self.has_stopped = self.options.stops_at_failure && !run.is_accepted();
+            runs.push(Judged { stdout: run.stdout.chars().take(KEPT_OUTPUT).collect(), ..run });
+            if self.has_stopped { Err(Fatal::Quiet) } else { Ok(()) }
+        };
+        let outcome = in_parallel(tests, self.options.jobs, |test| runner.run(&test.trial), take);
+        if self.has_stopped { Ok(runs) } else { outcome.map(|()| runs) }
+    }
+
+    /// What the user should know about the program.
+    pub fn notes(&self) -> Vec<String> {
+        let later = self.runner.layout_note().into_iter().chain(self.unread.clone().flatten());
+        self.runner.built.notes.iter().cloned().chain(later).collect()
     }
 }
 
-/// Only for a source: a command would be run again, and its runs may have effects.
-fn why_input_is_unread(runner: &Runner, trial: &Trial, judged: &Judged) -> Outcome<Option<String>> {
-    if runner.program.source().is_none() || runner.reads_input(trial)? {
-        return Ok(None);
-    }
-    Ok(match runner.named_input_file() {
-        _ if runner.lacks_main() => {
-            Some("the source only defines functions, and nothing calls them".into())
-        }
-        Some(file) => Some(format!("the program reads {file}, and not its standard input")),
-        None if judged.verdict == Verdict::WrongAnswer => {
-            Some("the program never read its standard input".into())
-        }
-        None => None,
-    })
-}
-
-/// What one person handed in.
-pub struct Submission {
-    pub name: String,
-    pub program: Outcome<Program>,
-}
+/// Whose program it is, and the program.
+pub type Submission = (String, Outcome<Program>);
 
 /// Builds several programs at once, and gives each to `test` on a thread of its own. `report` gets
 /// the results in order. One missing compiler or file does not cost the others theirs.
@@ -90,33 +69,14 @@ pub fn test_all<T: Send>(
     submissions: &[Submission],
     options: Options,
     test: impl Fn(&mut Session) -> Outcome<T> + Sync,
-    mut report: impl FnMut(&Submission, Outcome<T>) -> Outcome,
+    report: impl FnMut(&Submission, Outcome<T>) -> Outcome,
 ) -> Outcome {
-    let programs = submissions.iter().flat_map(|submission| &submission.program);
+    let programs = submissions.iter().flat_map(|(_, program)| program);
     if programs.filter(|program| !program.is_trusted).count() > 1 && !can_confine() {
-        return Err(Fatal::bad(
-            "this system cannot keep programs from your files, or from each other's; \
-             to run several all the same, give --trust",
-        ));
+        let cause = "this system cannot keep programs from your files, or from each other's";
+        return Err(Fatal::bad(format!("{cause}; to run several all the same, give --trust")));
     }
-    let options_of_one =
-        Options { jobs: (options.jobs / submissions.len().max(1)).max(1), ..options };
-    let (senders, results): (Vec<_>, Vec<_>) = submissions.iter().map(|_| mpsc::channel()).unzip();
-    let waiting = Mutex::new(submissions.iter().zip(senders));
-    let next = || waiting.lock().next();
-    let work = || {
-        while let Some((Submission { program, .. }, sender)) = next() {
-            let program = program.as_ref().map_err(Clone::clone);
-            let session = program.and_then(|program| Session::start(program, options_of_one));
-            _ = sender.send(session.and_then(|mut session| test(&mut session)));
-        }
-    };
-    std::thread::scope(|scope| {
-        (0..options.jobs.min(submissions.len())).for_each(|_| _ = scope.spawn(work));
-        let outcome = submissions.iter().zip(results).try_for_each(|(submission, result)| {
-            report(submission, result.recv().map_err(|_| Fatal::Quiet)?)
-        });
-        waiting.lock().by_ref().for_each(drop);
-        outcome
-    })
+    let of_one = Options { jobs: options.jobs / submissions.len().max(1), ..options };
+    let work = |(_, program): &Submission| test(&mut Session::start(program, of_one)?);
+    in_parallel(submissions, options.jobs, work, report)
 }

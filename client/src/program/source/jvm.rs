@@ -1,12 +1,15 @@
 //! Java and Kotlin.
 
-use super::build::{Build, BuildError, Executable, STACK};
-use super::scan::{Code, Syntax, names_in};
+use super::build::{Build, STACK};
+use super::files::SourceFile;
+use super::languages::Kind;
+use super::scan::Code;
 use super::tools;
 use crate::exit::Outcome;
 use crate::program::launch::Launch;
-use std::collections::BTreeSet;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use itertools::Itertools;
+use regex::regex;
+use std::path::Path;
 
 /// A compiler runs too briefly to gain from an optimising JIT. The usual way to join strings
 /// generates classes at run time, for every run anew.
@@ -19,185 +22,129 @@ const JAVA_FLAGS: &str =
 /// the launcher reset `java.lang.IO`; Java 8 has neither.
 const LAUNCHER_FLAGS: &str = "-XX:TieredStopAtLevel=1 -XX:+IgnoreUnrecognizedVMOptions \
     --add-opens=java.base/java.lang=ALL-UNNAMED";
+/// What LeetCode imports for a solution in Java.
+const LEETCODE_PACKAGES: &str = "java.io java.math java.util java.util.concurrent \
+    java.util.concurrent.atomic java.util.function java.util.stream javafx.util";
 
-/// What LeetCode imports for a solution.
-const LEETCODE_IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
-    import java.util.concurrent.*; import java.util.concurrent.atomic.*; \
-    import java.util.function.*; import java.util.stream.*; import javafx.util.*; ";
-/// A class loader does not isolate a program that reaches the state of the whole JVM.
-const NOT_FOR_CLASS_LOADERS: &str = "FileDescriptor ForkJoinPool ProcessBuilder addShutdownHook \
-    exec getProperties halt parallel parallelStream setDefault setDefaultUncaughtExceptionHandler \
-    setProperties setProperty";
-
-pub fn java(build: &mut Build) -> Result<Executable, BuildError> {
-    add_leetcode_context(build);
-    hide_public_classes(build);
-    // Another package may use the class of any other file, so that stays public and keeps its name.
-    for (part, own) in build.parts.iter_mut().zip(&build.built.files[1..]) {
-        let name = Path::new(own).file_name().unwrap_or_default().to_string_lossy();
-        part.file.path = part.file.path.with_extension("").join(with_ascii_names(&name));
-        let folder = part.file.path.iter().nth_back(1).unwrap_or_default().display();
-        build.built.renamed.push((format!("{folder}{MAIN_SEPARATOR}"), String::new()));
+pub fn java(build: &mut Build) -> Outcome<Launch> {
+    let main = &mut build.files[0];
+    if let Some(function) = &build.leetcode_function {
+        add_imports(main, LEETCODE_PACKAGES);
+        // A bare method needs a class, after the imports.
+        let code = main.code();
+        if code.scopes_of(&[function, "("]).iter().any(Vec::is_empty) {
+            let last_import = regex!(r"\bimport\b[^;]*;").find_iter(&code.text).last();
+            main.text.insert_str(last_import.map_or(0, |import| import.end()), "class Solution { ");
+            main.text += "\n}";
+        }
     }
-    let source = build.write_sources(with_ascii_names)?;
-    let texts = build.parts.iter().map(|part| &part.file.text).chain([&build.text]);
-    let letters: BTreeSet<_> = texts.flat_map(|text| text.chars()).filter(needs_escape).collect();
-    build.built.renamed.extend(letters.into_iter().map(|letter| (escape(letter), letter.into())));
-    build.code = Code::new(&with_ascii_names(&build.text), Syntax::C);
-    let package = package_of(&build.code).map_or(String::new(), |(name, _)| name + ".");
+    // Only a public class must be in a file of its own name.
+    let public_class = regex!(r"\bpublic\b[^;{(=]*\b(class|interface|enum|record)\s+[^\s(=;]");
+    for class in public_class.find_iter(&main.code().text) {
+        main.text.replace_range(class.start()..class.start() + "public".len(), "      ");
+    }
+    for file in &mut build.files {
+        file.text = with_ascii_names(&file.text, &mut build.built.renamed);
+    }
+    write_sources(build)?;
+    let code = build.files[0].code();
+    let package = code.package().map_or(String::new(), |name| format!("{}.", &code.text[name]));
     let class_with = |tokens: &[&str]| {
-        let scopes = build.code.scopes_of(tokens);
-        let usual = scopes.iter().find(|scope| matches!(scope[..], ["Main" | "Solution"]));
-        let scope = usual.or(scopes.iter().min_by_key(|scope| scope.len()))?;
+        let is_usual = |scope: &[&str]| matches!(scope, ["Main" | "Solution"]);
+        let scope =
+            code.scopes_of(tokens).into_iter().min_by_key(|it| (!is_usual(it), it.len()))?;
         // A method outside any class belongs to one that is named after the file.
         Some(package.clone() + &if scope.is_empty() { "Main".into() } else { scope.join("$") })
     };
-    let leetcode = build
-        .leetcode_function
-        .as_ref()
-        .and_then(|function| Some([class_with(&[function, "("])?, function.clone()]));
-    let main_class = class_with(&["void", "main", "("]);
-
-    let mut files = vec![source];
-    let mut entry = Vec::from_iter(main_class);
-    if let Some(arguments) = leetcode {
-        files.push(build.write("LeetCode.java", include_str!("../support/LeetCode.java"))?);
-        files.push(build.write("Pair.java", include_str!("../support/Pair.java"))?);
-        entry = ["puzzled.LeetCode".into()].into_iter().chain(arguments).collect();
-    }
-    build.built.lacks_main = entry.is_empty();
-    let javac = javac(build, files)?;
-    build.compile_first(&[""], |flags, parts| javac.clone().args(flags).args(parts))?;
-    if entry.is_empty() {
-        let message = build.built.restore_names("Main.java: no class has a `main` method");
-        return Err(BuildError::Rejected(message));
-    }
+    let mut javac = javac(build)?;
+    let entry = if let Some(function) = &build.leetcode_function
+        && let Some(class) = class_with(&[function, "("])
+    {
+        javac = javac.arg(build.write("LeetCode.java", include_str!("../support/LeetCode.java"))?);
+        javac = javac.arg(build.write("Pair.java", include_str!("../support/Pair.java"))?);
+        Some(format!("puzzled.LeetCode {class} {function}"))
+    } else {
+        class_with(&["void", "main", "("])
+    };
+    build.compile_first(&javac, &[""])?;
+    let entry = entry.ok_or_else(|| build.lack_of_main())?;
     let (java, classes) = (java_command(build)?, build.file("classes"));
-    let warm = warm_launcher(build, &java, &classes).map(|launcher| launcher.args(&entry));
-    Ok(build.executable(java.arg("-cp").arg(classes).args(entry), warm))
+    build.built.warm = Some(launcher(build, &java).arg(&classes).flags(&entry));
+    Ok(java.arg("-cp").arg(classes).flags(&entry))
 }
 
-pub fn kotlin(build: &mut Build) -> Result<Executable, BuildError> {
-    let java = java_command(build)?;
+pub fn kotlin(build: &mut Build) -> Outcome<Launch> {
+    let (main, code) = (&mut build.files[0], build.source.files[0].code());
+    if let Some(function) = build.leetcode_function.as_ref().filter(|_| !code.has_name("main")) {
+        let scopes = code.scopes_of(&["fun", function]);
+        let owner = scopes.first().and_then(|scope| scope.last());
+        let call = owner.map_or(function.clone(), |class| format!("{class}().{function}"));
+        add_imports(main, "java.util kotlin.math");
+        main.text += &include_str!("../support/leetcode.kt").replace("LEETCODE_CALL", &call);
+    }
+    write_sources(build)?;
+    let (java, jar) = (java_command(build)?, build.file("main.jar"));
     let home = Path::new(&java.program).ancestors().nth(2).unwrap_or(Path::new(""));
     let compiler = build.compiler()?.env("JAVA_HOME", home);
-    add_kotlin_harness(build);
-    build.write_sources(str::to_owned)?;
-    build.compile_first(&[""], |flags, parts| {
-        compiler.clone().args(flags).arg("Main.kt").args(parts)
-    })?;
-    if build.built.lacks_main {
-        let message = build.built.restore_names("Main.kt: there is no `main` function");
-        return Err(BuildError::Rejected(message));
-    }
-    let jar = build.file("main.jar");
+    build.compile_first(&compiler, &[""])?;
     // Kotlin needs no `javac`, so without one every run is fresh.
-    let has_launcher = build.settings.is_warm
-        && javac(build, Vec::new()).is_ok_and(|javac| build.compile(javac).is_ok());
-    let warm = warm_launcher(build, &java, &jar).filter(|_| has_launcher);
-    Ok(build.executable(java.arg("-jar").arg(jar), warm))
+    if build.settings.is_warm && javac(build).and_then(|javac| build.compile(javac)).is_ok() {
+        build.built.warm = Some(launcher(build, &java).arg(&jar));
+    }
+    Ok(java.arg("-jar").arg(jar))
 }
 
-/// Gives a LeetCode solution its imports and a `main`, if it has none.
-fn add_kotlin_harness(build: &mut Build) {
-    let function = build.leetcode_function.as_ref();
-    let Some(function) = function.filter(|_| !build.code.has_name(&["main"])) else { return };
-    let scopes = build.code.scopes_of(&["fun", function]);
-    let owner = scopes.first().and_then(|scope| scope.last());
-    let call = owner.map_or(function.clone(), |class| format!("{class}().{function}"));
-    let after_package = match build.code.tokens().first() {
-        Some((keyword, "package")) => {
-            build.text[keyword.end..].find('\n').map_or(0, |length| keyword.end + length + 1)
-        }
-        _ => 0,
-    };
-    build.text.insert_str(after_package, "import java.util.*; import kotlin.math.*; ");
-    build.text += &include_str!("../support/leetcode.kt").replace("LEETCODE_CALL", &call);
-}
-
-/// Classes and packages become file names, which Java can write only in the locale's encoding.
-fn needs_escape(symbol: &char) -> bool {
-    !symbol.is_ascii() && symbol.is_alphanumeric()
-}
-
-fn escape(letter: char) -> String {
-    format!("_u{:04X}_", u32::from(letter))
-}
-
-/// Only a public class must be in a file of its own name.
-fn hide_public_classes(build: &mut Build) {
-    let mut depth = 0;
-    for (place, token) in Code::new(&build.text, Syntax::C).tokens() {
-        match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "public" if depth == 0 => build.text.replace_range(place, "      "),
-            _ => {}
-        }
+/// They go on a line that is there already, so that no line changes its number.
+fn add_imports(file: &mut SourceFile, packages: &str) {
+    let imports = packages.split(' ').map(|package| format!("import {package}.*")).join("; ");
+    match file.code().package() {
+        Some(name) => file.text.insert_str(name.end, &format!("; {imports}")),
+        None => file.text.insert_str(0, &format!("{imports}; ")),
     }
 }
 
-fn with_ascii_names(text: &str) -> String {
-    let code = Code::new(text, Syntax::C);
-    let is_code = |at: usize| !code.text.as_bytes()[at].is_ascii();
-    let rewrite = |(at, symbol)| match needs_escape(&symbol) && is_code(at) {
-        true => escape(symbol),
-        false => symbol.into(),
+/// Each file gets a plain folder of its own, since a public class needs its file's name.
+fn write_sources(build: &mut Build) -> Outcome {
+    for (number, file) in build.files.iter_mut().enumerate() {
+        let name = with_ascii_names(&file.name(), &mut build.built.renamed);
+        file.path = build.root.join(number.to_string()).join(name);
+    }
+    build.write_sources().map(drop)
+}
+
+/// The JVM cannot open a path that its locale cannot write, and classes and packages become paths.
+fn with_ascii_names(text: &str, renamed: &mut Vec<(String, String)>) -> String {
+    let code = Code::new(text, Kind::Java);
+    let rewrite = |(at, symbol): (usize, char)| {
+        if code.text.as_bytes()[at].is_ascii() || !symbol.is_alphanumeric() {
+            return symbol.into();
+        }
+        let pair = (format!("_u{:04X}_", u32::from(symbol)), symbol.into());
+        renamed.extend((!renamed.contains(&pair)).then(|| pair.clone()));
+        pair.0
     };
     text.char_indices().map(rewrite).collect()
 }
 
-/// Gives a LeetCode solution its imports, and a class if it is a bare method.
-fn add_leetcode_context(build: &mut Build) {
-    let Some(function) = &build.leetcode_function else { return };
-    let code = &build.code;
-    let imports_at = package_of(code).map_or(0, |(_, end)| end);
-    if code.scopes_of(&[function, "("]).iter().any(Vec::is_empty) {
-        let last_import = code.tokens().into_iter().rfind(|(_, token)| *token == "import");
-        let end = last_import.and_then(|(place, _)| statement_end(code, place.end));
-        build.text.insert_str(end.unwrap_or(imports_at), "class Solution { ");
-        build.text += "\n}";
-    }
-    build.text.insert_str(imports_at, LEETCODE_IMPORTS);
-}
-
-fn statement_end(code: &Code, start: usize) -> Option<usize> {
-    code.text[start..].find(';').map(|length| start + length + 1)
-}
-
-/// The package's name, and the end of its statement.
-fn package_of(code: &Code) -> Option<(String, usize)> {
-    let (keyword, _) = code.tokens().into_iter().next().filter(|(_, first)| *first == "package")?;
-    let end = statement_end(code, keyword.end)?;
-    Some((code.text[keyword.end..end - 1].split_whitespace().collect(), end))
-}
-
-/// The command that compiles `files`, and the launcher if it is wanted, into `classes`.
-fn javac(build: &mut Build, mut files: Vec<PathBuf>) -> Outcome<Launch> {
-    if build.settings.is_warm {
-        files.push(build.write("puzzled/Launcher.java", include_str!("../support/Launcher.java"))?);
-    }
+/// The command that compiles into `classes`, starting with the launcher if that is wanted.
+fn javac(build: &mut Build) -> Outcome<Launch> {
+    let launcher =
+        build.write("puzzled/Launcher.java", include_str!("../support/Launcher.java"))?;
     // Old compilers do not create the folder.
     build.write("classes/.keep", "")?;
-    Ok(build.tool(&tools::JAVAC)?.launch.clone().args(JAVAC_FLAGS.split(' ')).args(files))
+    let javac = build.tool(&tools::JAVAC)?.launch.clone().flags(JAVAC_FLAGS);
+    Ok(javac.args(build.settings.is_warm.then_some(launcher)))
 }
 
 fn java_command(build: &mut Build) -> Outcome<Launch> {
     // Left to itself the JVM sizes its heap by the machine, and garbage would count as the
     // program's memory. A small start makes it collect before it grows.
     let heap = (build.settings.memory >> 20).max(32);
-    let sizes =
-        [("mx", heap), ("ms", heap.min(1024) / 4), ("mn", heap.min(1024) / 8), ("ss", STACK >> 20)];
-    let sizes = sizes.map(|(flag, mebibytes)| format!("-X{flag}{mebibytes}m"));
-    Ok(build.tool(&tools::JAVA)?.launch.clone().args(sizes).args(JAVA_FLAGS.split(' ')))
+    let (start, stack) = (heap.min(1024) / 4, STACK >> 20);
+    let sizes = format!("-Xmx{heap}m -Xms{start}m -Xmn{}m -Xss{stack}m", start / 2);
+    Ok(build.tool(&tools::JAVA)?.launch.clone().flags(&sizes).flags(JAVA_FLAGS))
 }
 
-fn warm_launcher(build: &Build, java: &Launch, program: &Path) -> Option<Launch> {
-    let texts = build.parts.iter().map(|part| &part.file.text).chain([&build.code.text]);
-    let is_shared = |name: &str| NOT_FOR_CLASS_LOADERS.split(' ').any(|shared| shared == name);
-    let opens_a_device = build.code.strings.iter().any(|text| text.starts_with("/dev/"));
-    let is_isolated = !opens_a_device && !texts.flat_map(|text| names_in(text)).any(is_shared);
-    let launcher =
-        java.clone().args(LAUNCHER_FLAGS.split(' ')).arg("-cp").arg(build.file("classes"));
-    is_isolated.then(|| launcher.arg("puzzled.Launcher").arg(program))
+fn launcher(build: &Build, java: &Launch) -> Launch {
+    java.clone().flags(LAUNCHER_FLAGS).arg("-cp").arg(build.file("classes")).arg("puzzled.Launcher")
 }

@@ -1,11 +1,10 @@
 //! The table of languages.
 
-use super::scan::Syntax;
 use super::tools::{self, Tool};
 use std::path::Path;
 use std::time::Duration;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     C,
     Cpp,
@@ -18,48 +17,56 @@ pub enum Kind {
 }
 
 pub struct Language {
-    pub name: &'static str,
-    pub(super) kind: Kind,
+    pub kind: Kind,
     /// The first is the one that the compiler sees.
     pub(super) extensions: &'static [&'static str],
     /// The extensions of files that are only ever part of another.
     pub(super) headers: &'static [&'static str],
-    pub(super) syntax: Syntax,
     pub(super) compiler: &'static Tool,
     pub(super) flags: &'static str,
+    /// Flags that go after the files.
+    pub(super) libraries: &'static str,
     /// Further flags, to try in turn. The first are the judges'.
     pub(super) versions: &'static [&'static str],
     /// A compiler that cannot build this is broken.
     pub(super) empty_program: &'static str,
+    /// Names and literals by which a program reaches what a warm run would share with the next.
+    pub(super) not_warm: &'static str,
     /// The judge's limit is multiplied by the first number, and then gains the second.
     seconds: (u32, u64),
     mebibytes: (usize, usize),
 }
 
-const C: Language = Language {
-    name: "C",
+pub(super) const C: Language = Language {
     kind: Kind::C,
     extensions: &["c"],
     headers: &["h"],
-    syntax: Syntax::C,
     compiler: &tools::C,
     // The judge's GCC only warned of what GCC 14 and Clang 16 refuse.
     flags: "-fcommon -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int \
         -Wno-error=int-conversion -Wno-error=incompatible-pointer-types -Wno-error=return-type",
     versions: &["-std=gnu11", "-std=gnu2x", "-std=gnu89"],
     empty_program: "int main() { return 0; }",
+    libraries: "-lm",
+    not_warm: "",
     seconds: (1, 0),
     mebibytes: (1, 0),
 };
-const PLAIN: Language = Language { headers: &[], flags: "", versions: &[""], ..C };
-const JVM: Language = Language { seconds: (2, 1), mebibytes: (2, 16), ..PLAIN };
+const PLAIN: Language = Language { headers: &[], flags: "", libraries: "", versions: &[""], ..C };
+const JVM: Language = Language {
+    not_warm: "FileDescriptor ForkJoinPool ProcessBuilder addShutdownHook exec getProperties halt \
+        parallel parallelStream setDefault setDefaultUncaughtExceptionHandler setProperties \
+        setProperty /dev/stdin /dev/stdout",
+    seconds: (2, 1),
+    mebibytes: (2, 16),
+    ..PLAIN
+};
 const SCRIPT: Language =
     Language { empty_program: "", seconds: (3, 2), mebibytes: (2, 32), ..PLAIN };
 
 static LANGUAGES: [Language; 8] = [
     C,
     Language {
-        name: "C++",
         kind: Kind::Cpp,
         extensions: &["cpp", "cc", "cxx"],
         headers: &["h", "hpp", "hh"],
@@ -79,7 +86,6 @@ static LANGUAGES: [Language; 8] = [
         ..C
     },
     Language {
-        name: "Rust",
         kind: Kind::Rust,
         extensions: &["rs"],
         compiler: &tools::RUST,
@@ -89,7 +95,6 @@ static LANGUAGES: [Language; 8] = [
         ..PLAIN
     },
     Language {
-        name: "Go",
         kind: Kind::Go,
         extensions: &["go"],
         compiler: &tools::GO,
@@ -99,7 +104,6 @@ static LANGUAGES: [Language; 8] = [
         ..PLAIN
     },
     Language {
-        name: "Java",
         kind: Kind::Java,
         extensions: &["java"],
         compiler: &tools::JAVAC,
@@ -107,7 +111,6 @@ static LANGUAGES: [Language; 8] = [
         ..JVM
     },
     Language {
-        name: "Kotlin",
         kind: Kind::Kotlin,
         extensions: &["kt"],
         compiler: &tools::KOTLIN,
@@ -116,18 +119,17 @@ static LANGUAGES: [Language; 8] = [
         ..JVM
     },
     Language {
-        name: "Python",
         kind: Kind::Python,
         extensions: &["py"],
-        syntax: Syntax::Python,
         compiler: &tools::PYTHON_3,
+        not_warm: "subprocess multiprocessing fork system popen",
         ..SCRIPT
     },
     Language {
-        name: "JavaScript",
         kind: Kind::JavaScript,
         extensions: &["js", "cjs", "mjs"],
         compiler: &tools::NODE,
+        not_warm: "child_process worker_threads cluster import",
         ..SCRIPT
     },
 ];
@@ -145,12 +147,6 @@ impl Language {
 
     pub fn any_may_use(path: &Path) -> bool {
         LANGUAGES.iter().any(|language| language.may_use(path))
-    }
-
-    /// Every extension, as a list for a message.
-    pub fn extensions() -> String {
-        let all = LANGUAGES.iter().flat_map(|language| language.extensions);
-        all.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ")
     }
 
     pub fn allowed_time(&self, judge_time: Duration) -> Duration {

@@ -11,8 +11,8 @@ mod python;
 mod scan;
 mod tools;
 
-pub use build::{Built, STACK, Settings, Variant};
+pub use build::{Built, STACK, Settings};
 pub use compile::{build, has_sanitizers};
 pub use files::{Source, SourceFile};
-pub use languages::Language;
+pub use languages::{Kind, Language};
 pub use scan::Code;

@@ -1,13 +1,11 @@
 //! C, C++, Rust and Go, which compile to an executable.
 
-use super::build::{Build, BuildError, Executable};
+use super::build::Build;
 use super::languages::Kind;
-use super::scan::{Code, Syntax};
 use super::tools;
+use crate::exit::{Exit, Fatal, Outcome};
 use crate::program::launch::Launch;
 use crate::sys::toolchain::{C_STACK_FLAGS, RUST_STACK_FLAGS};
-use std::env::consts::EXE_EXTENSION;
-use std::fs;
 
 const C_FAMILY_FLAGS: &str = "-O2 -DONLINE_JUDGE -DBOJ -idirafter include -Wall -Wno-unused \
     -Wno-unused-result -Wno-sign-compare -Wno-char-subscripts -Wno-unknown-pragmas";
@@ -25,95 +23,71 @@ const OTHER_HEADERS: &str = "bitset cassert cfloat chrono cmath complex ctime de
     iostream list map numeric optional queue random set sstream stack string_view unordered_map \
     unordered_set variant";
 
-/// Compiles the file `main`, and the other files if the compiler must be told of them.
-fn link(
-    build: &mut Build,
-    compiler: &Launch,
-    versions: &[&'static str],
-    main: &str,
-) -> Result<Executable, BuildError> {
-    let output = build.file("main").with_extension(EXE_EXTENSION);
-    let kind = build.language.kind;
-    build.compile_first(versions, |flags, parts| {
-        let compiler = compiler.clone().args(flags).arg("-o").arg(&output);
-        match kind {
-            Kind::Rust => compiler.arg(main),
-            Kind::Go => compiler.arg(main).args(parts.iter().filter_map(|part| part.file_name())),
-            _ => compiler.arg(main).args(parts).arg("-lm"),
-        }
-    })?;
-    let mut program = Launch::new(output);
-    if build.built.has_sanitizers {
-        program =
-            program.env("ASAN_OPTIONS", ADDRESS_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1");
-    }
-    Ok(build.executable(program, None))
+fn link(build: &mut Build, compiler: &Launch, versions: &[&'static str]) -> Outcome<Launch> {
+    // Windows needs the extension, and it does no harm elsewhere.
+    let output = build.file("main.exe");
+    build.compile_first(&compiler.clone().arg("-o").arg(&output), versions)?;
+    let program = Launch::new(output).env("ASAN_OPTIONS", ADDRESS_OPTIONS);
+    Ok(program.env("UBSAN_OPTIONS", "print_stacktrace=1"))
 }
 
-pub fn c_family(build: &mut Build) -> Result<Executable, BuildError> {
-    build.write_sources(str::to_owned)?;
+pub fn c_family(build: &mut Build) -> Outcome<Launch> {
+    let (main, code) = (build.write_sources()?, build.files[0].code());
     let includes = |names: &str| -> String {
         names.split(' ').map(|name| format!("#include <{name}>\n")).collect()
     };
     build.write("usual_headers.h", &includes(USUAL_HEADERS))?;
     build.write("include/bits/stdc++.h", &(includes(USUAL_HEADERS) + &includes(OTHER_HEADERS)))?;
-    let mut compiler = build.compiler()?.args(C_FAMILY_FLAGS.split(' ')).args(C_STACK_FLAGS);
-    let folders = build.parts.iter().map(|part| part.file.path.with_file_name(""));
-    for folder in folders.chain([build.source_folder()]) {
-        compiler = compiler.arg("-iquote").arg(folder);
+    let sanitizers = if build.settings.has_sanitizers { SANITIZER_FLAGS } else { "" };
+    let mut compiler =
+        build.compiler()?.flags(C_FAMILY_FLAGS).flags(sanitizers).args(C_STACK_FLAGS);
+    // Only a trusted source can read the user's own folder.
+    let original = std::path::absolute(&build.source.path).unwrap_or_default();
+    for path in build.files.iter().map(|file| &file.path).chain([&original]) {
+        compiler = compiler.arg("-iquote").arg(path.with_file_name(""));
     }
-    if build.built.has_sanitizers {
-        compiler = compiler.args(SANITIZER_FLAGS.split(' '));
-    }
-    let (versions, main) = (build.language.versions, build.file_name.clone());
-    let Some(call) = leetcode_call(build) else { return link(build, &compiler, versions, &main) };
-    let harness = include_str!("../support/leetcode.cpp").replace("LEETCODE_CALL", &call);
-    build.write("leetcode.cpp", &harness)?;
-    match link(build, &compiler, LEETCODE_STANDARDS, "leetcode.cpp") {
-        // A whole program may use the name for a function of another shape.
-        Err(BuildError::Rejected(_)) if build.code.has_main() && build.code.reads_input() => {
-            link(build, &compiler, versions, &main)
-        }
-        result => result,
-    }
-}
-
-/// The expression that names the function for LeetCode's harness to call.
-fn leetcode_call(build: &Build) -> Option<String> {
-    let function =
-        build.leetcode_function.as_deref().filter(|_| build.language.kind == Kind::Cpp)?;
-    let scopes = build.code.scopes_of(&[function, "("]);
-    let scope = scopes.iter().find(|scope| scope.last() == Some(&"Solution")).or(scopes.first())?;
-    Some(match scope[..] {
-        [] => function.into(),
+    if let Some(function) = &build.leetcode_function
+        && build.source.language.kind == Kind::Cpp
+        && let scopes = code.scopes_of(&[function, "("])
+        && let Some(scope) = scopes.iter().min_by_key(|scope| scope.last() != Some(&"Solution"))
+    {
         // Not on the stack, where members would start as garbage.
-        _ => format!("(new {}())->{function}", scope.join("::")),
-    })
+        let method = format!("(new {}())->{function}", scope.join("::"));
+        let call = if scope.is_empty() { function } else { &method };
+        let harness = include_str!("../support/leetcode.cpp").replace("LEETCODE_CALL", call);
+        build.files[0].path = build.write("leetcode.cpp", &harness)?;
+        match link(build, &compiler, LEETCODE_STANDARDS) {
+            // A whole program may use the name for a function of another shape.
+            Err(Fatal::Error(Exit::Verdict, _)) if code.has_name("main") && code.reads_input() => {}
+            result => return result,
+        }
+        build.files[0].path = main;
+    }
+    link(build, &compiler, build.source.language.versions)
 }
 
-pub fn rust(build: &mut Build) -> Result<Executable, BuildError> {
-    build.write_sources(str::to_owned)?;
-    // It links with the C compiler, where the system has one.
+pub fn rust(build: &mut Build) -> Outcome<Launch> {
+    build.write_sources()?;
+    // It finds its modules itself, and links with the C compiler where the system has one.
+    build.files.truncate(1);
     _ = build.tool(&tools::C);
     let compiler = build.compiler()?.args(RUST_STACK_FLAGS);
-    link(build, &compiler, build.language.versions, "Main.rs")
+    link(build, &compiler, build.source.language.versions)
 }
 
-pub fn go(build: &mut Build) -> Result<Executable, BuildError> {
+pub fn go(build: &mut Build) -> Outcome<Launch> {
     // Any other package builds as a library.
-    build.write_sources(|text| match &Code::new(text, Syntax::C).tokens()[..] {
-        [(_, "package"), (name, _), ..] => {
-            [&text[..name.start], "main", &text[name.end..]].concat()
-        }
-        _ => text.into(),
-    })?;
-    build.built.renamed.insert(0, ("./Main.go".into(), "Main.go".into()));
+    for file in &mut build.files {
+        file.code().package().into_iter().for_each(|name| file.text.replace_range(name, "main"));
+    }
+    build.built.renamed.push(("./Main.go".into(), "Main.go".into()));
+    build.write_sources()?;
     let mut compiler = build.compiler()?.env("GO111MODULE", "off").env("CGO_ENABLED", "0");
     // Without the user's cache, every build would compile the standard library.
     if let Some(cache) = tools::GO.find()?.answer.get(1).filter(|cache| *cache != "off") {
-        _ = fs::create_dir_all(cache);
+        _ = std::fs::create_dir_all(cache);
         build.access.writable.push(cache.into());
         compiler = compiler.env("GOCACHE", cache);
     }
-    link(build, &compiler, build.language.versions, "Main.go")
+    link(build, &compiler, build.source.language.versions)
 }

@@ -1,104 +1,77 @@
 //! A rough reading of source code: enough to find names, and no parser.
 
+use super::languages::Kind;
+use regex::{Match, Regex, regex};
 use std::ops::Range;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    /// `//` and `/* */` comments.
-    C,
-    /// `#` comments.
-    Python,
-}
+/// Triple quotes and backticks span lines. A quote that never closes is code, as in Rust's `'a`.
+const LITERAL: &str =
+    r#"(?s)""".*?"""|'''.*?'''|`(\\.|[^`\\])*`|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'"#;
+/// In most languages, and in Python.
+const COMMENTS: [&str; 2] = [r"//[^\r\n]*|(?s:/\*.*?(\*/|$))", r"#[^\r\n]*"];
 
-#[derive(Default)]
 pub struct Code {
-    /// The source with its comments and literals turned to spaces, so that offsets are unchanged.
+    /// The source with its comments turned to spaces and its literals to rows of `"`, so that
+    /// offsets are unchanged.
     pub text: String,
-    /// The string literals, without their quotes.
+    /// The literals, without their quotes.
     pub strings: Vec<String>,
-    /// Where they are, with their quotes.
-    pub literals: Vec<Range<usize>>,
-}
-
-/// The length of the literal at the start of `text`, if it is closed.
-fn literal_length(text: &str, quote: &str) -> Option<usize> {
-    let spans_lines = quote.len() == 3 || quote == "`";
-    let bytes = text.as_bytes();
-    let mut at = quote.len();
-    while !bytes.get(at..)?.starts_with(quote.as_bytes()) {
-        match bytes.get(at)? {
-            b'\n' if !spans_lines => return None,
-            b'\\' => at += 2,
-            _ => at += 1,
-        }
-    }
-    Some(at + quote.len())
 }
 
 impl Code {
-    pub fn new(source: &str, syntax: Syntax) -> Self {
-        let line_comment = if syntax == Syntax::C { "//" } else { "#" };
-        let mut code = Self { text: String::with_capacity(source.len()), ..Self::default() };
-        let mut rest = source;
-        while let Some(symbol) = rest.chars().next() {
-            let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|q| rest.starts_with(q));
-            let hidden = if rest.starts_with(line_comment) {
-                rest.find(['\n', '\r']).unwrap_or(rest.len())
-            } else if syntax == Syntax::C && rest.starts_with("/*") {
-                rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
-            } else if let Some(quote) = quote
-                && let Some(length) = literal_length(rest, quote)
-            {
-                code.strings.push(rest[quote.len()..length - quote.len()].into());
-                code.literals.push(code.text.len()..code.text.len() + length);
-                length
-            } else {
-                code.text.push(symbol);
-                rest = &rest[symbol.len_utf8()..];
-                continue;
-            };
-            code.text.extend(std::iter::repeat_n(' ', hidden));
-            rest = &rest[hidden..];
+    pub fn new(source: &str, kind: Kind) -> Self {
+        static HIDDEN: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+            COMMENTS
+                .map(|comment| Regex::new(&format!("{comment}|{LITERAL}")).expect("it is valid"))
+        });
+        let (mut text, mut strings) = (source.to_owned(), Vec::new());
+        for found in HIDDEN[usize::from(kind == Kind::Python)].find_iter(source) {
+            let is_literal = !found.as_str().starts_with(['/', '#']);
+            text.replace_range(
+                found.range(),
+                &if is_literal { "\"" } else { " " }.repeat(found.len()),
+            );
+            strings
+                .extend(is_literal.then(|| found.as_str().trim_matches(['"', '\'', '`']).into()));
         }
-        code
+        Self { text, strings }
     }
 
-    /// Each name or number, and each other character that is not white space, with its place.
-    pub fn tokens(&self) -> Vec<(Range<usize>, &str)> {
-        let mut tokens = Vec::new();
-        let mut rest = self.text.trim_start();
-        while let Some(first) = rest.chars().next() {
-            let name = rest.find(|symbol| !is_in_name(symbol)).unwrap_or(rest.len());
-            let (token, after) = rest.split_at(name.max(first.len_utf8()));
-            let start = self.text.len() - rest.len();
-            tokens.push((start..start + token.len(), token));
-            rest = after.trim_start();
-        }
-        tokens
+    /// Each literal, name, number and operator, and each other character that is not white space.
+    pub fn tokens(&self) -> impl Iterator<Item = Match<'_>> {
+        regex!(r#""+|[\w$]+|>>>|(<<|>>|//)=?|[-+*/%|&^<>=!:]=|&&|\|\||\+\+|--|->|::|\*\*|\S"#)
+            .find_iter(&self.text)
     }
 
-    pub fn has_name(&self, wanted: &[&str]) -> bool {
-        names_in(&self.text).any(|name| wanted.contains(&name))
+    /// Whether it has any of these words as a name.
+    pub fn has_name(&self, words: &str) -> bool {
+        names_in(&self.text).any(|name| words.split(' ').any(|word| word == name))
     }
 
-    pub fn has_main(&self) -> bool {
-        self.tokens().windows(2).any(|pair| matches!(pair, [(_, "main"), (_, "(")]))
+    /// Whether it has any of these words as a name or as a whole literal, such as a module of
+    /// Node's.
+    pub fn mentions(&self, words: &str) -> bool {
+        let mut literals = self.strings.iter().map(|text| text.trim_start_matches("node:"));
+        self.has_name(words) || literals.any(|text| words.split(' ').any(|word| word == text))
     }
 
     /// Whether it seems to read standard input, in any of the languages.
     pub fn reads_input(&self) -> bool {
-        self.has_name(&["cin", "scanf", "stdin", "readFileSync"])
-            || ["System.in", "input(", "open(0"].iter().any(|sign| self.text.contains(sign))
+        regex!(r"\b(cin|scanf|stdin|readFileSync)\b|System\.in|input\(|open\(0")
+            .is_match(&self.text)
+    }
+
+    /// Where the name of its package is, in Java, Kotlin or Go.
+    pub fn package(&self) -> Option<Range<usize>> {
+        Some(regex!(r"^\s*package\s+([^\s;]+)").captures(&self.text)?.get(1)?.range())
     }
 
     /// For each place where these tokens stand in a row, the names of the classes and namespaces
     /// around it, outermost first. Places inside a function are left out.
     pub fn scopes_of(&self, wanted: &[&str]) -> Vec<Vec<&str>> {
-        const OPENERS: [&str; 6] = ["class", "struct", "interface", "enum", "record", "namespace"];
-        let tokens: Vec<_> = self.tokens().into_iter().map(|(_, token)| token).collect();
-        let mut open: Vec<Option<&str>> = Vec::new();
-        let mut declared = None;
-        let mut found = Vec::new();
+        let tokens: Vec<_> = self.tokens().map(|token| token.as_str()).collect();
+        let (mut open, mut declared, mut found) = (Vec::new(), None, Vec::new());
         for (at, &token) in tokens.iter().enumerate() {
             if tokens[at..].starts_with(wanted) {
                 found.extend(open.iter().copied().collect::<Option<Vec<_>>>());
@@ -107,69 +80,49 @@ impl Code {
                 "{" => open.push(declared.take()),
                 "}" => _ = open.pop(),
                 ";" => declared = None,
-                _ if OPENERS.contains(&token) => {
-                    declared =
-                        tokens.get(at + 1).copied().filter(|name| name.starts_with(is_in_name));
+                "class" | "struct" | "interface" | "enum" | "record" | "namespace" => {
+                    declared = tokens.get(at + 1).and_then(|name| names_in(name).next());
                 }
                 _ => {}
             }
         }
         found
     }
+
+    /// LeetCode's `snakesAndLadders`, under that name or, if no input is read, one like it.
+    pub fn leetcode_function(&self) -> Option<&str> {
+        let function = regex!(
+            r"\b(snake[[:word:]]*[Ll]adder[[:word:]]*)\s*(?:\(|=\s*(?:function\b|board\b|\())"
+        );
+        let names = || function.captures_iter(&self.text).map(|found| found.extract::<1>().1[0]);
+        let alike = names().next().filter(|_| !self.reads_input());
+        names().find(|&name| name == "snakesAndLadders").or(alike)
+    }
+
+    /// Whether Python code defines functions or classes, and nothing outside them prints or uses
+    /// them.
+    pub fn only_defines(&self) -> bool {
+        // A definition goes on up to the next line that starts with a letter.
+        let definition = regex!(r"(?m)^(?:def|class) +([^\s(:]+).*(?:\n(?:[^[:alpha:]\n].*)?$)*");
+        let defined: Vec<_> = definition.captures_iter(&self.text).collect();
+        let is_action = |name: &str| {
+            matches!(name, "print" | "write") || defined.iter().any(|it| it[1] == *name)
+        };
+        !defined.is_empty() && !definition.split(&self.text).flat_map(names_in).any(is_action)
+    }
+
+    /// A file such as `input.txt`, which people read while they test and forget to take out.
+    pub fn named_input_file(&self) -> Option<&str> {
+        self.strings.iter().map(String::as_str).find(|text| {
+            let name = text.rsplit(['/', '\\']).next().unwrap_or(text).to_ascii_lowercase();
+            (name.ends_with(".txt") || name.ends_with(".in")) && !name.contains("out")
+        })
+    }
 }
 
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|symbol| !is_in_name(symbol)).filter(|name| !name.is_empty())
-}
-
-fn is_in_name(symbol: char) -> bool {
-    symbol.is_alphanumeric() || matches!(symbol, '_' | '$')
-}
-
-/// LeetCode's `snakesAndLadders`, under that name or one like it.
-pub fn leetcode_function(code: &Code) -> Option<&str> {
-    let tokens = code.tokens();
-    let functions = || {
-        let is_function = |at: &usize| {
-            let after: Vec<_> = tokens[at + 1..].iter().take(2).map(|(_, token)| *token).collect();
-            matches!(after[..], ["(", _] | ["=", "function" | "(" | "board"])
-        };
-        (0..tokens.len()).filter(is_function).map(|at| tokens[at].1)
-    };
-    let is_alike = |name: &&str| {
-        let plain = name.to_ascii_lowercase();
-        name.starts_with("snake") && plain.contains("ladder") && !code.reads_input()
-    };
-    functions().find(|&name| name == "snakesAndLadders").or_else(|| functions().find(is_alike))
-}
-
-/// Whether Python code defines functions or classes, and nothing outside them prints or uses them.
-pub fn only_defines(code: &Code) -> bool {
-    let mut defined = Vec::new();
-    let mut used = Vec::new();
-    let mut is_in_definition = false;
-    for line in code.text.lines() {
-        let mut names = names_in(line);
-        if line.starts_with("def ") || line.starts_with("class ") {
-            is_in_definition = true;
-            defined.extend(names.nth(1));
-        } else if line.starts_with(char::is_alphabetic) {
-            is_in_definition = false;
-        }
-        if !is_in_definition {
-            used.extend(names);
-        }
-    }
-    !defined.is_empty()
-        && !used.iter().any(|name| defined.contains(name) || matches!(*name, "print" | "write"))
-}
-
-/// A file such as `input.txt`, which people read while they test and forget to take out.
-pub fn named_input_file(code: &Code) -> Option<&str> {
-    code.strings.iter().map(String::as_str).find(|text| {
-        let name = text.rsplit(['/', '\\']).next().unwrap_or(text).to_ascii_lowercase();
-        (name.ends_with(".txt") || name.ends_with(".in")) && !name.contains("out")
-    })
+    let is_in_name = |symbol: char| symbol.is_alphanumeric() || matches!(symbol, '_' | '$');
+    text.split(move |symbol| !is_in_name(symbol)).filter(|name| !name.is_empty())
 }
 
 #[cfg(test)]
@@ -181,7 +134,7 @@ mod tests {
         let source = r#"// class A {
             class 미로 { char c = '{'; String s = "\"} void main("; /* } */
             static class Inner { void main(String[] a) { new Object() { void main() {} }; } } }"#;
-        let code = Code::new(source, Syntax::C);
+        let code = Code::new(source, Kind::C);
         assert_eq!(code.text.len(), source.len());
         assert_eq!(code.scopes_of(&["void", "main", "("]), [["미로", "Inner"]]);
     }
@@ -189,14 +142,24 @@ mod tests {
     #[test]
     fn a_literal_that_never_closes_is_code() {
         for source in ["fn f<'a>() {}", "\"\\", "'\\한", "`", "/*/"] {
-            assert_eq!(Code::new(source, Syntax::C).text.len(), source.len());
+            assert_eq!(Code::new(source, Kind::C).text.len(), source.len());
         }
     }
 
     #[test]
     fn only_live_code_names_an_input_file() {
-        let named = |source| named_input_file(&Code::new(source, Syntax::Python)).map(String::from);
+        let named = |source| Code::new(source, Kind::Python).named_input_file().map(String::from);
         assert_eq!(named("f = open('res/input.txt')").as_deref(), Some("res/input.txt"));
         assert_eq!(named("# open('input.txt')\nopen('output.txt', 'w')"), None);
+    }
+
+    #[test]
+    fn a_definition_is_used_only_from_outside_all_definitions() {
+        let only_defines = |source: &str| Code::new(source, Kind::Python).only_defines();
+        let definitions = "import sys\ndef f():\r\n\r\n  print(1)\n\n# f()\nclass 길:\n\tx = f()\n";
+        assert!(only_defines(definitions) && !only_defines("x = 1"));
+        for call in ["f()", "if x:\n  길().go()", "print(2)"] {
+            assert!(!only_defines(&format!("{definitions}{call}")), "{call}");
+        }
     }
 }

@@ -2,8 +2,10 @@
 
 use crate::exit::{Fatal, Outcome};
 use crate::program::launch::Launch;
-use crate::program::process::{self, Ending, Feed};
+use crate::program::process::{self, Feed};
+use crate::program::verdict::Judged;
 use crate::program::watch::RunLimits;
+use itertools::Itertools;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -32,14 +34,17 @@ pub static PYTHON_3: Tool = Tool::new("PUZZLE_PYTHON", &["python3", "python", "p
 pub static PYTHON_2: Tool = Tool::new("", &["python2", "python2.7", "pypy"], ASK_PYTHON);
 pub static NODE: Tool = Tool::new("", &["node", "nodejs"], &["-p", "process.execPath"]);
 
+type Words = &'static [&'static str];
+
 pub struct Tool {
     /// The variable that chooses another, if there is one.
     variable: &'static str,
     /// Its names, the usual one first.
-    names: &'static [&'static str],
+    names: Words,
     /// The arguments that make it say where it really is. A name on `PATH` may be only a version
-    /// manager's script, which chooses by the user's folder and variables, and so cannot be confined.
-    question: &'static [&'static str],
+    /// manager's script, which chooses by the user's folder and variables, and so cannot be
+    /// confined.
+    question: Words,
     found: OnceLock<Outcome<Installed>>,
 }
 
@@ -52,11 +57,7 @@ pub struct Installed {
 }
 
 impl Tool {
-    const fn new(
-        variable: &'static str,
-        names: &'static [&'static str],
-        question: &'static [&'static str],
-    ) -> Self {
+    const fn new(variable: &'static str, names: Words, question: Words) -> Self {
         Self { variable, names, question, found: OnceLock::new() }
     }
 
@@ -97,14 +98,11 @@ impl Tool {
         if !self.question.is_empty() {
             let question = Launch::new(&path).args(flags).args(self.question);
             let run = process::run(&question, Feed::Text(""), LIMITS)?;
-            let (stdout, stderr) = (run.stdout.start(), run.stderr.start());
-            if !matches!(run.ending, Ending::Success) {
-                return Err(does_not_work(&question, &stderr));
-            }
-            answer.extend(stdout.lines().map(String::from));
+            check(&question, &run)?;
+            answer.extend(run.stdout.lines().map(String::from));
             let java_home =
-                stderr.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-            let place = Path::new(java_home.or(stdout.lines().next()).unwrap_or_default());
+                run.stderr.lines().find_map(|it| it.trim().strip_prefix("java.home = "));
+            let place = Path::new(java_home.or(run.stdout.lines().next()).unwrap_or_default());
             if let Ok(real) = which(place.join("bin").join(self.names[0])).or(which(place)) {
                 folders = installation_of(&real);
                 // The flags may be for a wrapper, which must then stay.
@@ -116,9 +114,11 @@ impl Tool {
     }
 }
 
-pub fn does_not_work(tool: &Launch, message: &str) -> Fatal {
-    let cause = message.lines().find(|line| !line.trim().is_empty()).unwrap_or("it says nothing");
-    Fatal::bad(format!("{} does not work: {cause}", tool.program.display()))
+/// Fails if a run that tries the tool did.
+pub fn check(tool: &Launch, run: &Judged) -> Outcome {
+    let cause = run.stderr.trim().lines().next().unwrap_or(&run.reason);
+    let message = format!("{} does not work: {cause}", tool.program.display());
+    if run.is_accepted() { Ok(()) } else { Err(Fatal::bad(message)) }
 }
 
 /// An executable, and the folders that were installed with it.
@@ -132,9 +132,7 @@ fn installation_of(executable: &Path) -> Vec<PathBuf> {
             folders.extend(tools_under(folder));
         }
     }
-    folders.sort();
-    folders.dedup();
-    folders
+    folders.into_iter().unique().collect()
 }
 
 /// An installation's whole folder or, if the user's own files may be there too, only its tools.
@@ -142,10 +140,8 @@ pub fn tools_under(prefix: &Path) -> Vec<PathBuf> {
     let own = [env::current_dir().ok(), env::home_dir().map(|home| home.join(".local"))];
     let mut shared = own.into_iter().flatten().chain([env::temp_dir(), "/usr".into()]);
     if shared.any(|folder| folder.starts_with(prefix)) {
-        return "bin lib lib64 libexec include pyvenv.cfg"
-            .split(' ')
-            .map(|name| prefix.join(name))
-            .collect();
+        let tools = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+        return tools.map(|name| prefix.join(name)).into();
     }
     vec![prefix.into()]
 }

@@ -30,7 +30,7 @@ function start(request) {
   const stdin = new Readable({ read() { this.push(fs.readFileSync(0)); this.push(null); } });
   const members = {
     argv: [process.argv[0], ...process.argv.slice(2)],
-    env: { ...process.env, PUZZLE_SWITCH: request.split(" ")[0] },
+    env: { ...process.env, PUZZLE_SWITCH: request.split("\n")[0] },
     stdin: Object.assign(stdin, { fd: 0 }), stdout: output(1), stderr: output(2), exitCode: undefined,
     exit(code) { end(code); throw EXIT; },
   };

@@ -1,18 +1,13 @@
-"""Runs a script in a new fork for each request: fork_server.py "MODULE..." SCRIPT ARGUMENT...
+"""Runs a script in a new fork for each request: fork_server.py "MODULE..." SCRIPT ARGUMENT..."""
 
-The protocol is described in warm.rs. The script itself never runs in this process, so no run can
-leave anything behind for the next.
-"""
+# The protocol is described in warm.rs. The script itself never runs in this process, so no run can
+# leave anything behind for the next.
 
 import atexit
 import gc
 import os
-import signal
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import CodeType
+from types import CodeType
 
 
 def write_trailers(code: int, cpu_seconds: float, memory: int) -> None:
@@ -21,14 +16,7 @@ def write_trailers(code: int, cpu_seconds: float, memory: int) -> None:
     os.write(2, trailer)
 
 
-def exit_code(request: SystemExit) -> int:
-    if request.code is None or isinstance(request.code, int):
-        return (request.code or 0) & 0xFF
-    print(request.code, file=sys.stderr)
-    return 1
-
-
-def run(script: "CodeType") -> int:
+def run(script: CodeType) -> int:
     """Runs the script as `python SCRIPT` would, less the slow teardown of every module."""
     module = type(sys)("__main__")
     module.__file__ = script.co_filename
@@ -37,7 +25,11 @@ def run(script: "CodeType") -> int:
     try:
         exec(script, module.__dict__)
     except SystemExit as request:
-        code = exit_code(request)
+        if isinstance(request.code, int):
+            code = request.code & 0xFF
+        elif request.code is not None:
+            print(request.code, file=sys.stderr)
+            code = 1
     except BaseException as error:
         sys.excepthook(type(error), error, error.__traceback__)
         code = 1
@@ -76,17 +68,13 @@ def serve() -> None:
         if child == 0:
             code = 1
             try:
-                switch, microseconds = os.read(0, 64).split()
-                os.environ["PUZZLE_SWITCH"] = switch.decode()
-                signal.setitimer(signal.ITIMER_PROF, int(microseconds) / 1e6)
+                os.environ["PUZZLE_SWITCH"] = str(int(os.read(0, 64)))
                 os.dup2(os.open(input_path, os.O_RDONLY), 0)
                 code = run(script)
             finally:
                 os._exit(code)
         _, status, usage = os.wait4(child, 0)
         code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
-        if code == 128 + signal.SIGPROF:
-            code = -1
         # Once the caller has gone, this write fails and ends the server.
         write_trailers(code, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * memory_unit)
 

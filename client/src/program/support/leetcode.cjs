@@ -4,58 +4,50 @@
 const fs = require("fs");
 const vm = require("vm");
 
-// LeetCode supplies containers with these names and methods.
-class Deque {
-  #items = new Map();
-  #first = 0;
-  constructor(items = []) { items.forEach((item) => this.pushBack(item)); }
+// LeetCode supplies containers with these names and methods. An array is fast enough for a board's
+// 400 squares.
+class Container {
+  items = [];
+  size() { return this.items.length; }
+  isEmpty() { return this.size() === 0; }
+  front() { return this.items[0] ?? null; }
+  back() { return this.items[this.size() - 1] ?? null; }
+  push(item) { return this.enqueue(item); }
+  dequeue() { return this.items.shift() ?? null; }
+  pop() { return this.dequeue(); }
+  toArray() { return [...this.items]; }
+  clear() { this.items = []; }
+}
+
+class Queue extends Container {
+  constructor(items = []) { super(); this.items = [...items]; }
   static fromArray(items) { return new this(items); }
-  size() { return this.#items.size; }
-  isEmpty() { return this.size() === 0; }
-  front() { return this.#items.get(this.#first) ?? null; }
-  back() { return this.#items.get(this.#first + this.size() - 1) ?? null; }
-  pushFront(item) { this.#items.set(--this.#first, item); return this; }
-  pushBack(item) { this.#items.set(this.#first + this.size(), item); return this; }
-  popFront() { const item = this.front(); this.#items.delete(this.#first++); return item; }
-  popBack() { const item = this.back(); this.#items.delete(this.#first + this.size() - 1); return item; }
-  toArray() { return Array.from({ length: this.size() }, (_, at) => this.#items.get(this.#first + at)); }
-  clear() { this.#items.clear(); }
-  clone() { return new this.constructor(this.toArray()); }
+  enqueue(item) { this.items.push(item); return this; }
+  clone() { return new this.constructor(this.items); }
 }
 
-class Queue extends Deque {
-  enqueue(item) { return this.pushBack(item); }
-  push(item) { return this.pushBack(item); }
-  dequeue() { return this.popFront(); }
-  pop() { return this.popFront(); }
+class Deque extends Queue {
+  pushFront(item) { this.items.unshift(item); return this; }
+  pushBack(item) { return this.enqueue(item); }
+  popFront() { return this.dequeue(); }
+  popBack() { return this.items.pop() ?? null; }
 }
 
-// The items are kept sorted, which is fast enough for a board's 400 squares.
-class PriorityQueue {
-  #items = [];
+class PriorityQueue extends Container {
   #compare;
-  constructor(compare, items = []) { this.#compare = compare.compare ?? compare; items.forEach((item) => this.enqueue(item)); }
+  constructor(compare, items = []) { super(); this.#compare = compare.compare ?? compare; items.forEach((item) => this.enqueue(item)); }
   static fromArray(items, order) { return new this(order, items); }
-  size() { return this.#items.length; }
-  isEmpty() { return this.size() === 0; }
-  front() { return this.#items[0] ?? null; }
-  back() { return this.#items[this.size() - 1] ?? null; }
   enqueue(item) {
-    const at = this.#items.findIndex((other) => this.#compare(other, item) > 0);
-    this.#items.splice(at < 0 ? this.size() : at, 0, item);
+    const at = this.items.findIndex((other) => this.#compare(other, item) > 0);
+    this.items.splice(at < 0 ? this.size() : at, 0, item);
     return this;
   }
-  push(item) { return this.enqueue(item); }
-  dequeue() { return this.#items.shift() ?? null; }
-  pop() { return this.dequeue(); }
-  contains(test) { return this.#items.some((item) => test(item)); }
+  contains(test) { return this.items.some((item) => test(item)); }
   remove(test) {
-    const removed = this.#items.filter((item) => test(item));
-    this.#items = this.#items.filter((item) => !test(item));
+    const removed = this.items.filter((item) => test(item));
+    this.items = this.items.filter((item) => !test(item));
     return removed;
   }
-  toArray() { return [...this.#items]; }
-  clear() { this.#items = []; }
   *[Symbol.iterator]() { while (!this.isEmpty()) yield this.dequeue(); }
 }
 

@@ -6,18 +6,14 @@ using namespace std;
 // This comes before the solution, whose macros and static initialisers could disturb it.
 namespace leetcode_harness {
 vector<vector<int>> read_board() {
+    vector<int> cells;
+    for (int cell; scanf("%*[^-0-9]%d", &cell) == 1;) {
+        cells.push_back(cell);
+    }
     vector<vector<int>> board;
-    int depth = 0;
-    for (int symbol; (symbol = getchar()) != EOF;) {
-        if (symbol == '[' && ++depth == 2) {
-            board.emplace_back();
-        } else if (symbol == ']') {
-            depth--;
-        } else if (depth == 2 && (symbol == '-' || isdigit(symbol))) {
-            ungetc(symbol, stdin);
-            board.back().push_back(0);
-            scanf("%d", &board.back().back());
-        }
+    int side = lround(sqrt(cells.size()));
+    for (auto row = cells.begin(); row != cells.end(); row += side) {
+        board.emplace_back(row, row + side);
     }
     return board;
 }

@@ -150,7 +150,8 @@ fn restrict_files(access: &Access) -> Result<RulesetStatus, RulesetError> {
         system.chain(settings.map(|entry| entry.path())).collect()
     });
     let (all, read) = (AccessFs::from_all(ABI::V6), AccessFs::from_read(ABI::V6));
-    // We read what a program leaves, so it may make no link to another file, and nothing that blocks.
+    // We read what a program leaves, so it may make no link to another file, and nothing that
+    // blocks.
     let special = AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock;
     let ruleset = Ruleset::default().handle_access(all)?.scope(Scope::from_all(ABI::V6))?;
     let restricted = ruleset

@@ -105,18 +105,7 @@ impl ProcessTree {
     }
 
     /// Kills whatever still runs.
-    pub fn finish(mut self) -> io::Result<Usage> {
-        let wait4::ResUse { status, rusage } = self.reap()?;
-        let peak_memory = rusage.maxrss as usize;
-        Ok(Usage {
-            status,
-            cpu_time: rusage.utime + rusage.stime,
-            peak_memory,
-            is_peak_inherited: peak_memory <= usage::inherited_peak(),
-        })
-    }
-
-    fn reap(&mut self) -> io::Result<wait4::ResUse> {
+    pub fn finish(&mut self) -> io::Result<Usage> {
         let group = self.group();
         _ = kill_process_group(group, Signal::KILL);
         // A child that is not confined may have left its group.
@@ -124,14 +113,17 @@ impl ProcessTree {
         LIVE_GROUPS.lock().retain(|&live| live != group);
         self.is_reaped = true;
         _ = self.guard.as_mut().map(Child::wait);
-        self.child.wait4()
+        let wait4::ResUse { status, rusage } = self.child.wait4()?;
+        let (cpu_time, peak_memory) = (rusage.utime + rusage.stime, rusage.maxrss as usize);
+        let is_peak_inherited = peak_memory <= usage::inherited_peak();
+        Ok(Usage { status, cpu_time, peak_memory, is_peak_inherited })
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
         if !self.is_reaped {
-            _ = self.reap();
+            _ = self.finish();
         }
     }
 }

@@ -10,22 +10,21 @@ use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-/// A request to end.
-#[derive(Clone, Copy)]
-pub struct Signal(i32);
-
 static LISTENER: OnceLock<Handle> = OnceLock::new();
-/// Set by the handler itself, so that it is seen before whatever else the signal caused, such as
-/// the end of a pipe.
+/// The latest request to end, or 0. The handler itself sets it, so that it is seen before whatever
+/// else the signal caused, such as the end of a pipe.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// The latest request to end.
-pub fn received() -> Option<Signal> {
-    Some(Signal(RECEIVED.load(Ordering::SeqCst) as i32)).filter(|signal| signal.0 != 0)
+fn received() -> i32 {
+    RECEIVED.load(Ordering::SeqCst) as i32
+}
+
+pub fn is_pending() -> bool {
+    received() != 0
 }
 
 /// Calls `on_signal` for Ctrl-C.
-pub fn listen(on_signal: fn(Signal)) -> io::Result<()> {
+pub fn listen(on_signal: fn()) -> io::Result<()> {
     // With a handler, a write past the file size limit is an error like any other.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     let mut signals = Signals::new::<_, i32>([])?;
@@ -33,10 +32,9 @@ pub fn listen(on_signal: fn(Signal)) -> io::Result<()> {
     add(&[SIGINT])?;
     let listener = move || {
         for signal in signals.forever() {
-            if signal == SIGTSTP {
-                process::with_children_stopped(|| _ = emulate_default_handler(SIGTSTP));
-            } else {
-                on_signal(Signal(signal));
+            match signal {
+                SIGTSTP => process::with_children_stopped(|| _ = emulate_default_handler(SIGTSTP)),
+                _ => on_signal(),
             }
         }
     };
@@ -44,11 +42,7 @@ pub fn listen(on_signal: fn(Signal)) -> io::Result<()> {
 }
 
 pub fn include_termination() -> io::Result<()> {
-    add(&[SIGTERM, SIGHUP, SIGQUIT])
-}
-
-pub fn include_suspension() -> io::Result<()> {
-    add(&[SIGTSTP])
+    add(&[SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])
 }
 
 fn add(signals: &[i32]) -> io::Result<()> {
@@ -60,10 +54,11 @@ fn add(signals: &[i32]) -> io::Result<()> {
         None => is_ignored_by_a_child(signal),
     };
     for &signal in signals.iter().filter(|&&signal| !is_ignored(signal)) {
-        listener.add_signal(signal)?;
+        // Handlers run in this order, so the listener finds the signal noted.
         if signal != SIGTSTP {
             signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize)?;
         }
+        listener.add_signal(signal)?;
     }
     Ok(())
 }
@@ -79,20 +74,19 @@ fn is_ignored_by_a_child(signal: i32) -> bool {
     Command::new("/bin/sh").args(["-c", script]).status().is_ok_and(|status| status.success())
 }
 
-/// A shell stops its script only if the command died of Ctrl-C, so on a terminal this does.
-pub fn pass_on(Signal(signal): Signal) {
+/// After Ctrl-C on a terminal, dies of it, since a shell stops its script only then.
+pub fn pass_on() {
     let has_terminal =
-        io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
-    if signal == SIGINT && has_terminal {
+        || io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
+    if received() == SIGINT && has_terminal() {
         _ = emulate_default_handler(SIGINT);
     }
 }
 
-pub fn exit_now(signal: Signal) -> ! {
-    if signal.0 == SIGINT {
-        pass_on(signal);
-    } else {
-        _ = emulate_default_handler(signal.0);
+pub fn exit_now() -> ! {
+    match received() {
+        SIGINT => pass_on(),
+        signal => _ = emulate_default_handler(signal),
     }
     low_level::exit(Exit::Interrupted as i32)
 }

@@ -6,7 +6,5 @@ pub const C_STACK_FLAGS: &[&str] =
 pub const RUST_STACK_FLAGS: &[&str] =
     if cfg!(target_os = "macos") { &["-Clink-arg=-Wl,-stack_size,0x20000000"] } else { &[] };
 
-pub const HAS_FORK: bool = true;
-
 /// The variables that tools need, and so the only ones that a source sees.
 pub const KEPT_VARIABLES: &str = "PATH LD_LIBRARY_PATH DEVELOPER_DIR SDKROOT";

@@ -88,6 +88,11 @@ mod portable {
         }
         sample
     }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::portable::sample;
 
     #[test]
     fn a_group_holds_what_its_members_have_used() {

@@ -16,11 +16,8 @@ pub fn standard_input() -> io::Result<File> {
 /// The size of a regular file, or `None` for a pipe, console or device.
 pub fn regular_size(file: &File) -> io::Result<Option<u64>> {
     // Only a file on disk is sure to have metadata.
-    if winapi_util::file::typ(file)?.is_disk() {
-        Ok(Some(file.metadata()?.len()))
-    } else {
-        Ok(None)
-    }
+    let is_on_disk = winapi_util::file::typ(file)?.is_disk();
+    is_on_disk.then(|| Ok(file.metadata()?.len())).transpose()
 }
 
 /// A temporary file with the permissions of an ordinary new one.

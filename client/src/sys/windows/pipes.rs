@@ -25,12 +25,8 @@ fn forward(mut pipe: impl Read + Send + 'static, stream: usize, to: SyncSender<(
 impl Pipes {
     pub fn new(stdout: Option<ChildStdout>, stderr: Option<ChildStderr>) -> Self {
         let (sender, blocks) = sync_channel(16);
-        if let Some(pipe) = stdout {
-            forward(pipe, 0, sender.clone());
-        }
-        if let Some(pipe) = stderr {
-            forward(pipe, 1, sender);
-        }
+        stdout.into_iter().for_each(|pipe| forward(pipe, 0, sender.clone()));
+        stderr.into_iter().for_each(|pipe| forward(pipe, 1, sender.clone()));
         Self { blocks, are_closed: false }
     }
 
@@ -41,15 +37,8 @@ impl Pipes {
     /// Waits for output for up to `wait`, and tells whether there was any. `take` gets each block,
     /// with 0 for standard output or 1 for standard error.
     pub fn read(&mut self, wait: Duration, mut take: impl FnMut(usize, &[u8])) -> bool {
-        match self.blocks.recv_timeout(wait) {
-            Ok((stream, block)) => {
-                take(stream, &block);
-                true
-            }
-            Err(error) => {
-                self.are_closed = error == RecvTimeoutError::Disconnected;
-                false
-            }
-        }
+        let block = self.blocks.recv_timeout(wait);
+        self.are_closed = block == Err(RecvTimeoutError::Disconnected);
+        block.map(|(stream, block)| take(stream, &block)).is_ok()
     }
 }

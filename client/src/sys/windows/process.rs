@@ -71,43 +71,30 @@ impl ProcessTree {
     /// The resident bytes of all its processes.
     fn memory(&mut self) -> usize {
         let members = self.job.query_process_id_list().unwrap_or_default();
-        let descendants: Vec<_> = members
-            .into_iter()
-            .filter(|&id| id != self.child.id() as usize)
-            .map(Pid::from)
-            .collect();
-        let own = get_process_memory_info(self.handle).map_or(0, |info| info.working_set_size);
-        if descendants.is_empty() {
-            return own;
+        let members: Vec<_> = members.into_iter().map(Pid::from).collect();
+        // `sysinfo` lists every process, which a program with no children is spared.
+        if members.len() < 2 {
+            return get_process_memory_info(self.handle).map_or(0, |info| info.working_set_size);
         }
         let memory = ProcessRefreshKind::nothing().with_memory();
-        self.system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&descendants),
-            true,
-            memory,
-        );
-        let found = descendants.iter().filter_map(|&id| self.system.process(id));
-        own + found.map(|process| process.memory() as usize).sum::<usize>()
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&members), true, memory);
+        let found = members.iter().filter_map(|&id| self.system.process(id));
+        found.map(|process| process.memory() as usize).sum()
     }
 
     /// Kills whatever still runs.
-    pub fn finish(mut self) -> io::Result<Usage> {
+    pub fn finish(&mut self) -> io::Result<Usage> {
         _ = self.child.start_kill();
         let status = self.child.inner_mut().wait()?;
         let memory = get_process_memory_info(self.handle);
-        Ok(Usage {
-            status,
-            cpu_time: self.cpu_time(),
-            peak_memory: memory.map_or(0, |info| info.peak_working_set_size),
-            is_peak_inherited: false,
-        })
+        let peak_memory = memory.map_or(0, |info| info.peak_working_set_size);
+        Ok(Usage { status, cpu_time: self.cpu_time(), peak_memory, is_peak_inherited: false })
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
         // Its files cannot be removed until it has ended.
-        _ = self.child.start_kill();
-        _ = self.child.inner_mut().wait();
+        _ = self.finish();
     }
 }

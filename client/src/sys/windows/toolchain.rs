@@ -8,8 +8,6 @@ pub const RUST_STACK_FLAGS: &[&str] = if cfg!(target_env = "msvc") {
     &["-Clink-arg=-Wl,--stack,536870912"]
 };
 
-pub const HAS_FORK: bool = false;
-
 /// The variables that tools need, and so the only ones that a source sees.
 pub const KEPT_VARIABLES: &str = "PATH PATHEXT COMSPEC SYSTEMROOT SYSTEMDRIVE WINDIR LIB INCLUDE \
     PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86)";

@@ -81,7 +81,10 @@ fn a_fault_of_set_up_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("test/a.in", SNAKES);
     for (source, note) in [
-        ("print(open('input.txt').read())", "reads input.txt, and not its standard input"),
+        (
+            "print(open('input.txt').read())",
+            "never read its standard input, where the board is. Its source names input.txt",
+        ),
         ("def solve(board):\n    print(4)\n", "nothing calls them"),
         ("print(5)", "never read its standard input"),
     ] {
