@@ -9,53 +9,40 @@ const CONNECT_TIME: Duration = Duration::from_secs(3);
 const PING_AFTER: Duration = Duration::from_secs(5);
 
 /// `ca` is a PEM certificate to trust in place of the system's. It implies TLS.
-pub(super) fn endpoint(address: &str, ca: Option<&[u8]>) -> Result<Endpoint, Error> {
+pub(super) fn endpoint(address: &str, ca: Option<&Certificate>) -> Result<Endpoint, Error> {
     let summary = || format!("cannot use the server address {address}");
     let bad = |reason: &str| Error::new(ErrorKind::BadAddress, summary(), reason);
-    let uri = uri(address, ca.is_some()).map_err(bad)?;
-    let is_tls = uri.starts_with("https:");
-    if ca.is_some() && !is_tls {
-        let reason = "a CA certificate asks for TLS, which this address rules out";
-        return Err(Error::new(ErrorKind::AddressWithoutTls, summary(), reason));
-    }
-    let mut endpoint = Endpoint::from_shared(uri).map_err(|error| bad(&root_cause(&error)))?;
-    if is_tls {
-        let tls = match ca {
-            Some(pem) => ClientTlsConfig::new().ca_certificate(authority(pem)?),
-            None => ClientTlsConfig::new().with_native_roots(),
-        };
-        endpoint = endpoint.tls_config(tls).map_err(|error| bad(&root_cause(&error)))?;
-    }
-    Ok(endpoint
-        .connect_timeout(CONNECT_TIME)
-        .http2_keep_alive_interval(PING_AFTER)
-        .keep_alive_timeout(PING_AFTER))
+    let uri = match address.split_once("://") {
+        _ if address.starts_with("unix:") && cfg!(unix) => address.into(),
+        _ if address.starts_with("unix:") => return Err(bad("Windows has no Unix sockets")),
+        None if ca.is_some() => format!("https://{address}"),
+        None => format!("http://{address}"),
+        Some(("http" | "https", _)) => address.into(),
+        Some(_) => return Err(bad("expected HOST:PORT, https://HOST:PORT or unix:PATH")),
+    };
+    let (is_tls, tls) = (uri.starts_with("https:"), ClientTlsConfig::new());
+    let endpoint = match (Endpoint::from_shared(uri), ca) {
+        (Ok(endpoint), Some(ca)) if is_tls => endpoint.tls_config(tls.ca_certificate(ca.clone())),
+        (Ok(endpoint), None) if is_tls => endpoint.tls_config(tls.with_native_roots()),
+        (Ok(_), Some(_)) => {
+            let reason = "a CA certificate asks for TLS, which this address rules out";
+            return Err(Error::new(ErrorKind::AddressWithoutTls, summary(), reason));
+        }
+        (endpoint, _) => endpoint,
+    };
+    let endpoint =
+        endpoint.map_err(|error| bad(&root_cause(&error)))?.connect_timeout(CONNECT_TIME);
+    Ok(endpoint.http2_keep_alive_interval(PING_AFTER).keep_alive_timeout(PING_AFTER))
 }
 
 /// rustls would skip whatever is no certificate, and later blame the daemon's.
-fn authority(pem: &[u8]) -> Result<Certificate, Error> {
-    let text = String::from_utf8_lossy(pem);
-    if text.contains("-----BEGIN CERTIFICATE-----") {
-        return Ok(Certificate::from_pem(pem));
-    }
-    let reason = if text.contains("PRIVATE KEY-----") {
-        let kind = if text.contains("ENCRYPTED") { "an encrypted" } else { "a" };
-        format!("it holds {kind} private key; a caller needs only the authority's certificate")
-    } else {
-        "it has no PEM block that starts with -----BEGIN CERTIFICATE-----".into()
+pub(super) fn authority(pem: Vec<u8>) -> Result<Certificate, Error> {
+    let has = |words| String::from_utf8_lossy(&pem).contains(words);
+    let reason = match (has("PRIVATE KEY-----"), has("ENCRYPTED")) {
+        _ if has("-----BEGIN CERTIFICATE-----") => return Ok(Certificate::from_pem(&pem)),
+        (true, true) => "it holds an encrypted private key, and no certificate",
+        (true, false) => "it holds a private key, and no certificate",
+        (false, _) => "it has no PEM block that starts with -----BEGIN CERTIFICATE-----",
     };
     Err(Error::new(ErrorKind::BadAuthority, "cannot use the CA certificate".into(), reason))
-}
-
-fn uri(address: &str, has_ca: bool) -> Result<String, &'static str> {
-    match address.split_once("://") {
-        _ if address.starts_with("unix:") && cfg!(unix) => Ok(address.into()),
-        _ if address.starts_with("unix:") => {
-            Err("Unix sockets are not supported on Windows; use HOST:PORT")
-        }
-        None if has_ca => Ok(format!("https://{address}")),
-        None => Ok(format!("http://{address}")),
-        Some(("http" | "https", _)) => Ok(address.into()),
-        Some(_) => Err("expected HOST:PORT, https://HOST:PORT or unix:PATH"),
-    }
 }

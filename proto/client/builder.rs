@@ -1,13 +1,10 @@
 //! A client's settings.
 
-use super::address::endpoint;
+use super::address::{authority, endpoint};
 use super::calls::Client;
-use super::connection::Connection;
-use super::daemons::Daemons;
+use super::daemons::{Daemon, Daemons};
 use super::error::{Error, ErrorKind};
-use std::fmt;
-use std::sync::Arc;
-use std::time::Duration;
+use std::{fmt, time::Duration};
 use tonic::codegen::http::HeaderValue;
 
 const DEFAULT_RETRY_TIME: Duration = Duration::from_secs(10);
@@ -32,7 +29,7 @@ const DEFAULT_RETRY_TIME: Duration = Duration::from_secs(10);
 pub struct Builder {
     address: String,
     ca: Option<Vec<u8>>,
-    token: String,
+    token: Option<String>,
     retry_time: Duration,
 }
 
@@ -51,12 +48,7 @@ impl Client {
 
     /// The default settings for an address as in [`Client::connect`].
     pub fn builder(address: impl Into<String>) -> Builder {
-        Builder {
-            address: address.into(),
-            ca: None,
-            token: String::new(),
-            retry_time: DEFAULT_RETRY_TIME,
-        }
+        Builder { address: address.into(), ca: None, token: None, retry_time: DEFAULT_RETRY_TIME }
     }
 }
 
@@ -69,7 +61,7 @@ impl Builder {
     /// Sends a bearer token with every call. White space around it is dropped, so a file's
     /// contents will do. An empty token is not sent.
     pub fn token(self, token: impl Into<String>) -> Self {
-        Self { token: token.into(), ..self }
+        Self { token: Some(token.into()), ..self }
     }
 
     /// How long to keep trying while no result arrives. The default is 10 s, and zero means that
@@ -87,35 +79,37 @@ impl Builder {
     /// # Panics
     /// Outside a Tokio runtime that has I/O and time enabled. So does every call of the client.
     pub async fn connect(self) -> Result<Client, Error> {
-        let authorization = authorization(&self.token)?;
-        let connect = |address| {
-            let endpoint = endpoint(address, self.ca.as_deref())?;
-            Ok(Arc::new(Connection::new(address, endpoint, authorization.clone())))
-        };
-        let all = self.address.split(',').map(str::trim).map(connect).collect::<Result<_, _>>()?;
-        Client::over(Daemons::new(all, self.retry_time)).await
+        let token = self.token.as_ref().map(|it| it.trim_start_matches('\u{FEFF}').trim());
+        let token = token.filter(|it| !it.is_empty()).map(authorization).transpose()?;
+        let ca = self.ca.map(authority).transpose()?;
+        let addresses = || self.address.split(',').map(str::trim);
+        let daemon = |it| Ok(Daemon::new(it, endpoint(it, ca.as_ref())?, token.clone()));
+        let all = addresses().map(daemon).collect::<Result<_, Error>>()?;
+        let daemons = Daemons { all, retry_time: self.retry_time, turn: 0.into() };
+        Client::over(daemons).await.map_err(|mut error| {
+            let is_plain = |it: &str| !it.starts_with("https:") && !it.starts_with("unix:");
+            // A daemon or a proxy that is only busy says so in the details.
+            error.may_need_tls = error.kind == ErrorKind::Unavailable
+                && error.status().is_some_and(|status| status.details().is_empty())
+                && !error.reason.contains("refused")
+                && ca.is_none()
+                && addresses().any(is_plain);
+            error
+        })
     }
 }
 
-fn authorization(token: &str) -> Result<Option<HeaderValue>, Error> {
-    let token = token.trim_start_matches('\u{FEFF}').trim();
-    if token.is_empty() {
-        return Ok(None);
-    }
-    let mut value = HeaderValue::try_from(format!("Bearer {token}")).map_err(|_| {
-        let reason = "the token must be one line of printable ASCII";
-        Error::new(ErrorKind::BadToken, "cannot use the token".into(), reason)
-    })?;
+fn authorization(token: &str) -> Result<HeaderValue, Error> {
+    let reason = "the token must be one line of printable ASCII";
+    let bad = |_| Error::new(ErrorKind::BadToken, "cannot use the token".into(), reason);
+    let mut value = HeaderValue::try_from(format!("Bearer {token}")).map_err(bad)?;
     value.set_sensitive(true);
-    Ok(Some(value))
+    Ok(value)
 }
 
 /// Leaves out the token.
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Builder")
-            .field("address", &self.address)
-            .field("retry_time", &self.retry_time)
-            .finish_non_exhaustive()
+        f.debug_struct("Builder").field("address", &self.address).finish_non_exhaustive()
     }
 }

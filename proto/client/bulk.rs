@@ -2,19 +2,12 @@
 //! items that have no result are sent again.
 
 use super::calls::Client;
-use super::connection::Stub;
 use super::error::Error;
-use super::retry::{Retry, ended_early, mismatch};
-use crate::v1::{
-    Instance, Limits, Options, SolveBatchRequest, SolveBatchResponse, SolveResult, VerifyRequest,
-    VerifyResponse, VerifyStreamRequest, VerifyStreamResponse,
-};
+use crate::v1::{Instance, Limits, Options, SolveResult, VerifyRequest, VerifyResponse};
 use prost::Message;
 use puzzled_puzzles::{Failure, FailureCode};
 use std::iter::Peekable;
 use tokio::task::JoinSet;
-use tonic::codegen::tokio_stream::once;
-use tonic::{Status, Streaming};
 
 /// The size of one call: large enough to hide its cost, small enough to spread over daemons.
 const CALL_ITEMS: usize = 4096;
@@ -45,7 +38,7 @@ impl Client {
         instances: impl IntoIterator<Item = Instance>,
         options: Options,
     ) -> Result<Vec<SolveResult>, Error> {
-        self.send_all(instances.into_iter(), options).await
+        self.send(instances.into_iter(), options).await
     }
 
     /// Grades claims of any mix of puzzles, and returns their grades in order.
@@ -57,58 +50,55 @@ impl Client {
         claims: impl IntoIterator<Item = VerifyRequest>,
         options: Options,
     ) -> Result<Vec<VerifyResponse>, Error> {
-        self.send_all(claims.into_iter(), options).await
+        self.send(claims.into_iter(), options).await
     }
 
-    async fn send_all<T: Item>(
-        &self,
-        items: impl Iterator<Item = T>,
-        options: Options,
-    ) -> Result<Vec<T::Reply>, Error> {
+    async fn send<T: Item>(&self, items: impl Iterator<Item = T>, options: Options) -> Replies<T> {
         let mut items = items.peekable();
         // Dropping the set, as an error or a cancel does, ends the other calls.
         let mut calls = JoinSet::new();
         let mut replies = Vec::new();
         loop {
             while calls.len() < self.concurrency() && items.peek().is_some() {
-                let group = next_group(&mut items, &self.limits());
-                let position = replies.len();
-                replies.push(Vec::new());
-                let client = self.clone();
-                calls.spawn(async move { (position, client.send_group(group, options).await) });
+                let group = next_group(&mut items, &self.info().limits.unwrap_or_default());
+                let (client, first) = (self.clone(), replies.len());
+                replies.resize(first + group.len(), T::Reply::default());
+                calls.spawn(async move { (first, client.send_group(group, options).await) });
             }
-            let Some(joined) = calls.join_next().await else { break };
-            let (position, outcome) = joined.expect("a call neither panics nor is aborted");
-            replies[position] = outcome?;
+            let Some(joined) = calls.join_next().await else { return Ok(replies) };
+            let (first, outcome) = joined.expect("a call neither panics nor is aborted");
+            for (index, mut reply) in (first..).zip(outcome?) {
+                T::result(&mut reply).index = index as u64;
+                replies[index] = reply;
+            }
         }
-        let mut replies: Vec<_> = replies.into_iter().flatten().collect();
-        for (index, reply) in replies.iter_mut().enumerate() {
-            T::result(reply).index = index as u64;
-        }
-        Ok(replies)
     }
 
-    async fn send_group<T: Item>(
-        &self,
-        group: Vec<T>,
-        options: Options,
-    ) -> Result<Vec<T::Reply>, Error> {
-        if let [only] = &group[..]
-            && only.encoded_len() > largest_payload(&self.limits())
-        {
-            let mut reply = T::Reply::default();
-            *T::result(&mut reply) = SolveResult { id: only.id().into(), ..too_large().into() };
-            return Ok(vec![reply]);
+    async fn send_group<T: Item>(&self, group: Vec<T>, options: Options) -> Replies<T> {
+        let mut replies = vec![T::Reply::default(); group.len()];
+        if group[0].encoded_len() > largest_payload(&self.info().limits.unwrap_or_default()) {
+            *T::result(&mut replies[0]) =
+                SolveResult { id: group[0].id().into(), ..too_large().into() };
         }
-        let mut replies = vec![None; group.len()];
-        let mut retry = self.retry();
-        while let Err(status) = attempt(&group, options, &mut replies, &mut retry).await {
-            if replies.iter().all(Option::is_some) {
-                break;
+        let (mut retry, mut unanswered) = (self.retry(T::METHOD), Vec::from_iter(0..group.len()));
+        loop {
+            unanswered.retain(|&at| T::result(&mut replies[at]).outcome.is_none());
+            if unanswered.is_empty() {
+                return Ok(replies);
             }
-            retry.pause_after(status).await?;
+            let items = unanswered.iter().map(|&at| group[at].clone()).collect();
+            let take = |List { items, .. }: List<T::Reply>| {
+                let count = items.len();
+                for mut reply in items {
+                    let SolveResult { index, outcome, .. } = T::result(&mut reply);
+                    let place = &mut replies[*unanswered.get(*index as usize)?];
+                    (outcome.is_some() && T::result(place).outcome.is_none())
+                        .then(|| *place = reply)?;
+                }
+                Some(count)
+            };
+            retry.attempt(List { items, options: Some(options) }, unanswered.len(), take).await?;
         }
-        Ok(replies.into_iter().flatten().collect())
     }
 }
 
@@ -125,77 +115,41 @@ pub(super) fn too_large() -> Failure {
 fn next_group<T: Item>(items: &mut Peekable<impl Iterator<Item = T>>, limits: &Limits) -> Vec<T> {
     let most_items = CALL_ITEMS.min(limits.max_instances as usize);
     let most_bytes = CALL_BYTES.min(largest_payload(limits));
-    let mut group = Vec::new();
-    let mut bytes = 0;
-    while let Some(next) = items.peek() {
-        bytes += next.encoded_len() + ITEM_HEADER;
-        if !group.is_empty() && (group.len() >= most_items || bytes > most_bytes) {
-            break;
-        }
-        group.extend(items.next());
-    }
-    group
+    let (mut count, mut bytes) = (0, 0);
+    let mut fits = |next: &T| {
+        (count, bytes) = (count + 1, bytes + next.encoded_len() + ITEM_HEADER);
+        count == 1 || count <= most_items && bytes <= most_bytes
+    };
+    std::iter::from_fn(|| items.next_if(&mut fits)).collect()
 }
 
-/// Sends the items that have no reply yet, and stores each reply as it arrives.
-async fn attempt<T: Item>(
-    group: &[T],
-    options: Options,
-    replies: &mut [Option<T::Reply>],
-    retry: &mut Retry<'_>,
-) -> Result<(), Status> {
-    let sent: Vec<usize> = (0..group.len()).filter(|&at| replies[at].is_none()).collect();
-    let items = sent.iter().map(|&at| group[at].clone()).collect();
-    let mut responses = T::call(retry.stub(), items, options).await?;
-    retry.accepted();
-    while let Some(response) = responses.message().await? {
-        for mut reply in T::replies(response) {
-            let result = T::result(&mut reply);
-            let &at = sent.get(result.index as usize).ok_or_else(mismatch)?;
-            if result.outcome.is_none() || replies[at].is_some() {
-                return Err(mismatch());
-            }
-            replies[at] = Some(reply);
-            retry.progressed();
-        }
-    }
-    if replies.iter().all(Option::is_some) { Ok(()) } else { Err(ended_early()) }
+/// The shape of the requests and the responses of both `SolveBatch` and `VerifyStream`.
+#[derive(Message)]
+#[prost(skip_debug)]
+struct List<T: Message + Default> {
+    #[prost(message, repeated, tag = "1")]
+    items: Vec<T>,
+    #[prost(message, optional, tag = "2")]
+    options: Option<Options>,
 }
+
+type Replies<T> = Result<Vec<<T as Item>::Reply>, Error>;
 
 /// What a call takes many of, and answers one by one.
-trait Item: Message + Clone + 'static {
-    type Response: Send;
-    type Reply: Clone + Default + Send + 'static;
+trait Item: Message + Default + Clone + 'static {
+    const METHOD: &str;
+    type Reply: Message + Default + Clone + 'static;
 
     fn id(&self) -> &str;
-    fn call(
-        stub: Stub,
-        items: Vec<Self>,
-        options: Options,
-    ) -> impl Future<Output = Result<Streaming<Self::Response>, Status>> + Send;
-    fn replies(response: Self::Response) -> Vec<Self::Reply>;
     fn result(reply: &mut Self::Reply) -> &mut SolveResult;
 }
 
 impl Item for Instance {
-    type Response = SolveBatchResponse;
+    const METHOD: &str = "SolveBatch";
     type Reply = SolveResult;
 
     fn id(&self) -> &str {
         &self.id
-    }
-
-    async fn call(
-        mut stub: Stub,
-        items: Vec<Self>,
-        options: Options,
-    ) -> Result<Streaming<Self::Response>, Status> {
-        let request = SolveBatchRequest::new(items).with_options(options);
-        Ok(stub.solve_batch(request).await?.into_inner())
-    }
-
-    fn replies(response: Self::Response) -> Vec<Self::Reply> {
-        response.results
     }
 
     fn result(reply: &mut Self::Reply) -> &mut SolveResult {
@@ -204,24 +158,11 @@ impl Item for Instance {
 }
 
 impl Item for VerifyRequest {
-    type Response = VerifyStreamResponse;
+    const METHOD: &str = "VerifyStream";
     type Reply = VerifyResponse;
 
     fn id(&self) -> &str {
         self.instance.as_ref().map_or("", |instance| &instance.id)
-    }
-
-    async fn call(
-        mut stub: Stub,
-        items: Vec<Self>,
-        options: Options,
-    ) -> Result<Streaming<Self::Response>, Status> {
-        let request = VerifyStreamRequest::new(items).with_options(options);
-        Ok(stub.verify_stream(once(request)).await?.into_inner())
-    }
-
-    fn replies(response: Self::Response) -> Vec<Self::Reply> {
-        response.results
     }
 
     fn result(reply: &mut Self::Reply) -> &mut SolveResult {

@@ -1,13 +1,10 @@
 //! The client, and its calls that have one request.
 
-use super::connection::Stub;
-use super::daemons::{Daemons, PROBE_TIME};
-use super::error::{Error, ErrorKind};
-use super::retry::{Retry, mismatch, within};
-use crate::v1::{
-    DrawRequest, DrawResponse, GenerateRequest, GeneratedBoard, GetInfoRequest, GetInfoResponse,
-    Limits, PlayRequest, PlayResponse, SolveRequest, SolveResult, VerifyRequest, VerifyResponse,
-};
+use super::daemons::{Daemon, Daemons};
+use super::error::Error;
+use super::retry::{Retry, least_wait};
+use crate::v1::{self, GeneratedBoard, GetInfoResponse, SolveRequest, SolveResult};
+use prost::Message;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::JoinSet;
@@ -41,10 +38,11 @@ pub struct Client {
 impl Client {
     pub(super) async fn over(daemons: Daemons) -> Result<Self, Error> {
         let mut infos = if daemons.all.len() > 1 { survey(&daemons).await? } else { Vec::new() };
-        let mut info = match infos.pop() {
-            Some(info) => info,
-            None => ask_for_info(&daemons, INFO_TIME).await?,
-        };
+        if infos.is_empty() {
+            let retry = Retry::new(&daemons, "GetInfo").first_contact(INFO_TIME);
+            infos = retry.gather(v1::GetInfoRequest {}).await?;
+        }
+        let mut info = infos.swap_remove(0);
         let least = info.limits.get_or_insert_default();
         for other in infos.iter().filter_map(|other| other.limits) {
             least.max_message_bytes = least.max_message_bytes.min(other.max_message_bytes);
@@ -71,45 +69,32 @@ impl Client {
     /// # Errors
     /// If the daemon refuses the call, or stays away for the retry time.
     pub async fn solve(&self, request: impl Into<SolveRequest>) -> Result<SolveResult, Error> {
-        let request = &request.into();
-        self.retry()
-            .unary(|mut stub| async move {
-                stub.solve(request.clone()).await?.into_inner().result.ok_or_else(mismatch)
-            })
-            .await
+        let response: v1::SolveResponse = self.unary("Solve", request.into()).await?;
+        Ok(response.result.unwrap_or_default())
     }
 
     /// Grades one claimed answer or route.
     ///
     /// # Errors
     /// If the daemon refuses the call, or stays away for the retry time.
-    pub async fn verify(&self, claim: VerifyRequest) -> Result<VerifyResponse, Error> {
-        let claim = &claim;
-        self.retry()
-            .unary(|mut stub| async move { Ok(stub.verify(claim.clone()).await?.into_inner()) })
-            .await
+    pub async fn verify(&self, claim: v1::VerifyRequest) -> Result<v1::VerifyResponse, Error> {
+        self.unary("Verify", claim).await
     }
 
     /// Draws one board.
     ///
     /// # Errors
     /// If the daemon refuses the call, or stays away for the retry time.
-    pub async fn draw(&self, request: DrawRequest) -> Result<DrawResponse, Error> {
-        let request = &request;
-        self.retry()
-            .unary(|mut stub| async move { Ok(stub.draw(request.clone()).await?.into_inner()) })
-            .await
+    pub async fn draw(&self, request: v1::DrawRequest) -> Result<v1::DrawResponse, Error> {
+        self.unary("Draw", request).await
     }
 
     /// Makes a player's moves, and rates each move that could come next.
     ///
     /// # Errors
     /// If the daemon refuses the call, or stays away for the retry time.
-    pub async fn play(&self, request: PlayRequest) -> Result<PlayResponse, Error> {
-        let request = &request;
-        self.retry()
-            .unary(|mut stub| async move { Ok(stub.play(request.clone()).await?.into_inner()) })
-            .await
+    pub async fn play(&self, request: v1::PlayRequest) -> Result<v1::PlayResponse, Error> {
+        self.unary("Play", request).await
     }
 
     /// Generates boards. A call that breaks starts afresh, since the next daemon may have another
@@ -117,49 +102,33 @@ impl Client {
     ///
     /// # Errors
     /// If the daemon refuses the call, finds too few boards, or stays away for the retry time.
-    pub async fn generate(&self, request: GenerateRequest) -> Result<Vec<GeneratedBoard>, Error> {
-        let request = &request;
-        let generate = |mut stub: Stub| async move {
-            let mut responses = stub.generate(request.clone()).await?.into_inner();
-            let mut boards = Vec::new();
-            while let Some(response) = responses.message().await? {
-                boards.extend(response.boards);
-            }
-            Ok(boards)
-        };
-        self.retry().unary(generate).await
+    pub async fn generate(&self, set: v1::GenerateRequest) -> Result<Vec<GeneratedBoard>, Error> {
+        let responses = self.retry("Generate").gather::<v1::GenerateResponse>(set).await?;
+        Ok(responses.into_iter().flat_map(|response| response.boards).collect())
     }
 
-    pub(super) fn limits(&self) -> Limits {
-        self.info.limits.unwrap_or_default()
+    async fn unary<R: Message + Default + 'static>(
+        &self,
+        method: &'static str,
+        request: impl Message + Clone + 'static,
+    ) -> Result<R, Error> {
+        Ok(self.retry(method).gather(request).await?.swap_remove(0))
     }
 
-    pub(super) fn retry(&self) -> Retry<'_> {
-        Retry::new(&self.daemons)
+    pub(super) fn retry(&self, method: &'static str) -> Retry<'_> {
+        Retry::new(&self.daemons, method)
     }
-}
-
-async fn ask_for_info(daemons: &Daemons, time: Duration) -> Result<GetInfoResponse, Error> {
-    Retry::first_contact(daemons)
-        .unary(|mut stub| async move {
-            Ok(within(time, stub.get_info(GetInfoRequest {})).await?.into_inner())
-        })
-        .await
 }
 
 /// Asks every daemon once, and sets aside those that are away. One that refuses is an error.
 async fn survey(daemons: &Daemons) -> Result<Vec<GetInfoResponse>, Error> {
-    let ask = |daemon| async move {
-        let alone = Daemons::new(vec![daemon], Duration::ZERO);
-        (ask_for_info(&alone, PROBE_TIME).await, alone.pick())
-    };
-    let mut infos = Vec::new();
-    for (reply, daemon) in JoinSet::from_iter(daemons.all.iter().cloned().map(ask)).join_all().await
-    {
+    let ask = |daemon: Arc<Daemon>| async move { (daemon.probe().await, daemon) };
+    let (replies, mut infos) =
+        (JoinSet::from_iter(daemons.all.iter().cloned().map(ask)), Vec::new());
+    for (reply, daemon) in replies.join_all().await {
         match reply {
             Ok(info) => infos.push(info),
-            Err(error) if error.kind() == ErrorKind::Unavailable => _ = daemons.set_aside(&daemon),
-            Err(error) => return Err(error),
+            Err(status) => _ = least_wait(&daemon, &status).map(|_| daemons.set_aside(&daemon))?,
         }
     }
     Ok(infos)

@@ -12,7 +12,6 @@ mod address;
 mod builder;
 mod bulk;
 mod calls;
-mod connection;
 mod daemons;
 mod error;
 mod pack;

@@ -4,12 +4,10 @@
 use super::bulk::{largest_payload, too_large};
 use super::calls::Client;
 use super::error::Error;
-use super::retry::{Retry, ended_early, mismatch, within};
-use crate::v1::{Options, SolvePackRequest};
+use crate::v1::{Options, SolvePackRequest, SolvePackResponse};
 use puzzled_puzzles::{Answers, Batch, Detail};
 use std::ops::Range;
 use std::time::Duration;
-use tonic::Status;
 
 /// A live daemon answers a pack every second, if only with nothing. A proxy answers pings for one
 /// that hangs, so this is how long a call may be silent.
@@ -35,15 +33,11 @@ impl Client {
         search_memory: Option<usize>,
     ) -> Result<Answers, Error> {
         assert!(positions.end <= batch.len(), "the positions reach past the batch");
-        let limits = self.limits();
+        let limits = self.info().limits.unwrap_or_default();
         let largest = largest_payload(&limits);
-        let options = Options {
-            moves: detail == Detail::Route,
-            search_memory_bytes: search_memory.unwrap_or(0) as u64,
-            ..Options::default()
-        };
-        let mut answers = Answers::default();
-        let mut retry = self.retry();
+        let (moves, memory) = (detail == Detail::Route, search_memory.unwrap_or(0) as u64);
+        let options = Options { moves, ..Options::new().with_search_memory(memory) };
+        let (mut answers, mut retry) = (Answers::default(), self.retry("SolvePack"));
         while answers.steps.len() < positions.len() {
             let start = positions.start + answers.steps.len();
             let most_boards = (positions.end - start).min(limits.max_instances as usize);
@@ -54,6 +48,9 @@ impl Client {
                 answers.failures.push(too_large());
                 continue;
             }
+            // Every other call may be sending as much, over a line of a megabyte a second.
+            let sending = Duration::from_micros((boards.len() * self.concurrency()) as u64);
+            retry.patience = (SILENCE + sending, SILENCE);
             let request = SolvePackRequest {
                 judge: batch.judge().name().into(),
                 count: count as u32,
@@ -61,38 +58,14 @@ impl Client {
                 options: Some(options),
                 answers_only: detail == Detail::Answer,
             };
-            if let Err(status) = self.send_pack(request, &mut retry, &mut answers).await {
-                retry.pause_after(status).await?;
-            }
+            let end = answers.steps.len() + count;
+            let take = |response: SolvePackResponse| {
+                let (results, next) = (response.steps.len(), Answers::from(response));
+                let fits = answers.steps.len() + results <= end && next.is_whole(moves);
+                fits.then(|| answers.append(next)).map(|()| results)
+            };
+            retry.attempt(request, count, take).await?;
         }
         Ok(answers)
-    }
-
-    /// One attempt. It adds each response to `answers` as it arrives.
-    async fn send_pack(
-        &self,
-        request: SolvePackRequest,
-        retry: &mut Retry<'_>,
-        answers: &mut Answers,
-    ) -> Result<(), Status> {
-        let mut missing = request.count as usize;
-        let has_routes = request.options.is_some_and(|options| options.moves);
-        // Every other call may be sending as much, over a line of a megabyte a second.
-        let sending = Duration::from_micros((request.boards.len() * self.concurrency()) as u64);
-        let mut stub = retry.stub();
-        let mut responses = within(SILENCE + sending, stub.solve_pack(request)).await?.into_inner();
-        retry.accepted();
-        while let Some(response) = within(SILENCE, responses.message()).await? {
-            let next = Answers::from(response);
-            if next.steps.len() > missing || !next.is_whole(has_routes) {
-                return Err(mismatch());
-            }
-            if !next.steps.is_empty() {
-                retry.progressed();
-            }
-            missing -= next.steps.len();
-            answers.append(next);
-        }
-        if missing == 0 { Ok(()) } else { Err(ended_early()) }
     }
 }

@@ -1,17 +1,17 @@
-//! Which failures are worth another attempt, when, and for how long.
+//! Makes attempts at a call: which failures are worth another, when, and for how long.
 
-use super::connection::{Connection, Stub};
-use super::daemons::Daemons;
+use super::daemons::{Daemon, Daemons, within};
 use super::error::{Error, ErrorKind, root_cause};
-use super::transport::ProxyReply;
+use prost::Message;
 use std::error::Error as _;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tonic::codegen::http::StatusCode;
-use tonic::{Code, Status};
+use tonic::{Code, Request, Status};
+use tonic_prost::ProstCodec;
 use tonic_types::StatusExt;
 
+const LARGEST_RESPONSE: usize = 256 << 20;
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// A daemon that accepts a call is back, even if the call then fails with no result. But a board
@@ -21,211 +21,161 @@ const MOST_FRUITLESS_CALLS: usize = 5;
 /// The attempts at one piece of work, with exponential back-off between them.
 pub(super) struct Retry<'a> {
     daemons: &'a Daemons,
-    /// Where the latest attempt went, and the generation of its channel.
-    attempt: Option<(Arc<Connection>, u64)>,
-    failing_since: Option<Instant>,
-    pause: Duration,
+    method: &'static str,
+    /// How long the daemon may take to accept a call, and then to send each response.
+    pub(super) patience: (Duration, Duration),
+    /// When the attempts began to fail, and the next pause.
+    failing: Option<(Instant, Duration)>,
     fruitless_calls: usize,
-    is_first_contact: bool,
 }
 
 impl<'a> Retry<'a> {
-    pub(super) fn new(daemons: &'a Daemons) -> Self {
-        Self {
-            daemons,
-            attempt: None,
-            failing_since: None,
-            pause: FIRST_PAUSE,
-            fruitless_calls: 0,
-            is_first_contact: false,
-        }
+    pub(super) fn new(daemons: &'a Daemons, method: &'static str) -> Self {
+        let patience = (Duration::MAX, Duration::MAX);
+        Self { daemons, method, patience, failing: None, fruitless_calls: 0 }
     }
 
     /// For a daemon that has never answered. The retry time counts from now.
-    pub(super) fn first_contact(daemons: &'a Daemons) -> Self {
-        Self { failing_since: Some(Instant::now()), is_first_contact: true, ..Self::new(daemons) }
+    pub(super) fn first_contact(self, patience: Duration) -> Self {
+        Self {
+            failing: Some((Instant::now(), FIRST_PAUSE)),
+            patience: (patience, patience),
+            ..self
+        }
     }
 
-    /// Repeats a call that gives nothing before its end, until it succeeds or fails for good.
-    pub(super) async fn unary<T, F>(mut self, call: impl Fn(Stub) -> F) -> Result<T, Error>
-    where
-        F: Future<Output = Result<T, Status>>,
-    {
+    /// Repeats a call from its start until it succeeds, and returns its responses: at least one.
+    pub(super) async fn gather<R: Message + Default + 'static>(
+        mut self,
+        request: impl Message + Clone + 'static,
+    ) -> Result<Vec<R>, Error> {
         loop {
-            let status = match call(self.stub()).await {
-                Ok(response) => return Ok(response),
-                Err(status) => status,
+            let mut responses = Vec::new();
+            let take = |response| {
+                responses.push(response);
+                Some(0)
             };
-            self.pause_after(status).await?;
+            if self.attempt(request.clone(), 0, take).await? {
+                return Ok(responses);
+            }
         }
     }
 
-    /// The stub for the next attempt.
-    pub(super) fn stub(&mut self) -> Stub {
-        self.attempt = None;
-        let connection = self.daemons.pick();
-        let (stub, generation) = connection.stub();
-        self.attempt = Some((connection, generation));
-        stub
-    }
-
-    /// Notes that the daemon has accepted a streaming call.
-    pub(super) fn accepted(&mut self) {
-        self.fruitless_calls += 1;
-        if self.fruitless_calls <= MOST_FRUITLESS_CALLS {
-            self.restart();
+    /// One attempt at a call that must give `missing` results. `take` keeps a response, and says how
+    /// many it held, or none if it does not fit the request. After a failure this waits until the
+    /// next attempt is due, and returns false.
+    pub(super) async fn attempt<R: Message + Default + 'static>(
+        &mut self,
+        request: impl Message + 'static,
+        mut missing: usize,
+        mut take: impl FnMut(R) -> Option<usize>,
+    ) -> Result<bool, Error> {
+        let daemon = self.daemons.pick();
+        let (transport, generation) = daemon.current.lock().clone();
+        let mut grpc =
+            tonic::client::Grpc::new(transport).max_decoding_message_size(LARGEST_RESPONSE);
+        let path = format!("/puzzle.v1.SolverService/{}", self.method);
+        let start = async {
+            grpc.ready().await.map_err(Status::from_error)?;
+            // On the wire, every kind of call with one request looks like this.
+            let path = path.parse().expect("the path is valid");
+            grpc.server_streaming(Request::new(request), path, ProstCodec::default()).await
+        };
+        let outcome = async {
+            let mut responses = within(self.patience.0, start).await?.into_inner();
+            self.fruitless_calls += 1;
+            self.failing.take_if(|_| self.fruitless_calls <= MOST_FRUITLESS_CALLS);
+            let mut is_empty = true;
+            while let Some(response) = within(self.patience.1, responses.message()).await? {
+                // Another daemon may do better than one that breaks the schema's promises.
+                let mismatch = || Status::data_loss("its response does not fit the request");
+                let results = take(response).ok_or_else(mismatch)?;
+                if results > 0 {
+                    (self.failing, self.fruitless_calls) = (None, 0);
+                }
+                (missing, is_empty) = (missing - results, false);
+            }
+            if is_empty || missing > 0 {
+                Err(Status::unavailable("its response ended early"))
+            } else {
+                Ok(())
+            }
+        };
+        let Err(status) = outcome.await else { return Ok(true) };
+        // A balancer of connections would keep sending this one to the same daemon.
+        if status.code() == Code::Unavailable {
+            daemon.reconnect(generation);
         }
-    }
-
-    /// Notes that a result has arrived.
-    pub(super) fn progressed(&mut self) {
-        self.fruitless_calls = 0;
-        self.restart();
-    }
-
-    fn restart(&mut self) {
-        self.failing_since = None;
-        self.pause = FIRST_PAUSE;
+        self.pause_after(daemon, status).await.map(|()| false)
     }
 
     /// Waits before the next attempt, or fails if one cannot help or the retry time is used up.
-    pub(super) async fn pause_after(&mut self, status: Status) -> Result<(), Error> {
-        let reason = status.source().map_or_else(|| status.message().to_owned(), root_cause);
-        let (connection, generation) = self.attempt.take().expect("an attempt was made");
-        let mut daemon = format!("the daemon at {}", connection.address);
-        let advised = match advice(&status, &reason) {
-            Advice::WaitAtLeast(time) => time,
-            Advice::Stop(kind, what) => {
-                let summary = format!("{daemon} {what}");
-                return Err(Error { status: Some(status), ..Error::new(kind, summary, reason) });
-            }
-        };
-        // A balancer of connections would keep sending this one to the same daemon.
-        if status.code() == Code::Unavailable {
-            connection.replace(generation);
-        }
-        let has_another = self.daemons.set_aside(&connection);
-        let retry_time = self.daemons.retry_time;
-        let failing_for = self.failing_since.get_or_insert_with(Instant::now).elapsed();
-        let left = retry_time.saturating_sub(failing_for);
+    async fn pause_after(&mut self, daemon: Arc<Daemon>, status: Status) -> Result<(), Error> {
+        let advised = least_wait(&daemon, &status)?;
+        let (has_another, retry_time) = (self.daemons.set_aside(&daemon), self.daemons.retry_time);
+        let (since, pause) = self.failing.get_or_insert_with(|| (Instant::now(), FIRST_PAUSE));
+        let left = retry_time.saturating_sub(since.elapsed());
         if has_another && !left.is_zero() {
             return Ok(());
         } else if advised < left {
-            tokio::time::sleep(with_jitter(self.pause.max(advised)).min(left)).await;
-            self.pause = (2 * self.pause).min(LONGEST_PAUSE);
+            let least = advised.max(std::mem::replace(pause, LONGEST_PAUSE.min(2 * *pause)));
+            // Up to a fifth longer, so that callers who failed together do not return together.
+            let jitter = least / 100 * (RandomState::new().hash_one(()) % 21) as u32;
+            tokio::time::sleep(least.saturating_add(jitter).min(left)).await;
             return Ok(());
         }
-        if self.daemons.all.len() > 1 && !has_another {
-            daemon += ", like the others,";
-        }
-        let summary = if left.is_zero() {
-            let seconds = retry_time.as_secs_f64();
-            format!("{daemon} is unavailable, after trying again for {seconds} s")
-        } else {
-            let seconds = advised.as_secs_f64();
-            format!("{daemon} is unavailable, and asks to wait {seconds} s, past the retry time")
+        let why = match left.is_zero() {
+            true => format!("after trying again for {} s", retry_time.as_secs_f64()),
+            false => format!("and asks to wait {} s, past the retry time", advised.as_secs_f64()),
         };
-        let may_need_tls = self.is_first_contact
-            && connection.is_plain_tcp()
-            && advised.is_zero()
-            && proxy_reply(&status).is_none()
-            && !reason.contains("refused");
-        Err(Error {
-            kind: ErrorKind::Unavailable,
-            summary,
-            reason,
-            status: Some(status),
-            may_need_tls,
-        })
+        let others =
+            if self.daemons.all.len() > 1 && !has_another { ", like the others," } else { "" };
+        Err(failure(
+            &daemon,
+            &status,
+            ErrorKind::Unavailable,
+            &format!("{others} is unavailable, {why}"),
+        ))
     }
 }
 
-/// Up to a fifth longer, so that callers who failed together do not return together.
-fn with_jitter(pause: Duration) -> Duration {
-    let percent = RandomState::new().hash_one(()) % 21;
-    pause.saturating_add(pause / 100 * percent as u32)
+fn reason(status: &Status) -> String {
+    status.source().map_or_else(|| status.message().to_owned(), root_cause)
 }
 
-/// Fails if `reply` takes longer than `time`.
-pub(super) async fn within<T>(
-    time: Duration,
-    reply: impl Future<Output = Result<T, Status>>,
-) -> Result<T, Status> {
-    let reply = tokio::time::timeout(time, reply).await;
-    reply.unwrap_or_else(|_| Err(Status::unavailable("it does not answer")))
+fn failure(daemon: &Daemon, status: &Status, kind: ErrorKind, what: &str) -> Error {
+    let summary = format!("the daemon at {}{what}", daemon.address);
+    Error { status: Some(status.clone()), ..Error::new(kind, summary, reason(status)) }
 }
 
-/// A response that breaks the schema's promises. Another daemon may do better.
-pub(super) fn mismatch() -> Status {
-    Status::data_loss("its response does not fit the request")
-}
-
-pub(super) fn ended_early() -> Status {
-    Status::unavailable("its response ended early")
-}
-
-#[derive(Debug, PartialEq)]
-enum Advice {
-    WaitAtLeast(Duration),
-    /// With what to say of the daemon.
-    Stop(ErrorKind, &'static str),
-}
-
-const TOKEN_REJECTED: Advice = Advice::Stop(ErrorKind::TokenRejected, "rejected the token");
-const REFUSED: Advice = Advice::Stop(ErrorKind::Refused, "refused the request");
-
-fn proxy_reply(status: &Status) -> Option<&ProxyReply> {
-    status.source()?.downcast_ref()
-}
-
-fn advice(status: &Status, reason: &str) -> Advice {
-    if let Some(reply) = proxy_reply(status) {
-        return proxy_advice(reply);
-    }
-    match status.code() {
-        Code::Unauthenticated | Code::PermissionDenied => TOKEN_REJECTED,
-        Code::InvalidArgument
-        | Code::FailedPrecondition
-        | Code::OutOfRange
-        | Code::Unimplemented => REFUSED,
-        // tonic does not export the types of rustls, so its errors are told apart by their text.
-        _ if reason.contains("CaUsedAsEndEntity") => Advice::Stop(
-            ErrorKind::BadCertificate,
-            "is not trusted, since its certificate is an authority's (make one with CA:FALSE)",
-        ),
-        _ if reason.contains("UnsupportedCertVersion") => Advice::Stop(
-            ErrorKind::BadCertificate,
-            "is not trusted, since its certificate is X.509 v1 (make a v3 one, with a subjectAltName)",
-        ),
-        _ if reason.contains("invalid peer certificate") => {
-            Advice::Stop(ErrorKind::Untrusted, "is not trusted")
+/// How long the daemon asks to wait before another attempt, if one could help.
+pub(super) fn least_wait(daemon: &Daemon, status: &Status) -> Result<Duration, Error> {
+    use ErrorKind::{BadCertificate, NoTls, Refused, TokenRejected, Untrusted};
+    let advised = status.get_details_retry_info().and_then(|info| info.retry_delay);
+    // In gRPC's design for retries, a pushback that is negative or unreadable forbids them.
+    let pushback = status.metadata().get("grpc-retry-pushback-ms");
+    let millis = pushback.map_or(Some(0), |text| text.to_str().ok()?.parse().ok());
+    // tonic does not export the types of rustls, so its errors are told apart by their text.
+    let says = |words| reason(status).contains(words);
+    let (kind, what) = match (status.code(), millis) {
+        (Code::Unauthenticated | Code::PermissionDenied, _) => {
+            (TokenRejected, " rejected the token")
         }
-        _ if reason.contains("InvalidContentType") => {
-            Advice::Stop(ErrorKind::NoTls, "does not speak TLS")
+        (Code::InvalidArgument | Code::FailedPrecondition, _)
+        | (Code::OutOfRange | Code::Unimplemented, _)
+        | (_, None) => (Refused, " refused the request"),
+        _ if says("CaUsedAsEndEntity") => (BadCertificate, AUTHORITY),
+        _ if says("UnsupportedCertVersion") => (BadCertificate, VERSION_1),
+        _ if says("invalid peer certificate") => (Untrusted, " is not trusted"),
+        _ if says("InvalidContentType") => (NoTls, " does not speak TLS"),
+        (_, Some(millis)) => {
+            return Ok(Duration::from_millis(millis).max(advised.unwrap_or_default()));
         }
-        _ => daemon_advice(status),
-    }
+    };
+    Err(failure(daemon, status, kind, what))
 }
 
-fn proxy_advice(reply: &ProxyReply) -> Advice {
-    let wait = Advice::WaitAtLeast(reply.retry_after.unwrap_or_default());
-    match reply.status {
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => TOKEN_REJECTED,
-        StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => wait,
-        status if status.is_server_error() => wait,
-        _ => REFUSED,
-    }
-}
-
-fn daemon_advice(status: &Status) -> Advice {
-    let mut wait =
-        status.get_details_retry_info().and_then(|info| info.retry_delay).unwrap_or_default();
-    if let Some(pushback) = status.metadata().get("grpc-retry-pushback-ms") {
-        // In gRPC's design for retries, a value that is negative or unreadable forbids them.
-        match pushback.to_str().ok().and_then(|text| text.parse().ok()) {
-            Some(millis) => wait = wait.max(Duration::from_millis(millis)),
-            None => return REFUSED,
-        }
-    }
-    Advice::WaitAtLeast(wait)
-}
+const AUTHORITY: &str =
+    " is not trusted, since its certificate is an authority's (make one with CA:FALSE)";
+const VERSION_1: &str =
+    " is not trusted, since its certificate is X.509 v1 (make a v3 one, with a subjectAltName)";

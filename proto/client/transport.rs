@@ -1,7 +1,5 @@
-//! The HTTP layer under the generated client: it adds the token, and recognises a proxy's own reply.
+//! The HTTP layer under gRPC: it adds the token, and recognises a proxy's own reply.
 
-use std::fmt;
-use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 use tonic::body::Body;
@@ -10,6 +8,7 @@ use tonic::codegen::http::{HeaderValue, Request, Response, StatusCode};
 use tonic::codegen::{BoxFuture, Service, StdError};
 use tonic::transport::Channel;
 use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
 
 #[derive(Clone, Debug)]
 pub(super) struct Transport {
@@ -27,66 +26,29 @@ impl Service<Request<Body>> for Transport {
     }
 
     fn call(&mut self, mut request: Request<Body>) -> Self::Future {
-        if let Some(value) = &self.authorization {
-            request.headers_mut().insert(AUTHORIZATION, value.clone());
-        }
+        request.headers_mut().extend(self.authorization.clone().map(|it| (AUTHORIZATION, it)));
         let response = self.channel.call(request);
-        Box::pin(async move {
-            let response = response.await?;
-            match ProxyReply::of(&response) {
-                Some(reply) => Err(reply.into_status().into()),
-                None => Ok(response),
-            }
-        })
+        Box::pin(async move { Ok(only_grpc(response.await?)?) })
     }
 }
 
-/// A response that is not gRPC. Left alone, tonic would read its HTML as a broken gRPC message,
-/// and the HTTP status would be lost.
-#[derive(Debug)]
-pub(super) struct ProxyReply {
-    pub(super) status: StatusCode,
-    /// From `Retry-After`, if that is a number of seconds.
-    pub(super) retry_after: Option<Duration>,
-}
-
-impl ProxyReply {
-    fn of(response: &Response<Body>) -> Option<Self> {
-        let header = |name| response.headers().get(name)?.to_str().ok();
-        let is_grpc = header(CONTENT_TYPE).is_some_and(|kind| kind.starts_with("application/grpc"));
-        if response.headers().contains_key("grpc-status")
-            || (is_grpc && response.status() == StatusCode::OK)
-        {
-            return None;
+/// Turns a response that is not gRPC into the status that the daemon would give for the same cause.
+/// Left alone, tonic would read its HTML as a broken message, and the HTTP status would be lost.
+fn only_grpc(response: Response<Body>) -> Result<Response<Body>, Status> {
+    let (header, http) = (|name| response.headers().get(name)?.to_str().ok(), response.status());
+    let is_grpc = header(CONTENT_TYPE).is_some_and(|kind| kind.starts_with("application/grpc"));
+    let code = match http.as_u16() {
+        _ if response.headers().contains_key("grpc-status") => return Ok(response),
+        _ if is_grpc && http == StatusCode::OK => return Ok(response),
+        200..300 => {
+            return Err(Status::unimplemented(format!("its reply is {http}, but not gRPC")));
         }
-        let seconds = header(RETRY_AFTER).and_then(|text| text.parse().ok());
-        Some(Self { status: response.status(), retry_after: seconds.map(Duration::from_secs) })
-    }
-
-    /// With the code that the gRPC specification gives each HTTP status, and this as its source.
-    fn into_status(self) -> Status {
-        let code = match self.status.as_u16() {
-            400 => Code::Internal,
-            401 => Code::Unauthenticated,
-            403 => Code::PermissionDenied,
-            404 => Code::Unimplemented,
-            429 | 502..=504 => Code::Unavailable,
-            _ => Code::Unknown,
-        };
-        let mut status = Status::new(code, self.to_string());
-        status.set_source(Arc::new(self));
-        status
-    }
+        401 => Code::Unauthenticated,
+        403 => Code::PermissionDenied,
+        408 | 429 | 500.. => Code::Unavailable,
+        _ => Code::Unimplemented,
+    };
+    let seconds = header(RETRY_AFTER).and_then(|text| text.parse().ok());
+    let details = ErrorDetails::with_retry_info(seconds.map(Duration::from_secs));
+    Err(Status::with_error_details(code, format!("its proxy says {http}"), details))
 }
-
-impl fmt::Display for ProxyReply {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.status.is_success() {
-            write!(f, "its reply is {}, but not gRPC", self.status)
-        } else {
-            write!(f, "its proxy says {}", self.status)
-        }
-    }
-}
-
-impl std::error::Error for ProxyReply {}

@@ -26,13 +26,11 @@
 // Each group imports only from those above it.
 mod codec;
 mod schema;
-mod shutdown;
 mod status;
-mod sys;
-
-mod engine;
 
 mod metrics;
+
+mod engine;
 
 mod grpc;
 

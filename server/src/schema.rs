@@ -1,7 +1,9 @@
 //! The services that the daemon offers, and the statuses that their calls end with.
 
+use heck::ToShoutySnakeCase;
 use prost_reflect::DescriptorPool;
 use std::sync::LazyLock;
+use tonic::Code;
 
 pub const SOLVER: &str = "puzzle.v1.SolverService";
 pub const HEALTH: &str = "grpc.health.v1.Health";
@@ -19,23 +21,14 @@ pub fn service_and_method(path: &str) -> (&str, &str) {
     path.split_once('/').unwrap_or((path, ""))
 }
 
-/// Each status code's name, and its HTTP status in the Connect protocol, in the order of their numbers.
-pub const CODES: [(&str, u16); 17] = [
-    ("OK", 200),
-    ("CANCELLED", 499),
-    ("UNKNOWN", 500),
-    ("INVALID_ARGUMENT", 400),
-    ("DEADLINE_EXCEEDED", 504),
-    ("NOT_FOUND", 404),
-    ("ALREADY_EXISTS", 409),
-    ("PERMISSION_DENIED", 403),
-    ("RESOURCE_EXHAUSTED", 429),
-    ("FAILED_PRECONDITION", 400),
-    ("ABORTED", 409),
-    ("OUT_OF_RANGE", 400),
-    ("UNIMPLEMENTED", 501),
-    ("INTERNAL", 500),
-    ("UNAVAILABLE", 503),
-    ("DATA_LOSS", 500),
-    ("UNAUTHENTICATED", 401),
-];
+/// Each status code's name, such as `NOT_FOUND`, by its number.
+pub static CODE_NAMES: LazyLock<[String; 17]> = LazyLock::new(|| {
+    std::array::from_fn(|code| format!("{:?}", Code::from(code as i32)).to_shouty_snake_case())
+});
+
+/// The names under which calls are counted: the solver's RPCs, and then the other services.
+pub static METHODS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let solver = SCHEMA.get_service_by_name(SOLVER).expect("the schema has the solver");
+    let others = ["Health", "Reflection", "Unknown"].map(String::from);
+    solver.methods().map(|method| method.name().into()).chain(others).collect()
+});

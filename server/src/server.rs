@@ -1,27 +1,30 @@
 //! The daemon's life: accept connections, drain, and stop.
 
-use crate::engine::handle::Engine;
 use crate::engine::limits::ServerLimits;
+use crate::engine::state::Engine;
 use crate::http::middleware::Middleware;
 use crate::http::origins::Origin;
-use crate::http::peers::Peers;
+use crate::http::peers::{Peers, SPARE_CONNECTIONS};
+use crate::http::response_body::CallExecutor;
 use crate::http::token::Token;
 use crate::metrics::Metrics;
-use crate::net::accept;
-use crate::net::connection::Connections;
-use crate::net::listener::Listener;
-use crate::net::metrics_endpoint;
-use crate::net::tls::Tls;
-use crate::shutdown::Shutdown;
+use crate::net::{connection::Connections, listener::Listener, metrics_endpoint, tls::Tls};
+use futures_util::{StreamExt, stream};
 use std::io;
 use std::num::NonZeroUsize;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::TcpListener;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use tracing::{info, warn};
 use tracing_appender::non_blocking::ErrorCounter;
+
+/// Files that are kept free of connections, for the metrics endpoint and the runtime.
+const SPARE_FILES: usize = 32 + SPARE_CONNECTIONS;
+/// More than a listening socket's backlog can hold.
+const MAX_BACKLOG: usize = 1 << 16;
 
 /// Serves with the default settings until `shutdown` completes, and then drains.
 ///
@@ -135,35 +138,27 @@ impl Server {
             )));
         }
         info!("listening on {}", listener.address());
-        let engine = Engine::new(self.workers, self.limits);
-        let metrics = Arc::new(Metrics::new(engine.clone(), self.dropped_log_lines));
+        let engine = Engine::new(self.workers, self.limits, Metrics::new(self.dropped_log_lines));
         let _metrics_endpoint = self.metrics_listener.map(|listener| {
             _ = listener.local_addr().inspect(|address| info!("serving metrics on {address}"));
-            AbortOnDropHandle::new(tokio::spawn(metrics_endpoint::serve(listener, metrics.clone())))
+            AbortOnDropHandle::new(tokio::spawn(metrics_endpoint::serve(listener, engine.clone())))
         });
-        let state = Shutdown::default();
         // Every connection ends if this future is dropped.
-        let _guards = (state.draining.drop_guard_ref(), state.stopped.drop_guard_ref());
-        let limit = accept::connection_limit(self.limits.max_connections);
-        let middleware = Arc::new(Middleware {
-            engine,
-            token: self.token,
-            origins: self.origins,
-            peers: Peers::new(limit, metrics.clone()),
-            metrics,
-            shutdown: state.clone(),
-        });
+        let _guards = (engine.draining.drop_guard_ref(), engine.stopped.drop_guard_ref());
+        let peers = Peers::new(connection_limit(self.limits.max_connections)).into();
+        let Self { token, origins, tls, .. } = self;
+        let middleware = Arc::new(Middleware { engine: engine.clone(), token, origins, peers });
         let tasks = TaskTracker::new();
-        let connections = Connections { middleware, tls: self.tls, tasks: tasks.clone() };
-        accept::run(Arc::new(connections), listener, shutdown).await;
+        let executor = CallExecutor { tasks: tasks.clone(), stall_time: self.limits.stall_time };
+        accept_until(Arc::new(Connections { middleware, tls, executor }), listener, shutdown).await;
 
         // The listener is closed by now, so a client that gets GOAWAY cannot come back here.
-        state.draining.cancel();
+        engine.draining.cancel();
         info!("draining");
         tasks.close();
         if timeout(self.drain_time, tasks.wait()).await.is_err() {
             warn!("the drain time is over; ending the calls that are left");
-            state.stopped.cancel();
+            engine.stopped.cancel();
             tasks.wait().await;
         }
         info!("stopped");
@@ -175,4 +170,33 @@ impl Default for Server {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Raises the limit on open files to fit `wanted` connections, and returns how many do fit.
+fn connection_limit(wanted: usize) -> usize {
+    let files =
+        rlimit::increase_nofile_limit((wanted + 2 * SPARE_FILES) as u64).unwrap_or(u64::MAX);
+    let limit = files.saturating_sub(SPARE_FILES as u64).max(1).min(wanted as u64) as usize;
+    if limit < wanted {
+        warn!("the limit of {files} open files allows only {limit} connections");
+    }
+    limit
+}
+
+/// Accepts connections until `shutdown` completes, and then closes the listener.
+async fn accept_until(connections: Arc<Connections>, listener: Listener, shutdown: impl Future) {
+    let mut accepted = pin!(stream::repeat(()).then(|()| listener.accept()).take_until(shutdown));
+    while let Some(accepted) = accepted.next().await {
+        if let Err(error) = accepted.map(|accepted| connections.spawn(accepted)) {
+            connections
+                .middleware
+                .peers
+                .lock()
+                .warn(&format!("cannot accept a connection: {error}"));
+            sleep(Duration::from_millis(20)).await;
+        }
+    }
+    // A caller in the backlog may have sent a request already, and closing would reset it.
+    let waiting = std::iter::from_fn(|| listener.accept_waiting().ok());
+    waiting.take(MAX_BACKLOG).for_each(|accepted| connections.spawn(accepted));
 }

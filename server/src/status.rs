@@ -1,7 +1,5 @@
 //! Statuses, and the advice on whether to try again that each failed call carries.
 
-use hyper::HeaderMap;
-use hyper::header::HeaderValue;
 use puzzled_puzzles::{Failure, FailureCode};
 use std::fmt::Display;
 use std::time::Duration;
@@ -9,7 +7,7 @@ use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-const PUSHBACK: &str = "grpc-retry-pushback-ms";
+pub const PUSHBACK: &str = "grpc-retry-pushback-ms";
 /// The advised pause when the daemon is full.
 const BUSY_PAUSE: Duration = Duration::from_millis(100);
 
@@ -36,24 +34,22 @@ pub fn full(limit: usize) -> Status {
     retryable(Code::Unavailable, cause, BUSY_PAUSE)
 }
 
-/// Marks a status as final, if callers commonly retry its code and it is not [`retryable`]. Any
-/// such mark counts against a caller's budget for retries (gRFC A6), so other statuses get none.
-pub fn advise_against_retry(code: Code, headers: &mut HeaderMap) {
-    if code == Code::ResourceExhausted {
-        headers.entry(PUSHBACK).or_insert(HeaderValue::from_static("-1"));
-    }
-}
-
 pub fn malformed(error: impl Display) -> Status {
     Status::invalid_argument(error.to_string())
+}
+
+pub fn not_protobuf() -> Failure {
+    Failure::invalid("failed to decode Protobuf message")
 }
 
 pub fn unknown_method() -> Status {
     Status::unimplemented("there is no such method")
 }
 
-pub fn too_many_instances(most: usize) -> Status {
-    Status::resource_exhausted(format!("a request may hold at most {most} instances"))
+/// Refuses more than `most` of something.
+pub fn check_size(what: &str, count: usize, most: usize) -> Result<(), Status> {
+    let cause = || format!("too large: the limit is {most} {what}");
+    if count > most { Err(Status::resource_exhausted(cause())) } else { Ok(()) }
 }
 
 /// For a failure that ends the whole call.
@@ -65,13 +61,12 @@ pub fn from_failure(failure: Failure) -> Status {
     }
 }
 
-/// What a job returns after a checkpoint has told it to stop. No caller sees it.
-pub fn job_stopped() -> Status {
-    Status::cancelled("the job was stopped")
-}
-
 pub fn stalled() -> Status {
     busy("the rest of a request did not come in time")
+}
+
+pub fn unread() -> Status {
+    busy("the results were not read in time")
 }
 
 pub fn queue_full() -> Status {

@@ -1,6 +1,6 @@
 //! Writes results and grades, byte for byte as prost would.
 
-use super::fields::{bytes_size, message_size, number_size, put_bytes, put_number, start_message};
+use super::fields::{end_message, put_bytes, put_number, start_message};
 use prost::Message;
 use puzzled_puzzles::internal::numbers_of_route;
 use puzzled_puzzles::{Answer, Grade, Judge};
@@ -12,181 +12,103 @@ const CACHE_SLOTS: usize = 64;
 const CACHED_BYTES: usize = 24;
 
 /// What became of one instance.
-#[derive(Clone, Copy, Debug)]
-pub enum Outcome<'a> {
-    Answer(Judge, Answer<'a>),
-    Failure(&'a v1::Failure),
+pub type Outcome<'a> = Result<(Judge, Answer<'a>), &'a v1::Failure>;
+
+/// What a response holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reply {
+    /// That of `Solve`, `SolveBatch` or `SolveStream`.
+    Results,
+    /// That of `VerifyStream`.
+    Grades,
+    /// That of `Verify`.
+    OneGrade,
 }
 
-/// Builds a response of `Solve`, `SolveBatch`, `SolveStream`, `Verify` or `VerifyStream`.
+/// Builds a response.
 ///
 /// The *ending* of a result is its fields after `index` and `id`. Without a route it depends only
 /// on the judge and the steps, so it is encoded once and then copied.
-#[derive(Debug)]
-pub struct ResultEncoder {
-    out: Vec<u8>,
-    cached_judge: Option<Judge>,
+pub struct Encoder {
+    pub out: Vec<u8>,
+    pub next_index: u64,
+    reply: Reply,
     cache: [CachedEnding; CACHE_SLOTS],
-    /// The last ending that was not in the cache.
-    ending: Vec<u8>,
     moves: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 struct CachedEnding {
-    steps: Option<u32>,
-    /// Zero in an unused slot.
+    key: Option<(Judge, Option<u32>)>,
     length: u8,
     bytes: [u8; CACHED_BYTES],
 }
 
-/// Where an ending is.
-#[derive(Clone, Copy)]
-struct Ending {
-    slot: Option<usize>,
-    length: usize,
-}
-
-impl ResultEncoder {
-    pub fn with_capacity(results: usize) -> Self {
-        Self {
-            out: Vec::with_capacity(results * CACHED_BYTES),
-            cached_judge: None,
-            cache: [CachedEnding::default(); CACHE_SLOTS],
-            ending: Vec::new(),
-            moves: Vec::new(),
-        }
-    }
-
-    pub fn size(&self) -> usize {
-        self.out.len()
-    }
-
-    pub fn finish(self) -> Vec<u8> {
-        self.out
-    }
-
-    /// Adds a `SolveResult` as field 1.
-    #[inline(always)]
-    pub fn push_result(&mut self, index: u64, id: &[u8], outcome: Outcome) {
-        let ending = self.ending_of(outcome);
-        self.put_result(1, index, id, ending);
-    }
-
-    /// Adds a `VerifyResponse`: as field 1 if `is_listed`, and otherwise as the whole message.
-    #[inline(always)]
-    pub fn push_grade(
-        &mut self,
-        index: u64,
-        id: &[u8],
-        outcome: Outcome,
-        grade: Option<&Grade>,
-        is_listed: bool,
-    ) {
-        let ending = self.ending_of(outcome);
-        let verdict = grade.map_or(0, |grade| v1::Verdict::from(grade.verdict) as u64);
-        let reason = grade.map_or("", |grade| &grade.reason).as_bytes();
-        let illegal_move = grade.and_then(|grade| grade.illegal_move).unwrap_or(0) as u64;
-        if is_listed {
-            let grade_size = number_size(verdict) + bytes_size(reason) + number_size(illegal_move);
-            let size = grade_size + message_size(result_size(index, id, ending));
-            start_message(&mut self.out, 1, size);
-        }
-        put_number(&mut self.out, 1, verdict);
-        put_bytes(&mut self.out, 2, reason);
-        put_number(&mut self.out, 3, illegal_move);
-        self.put_result(4, index, id, ending);
+impl Encoder {
+    /// With room for about so many results.
+    pub fn new(reply: Reply, next_index: u64, results: usize) -> Self {
+        let out = Vec::with_capacity((results + 1) * CACHED_BYTES);
+        let cache = [CachedEnding::default(); CACHE_SLOTS];
+        Self { out, next_index, reply, cache, moves: Vec::new() }
     }
 
     #[inline(always)]
-    fn put_result(&mut self, field: u8, index: u64, id: &[u8], ending: Ending) {
-        start_message(&mut self.out, field, result_size(index, id, ending));
-        put_number(&mut self.out, 1, index);
-        put_bytes(&mut self.out, 2, id);
-        match ending.slot {
-            Some(slot) => {
-                // A copy of fixed size needs neither a call nor a branch.
-                let end = self.out.len() + ending.length;
-                self.out.extend_from_slice(&self.cache[slot].bytes);
-                self.out.truncate(end);
-            }
-            None => self.out.extend_from_slice(&self.ending),
+    pub fn push(&mut self, id: &[u8], outcome: Outcome, grade: Option<&Grade>) {
+        let out = &mut self.out;
+        let listed = (self.reply == Reply::Grades).then(|| start_message(out, 1));
+        if let Some(grade) = grade {
+            put_number(out, 1, v1::Verdict::from(grade.verdict) as u64);
+            put_bytes(out, 2, grade.reason.as_bytes());
+            put_number(out, 3, grade.illegal_move.unwrap_or(0) as u64);
         }
+        let result = start_message(out, if self.reply == Reply::Results { 1 } else { 4 });
+        put_number(out, 1, self.next_index);
+        put_bytes(out, 2, id);
+        match outcome {
+            Ok((judge, answer)) => self.put_ending(judge, answer),
+            Err(failure) => put_bytes(out, 6, &failure.encode_to_vec()),
+        }
+        end_message(&mut self.out, result);
+        listed.inspect(|&start| end_message(&mut self.out, start));
+        self.next_index += 1;
     }
 
     #[inline(always)]
-    fn ending_of(&mut self, outcome: Outcome) -> Ending {
-        if let Outcome::Answer(judge, Answer { steps, route: None, .. }) = outcome {
-            let slot = slot_of(steps);
-            let cached = &self.cache[slot];
-            if cached.length > 0 && cached.steps == steps && self.cached_judge == Some(judge) {
-                return Ending { slot: Some(slot), length: cached.length.into() };
-            }
+    fn put_ending(&mut self, judge: Judge, Answer { steps, route, .. }: Answer) {
+        let (key, start) = (Some((judge, steps)), self.out.len());
+        let slot = steps.unwrap_or(u32::MAX) as usize % CACHE_SLOTS;
+        let cached = &self.cache[slot];
+        if route.is_none() && cached.key == key {
+            // A copy of fixed size needs neither a call nor a branch.
+            self.out.extend_from_slice(&cached.bytes);
+            return self.out.truncate(start + usize::from(cached.length));
         }
-        self.encode_ending(outcome);
-        Ending { slot: None, length: self.ending.len() }
+        self.encode_ending(judge, steps, route);
+        let (ending, cached) = (&self.out[start..], &mut self.cache[slot]);
+        if route.is_none() && ending.len() <= CACHED_BYTES {
+            cached.bytes[..ending.len()].copy_from_slice(ending);
+            (cached.key, cached.length) = (key, ending.len() as u8);
+        }
     }
 
     #[inline(never)]
-    fn encode_ending(&mut self, outcome: Outcome) {
-        let out = &mut self.ending;
-        out.clear();
-        let (judge, Answer { steps, route, .. }) = match outcome {
-            Outcome::Answer(judge, answer) => (judge, answer),
-            Outcome::Failure(failure) => {
-                let failure = failure.encode_to_vec();
-                start_message(out, 6, failure.len());
-                out.extend(failure);
-                return;
-            }
-        };
+    fn encode_ending(&mut self, judge: Judge, steps: Option<u32>, route: Option<&str>) {
+        let out = &mut self.out;
         put_bytes(out, 3, judge.answer(steps).as_bytes());
-        match (steps.map(u64::from), route) {
-            (None, _) => start_message(out, 5, 0),
-            (Some(steps), None) => {
-                start_message(out, 4, number_size(steps));
-                put_number(out, 1, steps);
-            }
-            (Some(steps), Some(route)) => {
-                let field = PUZZLE_FIELDS.iter().find(|it| it.1 == judge.puzzle()).map(|it| it.0);
+        let outcome = start_message(out, if steps.is_some() { 4 } else { 5 });
+        put_number(out, 1, steps.unwrap_or(0).into());
+        if let Some(route) = route.filter(|_| steps.is_some()) {
+            let moves = start_message(out, 2);
+            put_bytes(out, 1, route.as_bytes());
+            if let Some(&(field, _)) = PUZZLE_FIELDS.iter().find(|it| it.1 == judge.puzzle()) {
                 self.moves.clear();
                 numbers_of_route(judge, route, &mut self.moves);
-                let list_size = bytes_size(&self.moves);
-                let moves_size =
-                    bytes_size(route.as_bytes()) + field.map_or(0, |_| message_size(list_size));
-                start_message(out, 4, number_size(steps) + message_size(moves_size));
-                put_number(out, 1, steps);
-                start_message(out, 2, moves_size);
-                put_bytes(out, 1, route.as_bytes());
-                if let Some(field) = field {
-                    start_message(out, field, list_size);
-                    put_bytes(out, 1, &self.moves);
-                }
-                return;
+                let typed = start_message(out, field);
+                put_bytes(out, 1, &self.moves);
+                end_message(out, typed);
             }
+            end_message(out, moves);
         }
-        self.cache_ending(judge, steps);
+        end_message(out, outcome);
     }
-
-    fn cache_ending(&mut self, judge: Judge, steps: Option<u32>) {
-        if self.cached_judge.replace(judge).is_some_and(|earlier| earlier != judge) {
-            self.cache.iter_mut().for_each(|cached| cached.length = 0);
-        }
-        let cached = &mut self.cache[slot_of(steps)];
-        if let Some(bytes) = cached.bytes.get_mut(..self.ending.len()) {
-            bytes.copy_from_slice(&self.ending);
-            cached.length = self.ending.len() as u8;
-            cached.steps = steps;
-        }
-    }
-}
-
-#[inline(always)]
-fn slot_of(steps: Option<u32>) -> usize {
-    steps.unwrap_or(u32::MAX) as usize % CACHE_SLOTS
-}
-
-#[inline(always)]
-fn result_size(index: u64, id: &[u8], ending: Ending) -> usize {
-    number_size(index) + bytes_size(id) + ending.length
 }

@@ -6,7 +6,7 @@
 //! results.
 //!
 //! ```text
-//! request --scan_list--> spans --Entries--> Decoder --> batches --solver--> ResultEncoder
+//! request --List::scan--> spans --next_entry--> Decoder --> batches --solver--> Encoder
 //! ```
 //!
 //! An *entry* is one instance or claim of a request, and a *span* is some consecutive entries.

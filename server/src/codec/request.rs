@@ -1,10 +1,9 @@
 //! The outer layer of a list or a claim, with its instances left encoded.
 
-use super::fields::{Fields, Malformed, Value};
+use super::fields::{Fields, Value};
 use prost::Message;
 use puzzled_wire::v1::Options;
 use std::borrow::Cow;
-use std::ops::Range;
 
 /// A span ends with the entry that takes it to this size.
 const SPAN_BYTES: usize = 512 << 10;
@@ -12,78 +11,46 @@ const SPAN_BYTES: usize = 512 << 10;
 const LARGE_ENTRY: usize = 256 << 10;
 
 /// A request of `SolveBatch`, `SolveStream` or `VerifyStream`. Its entries are instances or claims.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct List {
-    pub spans: Vec<Span>,
+    /// For each span, the bytes and the entries of the request up to its end.
+    pub span_ends: Vec<(usize, usize)>,
+    pub entries: usize,
     pub options: Options,
 }
 
-/// Some consecutive entries of a request.
-#[derive(Debug)]
-pub struct Span {
-    pub bytes: Range<usize>,
-    pub entries: usize,
-}
-
-/// Checks the outer layer of a request, and cuts its entries into spans. There is no list if it has
-/// too many.
-pub fn scan_list(request: &[u8], max_entries: usize) -> Result<Option<List>, Malformed> {
-    let mut list = List::default();
-    let mut fields = Fields(request);
-    let mut span = Span { bytes: 0..0, entries: 0 };
-    let mut total = 0;
-    let mut is_full = false;
-    while let Some(field) = fields.next()? {
-        match field {
-            (1, Value::Delimited(_)) if total == max_entries => return Ok(None),
-            (1, Value::Delimited(entry)) => {
-                let is_large = entry.len() > LARGE_ENTRY;
-                if span.entries > 0 && (is_full || is_large) {
-                    let end = span.bytes.end;
-                    list.spans.push(span);
-                    span = Span { bytes: end..end, entries: 0 };
+impl List {
+    /// Cuts a request into spans, unless it is malformed. It stops once there are too many entries.
+    pub fn scan(request: &[u8], max_entries: usize) -> Option<Self> {
+        let (mut list, mut fields) = (Self::default(), Fields(request));
+        let (mut end, mut full_at) = (0, SPAN_BYTES);
+        while let Some(field) = fields.next().filter(|_| list.entries <= max_entries) {
+            match field {
+                (1, Value::Delimited(entry)) => {
+                    let is_large = entry.len() > LARGE_ENTRY;
+                    if list.entries > 0 && (is_large || end >= full_at) {
+                        list.span_ends.push((end, list.entries));
+                        full_at = end + SPAN_BYTES;
+                    }
+                    (end, list.entries) = (request.len() - fields.0.len(), list.entries + 1);
+                    full_at = if is_large { end } else { full_at };
                 }
-                span.bytes.end = request.len() - fields.0.len();
-                span.entries += 1;
-                total += 1;
-                is_full = is_large || span.bytes.len() >= SPAN_BYTES;
+                (2, Value::Delimited(options)) => list.options.merge(options).ok()?,
+                (1 | 2, _) | (_, Value::Malformed) => return None,
+                _ => {}
             }
-            (2, Value::Delimited(options)) => list.options.merge(options).or(Err(Malformed))?,
-            (1 | 2, _) => return Err(Malformed),
-            _ => {}
         }
-    }
-    if span.entries > 0 {
-        list.spans.push(span);
-    }
-    Ok(Some(list))
-}
-
-/// The entries of one or more spans.
-#[derive(Clone, Debug)]
-pub struct Entries<'a>(Fields<'a>);
-
-impl<'a> Entries<'a> {
-    pub fn new(span: &'a [u8]) -> Self {
-        Self(Fields(span))
-    }
-
-    /// The number of bytes after the last entry that was returned.
-    #[inline]
-    pub fn bytes_left(&self) -> usize {
-        self.0.0.len()
+        list.span_ends.extend((list.entries > 0).then_some((end, list.entries)));
+        Some(list)
     }
 }
 
-impl<'a> Iterator for Entries<'a> {
-    type Item = &'a [u8];
-
-    #[inline]
-    fn next(&mut self) -> Option<&'a [u8]> {
-        loop {
-            if let (1, Value::Delimited(entry)) = self.0.next().ok()?? {
-                return Some(entry);
-            }
+/// The next entry of a span.
+#[inline(always)]
+pub fn next_entry<'a>(span: &mut Fields<'a>) -> Option<&'a [u8]> {
+    loop {
+        if let (1, Value::Delimited(entry)) = span.next()? {
+            return Some(entry);
         }
     }
 }
@@ -91,8 +58,8 @@ impl<'a> Iterator for Entries<'a> {
 /// The encoding of a singular message field, if it is set.
 type Encoded<'a> = Option<Cow<'a, [u8]>>;
 
-/// A `VerifyRequest`.
-#[derive(Debug, Default)]
+/// A `VerifyRequest`, or a `SolveRequest`, which has its first two fields.
+#[derive(Default)]
 pub struct Claim<'a> {
     pub instance: Encoded<'a>,
     pub options: Option<Options>,
@@ -102,44 +69,37 @@ pub struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
+    /// There is none if the request is malformed.
     #[inline(always)]
-    pub fn parse(request: &'a [u8]) -> Result<Self, Malformed> {
+    pub fn parse(request: &'a [u8]) -> Option<Self> {
         let mut claim = Self::default();
-        let mut fields = Fields(request);
-        while let Some(field) = fields.next()? {
+        for field in Fields(request) {
             match field {
                 (1, Value::Delimited(part)) => merge(&mut claim.instance, part)?,
                 (2, Value::Delimited(part)) => {
-                    claim.options.get_or_insert_default().merge(part).or(Err(Malformed))?;
+                    claim.options.get_or_insert_default().merge(part).ok()?
                 }
-                (3, Value::Delimited(text)) => {
-                    claim.answer = Some(str::from_utf8(text).map_err(|_| Malformed)?);
-                }
+                (3, Value::Delimited(text)) => claim.answer = Some(str::from_utf8(text).ok()?),
                 (4, Value::Delimited(part)) => merge(&mut claim.moves, part)?,
                 (5, Value::Varint(flag)) => claim.as_judge = flag != 0,
-                (1..=5, _) => return Err(Malformed),
+                (1..=5, _) | (_, Value::Malformed) => return None,
                 _ => {}
             }
         }
-        Ok(claim)
+        Some(claim)
     }
 }
 
 /// A message field that is sent in several parts means the same as their concatenation.
 #[inline(always)]
-fn merge<'a>(message: &mut Encoded<'a>, part: &'a [u8]) -> Result<(), Malformed> {
-    match message {
-        None => *message = Some(Cow::Borrowed(part)),
-        Some(earlier) => append(earlier, part)?,
+fn merge<'a>(message: &mut Encoded<'a>, part: &'a [u8]) -> Option<()> {
+    if let Some(earlier) = message {
+        // A field that is cut off at the end of one part must not be completed by the next.
+        let unchecked = if let Cow::Borrowed(first) = *earlier { first } else { &[] };
+        <()>::decode(unchecked).and(<()>::decode(part)).ok()?;
+        earlier.to_mut().extend_from_slice(part);
+    } else {
+        *message = Some(part.into());
     }
-    Ok(())
-}
-
-#[cold]
-fn append(earlier: &mut Cow<[u8]>, part: &[u8]) -> Result<(), Malformed> {
-    // A field that is cut off at the end of one part must not be completed by the next.
-    let unchecked = if let Cow::Borrowed(first) = *earlier { first } else { &[] };
-    <()>::decode(unchecked).and(<()>::decode(part)).or(Err(Malformed))?;
-    earlier.to_mut().extend_from_slice(part);
-    Ok(())
+    Some(())
 }

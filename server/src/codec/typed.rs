@@ -9,7 +9,7 @@ use puzzled_puzzles::{Instance, jelly, marbles, monkey, snakes};
 use puzzled_wire::internal::{PUZZLE_FIELDS, squares_or_usual};
 
 /// Memory that is reused from board to board.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Scratch {
     cells: Vec<u8>,
     jumps: Vec<[u8; 2]>,
@@ -44,9 +44,8 @@ pub(super) fn board(field: u32, message: &[u8], scratch: &mut Scratch) -> Option
 fn grid<const N: usize>(message: &[u8]) -> Option<([u32; N], &[u8])> {
     let mut numbers = [0; N];
     let mut cells = None;
-    let mut fields = Fields(message);
-    while let Some((number, value)) = fields.next().ok()? {
-        let index = number as usize - 1;
+    for (number, value) in Fields(message) {
+        let index = (number as usize).wrapping_sub(1);
         match value {
             Value::Varint(value) if index < N => numbers[index] = value as u32,
             Value::Delimited(bytes) if index == N && cells.is_none() => cells = Some(bytes),
@@ -119,7 +118,7 @@ fn snakes_board(message: &[u8], jumps: &mut Vec<[u8; 2]>) -> Option<snakes::Boar
         let usual = chunks.iter().take_while(is_usual).count();
         jumps.extend(chunks[..usual].iter().map(|jump| [jump[3], jump[5]]));
         fields.0 = &fields.0[6 * usual..];
-        match fields.next().ok()? {
+        match fields.next() {
             None => return snakes::Board::from_bytes(squares_or_usual(squares), jumps).ok(),
             Some((1, Value::Varint(value))) => squares = value as u32,
             Some(_) => return None,

@@ -1,195 +1,103 @@
-//! Counts the streams that are open and the bytes that are held for callers.
-//!
-//! Bytes are counted at three levels: the daemon, the connection and the call.
+//! Counts the bytes that are held for callers: by the daemon, by each connection and by each call.
 
-use super::limits::ServerLimits;
-use crate::status::{busy, queue_full};
+use super::state::Engine;
+use crate::status::queue_full;
 use bytes::Bytes;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use tonic::Status;
 
 /// A connection may hold this much even when the queue is full, so that small calls always get in.
 const CONNECTION_RESERVE: usize = 256 << 10;
 
-/// How full the queue may be, in eighths, for a call to read ahead, to work ahead, to have a request
-/// admitted, and to keep a result.
-const READ_AHEAD_EIGHTHS: usize = 2;
-const WORK_AHEAD_EIGHTHS: usize = 6;
-const REQUEST_EIGHTHS: usize = 7;
-const RESULT_EIGHTHS: usize = 8;
+/// What a call may do, by how many eighths of the queue may be full for it.
+#[derive(Clone, Copy)]
+pub enum Room {
+    ToReadAhead = 2,
+    /// To start a job while it has another, or has results to send.
+    ToWorkAhead = 6,
+    ForRequest = 7,
+    ForResult = 8,
+}
 
-#[derive(Debug)]
+/// One call's share of the queue.
 pub struct Quota {
-    held: AtomicUsize,
-    open_streams: AtomicUsize,
-    max_held: usize,
-    max_held_by_connection: usize,
-    max_streams: usize,
+    pub engine: Arc<Engine>,
+    pub connection_bytes: Arc<AtomicUsize>,
+    pub call_bytes: AtomicUsize,
 }
 
 impl Quota {
-    pub fn new(limits: &ServerLimits) -> Arc<Self> {
-        Arc::new(Self {
-            held: AtomicUsize::new(0),
-            open_streams: AtomicUsize::new(0),
-            max_held: limits.max_queued,
-            max_held_by_connection: (limits.max_queued / 2)
-                .max(limits.max_message.saturating_add(limits.max_message / 3)),
-            max_streams: limits.max_streams,
-        })
+    /// Counts bytes that cannot be refused.
+    pub fn count(self: &Arc<Self>, bytes: usize) -> Permit {
+        self.counters().iter().for_each(|held| _ = held.fetch_add(bytes, Relaxed));
+        Permit { quota: self.clone(), bytes }
     }
 
-    pub fn held_bytes(&self) -> usize {
-        self.held.load(Relaxed)
-    }
-
-    pub fn open_streams(&self) -> usize {
-        self.open_streams.load(Relaxed)
-    }
-
-    pub fn open_stream(self: &Arc<Self>) -> Result<StreamPermit, Status> {
-        let most = self.max_streams;
-        let add = |open: usize| (open < most).then_some(open + 1);
-        let full =
-            |_| busy(format!("the limit of {most} open streams is reached; try again later"));
-        self.open_streams.fetch_update(Relaxed, Relaxed, add).map_err(full)?;
-        Ok(StreamPermit(self.clone()))
-    }
-
-    pub fn for_connection(self: &Arc<Self>) -> Arc<ConnectionQuota> {
-        Arc::new(ConnectionQuota { daemon: self.clone(), held: AtomicUsize::new(0) })
-    }
-}
-
-/// A stream that stays counted until this is dropped.
-pub struct StreamPermit(Arc<Quota>);
-
-impl Drop for StreamPermit {
-    fn drop(&mut self) {
-        self.0.open_streams.fetch_sub(1, Relaxed);
-    }
-}
-
-#[derive(Debug)]
-pub struct ConnectionQuota {
-    daemon: Arc<Quota>,
-    held: AtomicUsize,
-}
-
-impl ConnectionQuota {
-    pub fn for_call(self: &Arc<Self>) -> Arc<CallQuota> {
-        Arc::new(CallQuota { connection: self.clone(), held: AtomicUsize::new(0) })
-    }
-}
-
-#[derive(Debug)]
-pub struct CallQuota {
-    connection: Arc<ConnectionQuota>,
-    held: AtomicUsize,
-}
-
-impl CallQuota {
-    /// Counts a request.
-    pub fn admit(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Status> {
-        let mut permit = self.count(0);
-        permit.admit_more(bytes)?;
-        Ok(permit)
-    }
-
-    /// Counts what was made for a request that has been admitted, such as its results.
-    pub fn hold(self: &Arc<Self>, bytes: usize) -> Result<BytePermit, Status> {
+    /// Counts bytes if the call may keep them. One that has the daemon to itself always may, as
+    /// trying again could not help it.
+    pub fn hold(self: &Arc<Self>, bytes: usize, room: Room) -> Result<Permit, Status> {
         let permit = self.count(bytes);
-        if self.fits(RESULT_EIGHTHS) { Ok(permit) } else { Err(queue_full()) }
+        let [call, connection, daemon] = self.counters().map(|held| held.load(Relaxed));
+        let fits = self.has(room) || connection <= CONNECTION_RESERVE || call == daemon;
+        if fits { Ok(permit) } else { Err(queue_full()) }
     }
 
-    /// The same for a message, which then stays counted until it is dropped.
-    pub fn hold_bytes(self: &Arc<Self>, mut bytes: Vec<u8>) -> Result<Bytes, Status> {
+    /// The same for a result, which then stays counted until it is dropped.
+    pub fn hold_result(self: &Arc<Self>, mut bytes: Vec<u8>) -> Result<Bytes, Status> {
         if bytes.capacity() > 2 * bytes.len() {
             bytes.shrink_to_fit();
         }
-        Ok(self.hold(bytes.capacity())?.attach(bytes))
+        Ok(self.hold(bytes.capacity(), Room::ForResult)?.attach(bytes))
     }
 
-    /// Counts bytes that cannot be refused.
-    pub fn count(self: &Arc<Self>, bytes: usize) -> BytePermit {
-        self.counters().iter().for_each(|held| _ = held.fetch_add(bytes, Relaxed));
-        BytePermit { call: self.clone(), bytes }
-    }
-
-    /// Whether a stream may read ahead of what it has solved.
-    pub fn may_read_ahead(&self) -> bool {
-        self.is_within(READ_AHEAD_EIGHTHS)
-    }
-
-    /// Whether a stream may start a job while it has another, or has results to send.
-    pub fn may_work_ahead(&self) -> bool {
-        self.is_within(WORK_AHEAD_EIGHTHS)
-    }
-
-    /// Whether the call may keep what it holds. One that has the daemon to itself always may, as
-    /// trying again could not help it.
-    fn fits(&self, eighths: usize) -> bool {
-        let [call, connection, daemon] = self.counters().map(|held| held.load(Relaxed));
-        self.is_within(eighths) || connection <= CONNECTION_RESERVE || call == daemon
-    }
-
-    /// Whether the daemon and the connection are both within so many eighths of their limits.
-    fn is_within(&self, eighths: usize) -> bool {
-        let ConnectionQuota { daemon, held } = &*self.connection;
-        daemon.held_bytes() <= daemon.max_held / 8 * eighths
-            && held.load(Relaxed) <= daemon.max_held_by_connection / 8 * eighths
+    /// Whether both the daemon and the connection have this room.
+    pub fn has(&self, room: Room) -> bool {
+        let (all, message) = (self.engine.limits.max_queued, self.engine.limits.max_message);
+        let own = (all / 2).max(message.saturating_add(message / 3));
+        self.engine.queued_bytes.load(Relaxed) <= all / 8 * room as usize
+            && self.connection_bytes.load(Relaxed) <= own / 8 * room as usize
     }
 
     fn counters(&self) -> [&AtomicUsize; 3] {
-        [&self.held, &self.connection.held, &self.connection.daemon.held]
+        [&self.call_bytes, &self.connection_bytes, &self.engine.queued_bytes]
     }
 }
 
 /// Bytes that stay counted until this is dropped.
-#[derive(Debug)]
-pub struct BytePermit {
-    call: Arc<CallQuota>,
+pub struct Permit {
+    quota: Arc<Quota>,
     bytes: usize,
 }
 
-impl BytePermit {
-    /// The same bytes, which keep this permit until their last slice is dropped.
-    pub fn attach(self, bytes: Vec<u8>) -> Bytes {
-        Bytes::from_owner(Counted { bytes, _permit: self })
-    }
-
-    /// Counts more bytes that cannot be refused.
-    pub fn count_more(&mut self, bytes: usize) {
-        self.bytes += std::mem::take(&mut self.call.count(bytes).bytes);
-    }
-
-    /// Counts more of the same request. Requests leave an eighth of the queue free for results.
-    pub fn admit_more(&mut self, bytes: usize) -> Result<(), Status> {
-        if self.bytes + bytes > self.call.connection.daemon.max_held {
+impl Permit {
+    /// Counts a request that has grown to `total` bytes.
+    pub fn admit(&mut self, total: usize) -> Result<(), Status> {
+        if total > self.quota.engine.limits.max_queued {
             return Err(Status::resource_exhausted(
                 "this request alone is more than may be queued",
             ));
         }
-        let mut more = self.call.count(bytes);
-        if !self.call.fits(REQUEST_EIGHTHS) {
-            return Err(queue_full());
-        }
+        let mut more = self.quota.hold(total.saturating_sub(self.bytes), Room::ForRequest)?;
         self.bytes += std::mem::take(&mut more.bytes);
         Ok(())
     }
+
+    /// The same bytes, which keep this permit until their last slice is dropped.
+    pub fn attach(self, bytes: Vec<u8>) -> Bytes {
+        Bytes::from_owner(Counted { bytes, _permit: self })
+    }
 }
 
-impl Drop for BytePermit {
+impl Drop for Permit {
     fn drop(&mut self) {
-        self.call.counters().iter().for_each(|held| _ = held.fetch_sub(self.bytes, Relaxed));
+        self.quota.counters().iter().for_each(|held| _ = held.fetch_sub(self.bytes, Relaxed));
     }
 }
 
 struct Counted {
     bytes: Vec<u8>,
-    _permit: BytePermit,
+    _permit: Permit,
 }
 
 impl AsRef<[u8]> for Counted {
@@ -201,38 +109,48 @@ impl AsRef<[u8]> for Counted {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::limits::ServerLimits;
+    use crate::metrics::Metrics;
 
     const MIB: usize = 1 << 20;
 
-    fn quota() -> Arc<Quota> {
-        Quota::new(&ServerLimits { max_queued: 16 * MIB, max_message: MIB, ..Default::default() })
+    fn engine() -> Arc<Engine> {
+        let limits = ServerLimits { max_queued: 16 * MIB, max_message: MIB, ..Default::default() };
+        Engine::new(1, limits, Metrics::new(None))
+    }
+
+    fn call(engine: &Arc<Engine>, connection: &Arc<AtomicUsize>) -> Arc<Quota> {
+        let (engine, connection_bytes) = (engine.clone(), connection.clone());
+        Arc::new(Quota { engine, connection_bytes, call_bytes: 0.into() })
+    }
+
+    fn admit(call: &Arc<Quota>, bytes: usize) -> Result<Permit, String> {
+        let mut permit = call.count(0);
+        permit.admit(bytes).map(|()| permit).map_err(|status| status.message().into())
     }
 
     #[test]
     fn a_connection_gets_half_and_results_get_the_last_eighth() {
-        let quota = quota();
-        let connection = quota.for_connection();
+        let (engine, connection) = (engine(), Arc::default());
         let requests: Vec<_> =
-            (0..9).map_while(|_| connection.for_call().admit(MIB).ok()).collect();
+            (0..9).map_while(|_| admit(&call(&engine, &connection), MIB).ok()).collect();
         assert_eq!(requests.len(), 7);
-        let results = connection.for_call().hold(MIB).unwrap();
-        assert_eq!(connection.for_call().hold(1).unwrap_err().message(), queue_full().message());
-        assert!(quota.for_connection().for_call().admit(MIB).is_ok());
+        let results = call(&engine, &connection).hold(MIB, Room::ForResult).unwrap();
+        let refusal = call(&engine, &connection).hold(1, Room::ForResult).err().unwrap();
+        assert_eq!(refusal.message(), queue_full().message());
+        assert!(admit(&call(&engine, &Arc::default()), MIB).is_ok());
         drop((requests, results));
-        assert_eq!(quota.held_bytes(), 0);
+        assert_eq!(engine.queued_bytes.load(Relaxed), 0);
     }
 
     #[test]
     fn small_calls_get_into_a_full_queue_and_a_lone_call_is_never_told_to_retry() {
-        let quota = quota();
-        let lone = quota.for_connection().for_call();
-        assert!(lone.admit(17 * MIB).unwrap_err().message().contains("alone"));
-        let _held = (lone.admit(16 * MIB).unwrap(), lone.hold(MIB).unwrap());
-        let other = quota.for_connection().for_call();
-        assert!(other.admit(CONNECTION_RESERVE).is_ok());
-        assert_eq!(
-            other.admit(CONNECTION_RESERVE + 1).unwrap_err().message(),
-            queue_full().message()
-        );
+        let engine = engine();
+        let lone = call(&engine, &Arc::default());
+        assert!(admit(&lone, 17 * MIB).err().unwrap().contains("alone"));
+        let _held = (admit(&lone, 16 * MIB).unwrap(), lone.hold(MIB, Room::ForResult).unwrap());
+        let other = call(&engine, &Arc::default());
+        assert!(admit(&other, CONNECTION_RESERVE).is_ok());
+        assert_eq!(admit(&other, CONNECTION_RESERVE + 1).err().unwrap(), queue_full().message());
     }
 }

@@ -11,27 +11,14 @@
 //!
 //! One short job may run even when every worker is taken, so short work never waits for long work.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// One of those among whom the workers are shared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Caller(u64);
+/// The number of one of those among whom the workers are shared.
+pub type Caller = u64;
 
-impl Caller {
-    pub fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-/// A job. Of two jobs of one caller, the older is the lesser.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct JobId {
-    pub caller: Caller,
-    pub number: u64,
-}
+/// A job's caller, and a number that is lower for an older job.
+pub(super) type JobId = (Caller, u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -62,62 +49,25 @@ pub(super) enum Waiting<N, P> {
 pub(super) struct RunQueue<N, P> {
     workers: usize,
     waiting: [BTreeMap<JobId, Waiting<N, P>>; 3],
-    running: [usize; 3],
+    /// The jobs of each class that have a worker.
+    pub running: [usize; 3],
     last_served_caller: [Caller; 3],
     last_served_class: usize,
-    pub(super) slots: ThreadSlots,
-}
-
-/// Counts the jobs that have started and are no longer short. Each keeps a thread while it is
-/// paused, so each must take one of a limited number of slots.
-pub(super) struct ThreadSlots {
-    by_caller: HashMap<Caller, usize>,
-    taken: usize,
-    limit: usize,
-}
-
-impl ThreadSlots {
-    /// One caller may take half of the slots.
-    fn has_one_for(&self, caller: Caller) -> bool {
-        self.taken < self.limit
-            && self.by_caller.get(&caller).is_none_or(|&own| own < self.limit / 2)
-    }
-
-    pub(super) fn try_take(&mut self, caller: Caller) -> bool {
-        let has_one = self.has_one_for(caller);
-        if has_one {
-            self.taken += 1;
-            *self.by_caller.entry(caller).or_default() += 1;
-        }
-        has_one
-    }
-
-    pub(super) fn release(&mut self, caller: Caller) {
-        self.taken -= 1;
-        if let Some(own @ 2..) = self.by_caller.remove(&caller) {
-            self.by_caller.insert(caller, own - 1);
-        }
-    }
+    /// The caller of each job that has started and is no longer short. Such a job keeps a thread
+    /// while it is paused, so it must take one of a limited number of *slots*.
+    slots: Vec<Caller>,
+    max_slots: usize,
 }
 
 impl<N, P> RunQueue<N, P> {
     pub(super) fn new(workers: usize) -> Self {
-        Self {
-            workers,
-            waiting: Default::default(),
-            running: [0; 3],
-            last_served_caller: Default::default(),
-            last_served_class: 0,
-            slots: ThreadSlots { by_caller: HashMap::new(), taken: 0, limit: 2 * workers + 32 },
-        }
+        let (waiting, running, last_served_caller, last_served_class, slots) = Default::default();
+        let max_slots = 2 * workers + 32;
+        Self { workers, waiting, running, last_served_caller, last_served_class, slots, max_slots }
     }
 
-    pub(super) fn running(&self) -> usize {
-        self.running.iter().sum()
-    }
-
-    pub(super) fn waiting(&self) -> usize {
-        self.waiting.iter().map(BTreeMap::len).sum()
+    pub(super) fn running_and_waiting(&self) -> (usize, usize) {
+        (self.running.iter().sum(), self.waiting.iter().map(BTreeMap::len).sum())
     }
 
     pub(super) fn push(&mut self, class: Class, id: JobId, job: Waiting<N, P>) {
@@ -128,39 +78,49 @@ impl<N, P> RunQueue<N, P> {
         self.waiting.iter_mut().find_map(|jobs| jobs.remove(&id))
     }
 
-    /// Frees the worker of a job that has paused or ended.
-    pub(super) fn stop_running(&mut self, class: Class) {
-        self.running[class as usize] -= 1;
+    /// One caller may take half of the slots.
+    fn has_slot_for(&self, caller: Caller) -> bool {
+        self.slots.len() < self.max_slots
+            && self.slots.iter().filter(|&&holder| holder == caller).count() < self.max_slots / 2
+    }
+
+    pub(super) fn take_slot(&mut self, caller: Caller) -> bool {
+        self.has_slot_for(caller).then(|| self.slots.push(caller)).is_some()
+    }
+
+    pub(super) fn release_slot(&mut self, caller: Caller) {
+        let own = self.slots.iter().position(|&holder| holder == caller);
+        self.slots.swap_remove(own.expect("the caller has a slot"));
     }
 
     /// Gives a worker to the next job, if there is one of each. A new job that is not short gets a
     /// slot too.
     pub(super) fn pop(&mut self) -> Option<(Class, Waiting<N, P>)> {
-        let has_worker = self.running() < self.workers;
-        let (class, id) = (1..=Class::ALL.len())
+        let has_worker = self.running.iter().sum::<usize>() < self.workers;
+        let (class, id @ (caller, _)) = (1..=Class::ALL.len())
             .map(|step| Class::ALL[(self.last_served_class + step) % Class::ALL.len()])
             .filter(|&class| has_worker || class == Class::Short && self.running[0] == 0)
             .filter_map(|class| Some((class, self.next_in(class)?)))
             .min_by_key(|&(class, _)| self.running[class as usize])?;
         let job = self.waiting[class as usize].remove(&id)?;
         if class != Class::Short && matches!(job, Waiting::New(_)) {
-            self.slots.try_take(id.caller);
+            self.slots.push(caller);
         }
         self.running[class as usize] += 1;
-        self.last_served_caller[class as usize] = id.caller;
+        self.last_served_caller[class as usize] = caller;
         self.last_served_class = class as usize;
         Some((class, job))
     }
 
     fn next_in(&self, class: Class) -> Option<JobId> {
         let jobs = &self.waiting[class as usize];
-        let last = JobId { caller: self.last_served_caller[class as usize], number: u64::MAX };
+        let last = (self.last_served_caller[class as usize], u64::MAX);
         // Jobs that start as long leave some slots for those that turn out not to be short.
-        let can_run = |&(id, job): &(&JobId, &Waiting<N, P>)| {
+        let can_run = |&(&(caller, _), job): &(&JobId, &Waiting<N, P>)| {
             class == Class::Short
                 || matches!(job, Waiting::Paused(_))
-                || self.slots.has_one_for(id.caller)
-                    && (class == Class::Medium || self.slots.taken < self.slots.limit / 4 * 3)
+                || self.has_slot_for(caller)
+                    && (class == Class::Medium || self.slots.len() < self.max_slots / 4 * 3)
         };
         jobs.range(last..).chain(jobs.range(..last)).find(can_run).map(|(&id, _)| id)
     }
@@ -173,7 +133,7 @@ mod tests {
     type Queue = RunQueue<u64, u64>;
 
     fn push(queue: &mut Queue, class: Class, caller: u64, number: u64) {
-        queue.push(class, JobId { caller: Caller(caller), number }, Waiting::New(number));
+        queue.push(class, (caller, number), Waiting::New(number));
     }
 
     fn pop(queue: &mut Queue) -> Option<u64> {
@@ -215,15 +175,15 @@ mod tests {
         let mut queue = Queue::new(1);
         (0..100).for_each(|number| push(&mut queue, Class::Long, number, number));
         while pop(&mut queue).is_some() {
-            queue.stop_running(Class::Long);
+            queue.running[Class::Long as usize] -= 1;
         }
-        assert!(queue.waiting() > 0 && queue.slots.try_take(Caller(100)));
+        assert!(queue.running_and_waiting().1 > 0 && queue.take_slot(100));
     }
 
     #[test]
     fn one_caller_takes_at_most_half_of_the_slots() {
         let mut queue = Queue::new(1);
-        let taken = (0..100).filter(|_| queue.slots.try_take(Caller(1))).count();
+        let taken = (0..100).filter(|_| queue.take_slot(1)).count();
         assert_eq!(taken, 17);
         push(&mut queue, Class::Medium, 1, 1);
         assert_eq!(pop(&mut queue), None);

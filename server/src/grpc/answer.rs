@@ -1,186 +1,113 @@
 //! From some encoded instances or claims to their encoded results.
 
-use crate::codec::decoder::{Decoded, Decoder, Segment, decode_bounded};
-use crate::codec::encoder::{Outcome, ResultEncoder};
-use crate::codec::fields::Malformed;
+use crate::codec::decoder::{Decoder, Segment, decode_bounded};
+use crate::codec::encoder::Encoder;
 use crate::codec::request::Claim;
 use crate::engine::worker::Worker;
-use crate::status::job_stopped;
-use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Grade, Grader, Supervisor, Verdict};
+use crate::status::not_protobuf;
+use puzzled_puzzles::{Batch, Detail, Failure, FailureCode, Grade, Grader, Verdict};
 use puzzled_wire::v1::{self, Options};
 use std::borrow::Cow;
-use tonic::Status;
 
 /// Grading cannot be stopped, so a claim may take only this many bytes beyond [`BYTES_PER_CELL`] for
 /// each cell of its board. No route that visits a cell only once comes near that.
 const MAX_CLAIM_BYTES: usize = 1 << 20;
 const BYTES_PER_CELL: usize = 3;
 /// Decoding can take this many times the size of a message.
-const DECODING_FACTOR: usize = 8;
+pub const DECODING_FACTOR: usize = 8;
 
-/// Waits until the worker may decode `message`. See [`Worker::may_hold`].
-pub fn reserve_for_decoding(worker: &Worker, message: &[u8]) -> Result<(), Status> {
-    worker.may_hold(DECODING_FACTOR * message.len()).then_some(()).ok_or_else(job_stopped)
+/// Consecutive instances and, if they are to be graded, what is claimed of each.
+pub struct Slice<'a> {
+    worker: &'a Worker<'a>,
+    pub decoder: Decoder<'a>,
+    pub claims: Vec<Claim<'a>>,
 }
 
-/// Gathers instances, or claims, into a [`Slice`].
-pub struct SliceBuilder<'a> {
-    decoder: Decoder<'a>,
-    claims: Vec<Claim<'a>>,
-    /// The options of the call.
-    options: Options,
-}
-
-impl<'a> SliceBuilder<'a> {
-    pub fn new(worker: &'a Worker, options: Options) -> Self {
-        Self {
-            decoder: Decoder::new(worker.limits().max_id_bytes, worker),
-            claims: Vec::new(),
-            options,
-        }
+impl<'a> Slice<'a> {
+    pub fn new(worker: &'a Worker) -> Self {
+        let decoder = Decoder::new(worker.engine.limits.max_id_bytes, worker);
+        Self { worker, decoder, claims: Vec::new() }
     }
 
+    /// Adds a claim, which may have options in place of the call's. A malformed one fails alone.
     #[inline]
-    pub fn push_instance(&mut self, instance: &'a [u8]) {
-        self.decoder.push(instance, &self.options);
-    }
-
-    /// Adds a board that may have options of its own and, if it `is_graded`, what is claimed of it.
-    #[inline]
-    pub fn push_claim(&mut self, mut claim: Claim<'a>, is_graded: bool) {
-        let options = claim.options.as_ref().unwrap_or(&self.options);
+    pub fn push_claim(&mut self, claim: Option<Claim<'a>>, options: &Options) {
+        let Some(mut claim) = claim else {
+            self.claims.push(Claim::default());
+            return self.decoder.refuse(&[], None, not_protobuf().into());
+        };
+        let options = claim.options.as_ref().unwrap_or(options);
         match claim.instance.take().unwrap_or_default() {
             Cow::Borrowed(instance) => self.decoder.push(instance, options),
             Cow::Owned(merged) => self.decoder.push_with_prost(&merged, options),
         }
-        self.claims.extend(is_graded.then_some(claim));
+        self.claims.push(claim);
     }
 
-    /// Adds a claim that cannot be decoded, so that it fails alone.
-    pub fn push_malformed_claim(&mut self, error: Malformed) {
-        self.decoder.push_failure(Failure::invalid(error.to_string()));
-        self.claims.push(Claim::default());
+    /// The sum of a measure over the valid boards.
+    pub fn total(&mut self, measure: fn(&Batch) -> usize) -> usize {
+        self.decoder.close_segment();
+        let of = |it: &Segment| if let Segment::Boards(batch, _) = it { measure(batch) } else { 0 };
+        self.decoder.segments.iter().map(of).sum()
     }
 
-    pub fn finish(self) -> Slice<'a> {
-        Slice { decoded: self.decoder.finish(), claims: self.claims }
-    }
-}
-
-/// Consecutive instances that have been decoded, and if they are claims, what is claimed.
-pub struct Slice<'a> {
-    pub decoded: Decoded,
-    claims: Vec<Claim<'a>>,
-}
-
-impl Slice<'_> {
-    fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.decoded.segments.iter().filter_map(|segment| match segment {
-            Segment::Boards(batch, _) => Some(batch),
-            Segment::Refused(..) => None,
-        })
-    }
-
-    pub fn weight(&self) -> usize {
-        self.batches().map(Batch::weight).sum()
-    }
-
-    pub fn memory_bytes(&self) -> usize {
-        self.batches().map(Batch::memory_bytes).sum()
-    }
-
-    /// Solves every instance, grades every claim, and writes the results. `is_listed` is false only
-    /// for the response of `Verify`.
-    pub fn answer(
-        &self,
-        worker: &Worker,
-        first_index: u64,
-        is_listed: bool,
-        out: &mut ResultEncoder,
-    ) {
-        let mut writer = Writer { slice: self, first_index, is_listed, position: 0, out };
-        for segment in &self.decoded.segments {
-            match segment {
-                Segment::Boards(batch, options) => writer.solve(worker, batch, options),
+    /// Solves every instance, grades every claim, and writes the results.
+    pub fn answer(mut self, out: &mut Encoder) {
+        let (worker, bytes) = (self.worker, self.total(Batch::memory_bytes));
+        let _boards = (self.decoder.count == 1).then(|| worker.quota.count(bytes));
+        let (mut ids, mut claims) = (self.decoder.ids.iter(), self.claims.iter());
+        let mut next = || (ids.next().map_or(&[][..], |id| id), claims.next());
+        for segment in &self.decoder.segments {
+            let (batch, options) = match segment {
+                Segment::Boards(batch, options) => (batch, options),
                 Segment::Refused(judge, failure) => {
-                    let code = Failure::from(failure.clone()).code;
-                    worker.count_outcome(*judge, code.name(), 1);
-                    writer.write_failure(failure);
+                    worker.count(
+                        *judge,
+                        ("outcome", Failure::from(failure.clone()).code.name()),
+                        1,
+                    );
+                    out.push(next().0, Err(failure), None);
+                    continue;
+                }
+            };
+            let detail = if options.moves { Detail::Route } else { Detail::Steps };
+            let answers = worker.solve(batch, 0..batch.len(), detail, options.search_memory_bytes);
+            let judge = batch.judge();
+            let mut verdicts = Vec::with_capacity(self.claims.len().min(batch.len()));
+            for (at, answer) in answers.iter().enumerate() {
+                match (answer, next()) {
+                    (Err(failure), (id, _)) => out.push(id, Err(&failure.clone().into()), None),
+                    (Ok(answer), (id, None)) => out.push(id, Ok((judge, answer)), None),
+                    (Ok(answer), (id, Some(claim))) => {
+                        match grade(claim, batch, at, answer.steps) {
+                            Ok(grade) => {
+                                verdicts.push(grade.verdict);
+                                out.push(id, Ok((judge, answer)), Some(&grade));
+                            }
+                            Err(failure) => out.push(id, Err(&failure.into()), None),
+                        }
+                    }
                 }
             }
-        }
-    }
-}
-
-struct Writer<'a> {
-    slice: &'a Slice<'a>,
-    first_index: u64,
-    is_listed: bool,
-    /// The place in the slice of the next result.
-    position: usize,
-    out: &'a mut ResultEncoder,
-}
-
-impl Writer<'_> {
-    fn solve(&mut self, worker: &Worker, batch: &Batch, options: &Options) {
-        let detail = if options.moves { Detail::Route } else { Detail::Steps };
-        let answers = worker.solve(batch, 0..batch.len(), detail, options.search_memory_bytes);
-        let judge = batch.judge();
-        let mut verdicts = Vec::with_capacity(self.slice.claims.len().min(batch.len()));
-        for (in_batch, answer) in answers.iter().enumerate() {
-            match (answer, self.slice.claims.get(self.position)) {
-                (Err(failure), _) => self.write_failure(&failure.clone().into()),
-                (Ok(answer), None) => self.write(Outcome::Answer(judge, answer), None),
-                (Ok(answer), Some(claim)) => match claim.grade(batch, in_batch, answer.steps) {
-                    Ok(grade) => {
-                        verdicts.push(grade.verdict);
-                        self.write(Outcome::Answer(judge, answer), Some(&grade));
-                    }
-                    Err(failure) => self.write_failure(&failure.into()),
-                },
+            verdicts.sort_unstable_by_key(|&verdict| verdict as u8);
+            for same in verdicts.chunk_by(PartialEq::eq) {
+                worker.count(Some(judge), ("verdict", same[0].name()), same.len());
             }
         }
-        verdicts.sort_unstable_by_key(|&verdict| verdict as u8);
-        for same in verdicts.chunk_by(PartialEq::eq) {
-            worker.count_verdict(judge, same[0], same.len());
-        }
-    }
-
-    #[cold]
-    fn write_failure(&mut self, failure: &v1::Failure) {
-        self.write(Outcome::Failure(failure), None);
-    }
-
-    #[inline(always)]
-    fn write(&mut self, outcome: Outcome, grade: Option<&Grade>) {
-        let index = self.first_index + self.position as u64;
-        let id = self.slice.decoded.id(self.position);
-        if self.slice.claims.is_empty() {
-            self.out.push_result(index, id, outcome);
-        } else {
-            self.out.push_grade(index, id, outcome, grade, self.is_listed);
-        }
-        self.position += 1;
     }
 }
 
-impl Claim<'_> {
-    #[inline]
-    fn grade(&self, batch: &Batch, position: usize, fewest: Option<u32>) -> Result<Grade, Failure> {
-        let bytes = self.answer.map_or(0, str::len) + self.moves.as_deref().map_or(0, <[u8]>::len);
-        if bytes > MAX_CLAIM_BYTES && bytes - MAX_CLAIM_BYTES > BYTES_PER_CELL * batch.weight() {
-            return Err(Failure::new(
-                FailureCode::TooLarge,
-                "the claim is far longer than any route",
-            ));
-        }
-        let grader = Grader::new(batch.judge()).as_judge(self.as_judge);
-        let grade =
-            |moves: Option<&str>| grader.grade_in(batch, position, fewest, self.answer, moves);
-        let Some(moves) = &self.moves else { return grade(None) };
-        match decode_bounded::<v1::Moves>(moves) {
-            Ok(moves) => grade(Some(&moves.notation_for(batch.judge()))),
-            Err(failure) => Ok(Grade::new(Verdict::Unreadable, failure.message)),
-        }
+#[inline]
+fn grade(claim: &Claim, batch: &Batch, at: usize, fewest: Option<u32>) -> Result<Grade, Failure> {
+    let bytes = claim.answer.map_or(0, str::len) + claim.moves.as_deref().map_or(0, <[u8]>::len);
+    if bytes > MAX_CLAIM_BYTES && bytes - MAX_CLAIM_BYTES > BYTES_PER_CELL * batch.weight() {
+        return Err(Failure::new(FailureCode::TooLarge, "the claim is far longer than any route"));
+    }
+    let grader = Grader::new(batch.judge()).as_judge(claim.as_judge);
+    let grade = |moves: Option<&str>| grader.grade_in(batch, at, fewest, claim.answer, moves);
+    match claim.moves.as_deref().map(decode_bounded::<v1::Moves>) {
+        None => grade(None),
+        Some(Ok(moves)) => grade(Some(&moves.notation_for(batch.judge()))),
+        Some(Err(failure)) => Ok(Grade::new(Verdict::Unreadable, failure.message)),
     }
 }

@@ -1,36 +1,30 @@
 //! What one call's handler works with: who calls, until when, and what is held for it.
 
-use crate::engine::handle::Engine;
-use crate::engine::pipeline::{Sender, Task, answer_tasks};
-use crate::engine::quota::CallQuota;
+use crate::engine::quota::Quota;
 use crate::engine::run_queue::{Caller, Class};
+use crate::engine::state::Engine;
 use crate::engine::worker::Worker;
-use crate::shutdown::Shutdown;
-use crate::status::{job_failed, shutting_down};
+use crate::status::{busy, job_failed, shutting_down, unread};
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use futures_util::{FutureExt, Stream, StreamExt};
+use futures_util::{FutureExt, StreamExt};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep_until};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::Status;
 use tracing::Instrument;
 
-/// While the daemon drains, a stream with nothing to do is ended after this long.
-const IDLE_WHILE_DRAINING: Duration = Duration::from_secs(1);
-
 /// Encoded messages. Each counts towards the queue until its last byte is dropped.
 pub type Messages = BoxStream<'static, Result<Bytes, Status>>;
+pub type Sender = mpsc::Sender<Result<Bytes, Status>>;
 
 pub struct Call {
     pub engine: Arc<Engine>,
     pub caller: Caller,
-    pub quota: Arc<CallQuota>,
-    pub shutdown: Shutdown,
+    pub quota: Arc<Quota>,
     pub deadline: Option<Instant>,
     /// The largest request, before and after decompression.
     pub max_message: usize,
@@ -51,34 +45,35 @@ impl Call {
             Some(()) = async { sleep_until(self.deadline?).await; Some(()) } => {
                 Err(Status::deadline_exceeded("the deadline has passed"))
             }
-            () = self.shutdown.stopped.cancelled() => Err(shutting_down()),
+            () = self.engine.stopped.cancelled() => Err(shutting_down()),
         }
     }
 
-    /// Runs one job for this call; see [`Engine::run`]. Work that `is_small` takes less time than a
-    /// handover would, and runs on this thread.
+    /// Runs `work` as a job that starts in `class`, or with none on this thread, for work that takes
+    /// less time than a handover would. Dropping the future cancels it.
+    ///
+    /// Work that starts as [`Class::Short`] may be stopped and then called a second time.
     pub async fn run<R: Send + 'static>(
         &self,
-        is_small: bool,
-        mut work: impl FnMut(&Worker) -> Result<R, Status> + Send + 'static,
+        class: Option<Class>,
+        work: impl Fn(&Worker) -> Result<R, Status> + Send + 'static,
     ) -> Result<R, Status> {
-        if is_small {
-            return self.engine.run_here(|worker| work(worker));
-        }
-        self.engine.run(self.caller, Class::Short, work).await?
+        let Some(class) = class else { return work(&Worker::new(&self.quota, None)) };
+        let (quota, scheduler) = (self.quota.clone(), &self.engine.scheduler);
+        scheduler.run(self.caller, class, move |job| work(&Worker::new(&quota, Some(job)))).await?
     }
 
     /// Streams what `produce` sends. It runs as a task of its own, so that the deadline also
     /// holds for a caller that does not read.
-    pub fn stream<R, F>(
+    pub fn stream<R, F: Future<Output = Result<(), Status>> + Send + 'static>(
         self: Arc<Self>,
         request: R,
         produce: impl FnOnce(Arc<Self>, R, Sender) -> F,
-    ) -> Result<Messages, Status>
-    where
-        F: Future<Output = Result<(), Status>> + Send + 'static,
-    {
-        let stream = self.engine.quota.open_stream()?;
+    ) -> Result<Messages, Status> {
+        let most = self.engine.limits.max_streams;
+        let full =
+            |_| busy(format!("the limit of {most} open streams is reached; try again later"));
+        let stream = self.engine.streams.clone().try_acquire_owned().map_err(full)?;
         let (sender, receiver) = mpsc::channel(1);
         let work = produce(self.clone(), request, sender.clone());
         let task = async move {
@@ -96,24 +91,8 @@ impl Call {
         Ok(ReceiverStream::new(receiver).boxed())
     }
 
-    /// Runs every task on the workers, and sends its responses.
-    pub async fn run_tasks<T: Task>(
-        &self,
-        tasks: impl Stream<Item = Result<Vec<T>, Status>>,
-        sender: &Sender,
-    ) -> Result<(), Status> {
-        let call = (&*self.engine, self.caller, &self.quota);
-        answer_tasks(call, tasks, sender, || self.while_idle()).await
-    }
-
-    /// Completes when a stream that has nothing to do should be ended.
-    async fn while_idle(&self) -> Status {
-        self.shutdown.draining.cancelled().await;
-        loop {
-            sleep(IDLE_WHILE_DRAINING).await;
-            if !self.is_receiving.load(Ordering::Relaxed) {
-                return shutting_down();
-            }
-        }
+    /// Sends one response of a stream, unless the caller leaves the last one unread for too long.
+    pub async fn send(&self, sender: &Sender, response: Bytes) -> Result<(), Status> {
+        sender.send_timeout(Ok(response), self.engine.limits.stall_time).await.map_err(|_| unread())
     }
 }

@@ -1,16 +1,13 @@
 //! `Generate`: the boards of `puzzle generate`, a few to a response.
 
-use super::call::Call;
-use crate::engine::pipeline::{Sender, Task, Yield};
-use crate::engine::quota::BytePermit;
+use super::call::{Call, Sender};
+use crate::engine::quota::Room;
 use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
-use crate::status::{from_failure, job_stopped};
-use futures_util::stream;
+use crate::status::{check_size, from_failure};
+use parking_lot::Mutex;
 use prost::Message;
-use puzzled_puzzles::{
-    Failure, FailureCode, Generated, Generator, Judge, Request, Split, Supervisor,
-};
+use puzzled_puzzles::{Failure, FailureCode, Generated, Generator, Judge, Request, Split};
 use puzzled_wire::v1::{self, GenerateRequest, GenerateResponse, GeneratedBoard, SolveResult};
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,27 +19,29 @@ const FIRST_TURN: Duration = Duration::from_millis(20);
 /// What the generator keeps for each board, to make no duplicates.
 const MEMORY_PER_BOARD: usize = 40;
 
-pub async fn generate(
-    call: Arc<Call>,
-    message: GenerateRequest,
-    sender: Sender,
-) -> Result<(), Status> {
-    let judge: Judge = message.judge.parse().map_err(from_failure)?;
-    let generator = Generator::new(judge, request_of(&message)?).map_err(from_failure)?;
-    let limits = call.engine.limits();
-    if generator.wanted() > limits.max_instances as u64 {
-        let cause = format!("a call may generate at most {} boards", limits.max_instances);
-        return Err(Status::resource_exhausted(cause));
-    } else if generator.memory() > limits.search_memory {
-        return Err(Status::resource_exhausted(
-            "such boards need more memory than a search may take",
-        ));
+pub async fn generate(call: Arc<Call>, set: GenerateRequest, sender: Sender) -> Result<(), Status> {
+    let judge: Judge = set.judge.parse().map_err(from_failure)?;
+    let generator = Generator::new(judge, request_of(&set)?).map_err(from_failure)?;
+    let (mut missing, limits) = (generator.wanted() as usize, &call.engine.limits);
+    check_size("boards", missing, limits.max_instances)?;
+    check_size("bytes of memory for making a board", generator.memory(), limits.search_memory)?;
+    let _permit = call.quota.hold(missing * MEMORY_PER_BOARD, Room::ForResult)?;
+    let has_moves = set.options.is_some_and(|options| options.moves);
+    let (set, mut turn) = (Arc::new(Mutex::new(Set { judge, generator, has_moves })), FIRST_TURN);
+    while missing > 0 {
+        // A request may take seconds to fall short, and no search should wait behind many of those.
+        // A short job might also be started twice, and a generator cannot go back.
+        let set = set.clone();
+        let job = call.run(Some(Class::Long), move |worker| set.lock().next_boards(worker, turn));
+        let (count, response) = job.await?;
+        missing -= count;
+        // A generator that is stopped may lose some work, so the turn doubles while it finds nothing.
+        turn = if count == 0 { 2 * turn } else { FIRST_TURN };
+        if count > 0 {
+            call.send(&sender, call.quota.hold_result(response)?).await?;
+        }
     }
-    let _permit = call.quota.hold(generator.wanted() as usize * MEMORY_PER_BOARD)?;
-    let has_moves = message.options.is_some_and(|options| options.moves);
-    let set = Some(Set { judge, generator, has_moves, _permit });
-    call.run_tasks(stream::iter([Ok(vec![Remainder { set, made: 0, turn: FIRST_TURN }])]), &sender)
-        .await
+    Ok(())
 }
 
 fn request_of(message: &GenerateRequest) -> Result<Request, Status> {
@@ -68,7 +67,6 @@ struct Set {
     judge: Judge,
     generator: Generator,
     has_moves: bool,
-    _permit: BytePermit,
 }
 
 impl Set {
@@ -84,39 +82,16 @@ impl Set {
         board.group = generated.group.unwrap_or_default().into();
         Ok(board)
     }
-}
 
-/// The boards of a set that are still to be made.
-struct Remainder {
-    /// Each job passes it on to the next.
-    set: Option<Set>,
-    made: u64,
-    /// A generator that is stopped may lose some work, so this doubles while no board is found.
-    turn: Duration,
-}
-
-impl Task for Remainder {
-    fn first_index(&self) -> u64 {
-        self.made
-    }
-
-    /// A request may take seconds to fall short, and no search should wait behind many of those.
-    /// A short job might also be started twice, and a generator cannot go back.
-    fn class(&self) -> Class {
-        Class::Long
-    }
-
-    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
-        let set = self.set.take().filter(|set| worker.may_hold(set.generator.memory()));
-        let mut set = set.ok_or_else(job_stopped)?;
-        let mut response = GenerateResponse::default();
-        response.generator_version = Generator::VERSION;
-        let mut may_continue = || worker.checkpoint() && worker.run_time() < self.turn;
-        let mut bytes = 0;
+    /// The number of boards that one turn makes, and their response.
+    fn next_boards(&mut self, worker: &Worker, turn: Duration) -> Result<(usize, Vec<u8>), Status> {
+        worker.reserve(self.generator.memory())?;
+        let (mut response, mut bytes) = (GenerateResponse::default(), 0);
+        let mut may_continue = || worker.checkpoint() && worker.run_time() < turn;
         while bytes < RESPONSE_BYTES && may_continue() {
-            match set.generator.next_while(&mut may_continue) {
+            match self.generator.next_while(&mut may_continue) {
                 Ok(Some(generated)) => {
-                    let board = set.describe(&generated, worker).map_err(from_failure)?;
+                    let board = self.describe(&generated, worker).map_err(from_failure)?;
                     bytes += board.encoded_len();
                     response.boards.push(board);
                 }
@@ -127,10 +102,8 @@ impl Task for Remainder {
                 Ok(None) | Err(_) => break,
             }
         }
-        let answered = response.boards.len() as u64;
-        let made = self.made + answered;
-        let turn = if answered == 0 { 2 * self.turn } else { FIRST_TURN };
-        let rest = (made < set.generator.wanted()).then(|| Self { set: Some(set), made, turn });
-        Ok(Yield { answered, response: response.encode_to_vec(), rest: Vec::from_iter(rest) })
+        response.generator_version = Generator::VERSION;
+        response.note = self.generator.left_out().unwrap_or_default();
+        Ok((response.boards.len(), response.encode_to_vec()))
     }
 }

@@ -21,7 +21,7 @@ pub fn check(call: &Call, request: &HealthCheckRequest) -> Result<Vec<u8>, Statu
 pub fn watch(call: Arc<Call>, request: &HealthCheckRequest) -> Messages {
     let now = status_of(&call, request);
     let later = stream::once(async move {
-        let drain = call.shutdown.draining.cancelled().map(Ok);
+        let drain = call.engine.draining.cancelled().map(Ok);
         let ending = call.until_deadline(drain).await.err();
         let has_changed = ending.is_none() && now == ServingStatus::Serving;
         let change = has_changed.then(|| Ok(encode(ServingStatus::NotServing).into()));
@@ -32,7 +32,7 @@ pub fn watch(call: Arc<Call>, request: &HealthCheckRequest) -> Messages {
 
 fn status_of(call: &Call, request: &HealthCheckRequest) -> ServingStatus {
     match &*request.service {
-        "" | SOLVER if call.shutdown.draining.is_cancelled() => ServingStatus::NotServing,
+        "" | SOLVER if call.engine.draining.is_cancelled() => ServingStatus::NotServing,
         "" | SOLVER => ServingStatus::Serving,
         _ => ServingStatus::ServiceUnknown,
     }

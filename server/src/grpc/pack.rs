@@ -1,12 +1,12 @@
 //! `SolvePack`: unpacks boards, solves them in groups, and answers in order.
 
-use super::answer::reserve_for_decoding;
-use super::call::Call;
-use crate::engine::pipeline::{Sender, Task, Yield};
-use crate::engine::quota::BytePermit;
+use super::answer::DECODING_FACTOR;
+use super::call::{Call, Sender};
+use super::pipeline::{Task, Yield, answer_tasks};
+use crate::engine::quota::{Permit, Room};
+use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
-use crate::status::{from_failure, too_many_instances};
-use bytes::Bytes;
+use crate::status::{check_size, from_failure};
 use futures_util::stream;
 use prost::Message;
 use puzzled_puzzles::{Batch, Detail};
@@ -27,79 +27,48 @@ const JOB_BOARDS: usize = 1 << 14;
 /// can tell a long search from a daemon that hangs.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
-pub async fn solve(
-    call: Arc<Call>,
-    request: SolvePackRequest,
-    sender: Sender,
-) -> Result<(), Status> {
+pub async fn solve(call: Arc<Call>, pack: SolvePackRequest, sender: Sender) -> Result<(), Status> {
+    check_size("instances", pack.count as usize, call.engine.limits.max_instances)?;
+    if pack.count > 1 {
+        check_size("bytes for a pack of several boards", pack.boards.len(), MAX_PACK_BYTES)?;
+    }
+    let class = (pack.boards.len() > SMALL_PACK).then_some(Class::Short);
     let mut work = std::pin::pin!(async {
-        let ranges = unpack(&call, request).await?;
-        call.run_tasks(stream::iter([Ok(ranges)]), &sender).await
+        let ranges = call.run(class, move |worker| unpack(worker, &pack)).await;
+        answer_tasks(&call, stream::iter([ranges]), &sender).await
     });
     loop {
-        if let Ok(outcome) = tokio::time::timeout(HEARTBEAT, &mut work).await {
-            return outcome;
+        match tokio::time::timeout(HEARTBEAT, &mut work).await {
+            Ok(outcome) => return outcome,
+            Err(_) => _ = sender.try_send(Ok(Default::default())),
         }
-        _ = sender.try_send(Ok(Bytes::new()));
     }
 }
 
-async fn unpack(call: &Call, request: SolvePackRequest) -> Result<Vec<PackRange>, Status> {
-    let SolvePackRequest { judge, count, boards, options, answers_only, .. } = request;
-    let max_instances = call.engine.limits().max_instances;
-    if count as usize > max_instances {
-        return Err(too_many_instances(max_instances));
-    } else if count > 1 && boards.len() > MAX_PACK_BYTES {
-        return Err(Status::resource_exhausted(format!(
-            "a pack of several boards may take at most {MAX_PACK_BYTES} bytes"
-        )));
-    }
-    let judge = judge.parse().map_err(from_failure)?;
-    let options = options.unwrap_or_default();
-    let detail = match (options.moves, answers_only) {
-        (true, _) => Detail::Route,
-        (false, true) => Detail::Answer,
-        (false, false) => Detail::Steps,
-    };
-    let is_small = boards.len() <= SMALL_PACK;
-    let quota = call.quota.clone();
-    let unpack = move |worker: &Worker| {
-        reserve_for_decoding(worker, &boards)?;
-        let batch = Batch::unpack(judge, &boards, count as usize).map_err(from_failure)?;
-        let _permit = quota.hold(batch.memory_bytes())?;
-        let ranges = ranges_by_weight(&batch);
-        let pack = Arc::new(Pack { batch, detail, memory: options.search_memory_bytes, _permit });
-        Ok(ranges
-            .into_iter()
-            .map(|positions| PackRange { pack: pack.clone(), positions })
-            .collect())
-    };
-    call.run(is_small, unpack).await
-}
-
-/// Cuts a batch into ranges that are each at most [`JOB_WEIGHT`], or a single board.
-pub fn ranges_by_weight(batch: &Batch) -> Vec<Range<usize>> {
-    let mut ranges = Vec::new();
-    let mut start = 0;
-    while start < batch.len() {
-        let end =
-            start + batch.count_within(start..batch.len().min(start + JOB_BOARDS), JOB_WEIGHT);
-        ranges.push(start..end);
+/// Cuts a pack into ranges that are each at most [`JOB_WEIGHT`], or a single board.
+fn unpack(worker: &Worker, pack: &SolvePackRequest) -> Result<Vec<PackRange>, Status> {
+    let (judge, count) = (pack.judge.parse().map_err(from_failure)?, pack.count as usize);
+    let options = pack.options.unwrap_or_default();
+    let without_route = if pack.answers_only { Detail::Answer } else { Detail::Steps };
+    let detail = if options.moves { Detail::Route } else { without_route };
+    worker.reserve(DECODING_FACTOR * pack.boards.len())?;
+    let batch = Batch::unpack(judge, &pack.boards, count).map_err(from_failure)?;
+    let permit = worker.quota.hold(batch.memory_bytes(), Room::ForResult)?;
+    let (boards, memory) = (Arc::new((batch, permit)), options.search_memory_bytes);
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    while start < count {
+        let end = start + boards.0.count_within(start..count.min(start + JOB_BOARDS), JOB_WEIGHT);
+        ranges.push(PackRange { boards: boards.clone(), positions: start..end, detail, memory });
         start = end;
     }
-    ranges
-}
-
-struct Pack {
-    batch: Batch,
-    detail: Detail,
-    memory: u64,
-    _permit: BytePermit,
+    Ok(ranges)
 }
 
 struct PackRange {
-    pack: Arc<Pack>,
+    boards: Arc<(Batch, Permit)>,
     positions: Range<usize>,
+    detail: Detail,
+    memory: u64,
 }
 
 impl Task for PackRange {
@@ -107,10 +76,11 @@ impl Task for PackRange {
         self.positions.start as u64
     }
 
-    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
-        let Pack { batch, detail, memory, .. } = &*self.pack;
-        let answers = worker.solve(batch, self.positions.clone(), *detail, *memory);
+    fn run(&self, worker: &Worker) -> Result<Yield<Self>, Status> {
+        let answers =
+            worker.solve(&self.boards.0, self.positions.clone(), self.detail, self.memory);
         let response = SolvePackResponse::from(answers).encode_to_vec();
-        Ok(Yield { answered: self.positions.len() as u64, response, rest: Vec::new() })
+        let answered = self.first_index()..self.positions.end as u64;
+        Ok(Yield { answered, response, is_ordered: true, rest: Vec::new() })
     }
 }

@@ -1,7 +1,6 @@
 //! `Draw` and `Play`: one board, some moves, and a picture.
 
-use super::answer::reserve_for_decoding;
-use super::call::Call;
+use super::answer::DECODING_FACTOR;
 use crate::codec::decoder::validate;
 use crate::engine::worker::Worker;
 use crate::status::malformed;
@@ -19,34 +18,25 @@ const MAX_ROUTE_BYTES: usize = 128 << 10;
 /// The most that a picture may take as text and SVG together, by the library's bound.
 const MAX_PICTURE_BYTES: usize = 64 << 20;
 
-pub async fn draw(call: &Call, request: Bytes) -> Result<Vec<u8>, Status> {
-    let respond = move |worker: &Worker| {
-        let request = decode::<DrawRequest>(worker, &request)?;
-        if request.as_ref().is_ok_and(|it| it.shortest_route && it.moves.is_some()) {
-            return Err(Status::invalid_argument("give `moves` or `shortest_route`, not both"));
-        }
-        let mut response = DrawResponse::default();
-        response.failure = request.and_then(|it| draw_into(&mut response, worker, it)).err();
-        Ok(response.encode_to_vec())
-    };
-    call.run(false, respond).await
+type Outcome<T> = Result<T, v1::Failure>;
+
+pub fn draw(worker: &Worker, request: &Bytes) -> Result<Vec<u8>, Status> {
+    let request = decode::<DrawRequest>(worker, request)?;
+    if request.as_ref().is_ok_and(|it| it.shortest_route && it.moves.is_some()) {
+        return Err(Status::invalid_argument("give `moves` or `shortest_route`, not both"));
+    }
+    let mut response = DrawResponse::default();
+    response.failure = request.and_then(|it| draw_into(&mut response, worker, it)).err();
+    Ok(response.encode_to_vec())
 }
 
-pub async fn play(call: &Call, request: Bytes) -> Result<Vec<u8>, Status> {
-    let respond = move |worker: &Worker| {
-        let mut response = PlayResponse::default();
-        let request = decode(worker, &request)?;
-        response.failure = request.and_then(|it| play_into(&mut response, worker, it)).err();
-        Ok(response.encode_to_vec())
-    };
-    call.run(false, respond).await
+pub fn play(worker: &Worker, request: &Bytes) -> Result<Vec<u8>, Status> {
+    let (request, mut response) = (decode(worker, request)?, PlayResponse::default());
+    response.failure = request.and_then(|it| play_into(&mut response, worker, it)).err();
+    Ok(response.encode_to_vec())
 }
 
-fn draw_into(
-    response: &mut DrawResponse,
-    worker: &Worker,
-    request: DrawRequest,
-) -> Result<(), v1::Failure> {
+fn draw_into(response: &mut DrawResponse, worker: &Worker, request: DrawRequest) -> Outcome<()> {
     let (judge, board, moves) = board_and_moves(worker, request.instance, request.moves)?;
     // No move is written in less than one letter.
     let count = |moves: &str| moves.bytes().filter(u8::is_ascii_alphanumeric).count();
@@ -71,11 +61,7 @@ fn draw_into(
     Ok(())
 }
 
-fn play_into(
-    response: &mut PlayResponse,
-    worker: &Worker,
-    request: PlayRequest,
-) -> Result<(), v1::Failure> {
+fn play_into(response: &mut PlayResponse, worker: &Worker, request: PlayRequest) -> Outcome<()> {
     let (judge, board, moves) = board_and_moves(worker, request.instance, request.moves)?;
     let memory = request.options.unwrap_or_default().search_memory_bytes;
     *response = judge.play(&board, &moves, worker.search_limits(memory))?.into();
@@ -89,14 +75,11 @@ fn play_into(
 }
 
 /// A request that is too large fails as its instance would.
-fn decode<M: Message + Default>(
-    worker: &Worker,
-    request: &Bytes,
-) -> Result<Result<M, v1::Failure>, Status> {
+fn decode<M: Message + Default>(worker: &Worker, request: &Bytes) -> Result<Outcome<M>, Status> {
     if request.len() > MAX_REQUEST {
         return Ok(Err(too_large("the request", MAX_REQUEST)));
     }
-    reserve_for_decoding(worker, request)?;
+    worker.reserve(DECODING_FACTOR * request.len())?;
     M::decode(request.clone()).map(Ok).map_err(malformed)
 }
 
@@ -104,7 +87,7 @@ fn board_and_moves(
     worker: &Worker,
     instance: Option<v1::Instance>,
     moves: Option<v1::Moves>,
-) -> Result<(Judge, Instance, String), v1::Failure> {
+) -> Outcome<(Judge, Instance, String)> {
     let (judge, board) = validate(&instance.unwrap_or_default(), worker)?;
     let moves = moves.unwrap_or_default();
     if moves.encoded_len() > MAX_ROUTE_BYTES {
@@ -114,7 +97,7 @@ fn board_and_moves(
 }
 
 /// Refuses a picture that may pass the bound, or else waits for its memory.
-fn reserve_for_picture(worker: &Worker, board: &Instance, moves: usize) -> Result<(), v1::Failure> {
+fn reserve_for_picture(worker: &Worker, board: &Instance, moves: usize) -> Outcome<()> {
     let bytes = picture_bytes(board, moves);
     if bytes > MAX_PICTURE_BYTES {
         return Err(too_large("the picture", MAX_PICTURE_BYTES));

@@ -1,9 +1,11 @@
 //! Which handler serves which RPC.
 
 use super::call::{Call, Messages};
-use super::solve::{EntryKind, answer_all, answer_one};
+use super::solve::{answer_all, answer_one};
 use super::{generate, health, pack, pictures};
-use crate::engine::handle::Engine;
+use crate::codec::encoder::Reply;
+use crate::engine::run_queue::Class;
+use crate::engine::state::Engine;
 use crate::schema::{HEALTH, SOLVER};
 use crate::status::{stalled, unknown_method};
 use bytes::Bytes;
@@ -22,38 +24,35 @@ pub async fn dispatch(
     mut requests: Messages,
 ) -> Result<Messages, Status> {
     match (service, method) {
-        (SOLVER, "SolveStream") => return answer_stream(call, requests, EntryKind::Instance),
-        (SOLVER, "VerifyStream") => return answer_stream(call, requests, EntryKind::Claim),
+        (SOLVER, "SolveStream") => return call.stream((requests, Reply::Results), answer_all),
+        (SOLVER, "VerifyStream") => return call.stream((requests, Reply::Grades), answer_all),
         (SOLVER | HEALTH, _) => {}
         _ => return Err(unknown_method()),
     }
     let request = requests.try_next().await?;
-    let end = timeout(call.engine.limits().stall_time, requests.try_next()).await;
+    let end = timeout(call.engine.limits.stall_time, requests.try_next()).await;
     let (Some(request), None) = (request, end.map_err(|_| stalled())??) else {
         return Err(Status::internal("this method takes exactly one request"));
     };
+    let job = Some(Class::Short);
     let response = match (service, method) {
-        (SOLVER, "Solve") => answer_one(&call, request, EntryKind::Instance).await?,
-        (SOLVER, "Verify") => answer_one(&call, request, EntryKind::Claim).await?,
-        (SOLVER, "SolveBatch") => return answer_stream(call, only(request), EntryKind::Instance),
+        (SOLVER, "Solve") => answer_one(&call, request, Reply::Results).await?,
+        (SOLVER, "Verify") => answer_one(&call, request, Reply::OneGrade).await?,
+        (SOLVER, "SolveBatch") => return call.stream((only(request), Reply::Results), answer_all),
         (SOLVER, "SolvePack") => return call.stream(decode(request)?, pack::solve),
         (SOLVER, "Generate") => return call.stream(decode(request)?, generate::generate),
-        (SOLVER, "Draw") => pictures::draw(&call, request).await?,
-        (SOLVER, "Play") => pictures::play(&call, request).await?,
+        (SOLVER, "Draw") => call.run(job, move |it| pictures::draw(it, &request)).await?,
+        (SOLVER, "Play") => call.run(job, move |it| pictures::play(it, &request)).await?,
         (SOLVER, "GetInfo") => decode(request).map(|()| info(&call.engine).encode_to_vec())?,
         (HEALTH, "Check") => health::check(&call, &decode(request)?)?,
         (HEALTH, "Watch") => return Ok(health::watch(call, &decode(request)?)),
         _ => return Err(unknown_method()),
     };
-    Ok(only(call.quota.hold_bytes(response)?))
+    Ok(only(call.quota.hold_result(response)?))
 }
 
 pub fn only(message: Bytes) -> Messages {
     stream::iter([Ok(message)]).boxed()
-}
-
-fn answer_stream(call: Arc<Call>, requests: Messages, kind: EntryKind) -> Result<Messages, Status> {
-    call.stream(requests, |call, requests, sender| answer_all(call, requests, kind, sender))
 }
 
 /// For a request that holds no instances. gRPC prescribes INTERNAL when it is not protobuf.
@@ -68,7 +67,7 @@ fn info(engine: &Engine) -> v1::GetInfoResponse {
     info.vector_level = Kernels::default().name().into();
     info.judges = Judge::all().map(|judge| judge.name().into()).collect();
 
-    let own = engine.limits();
+    let own = engine.limits;
     let limits = info.limits.insert(v1::Limits::default());
     limits.max_message_bytes = own.max_message as u64;
     limits.max_instances = own.max_instances as u32;

@@ -1,19 +1,21 @@
 //! `Solve`, `SolveBatch`, `SolveStream`, `Verify` and `VerifyStream`.
 
-use super::answer::{Slice, SliceBuilder, reserve_for_decoding};
-use super::call::{Call, Messages};
-use super::pack::{JOB_WEIGHT, ranges_by_weight};
-use crate::codec::decoder::Segment;
-use crate::codec::encoder::ResultEncoder;
-use crate::codec::fields::Malformed;
-use crate::codec::request::{Claim, Entries, List, scan_list};
-use crate::engine::pipeline::{Sender, Task, Yield};
-use crate::engine::quota::{BytePermit, CallQuota};
+use super::answer::{DECODING_FACTOR, Slice};
+use super::call::{Call, Messages, Sender};
+use super::pack::JOB_WEIGHT;
+use super::pipeline::{Task, Yield, answer_tasks};
+use crate::codec::encoder::{Encoder, Reply};
+use crate::codec::fields::Fields;
+use crate::codec::request::{Claim, List, next_entry};
+use crate::engine::quota::{Permit, Quota};
+use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
-use crate::status::{malformed, too_many_instances};
+use crate::status::{check_size, from_failure, not_protobuf};
 use bytes::{Bytes, BytesMut};
-use futures_util::{StreamExt, stream};
+use futures_util::{TryStreamExt, stream};
+use puzzled_puzzles::Batch;
 use puzzled_wire::v1::Options;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 use tonic::Status;
@@ -34,208 +36,145 @@ const JOB_TIME: Duration = Duration::from_millis(4);
 /// other clients accept.
 const RESPONSE_BYTES: usize = 512 << 10;
 
-/// What the entries of a request are.
-#[derive(Clone, Copy, PartialEq)]
-pub enum EntryKind {
-    Instance,
-    Claim,
-}
-
 /// Answers a `SolveRequest` or a `VerifyRequest`.
-pub async fn answer_one(call: &Call, request: Bytes, kind: EntryKind) -> Result<Vec<u8>, Status> {
-    if request.len() <= SMALL_REQUEST {
-        let answer_if_small = |worker: &Worker| -> Result<_, Malformed> {
-            let slice = decode_one(worker, &request, kind)?;
-            Ok((slice.weight() <= SMALL_BOARD).then(|| encode_one(worker, &slice)))
-        };
-        if let Some(response) = call.engine.run_here(answer_if_small).map_err(malformed)? {
-            return Ok(response);
+pub async fn answer_one(call: &Call, request: Bytes, reply: Reply) -> Result<Vec<u8>, Status> {
+    let is_small = request.len() <= SMALL_REQUEST;
+    let answer_up_to = move |worker: &Worker, most_weight: usize| {
+        worker.reserve(DECODING_FACTOR * request.len())?;
+        let claim = Claim::parse(&request).ok_or_else(|| from_failure(not_protobuf()))?;
+        let (mut slice, mut response) = (Slice::new(worker), Encoder::new(reply, 0, 1));
+        slice.push_claim(Some(claim), &Options::default());
+        slice.claims.retain(|_| reply != Reply::Results);
+        if slice.total(Batch::weight) <= most_weight {
+            slice.answer(&mut response);
         }
-    }
-    let quota = call.quota.clone();
-    let answer = move |worker: &Worker| {
-        reserve_for_decoding(worker, &request)?;
-        let slice = decode_one(worker, &request, kind).map_err(malformed)?;
-        let _board = quota.count(slice.memory_bytes());
-        Ok(encode_one(worker, &slice))
+        Ok(response.out)
     };
-    call.run(false, answer).await
-}
-
-fn decode_one<'a>(
-    worker: &'a Worker,
-    request: &'a [u8],
-    kind: EntryKind,
-) -> Result<Slice<'a>, Malformed> {
-    let mut slice = SliceBuilder::new(worker, Options::default());
-    // A `SolveRequest` has the first two fields of a claim.
-    slice.push_claim(Claim::parse(request)?, kind == EntryKind::Claim);
-    Ok(slice.finish())
-}
-
-fn encode_one(worker: &Worker, slice: &Slice) -> Vec<u8> {
-    let mut response = ResultEncoder::with_capacity(2);
-    slice.answer(worker, 0, false, &mut response);
-    response.finish()
+    match is_small
+        .then(|| answer_up_to(&Worker::new(&call.quota, None), SMALL_BOARD))
+        .transpose()?
+    {
+        Some(response) if !response.is_empty() => Ok(response),
+        _ => call.run(Some(Class::Short), move |worker| answer_up_to(worker, usize::MAX)).await,
+    }
 }
 
 /// Answers every entry of every request.
 pub async fn answer_all(
     call: Arc<Call>,
-    requests: Messages,
-    kind: EntryKind,
+    (requests, reply): (Messages, Reply),
     sender: Sender,
 ) -> Result<(), Status> {
-    let (call, start) = (&*call, (requests, 0, None));
-    let groups = stream::try_unfold(start, |(mut requests, mut next_index, options)| async move {
-        let Some(request) = requests.next().await.transpose()? else { return Ok(None) };
-        let list = scan(call, &request).await?;
-        let options = options.unwrap_or(list.options);
-        let mut groups = Vec::with_capacity(list.spans.len());
-        for span in list.spans {
-            groups.push(Group {
-                first_index: next_index,
-                entries: span.entries,
-                bytes: request.slice(span.bytes),
-                _joined: None,
-                quota: call.quota.clone(),
-                kind,
-                options,
-            });
-            next_index += span.entries as u64;
-        }
-        Ok(Some((groups, (requests, next_index, Some(options)))))
+    let (call, most, start) = (&*call, call.engine.limits.max_instances, (requests, 0, None));
+    let groups = stream::try_unfold(start, |(mut requests, first, options)| async move {
+        let Some(request) = requests.try_next().await? else { return Ok(None) };
+        let (class, copy) = ((request.len() > LARGE_LIST).then_some(Class::Short), request.clone());
+        let list = call.run(class, move |_| Ok(List::scan(&copy, most))).await?;
+        let list = list.ok_or_else(|| from_failure(not_protobuf()))?;
+        check_size("instances", list.entries, most)?;
+        let (options, end) = (options.unwrap_or(list.options), first + list.entries as u64);
+        let all = Group { indices: first..end, bytes: request, _joined: None, reply, options };
+        Ok(Some((all.cut((0, 0), list.span_ends), (requests, end, Some(options)))))
     });
-    call.run_tasks(groups, &sender).await
-}
-
-async fn scan(call: &Call, request: &Bytes) -> Result<List, Status> {
-    let max_entries = call.engine.limits().max_instances;
-    let (is_small, request) = (request.len() <= LARGE_LIST, request.clone());
-    let scan = move |_: &Worker| {
-        let list = scan_list(&request, max_entries).map_err(malformed)?;
-        list.ok_or_else(|| too_many_instances(max_entries))
-    };
-    call.run(is_small, scan).await
+    answer_tasks(call, groups, &sender).await
 }
 
 /// Consecutive entries, still encoded.
 #[derive(Clone)]
 struct Group {
-    first_index: u64,
-    entries: usize,
+    indices: Range<u64>,
     bytes: Bytes,
     /// Counts the bytes if they are a copy. Otherwise their request does.
-    _joined: Option<Arc<BytePermit>>,
-    quota: Arc<CallQuota>,
-    kind: EntryKind,
+    _joined: Option<Arc<Permit>>,
+    reply: Reply,
     options: Options,
 }
 
+/// A place in a group: the bytes and the entries before it.
+type Place = (usize, usize);
+
 impl Group {
-    /// Decodes the next few entries, and returns them with their number.
-    fn decode_slice<'a>(
-        &self,
-        worker: &'a Worker,
-        entries: &mut Entries<'a>,
-    ) -> (Slice<'a>, usize) {
-        let mut slice = SliceBuilder::new(worker, self.options);
-        let mut count = 0;
-        let mut bytes = 0;
-        while count < SLICE_ENTRIES
-            && bytes < SLICE_BYTES
-            && let Some(entry) = entries.next()
+    /// The groups from `start` to each of `ends` in turn.
+    fn cut(&self, mut start: Place, ends: impl IntoIterator<Item = Place>) -> Vec<Self> {
+        let index = |place: Place| self.indices.start + place.1 as u64;
+        let part = |end: Place| {
+            let start = std::mem::replace(&mut start, end);
+            let (indices, bytes) = (index(start)..index(end), self.bytes.slice(start.0..end.0));
+            (start.1 < end.1).then(|| Self { indices, bytes, ..self.clone() })
+        };
+        ends.into_iter().filter_map(part).collect()
+    }
+
+    /// From `start` on, so many `parts` that have `size` entries each, and one of any left over.
+    fn split(&self, start: Place, parts: usize, size: usize) -> Vec<Self> {
+        let mut rest = Fields(&self.bytes[start.0..]);
+        let end_of = |part: usize| {
+            (0..size).for_each(|_| _ = next_entry(&mut rest));
+            (self.bytes.len() - rest.0.len(), start.1 + part * size)
+        };
+        self.cut(start, (1..=parts).map(end_of).chain([(self.bytes.len(), self.entries())]))
+    }
+
+    fn entries(&self) -> usize {
+        (self.indices.end - self.indices.start) as usize
+    }
+
+    /// Decodes the next few entries.
+    fn next_slice<'a>(&self, worker: &'a Worker, rest: &mut Fields<'a>) -> Slice<'a> {
+        let (mut slice, least_left) =
+            (Slice::new(worker), rest.0.len().saturating_sub(SLICE_BYTES));
+        while slice.decoder.count < SLICE_ENTRIES
+            && rest.0.len() > least_left
+            && let Some(entry) = next_entry(rest)
         {
-            match self.kind {
-                EntryKind::Instance => slice.push_instance(entry),
-                EntryKind::Claim => match Claim::parse(entry) {
-                    Ok(claim) => slice.push_claim(claim, true),
-                    Err(error) => slice.push_malformed_claim(error),
-                },
+            match self.reply {
+                Reply::Results => slice.decoder.push(entry, &self.options),
+                _ => slice.push_claim(Claim::parse(entry), &self.options),
             }
-            count += 1;
-            bytes += entry.len();
         }
-        (slice.finish(), count)
+        slice
     }
-
-    /// Groups of the given numbers of entries, and one of any left over. `entries` are the ones
-    /// after the first `answered`.
-    fn split(&self, answered: usize, mut entries: Entries, counts: Vec<usize>) -> Vec<Self> {
-        let left_over = self.entries - answered - counts.iter().sum::<usize>();
-        let mut first_index = self.first_index + answered as u64;
-        let mut groups = Vec::new();
-        for count in counts.into_iter().chain([left_over]).filter(|&count| count > 0) {
-            let start = self.bytes.len() - entries.bytes_left();
-            entries.nth(count - 1);
-            let bytes = self.bytes.slice(start..self.bytes.len() - entries.bytes_left());
-            groups.push(Self { first_index, entries: count, bytes, ..self.clone() });
-            first_index += count as u64;
-        }
-        groups
-    }
-}
-
-/// The sizes of the groups that a heavy slice is cut into: each is light, or a single board.
-fn counts_by_weight(slice: &Slice) -> Vec<usize> {
-    let counts = |segment: &Segment| match segment {
-        Segment::Boards(batch, _) => {
-            ranges_by_weight(batch).iter().map(|range| range.len()).collect()
-        }
-        Segment::Refused(..) => vec![1],
-    };
-    slice.decoded.segments.iter().flat_map(counts).collect()
 }
 
 impl Task for Group {
     fn first_index(&self) -> u64 {
-        self.first_index
+        self.indices.start
     }
 
-    fn is_ordered(&self) -> bool {
-        self.options.ordered
-    }
-
-    fn input_bytes(&self) -> usize {
-        self.bytes.len() + size_of::<Self>()
-    }
-
-    fn absorb(&mut self, next: Self) -> Option<Self> {
-        let is_adjacent = self.first_index + self.entries as u64 == next.first_index;
-        if !is_adjacent || self.input_bytes() + next.input_bytes() > JOINED_BYTES {
+    fn absorb(&mut self, next: Self, quota: &Arc<Quota>) -> Option<Self> {
+        let size = self.bytes.len() + next.bytes.len();
+        if self.indices.end != next.indices.start || size > JOINED_BYTES {
             return Some(next);
         }
         let mut joined = BytesMut::from(std::mem::take(&mut self.bytes));
         joined.extend_from_slice(&next.bytes);
-        self.bytes = joined.freeze();
-        self.entries += next.entries;
-        self._joined = Some(Arc::new(self.quota.count(self.bytes.len())));
+        (self.bytes, self.indices.end) = (joined.freeze(), next.indices.end);
+        self._joined = Some(Arc::new(quota.count(size)));
         None
     }
 
-    fn run(&mut self, worker: &Worker) -> Result<Yield<Self>, Status> {
-        if self.entries == 1 {
-            reserve_for_decoding(worker, &self.bytes)?;
-        }
-        let mut response = ResultEncoder::with_capacity(self.entries.min(16 * SLICE_ENTRIES));
-        let mut entries = Entries::new(&self.bytes);
-        let mut answered = 0;
+    fn run(&self, worker: &Worker) -> Result<Yield<Self>, Status> {
+        let (first, entries) = (self.indices.start, self.entries());
+        worker.reserve(if entries == 1 { DECODING_FACTOR * self.bytes.len() } else { 0 })?;
+        let mut response = Encoder::new(self.reply, first, entries.min(16 * SLICE_ENTRIES));
+        let (mut unread, mut done) = (Fields(&self.bytes), (0, 0));
         let rest = loop {
-            let unanswered = entries.clone();
-            let (slice, count) = self.decode_slice(worker, &mut entries);
+            let mut slice = self.next_slice(worker, &mut unread);
+            let (count, weight) = (slice.decoder.count, slice.total(Batch::weight));
             // Heavy boards are handed back, so that no other waits for them. Decoding them again
             // costs little beside their searches.
-            if self.entries > 1 && slice.weight() > JOB_WEIGHT {
-                break self.split(answered, unanswered, counts_by_weight(&slice));
+            if entries > 1 && weight > JOB_WEIGHT {
+                let size = (count * JOB_WEIGHT / weight).max(1);
+                break self.split(done, count / size, size);
             }
-            let _board = (self.entries == 1).then(|| self.quota.count(slice.memory_bytes()));
-            slice.answer(worker, self.first_index + answered as u64, true, &mut response);
-            answered += count;
-            let left = self.entries - answered;
-            if left == 0 || response.size() > RESPONSE_BYTES || worker.run_time() > JOB_TIME {
-                break self.split(answered, entries, vec![left / 2]);
+            slice.answer(&mut response);
+            done = (self.bytes.len() - unread.0.len(), done.1 + count);
+            let left = entries - done.1;
+            if left == 0 || response.out.len() > RESPONSE_BYTES || worker.run_time() > JOB_TIME {
+                break self.split(done, 1, left / 2);
             }
         };
-        Ok(Yield { answered: answered as u64, response: response.finish(), rest })
+        let (answered, is_ordered) = (first..response.next_index, self.options.ordered);
+        Ok(Yield { answered, response: response.out, is_ordered, rest })
     }
 }

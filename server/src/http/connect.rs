@@ -2,22 +2,21 @@
 //! is an HTTP status with a JSON body.
 
 use super::record::CallRecord;
-use super::request_body::{Compression, Preemptible, Reader, check_size};
+use super::request_body::{Preemptible, Reader};
+use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use crate::grpc::call::Call;
 use crate::grpc::service::{dispatch, only};
-use crate::schema::{CODES, SCHEMA, service_and_method};
-use crate::status::{job_stopped, malformed, unknown_method};
+use crate::schema::{CODE_NAMES, SCHEMA, service_and_method};
+use crate::status::{check_size, malformed, unknown_method};
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use http_body_util::Full;
-use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
+use hyper::header::{ALLOW, CONTENT_ENCODING, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, Response, StatusCode};
 use prost::Message;
-use prost_reflect::{DynamicMessage, MessageDescriptor, MethodDescriptor};
-use puzzled_puzzles::Supervisor;
+use prost_reflect::{DynamicMessage, MessageDescriptor};
 use std::io::BufReader;
-use std::sync::Arc;
 use tonic::body::Body;
 use tonic::{Code, Status};
 
@@ -30,104 +29,87 @@ const MAX_JSON: usize = 8 << 20;
 const JSON_FACTOR: usize = 64;
 /// A message up to this size is converted without a handover.
 const SMALL_JSON: usize = 4 << 10;
+/// The HTTP status that the protocol gives each gRPC code, by its number.
+const HTTP_STATUSES: [u16; 17] =
+    [200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
 
-type Conversion = fn(&Worker, &[u8], MessageDescriptor) -> Result<Vec<u8>, Status>;
+type Converted = Result<Vec<u8>, Status>;
 
-/// `kind` is [`JSON`] or [`PROTO`].
 pub async fn respond(
-    call: Arc<Call>,
     record: &CallRecord,
-    kind: &'static str,
+    is_json: bool,
     request: Request<Body>,
-) -> Response<Body> {
-    let (service, method) = service_and_method(request.uri().path());
+) -> Result<Response<Body>, Status> {
+    let (call, (head, body)) = (&record.call, request.into_parts());
+    let name @ (service, method) = service_and_method(head.uri.path());
     let service = SCHEMA.get_service_by_name(service);
-    match service.and_then(|service| service.methods().find(|known| known.name() == method)) {
-        None => failure(record, &unknown_method(), Some(StatusCode::NOT_FOUND)),
-        Some(method) if method.is_server_streaming() => {
-            let status = Status::unimplemented("this method streams; call it by gRPC or gRPC-Web");
-            failure(record, &status, Some(StatusCode::UNSUPPORTED_MEDIA_TYPE))
-        }
-        Some(method) => match call.until_deadline(answer(&call, &method, kind, request)).await {
-            Ok(body) => success(record, kind, body),
-            Err(status) => failure(record, &status, None),
-        },
+    let Some(method) = service.and_then(|all| all.methods().find(|it| it.name() == method)) else {
+        return Ok(failure(record, &unknown_method(), Some(StatusCode::NOT_FOUND)));
+    };
+    if method.is_server_streaming() {
+        let status = Status::unimplemented("this method streams; call it by gRPC or gRPC-Web");
+        return Ok(failure(record, &status, Some(StatusCode::UNSUPPORTED_MEDIA_TYPE)));
     }
-}
-
-async fn answer(
-    call: &Arc<Call>,
-    method: &MethodDescriptor,
-    kind: &str,
-    request: Request<Body>,
-) -> Result<Bytes, Status> {
-    let compression = Compression::named(request.headers().get(CONTENT_ENCODING))?;
-    let mut message = Reader::new(request.into_body(), call.clone(), compression).whole().await?;
-    if kind == JSON {
+    let mut message = Reader::new(body, call, head.headers.get(CONTENT_ENCODING))?.whole().await?;
+    if is_json {
         message = convert(call, message, method.input(), from_json).await?;
     }
-    let name = (method.parent_service().full_name(), method.name());
-    let mut responses = dispatch(name, call.clone(), only(message)).await?;
-    let message = responses.try_next().await?.unwrap_or_default();
-    if kind == JSON { convert(call, message, method.output(), to_json).await } else { Ok(message) }
+    message =
+        dispatch(name, call.clone(), only(message)).await?.try_next().await?.unwrap_or_default();
+    if is_json {
+        message = convert(call, message, method.output(), to_json).await?;
+    }
+    Ok(success(record, if is_json { JSON } else { PROTO }, message))
 }
 
 async fn convert(
     call: &Call,
     message: Bytes,
     descriptor: MessageDescriptor,
-    convert: Conversion,
+    convert: fn(&Worker, &[u8], MessageDescriptor) -> Converted,
 ) -> Result<Bytes, Status> {
-    check_size("a message in JSON", message.len(), MAX_JSON)?;
-    let is_small = message.len() <= SMALL_JSON;
+    check_size("bytes for a message that is converted to or from JSON", message.len(), MAX_JSON)?;
+    let class = (message.len() > SMALL_JSON).then_some(Class::Short);
     let work = move |worker: &Worker| {
-        worker.may_hold(JSON_FACTOR * message.len()).then_some(()).ok_or_else(job_stopped)?;
+        worker.reserve(JSON_FACTOR * message.len())?;
         convert(worker, &message, descriptor.clone())
     };
-    call.quota.hold_bytes(call.run(is_small, work).await?)
+    call.quota.hold_result(call.run(class, work).await?)
 }
 
-fn from_json(
-    worker: &Worker,
-    json: &[u8],
-    descriptor: MessageDescriptor,
-) -> Result<Vec<u8>, Status> {
+fn from_json(worker: &Worker, json: &[u8], descriptor: MessageDescriptor) -> Converted {
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(Preemptible(json, worker)));
     let message = DynamicMessage::deserialize(descriptor, &mut json).map_err(malformed)?;
-    json.end().map_err(malformed)?;
-    Ok(message.encode_to_vec())
+    json.end().map(|()| message.encode_to_vec()).map_err(malformed)
 }
 
-fn to_json(_: &Worker, message: &[u8], descriptor: MessageDescriptor) -> Result<Vec<u8>, Status> {
+fn to_json(_: &Worker, message: &[u8], descriptor: MessageDescriptor) -> Converted {
     let message = DynamicMessage::decode(descriptor, message).map_err(malformed)?;
-    let mut json = serde_json::to_vec(&message).map_err(malformed)?;
-    json.push(b'\n');
-    Ok(json)
+    Ok((serde_json::to_string(&message).map_err(malformed)? + "\n").into())
 }
 
 pub fn success(record: &CallRecord, kind: &'static str, body: Bytes) -> Response<Body> {
-    record.end(Code::Ok, None);
-    with_body(kind, body)
+    record.end(Status::ok(""));
+    let mut response = Response::new(Body::new(Full::new(body)));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+    response
 }
 
 /// `http` replaces the HTTP status that goes with the code. The headers hold the status too, with
 /// any advice on retries, as a gRPC client expects.
 pub fn failure(record: &CallRecord, status: &Status, http: Option<StatusCode>) -> Response<Body> {
-    let (name, usual) = CODES[status.code() as usize];
-    let code = name.to_lowercase().replace("cancelled", "canceled");
+    let code = CODE_NAMES[status.code() as usize].to_lowercase().replace("cancelled", "canceled");
     let json = serde_json::json!({ "code": code, "message": status.message() });
-    let mut response = with_body(JSON, format!("{json}\n").into());
-    *response.status_mut() = http.or(usual.try_into().ok()).unwrap_or_default();
+    let mut response = success(record, JSON, format!("{json}\n").into());
+    let usual = HTTP_STATUSES[status.code() as usize].try_into().ok();
+    *response.status_mut() = http.or(usual).unwrap_or_default();
+    let headers = response.headers_mut();
     if status.code() == Code::Unauthenticated {
-        response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    } else if http == Some(StatusCode::METHOD_NOT_ALLOWED) {
+        headers.insert(ALLOW, HeaderValue::from_static("POST"));
     }
-    _ = status.add_header(response.headers_mut());
-    record.finish(response.headers_mut());
-    response
-}
-
-fn with_body(kind: &'static str, body: Bytes) -> Response<Body> {
-    let mut response = Response::new(Body::new(Full::new(body)));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+    _ = status.add_header(headers);
+    record.finish(headers);
     response
 }

@@ -1,36 +1,31 @@
 //! What every call passes through, in whichever protocol it comes.
 
-use super::origins::{self, Origin};
 use super::peers::{Peer, Peers};
-use super::record::CallRecord;
+use super::record::{CallRecord, MAX_SMALL_MESSAGE};
 use super::response_body::ResponseBody;
 use super::token::Token;
-use super::{connect, framing};
-use crate::engine::handle::Engine;
-use crate::grpc::call::Call;
-use crate::metrics::Metrics;
-use crate::schema::{DESCRIPTOR_SETS, HEALTH, SOLVER, service_and_method};
-use crate::shutdown::Shutdown;
+use super::{connect, framing, origins};
+use crate::engine::quota::Room;
+use crate::engine::state::Engine;
+use crate::schema::DESCRIPTOR_SETS;
 use http_body_util::BodyExt;
 use hyper::body::{Frame, Incoming};
-use hyper::header::{ALLOW, CONTENT_TYPE, HeaderValue};
+use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Method, Request, Response, StatusCode, Version};
+use parking_lot::Mutex;
 use std::convert::Infallible;
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
-use tokio::time::Instant;
 use tonic::Status;
 use tonic::body::Body;
 use tonic::codec::CompressionEncoding::{Gzip, Zstd};
 use tonic::service::Routes;
+use tonic_reflection::server::Builder;
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
 use tracing::Instrument;
 
 /// What a caller may send on one call before the daemon reads it.
 pub const STREAM_WINDOW: u32 = 1 << 20;
-/// The largest request for health checks and reflection.
-const MAX_SMALL_MESSAGE: usize = 64 << 10;
 /// About what an open call takes for its headers, task and buffers.
 const CALL_OVERHEAD: usize = 32 << 10;
 /// So many calls of each connection get in without their overhead being counted.
@@ -38,25 +33,20 @@ const UNCOUNTED_CALLS: usize = 16;
 
 /// Both versions of reflection.
 static REFLECTION: LazyLock<Routes> = LazyLock::new(|| {
-    macro_rules! service {
-        ($build:ident) => {{
-            let builder = tonic_reflection::server::Builder::configure();
-            let add = tonic_reflection::server::Builder::register_encoded_file_descriptor_set;
-            let service = DESCRIPTOR_SETS.into_iter().fold(builder, add).$build();
-            let service = service.expect("the schemas are valid").accept_compressed(Gzip);
-            service.accept_compressed(Zstd).max_decoding_message_size(MAX_SMALL_MESSAGE)
-        }};
-    }
-    Routes::new(service!(build_v1)).add_service(service!(build_v1alpha)).prepare()
+    let add = Builder::register_encoded_file_descriptor_set;
+    let builder = || DESCRIPTOR_SETS.into_iter().fold(Builder::configure(), add);
+    let new = builder().build_v1().expect("the schemas are valid").accept_compressed(Gzip);
+    let new = new.accept_compressed(Zstd).max_decoding_message_size(MAX_SMALL_MESSAGE);
+    let old = builder().build_v1alpha().expect("the schemas are valid").accept_compressed(Gzip);
+    let old = old.accept_compressed(Zstd).max_decoding_message_size(MAX_SMALL_MESSAGE);
+    Routes::new(new).add_service(old).prepare()
 });
 
 pub struct Middleware {
     pub engine: Arc<Engine>,
     pub token: Option<Token>,
-    pub origins: Vec<Origin>,
-    pub peers: Peers,
-    pub metrics: Arc<Metrics>,
-    pub shutdown: Shutdown,
+    pub origins: Vec<origins::Origin>,
+    pub peers: Mutex<Peers>,
 }
 
 impl Middleware {
@@ -65,67 +55,49 @@ impl Middleware {
         peer: Arc<Peer>,
         request: Request<Incoming>,
     ) -> Result<Response<ResponseBody>, Infallible> {
-        let method = match service_and_method(request.uri().path()) {
-            _ if request.method() == Method::OPTIONS => "Unknown",
-            (SOLVER, method) if !matches!(method, "Health" | "Reflection") => method,
-            (HEALTH, _) | ("healthz", "") => "Health",
-            (service, _) if service.starts_with("grpc.reflection.") => "Reflection",
-            _ => "Unknown",
+        let record = CallRecord::new(&request, peer, self.engine.clone());
+        let response = async {
+            let headers = origins::admit(&self.origins, request.headers())?;
+            let response = self.by_protocol(request.map(Body::new), &record).await;
+            let mut response = response.unwrap_or_else(|it| connect::failure(&record, &it, None));
+            response.headers_mut().extend(headers);
+            Ok(response)
         };
-        let record =
-            CallRecord::new(&request, method, peer, self.metrics.clone(), self.shutdown.clone());
-        let response = match origins::admit(&self.origins, request.headers()) {
-            Ok(headers) => {
-                let response = self.by_protocol(request.map(Body::new), &record);
-                let mut response = response.instrument(record.span.clone()).await;
-                response.headers_mut().extend(headers);
-                response
-            }
-            Err(status) => connect::failure(&record, &status, None),
-        };
+        let response = response.instrument(record.span.clone()).await;
+        let response = response.unwrap_or_else(|status| connect::failure(&record, &status, None));
         Ok(response.map(|body| ResponseBody::new(body, record)))
     }
 
     async fn by_protocol(
-        self: Arc<Self>,
+        &self,
         request: Request<Body>,
         record: &Arc<CallRecord>,
-    ) -> Response<Body> {
-        let refuse = |http: StatusCode, cause: &str| {
-            let mut response =
-                connect::failure(record, &Status::invalid_argument(cause), Some(http));
-            response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
-            response
-        };
+    ) -> Result<Response<Body>, Status> {
+        let refuse =
+            |http, cause| connect::failure(record, &Status::invalid_argument(cause), Some(http));
         let kind = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let kind = kind.and_then(|kind| kind.split(';').next()).unwrap_or_default();
         let kind = kind.trim().to_ascii_lowercase();
-        match (request.method(), kind.strip_suffix("+proto").unwrap_or(&kind)) {
+        Ok(match (request.method(), kind.strip_suffix("+proto").unwrap_or(&kind)) {
             (&Method::GET | &Method::HEAD, _) if request.uri().path() == "/healthz" => {
-                match self.shutdown.draining.is_cancelled() {
-                    true => connect::failure(record, &Status::unavailable("NOT_SERVING"), None),
-                    false => connect::success(record, "text/plain", "SERVING\n".into()),
+                if self.engine.draining.is_cancelled() {
+                    return Err(Status::unavailable("NOT_SERVING"));
                 }
+                connect::success(record, "text/plain", "SERVING\n".into())
             }
             (&Method::OPTIONS, _) => connect::success(record, "text/plain", "".into()),
             (&Method::POST, "application/grpc") if request.version() == Version::HTTP_2 => {
                 self.grpc(request, record.clone()).await
             }
             (&Method::POST, "application/grpc-web" | "application/grpc-web-text") => {
-                let record = record.clone();
-                let grpc = service_fn(move |request| {
-                    let response = self.clone().grpc(request, record.clone());
-                    async { Ok::<_, Infallible>(response.await) }
-                });
-                let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
-                response
+                let grpc =
+                    |request| async { Ok::<_, Status>(self.grpc(request, record.clone()).await) };
+                GrpcWebLayer::new().layer(service_fn(grpc)).oneshot(request).await?
             }
             (&Method::POST, kind @ (connect::JSON | connect::PROTO)) => {
-                let kind = if kind == connect::JSON { connect::JSON } else { connect::PROTO };
-                match self.admit(&request, record) {
-                    Ok(call) => connect::respond(call, record, kind, request).await,
-                    Err(status) => connect::failure(record, &status, None),
-                }
+                self.admit(&request, record)?;
+                let response = connect::respond(record, kind == connect::JSON, request);
+                record.call.until_deadline(response).await?
             }
             (&Method::POST, _) => refuse(
                 StatusCode::UNSUPPORTED_MEDIA_TYPE,
@@ -133,22 +105,21 @@ impl Middleware {
                  application/grpc-web or, over HTTP/2, application/grpc",
             ),
             _ => refuse(StatusCode::METHOD_NOT_ALLOWED, "the method must be POST"),
-        }
+        })
     }
 
-    async fn grpc(
-        self: Arc<Self>,
-        request: Request<Body>,
-        record: Arc<CallRecord>,
-    ) -> Response<Body> {
-        let mut response = match self.admit(&request, &record) {
-            Ok(_) if record.method == "Reflection" => {
-                let Ok(response) = REFLECTION.clone().oneshot(request).await;
-                response
+    async fn grpc(&self, request: Request<Body>, record: Arc<CallRecord>) -> Response<Body> {
+        let response = match self.admit(&request, &record) {
+            Ok(()) if record.method == "Reflection" => {
+                REFLECTION.clone().oneshot(request).await.map_err(|never| match never {})
             }
-            Ok(call) => framing::respond(call, request).await,
-            Err(status) => status.into_http(),
+            Ok(()) => record.call.until_deadline(framing::respond(&record.call, request)).await,
+            Err(status) => Err(status),
         };
+        let mut response = response.unwrap_or_else(Status::into_http);
+        response
+            .headers_mut()
+            .insert("grpc-accept-encoding", HeaderValue::from_static("gzip,zstd"));
         record.finish(response.headers_mut());
         let note_status = move |mut frame: Frame<_>| {
             frame.trailers_mut().into_iter().for_each(|trailers| record.finish(trailers));
@@ -157,41 +128,21 @@ impl Middleware {
         response.map(|body| Body::new(body.map_frame(note_status)))
     }
 
-    /// Checks the token and the limits on connections and calls, and starts the deadline.
-    fn admit(&self, request: &Request<Body>, record: &CallRecord) -> Result<Arc<Call>, Status> {
-        let CallRecord { peer, quota, method, .. } = record;
+    /// Checks the token, and the limits on connections and calls.
+    fn admit(&self, request: &Request<Body>, record: &CallRecord) -> Result<(), Status> {
+        let CallRecord { call, peer, method, overhead, .. } = record;
         if *method != "Health" {
             if self.token.as_ref().is_some_and(|token| !token.is_in(request.headers())) {
                 return Err(Status::unauthenticated("a valid bearer token is required"));
             }
-            self.peers.seat(peer)?;
+            self.peers.lock().seat(&self.engine, peer)?;
         }
         if *method == "Reflection" {
             // It is a stream that `max_streams` does not count, and may leave its window unread.
-            _ = record.overhead.set(quota.hold(STREAM_WINDOW as usize)?);
+            _ = overhead.set(call.quota.hold(STREAM_WINDOW as usize, Room::ForResult)?);
         } else if peer.activity.lock().open_calls > UNCOUNTED_CALLS {
-            _ = record.overhead.set(quota.hold(CALL_OVERHEAD)?);
+            _ = overhead.set(call.quota.hold(CALL_OVERHEAD, Room::ForResult)?);
         }
-        let most = if *method == "Health" { MAX_SMALL_MESSAGE } else { usize::MAX };
-        Ok(Arc::new(Call {
-            engine: self.engine.clone(),
-            caller: peer.caller,
-            quota: quota.clone(),
-            shutdown: self.shutdown.clone(),
-            deadline: timeout(request).and_then(|timeout| Instant::now().checked_add(timeout)),
-            max_message: most.min(self.engine.limits().max_message),
-            is_receiving: false.into(),
-        }))
+        Ok(())
     }
-}
-
-fn timeout(request: &Request<Body>) -> Option<Duration> {
-    let header = |name| request.headers().get(name)?.to_str().ok();
-    if let Some(millis) = header("connect-timeout-ms") {
-        return millis.parse().ok().map(Duration::from_millis);
-    }
-    let text = header("grpc-timeout")?;
-    let (amount, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-    let nanoseconds = [3_600_000_000_000, 60_000_000_000, 1_000_000_000, 1_000_000, 1000, 1];
-    Duration::from_nanos(nanoseconds["HMSmun".find(unit)?]).checked_mul(amount.parse().ok()?)
 }

@@ -4,27 +4,28 @@
 //! call. If none is free, the connection that has been idle for longest gives up its own. A few more
 //! connections than seats may be open, so a probe gets through however full the daemon is.
 
-use crate::engine::quota::ConnectionQuota;
 use crate::engine::run_queue::Caller;
-use crate::metrics::Metrics;
+use crate::engine::state::Engine;
 use crate::status::full;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
-use tracing::warn;
 
 /// So many connections may be open beyond the limit.
 pub const SPARE_CONNECTIONS: usize = 16;
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 /// One connection. It is the unit of fairness.
+#[derive(Default)]
 pub struct Peer {
     pub address: String,
     pub caller: Caller,
-    pub quota: Arc<ConnectionQuota>,
+    pub queued_bytes: Arc<AtomicUsize>,
     /// Cancelled when it should close once its calls have finished.
     pub leaving: CancellationToken,
     /// Cancelled when it must close at once.
@@ -40,66 +41,65 @@ pub struct Activity {
     pub response_bytes: usize,
 }
 
-pub struct Peers {
-    limit: usize,
-    metrics: Arc<Metrics>,
-    table: Mutex<Table>,
-}
-
 /// Each list has the oldest connection first.
 #[derive(Default)]
-struct Table {
+pub struct Peers {
+    limit: usize,
     seated: BTreeMap<Caller, Arc<Peer>>,
     standing: BTreeMap<Caller, Arc<Peer>>,
+    last_caller: Caller,
     last_warning: Option<Instant>,
 }
 
 impl Peers {
-    pub fn new(limit: usize, metrics: Arc<Metrics>) -> Self {
-        Self { limit, metrics, table: Mutex::default() }
+    pub fn new(limit: usize) -> Self {
+        Self { limit, ..Self::default() }
     }
 
-    pub fn add(&self, peer: Arc<Peer>) {
-        let mut table = self.table.lock();
-        if table.seated.len() + table.standing.len() >= self.limit + SPARE_CONNECTIONS
-            && let Some((_, oldest)) = table.standing.pop_first()
+    pub fn add(&mut self, engine: &Engine, address: String) -> Arc<Peer> {
+        if self.seated.len() + self.standing.len() >= self.limit + SPARE_CONNECTIONS
+            && let Some((_, oldest)) = self.standing.pop_first()
         {
             oldest.evicted.cancel();
-            self.note_full(&mut table);
+            self.refusal(engine);
         }
-        table.standing.insert(peer.caller, peer);
-        self.metrics.open_connections.inc();
+        self.last_caller += 1;
+        let (caller, leaving) = (self.last_caller, engine.draining.child_token());
+        let peer = Arc::new(Peer { address, caller, leaving, ..Peer::default() });
+        self.standing.entry(caller).or_insert(peer).clone()
     }
 
-    pub fn remove(&self, peer: &Peer) {
-        let mut table = self.table.lock();
-        table.seated.remove(&peer.caller);
-        table.standing.remove(&peer.caller);
-        self.metrics.open_connections.dec();
+    pub fn remove(&mut self, peer: &Peer) {
+        self.seated.remove(&peer.caller);
+        self.standing.remove(&peer.caller);
     }
 
-    pub(super) fn seat(&self, peer: &Peer) -> Result<(), Status> {
-        let table = &mut *self.table.lock();
-        if table.standing.contains_key(&peer.caller) && table.seated.len() >= self.limit {
-            self.note_full(table);
-            let idle_since = |other: &Arc<Peer>| {
-                let activity = other.activity.lock();
-                (activity.open_calls == 0).then(|| (activity.last_call_end, other.clone()))
-            };
-            let idle = table.seated.values().filter_map(idle_since).min_by_key(|idle| idle.0);
-            let (_, idle) = idle.ok_or_else(|| full(self.limit))?;
+    pub(super) fn seat(&mut self, engine: &Engine, peer: &Peer) -> Result<(), Status> {
+        if self.standing.contains_key(&peer.caller) && self.seated.len() >= self.limit {
+            let refusal = self.refusal(engine);
+            let idle = self.seated.values().filter(|it| it.activity.lock().open_calls == 0);
+            let idle =
+                idle.min_by_key(|it| it.activity.lock().last_call_end).ok_or(refusal)?.clone();
             idle.leaving.cancel();
-            table.standing.extend(table.seated.remove_entry(&idle.caller));
+            self.standing.extend(self.seated.remove_entry(&idle.caller));
         }
-        table.seated.extend(table.standing.remove_entry(&peer.caller));
+        self.seated.extend(self.standing.remove_entry(&peer.caller));
         Ok(())
     }
 
-    fn note_full(&self, table: &mut Table) {
-        self.metrics.refused_connections.inc();
-        if table.last_warning.is_none_or(|time| time.elapsed() > WARNING_INTERVAL) {
-            table.last_warning = Some(Instant::now());
-            warn!("the limit of {} connections is reached", self.limit);
+    /// Logs a warning about connections, unless one has been logged lately.
+    pub fn warn(&mut self, warning: &str) {
+        if self.last_warning.is_none_or(|time| time.elapsed() > WARNING_INTERVAL) {
+            self.last_warning = Some(Instant::now());
+            tracing::warn!("{warning}");
         }
+    }
+
+    /// Counts and logs that some connection must go without.
+    fn refusal(&mut self, engine: &Engine) -> Status {
+        let status = full(self.limit);
+        engine.metrics.refused_connections.inc();
+        self.warn(status.message());
+        status
     }
 }

@@ -1,9 +1,9 @@
 //! Reads the messages of a request, so that none takes memory before it is counted.
 
-use crate::engine::quota::BytePermit;
+use crate::engine::run_queue::Class;
 use crate::engine::worker::Worker;
 use crate::grpc::call::{Call, Messages};
-use crate::status::{queue_full, stalled};
+use crate::status::{check_size, queue_full, stalled};
 use bytes::{Buf, Bytes};
 use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
@@ -17,10 +17,8 @@ use tonic::body::Body;
 
 /// A gRPC message starts with a flag for compression and its length.
 const PREFIX_BYTES: usize = 5;
-/// What is held for a message beside its own bytes.
-const MESSAGE_OVERHEAD: usize = 128;
 /// A message is decompressed and counted in steps of this size.
-const STEP_BYTES: usize = 256 << 10;
+const STEP_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Compression {
@@ -28,32 +26,27 @@ pub enum Compression {
     Zstd,
 }
 
-impl Compression {
-    pub fn named(header: Option<&HeaderValue>) -> Result<Option<Self>, Status> {
-        match header.map(HeaderValue::as_bytes) {
-            None | Some(b"identity") => Ok(None),
-            Some(b"gzip") => Ok(Some(Self::Gzip)),
-            Some(b"zstd") => Ok(Some(Self::Zstd)),
-            Some(_) => Err(Status::unimplemented("the compression must be gzip or zstd")),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["gzip", "zstd"][self as usize]
-    }
-}
-
 pub struct Reader {
     body: Body,
     call: Arc<Call>,
-    compression: Option<Compression>,
+    pub compression: Option<Compression>,
     /// The rest of the last HTTP frame.
     frame: Bytes,
 }
 
 impl Reader {
-    pub fn new(body: Body, call: Arc<Call>, compression: Option<Compression>) -> Self {
-        Self { body, call, compression, frame: Bytes::new() }
+    pub fn new(
+        body: Body,
+        call: &Arc<Call>,
+        encoding: Option<&HeaderValue>,
+    ) -> Result<Self, Status> {
+        let compression = match encoding.map(HeaderValue::as_bytes) {
+            None | Some(b"identity") => None,
+            Some(b"gzip") => Some(Compression::Gzip),
+            Some(b"zstd") => Some(Compression::Zstd),
+            Some(_) => return Err(Status::unimplemented("the compression must be gzip or zstd")),
+        };
+        Ok(Self { body, call: call.clone(), compression, frame: Bytes::new() })
     }
 
     /// For a body of gRPC messages.
@@ -64,11 +57,14 @@ impl Reader {
 
     /// For a body that is one message.
     pub async fn whole(mut self) -> Result<Bytes, Status> {
-        let mut message = Growing::new(&self.call);
+        let (mut message, mut permit) = (Vec::new(), self.call.quota.count(0));
         while self.fill_in_time().await? {
-            message.extend(&std::mem::take(&mut self.frame))?;
+            check_size("bytes", message.len() + self.frame.len(), self.call.max_message)?;
+            permit.admit(message.len() + self.frame.len())?;
+            message.try_reserve(self.frame.len()).map_err(|_| queue_full())?;
+            message.extend_from_slice(&std::mem::take(&mut self.frame));
         }
-        self.decompressed(message.finish(), self.compression).await
+        decompressed(&self.call, permit.attach(message), self.compression).await
     }
 
     async fn next(&mut self) -> Result<Option<Bytes>, Status> {
@@ -80,15 +76,13 @@ impl Reader {
         let compression = match (prefix.get_u8(), self.compression) {
             (0, _) => None,
             (1, Some(compression)) => Some(compression),
-            (1, None) => return Err(Status::internal("a compressed message has no grpc-encoding")),
-            _ => return Err(Status::internal("a message's compression flag is neither 0 nor 1")),
+            _ => return Err(Status::internal("the compression flag does not fit grpc-encoding")),
         };
-        let length = prefix.get_u32() as usize;
-        check_size("the request", length, self.call.max_message)?;
-        let mut permit = self.call.quota.admit(length)?;
-        permit.count_more(MESSAGE_OVERHEAD);
+        let (length, mut permit) = (prefix.get_u32() as usize, self.call.quota.count(0));
+        check_size("bytes", length, self.call.max_message)?;
+        permit.admit(length)?;
         let message = permit.attach(self.read_exactly(length).await?);
-        let message = self.decompressed(message, compression).await?;
+        let message = decompressed(&self.call, message, compression).await?;
         self.call.is_receiving.store(false, Relaxed);
         Ok(Some(message))
     }
@@ -104,8 +98,7 @@ impl Reader {
 
     /// The same, within a message that has begun.
     async fn fill_in_time(&mut self) -> Result<bool, Status> {
-        let has_more = timeout(self.call.engine.limits().stall_time, self.fill()).await;
-        has_more.map_err(|_| stalled())?
+        timeout(self.call.engine.limits.stall_time, self.fill()).await.map_err(|_| stalled())?
     }
 
     /// A copy, since a slice would keep a whole buffer of the connection alive.
@@ -122,72 +115,27 @@ impl Reader {
         }
         Ok(bytes)
     }
-
-    async fn decompressed(
-        &mut self,
-        message: Bytes,
-        compression: Option<Compression>,
-    ) -> Result<Bytes, Status> {
-        let Some(compression) = compression else { return Ok(message) };
-        let call = self.call.clone();
-        self.call.run(false, move |worker| decompress(worker, &message, compression, &call)).await
-    }
 }
 
-/// A message whose size is not known beforehand.
-struct Growing {
-    bytes: Vec<u8>,
-    permit: BytePermit,
-    most: usize,
-}
-
-impl Growing {
-    fn new(call: &Call) -> Self {
-        Self { bytes: Vec::new(), permit: call.quota.count(0), most: call.max_message }
-    }
-
-    fn extend(&mut self, more: &[u8]) -> Result<(), Status> {
-        check_size("the request", self.bytes.len() + more.len(), self.most)?;
-        self.permit.admit_more(more.len())?;
-        self.bytes.try_reserve(more.len()).map_err(|_| queue_full())?;
-        self.bytes.extend_from_slice(more);
-        Ok(())
-    }
-
-    fn finish(mut self) -> Bytes {
-        self.permit.count_more(MESSAGE_OVERHEAD);
-        self.permit.attach(self.bytes)
-    }
-}
-
-pub fn check_size(what: &str, length: usize, most: usize) -> Result<(), Status> {
-    if length > most {
-        let cause = format!("{what} is too large: the limit is {most} bytes");
-        return Err(Status::resource_exhausted(cause));
-    }
-    Ok(())
-}
-
-fn decompress(
-    worker: &Worker,
-    message: &[u8],
-    compression: Compression,
-    call: &Call,
-) -> Result<Bytes, Status> {
-    let broken = |error| Status::internal(format!("cannot decompress the request: {error}"));
-    let input = Preemptible(message, worker);
-    let decoder: Box<dyn Read> = match compression {
-        Compression::Gzip => Box::new(flate2::read::MultiGzDecoder::new(input)),
-        Compression::Zstd => Box::new(zstd::Decoder::new(input).map_err(broken)?),
+async fn decompressed(call: &Call, bytes: Bytes, by: Option<Compression>) -> Result<Bytes, Status> {
+    let (Some(compression), most) = (by, call.max_message) else { return Ok(bytes) };
+    let decompress = move |worker: &Worker| {
+        let broken = |error| Status::internal(format!("cannot decompress the request: {error}"));
+        let input = Preemptible(&bytes[..], worker);
+        let decoder: Box<dyn Read> = match compression {
+            Compression::Gzip => Box::new(flate2::read::MultiGzDecoder::new(input)),
+            Compression::Zstd => Box::new(zstd::Decoder::new(input).map_err(broken)?),
+        };
+        // Much input may give no output, and little input much.
+        let mut decoder = Preemptible(decoder, worker);
+        let (mut message, mut permit) = (Vec::new(), worker.quota.count(0));
+        while (&mut decoder).take(STEP_BYTES).read_to_end(&mut message).map_err(broken)? > 0 {
+            check_size("bytes", message.len(), most)?;
+            permit.admit(message.len())?;
+        }
+        Ok(permit.attach(message))
     };
-    // Much input may give no output, and little input much.
-    let mut decoder = Preemptible(decoder, worker);
-    let mut message = Growing::new(call);
-    let mut step = vec![0; STEP_BYTES];
-    while let count @ 1.. = decoder.read(&mut step).map_err(broken)? {
-        message.extend(&step[..count])?;
-    }
-    Ok(message.finish())
+    call.run(Some(Class::Short), decompress).await
 }
 
 /// Has a checkpoint at each read.
@@ -195,9 +143,6 @@ pub struct Preemptible<'a, 'b, R>(pub R, pub &'a Worker<'b>);
 
 impl<R: Read> Read for Preemptible<'_, '_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.1.checkpoint() {
-            return Err(io::ErrorKind::ConnectionAborted.into());
-        }
-        self.0.read(buffer)
+        if self.1.checkpoint() { self.0.read(buffer) } else { Err(io::Error::other("stopped")) }
     }
 }

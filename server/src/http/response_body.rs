@@ -4,18 +4,16 @@
 //! them out. So it is each chunk of bytes that keeps itself counted and keeps the call open.
 
 use super::record::CallRecord;
-use crate::engine::limits::ServerLimits;
-use crate::engine::quota::BytePermit;
+use crate::engine::quota::Permit;
+use crate::status::unread;
 use bytes::{Buf, Bytes};
 use futures_util::FutureExt;
-use futures_util::task::AtomicWaker;
 use hyper::body::{Body, Frame, SizeHint};
 use parking_lot::Mutex;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
-use std::time::Duration;
-use tokio::time::{Instant, sleep};
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
 use tokio_util::task::TaskTracker;
 
 /// With more than this unsent, hyper gets no further chunk and no trailers. The stream then stays
@@ -23,75 +21,45 @@ use tokio_util::task::TaskTracker;
 const MAX_UNSENT: usize = 16 << 10;
 
 tokio::task_local! {
-    static DELIVERY: Arc<Delivery>;
+    static DELIVERY: Arc<Mutex<Delivery>>;
 }
 
 /// How far one response is in being sent.
 #[derive(Default)]
 struct Delivery {
-    state: Mutex<DeliveryState>,
-    body: AtomicWaker,
-}
-
-#[derive(Default)]
-struct DeliveryState {
     unsent: usize,
-    last_progress: Option<Instant>,
+    /// Since when the unsent bytes have waited with none of them sent.
+    waiting_since: Option<Instant>,
     is_abandoned: bool,
-}
-
-impl Delivery {
-    fn add(&self, bytes: usize) {
-        let mut state = self.state.lock();
-        state.unsent += bytes;
-        state.last_progress = Some(Instant::now());
-    }
-
-    fn remove(&self, bytes: usize) {
-        let mut state = self.state.lock();
-        state.unsent -= bytes;
-        state.last_progress = (state.unsent > 0).then(Instant::now);
-        if state.unsent <= MAX_UNSENT {
-            drop(state);
-            self.body.wake();
-        }
-    }
-
-    /// Completes once bytes have waited for `patience` with none of them sent.
-    async fn stalled(&self, patience: Duration) {
-        let mut waited = Duration::ZERO;
-        while waited < patience {
-            sleep(patience - waited).await;
-            waited = self.state.lock().last_progress.map_or(Duration::ZERO, |time| time.elapsed());
-        }
-        self.state.lock().is_abandoned = true;
-    }
+    /// Wakes a body that waits for fewer bytes to be unsent.
+    waker: Option<Waker>,
 }
 
 /// Runs hyper's task for each call, and resets a call whose response nobody reads.
 #[derive(Clone)]
 pub struct CallExecutor {
-    tasks: TaskTracker,
-    patience: Duration,
+    /// The task of every connection and every call. The drain waits for these.
+    pub tasks: TaskTracker,
+    pub stall_time: Duration,
 }
 
 impl CallExecutor {
-    pub fn new(tasks: TaskTracker, limits: &ServerLimits) -> Self {
-        // After one stall time a stream gets a status, which this leaves time to read.
-        Self { tasks, patience: (2 * limits.stall_time).max(Duration::from_secs(1)) }
-    }
-
     /// Runs the task that sends a response, unless that response stalls.
     pub fn watch<F: Future>(&self, task: F) -> impl Future<Output = Option<F::Output>> + use<F> {
-        let (delivery, patience) = (Arc::<Delivery>::default(), self.patience);
+        // After one stall time a stream gets a status, which this leaves time to read.
+        let patience = (2 * self.stall_time).max(Duration::from_secs(1));
+        let delivery = Arc::<Mutex<Delivery>>::default();
         DELIVERY.scope(delivery.clone(), async move {
-            let mut task = pin!(task);
-            tokio::select! {
-                biased;
-                output = &mut task => Some(output),
-                // If hyper polls the body, that gives the reason. Otherwise the drop resets the call.
-                () = delivery.stalled(patience) => task.now_or_never(),
+            let (mut task, mut waited) = (pin!(task), Duration::ZERO);
+            while waited < patience {
+                if let Ok(output) = tokio::time::timeout(patience - waited, &mut task).await {
+                    return Some(output);
+                }
+                waited = delivery.lock().waiting_since.map_or(Duration::ZERO, |it| it.elapsed());
             }
+            delivery.lock().is_abandoned = true;
+            // If hyper polls the body, that gives the reason. Otherwise the drop resets the call.
+            task.now_or_never()
         })
     }
 }
@@ -105,7 +73,7 @@ impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for CallExe
 pub struct ResponseBody {
     messages: tonic::body::Body,
     record: Arc<CallRecord>,
-    delivery: Arc<Delivery>,
+    delivery: Arc<Mutex<Delivery>>,
 }
 
 impl ResponseBody {
@@ -114,10 +82,11 @@ impl ResponseBody {
     }
 
     fn chunk(&self, bytes: Bytes) -> Chunk {
+        self.record.peer.activity.lock().response_bytes += bytes.len();
+        let mut state = self.delivery.lock();
+        (state.unsent, state.waiting_since) = (state.unsent + bytes.len(), Some(Instant::now()));
         let (record, delivery) = (self.record.clone(), self.delivery.clone());
-        delivery.add(bytes.len());
-        record.peer.activity.lock().response_bytes += bytes.len();
-        Chunk { _permit: record.quota.count(bytes.len()), bytes, record, delivery }
+        Chunk { _permit: record.call.quota.count(bytes.len()), bytes, record, delivery }
     }
 }
 
@@ -129,19 +98,18 @@ impl Body for ResponseBody {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Chunk>, h2::Error>>> {
-        self.delivery.body.register(context.waker());
-        match *self.delivery.state.lock() {
+        let mut delivery = self.delivery.lock();
+        if delivery.is_abandoned {
             // gRPC clients read this reason as RESOURCE_EXHAUSTED.
-            DeliveryState { is_abandoned: true, .. } => {
-                return Poll::Ready(Some(Err(h2::Reason::ENHANCE_YOUR_CALM.into())));
-            }
-            DeliveryState { unsent, .. } if unsent > MAX_UNSENT => return Poll::Pending,
-            _ => {}
+            return Poll::Ready(Some(Err(h2::Reason::ENHANCE_YOUR_CALM.into())));
+        } else if delivery.unsent > MAX_UNSENT {
+            delivery.waker = Some(context.waker().clone());
+            return Poll::Pending;
         }
-        let frame = ready!(Pin::new(&mut self.messages).poll_frame(context));
-        Poll::Ready(frame.map(|frame| {
-            Ok(frame.map_err(|_| h2::Reason::INTERNAL_ERROR)?.map_data(|bytes| self.chunk(bytes)))
-        }))
+        drop(delivery);
+        let frame = Pin::new(&mut self.messages).poll_frame(context);
+        let frame = frame.map_err(|_| h2::Reason::INTERNAL_ERROR.into());
+        frame.map_ok(|frame| frame.map_data(|bytes| self.chunk(bytes)))
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -156,9 +124,9 @@ impl Body for ResponseBody {
 /// Bytes of a response that are on their way to the socket.
 pub struct Chunk {
     bytes: Bytes,
-    _permit: BytePermit,
+    _permit: Permit,
     record: Arc<CallRecord>,
-    delivery: Arc<Delivery>,
+    delivery: Arc<Mutex<Delivery>>,
 }
 
 impl Buf for Chunk {
@@ -172,14 +140,19 @@ impl Buf for Chunk {
 
     fn advance(&mut self, count: usize) {
         self.bytes.advance(count);
-        self.delivery.remove(count);
+        let Delivery { unsent, waiting_since, waker, .. } = &mut *self.delivery.lock();
+        *unsent -= count;
+        *waiting_since = (*unsent > 0).then(Instant::now);
+        waker.take_if(|_| *unsent <= MAX_UNSENT).into_iter().for_each(Waker::wake);
     }
 }
 
 impl Drop for Chunk {
+    /// A call whose response was not sent in full did not end well, whatever its status was to be.
     fn drop(&mut self) {
         if !self.bytes.is_empty() {
-            self.record.note_undelivered(self.delivery.state.lock().is_abandoned);
+            let is_abandoned = self.delivery.lock().is_abandoned;
+            self.record.end(if is_abandoned { unread() } else { self.record.cut_off() });
         }
     }
 }

@@ -1,8 +1,7 @@
 //! One connection, from its handshake to its close.
 
-use super::listener::{Accepted, Stream};
+use super::listener::{Accepted, Socket};
 use super::tls::Tls;
-use crate::engine::run_queue::Caller;
 use crate::http::middleware::{Middleware, STREAM_WINDOW};
 use crate::http::peers::Peer;
 use crate::http::response_body::CallExecutor;
@@ -10,12 +9,11 @@ use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use std::io;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{sleep, timeout};
-use tokio_util::task::TaskTracker;
 use tracing::debug;
 
 /// What every HTTP/2 client sends first.
@@ -39,41 +37,30 @@ const FLUSH_TIME: Duration = Duration::from_secs(1);
 pub struct Connections {
     pub middleware: Arc<Middleware>,
     pub tls: Option<Tls>,
-    /// The task of every connection and every call. The drain waits for these.
-    pub tasks: TaskTracker,
+    pub executor: CallExecutor,
 }
 
 impl Connections {
-    pub fn spawn(self: &Arc<Self>, accepted: Accepted) {
-        let Middleware { engine, peers, shutdown, .. } = &*self.middleware;
-        let peer = Arc::new(Peer {
-            address: accepted.peer,
-            caller: Caller::unique(),
-            quota: engine.quota.for_connection(),
-            leaving: shutdown.draining.child_token(),
-            evicted: Default::default(),
-            activity: Default::default(),
-        });
-        peers.add(peer.clone());
-        let (this, stopped) = (self.clone(), shutdown.stopped.clone());
-        self.tasks.spawn(async move {
+    pub fn spawn(self: &Arc<Self>, (stream, address): Accepted) {
+        let (this, engine) = (self.clone(), self.middleware.engine.clone());
+        let peer = self.middleware.peers.lock().add(&engine, address);
+        self.executor.tasks.spawn(async move {
+            engine.metrics.open_connections.inc();
             tokio::select! {
-                outcome = this.serve(accepted.stream, &peer) => if let Err(error) = outcome {
+                outcome = this.serve(stream, &peer) => if let Err(error) = outcome {
                     debug!(peer = peer.address, "the connection failed: {error}");
                 },
                 () = peer.evicted.cancelled() => {}
                 () = idle_while_leaving(&peer) => {}
-                () = async { stopped.cancelled().await; sleep(FLUSH_TIME).await } => {}
+                () = async { engine.stopped.cancelled().await; sleep(FLUSH_TIME).await } => {}
             }
-            this.middleware.peers.remove(&peer);
+            this.middleware.peers.lock().remove(&peer);
+            engine.metrics.open_connections.dec();
         });
     }
 
     /// The stream, and its first bytes: HTTP/2's whole preface, or enough to rule that out.
-    async fn handshake(
-        &self,
-        mut stream: Box<dyn Stream>,
-    ) -> io::Result<(Box<dyn Stream>, Vec<u8>)> {
+    async fn handshake(&self, mut stream: Socket) -> io::Result<(Socket, Vec<u8>)> {
         if let Some(tls) = &self.tls {
             stream = Box::new(tls.acceptor().accept(stream).await?);
         }
@@ -84,49 +71,48 @@ impl Connections {
             }
         }
         // A reply to TLS in plain text would only hide the cause from the caller.
-        match start[0].is_ascii_alphabetic() {
-            true => Ok((stream, start)),
-            false => Err(io::Error::other("the peer does not speak HTTP")),
-        }
+        let is_http = start[0].is_ascii_alphabetic();
+        if is_http { Ok((stream, start)) } else { Err(io::Error::other("it does not speak HTTP")) }
     }
 
-    async fn serve(&self, stream: Box<dyn Stream>, peer: &Arc<Peer>) -> io::Result<()> {
+    async fn serve(&self, stream: Socket, peer: &Arc<Peer>) -> io::Result<()> {
         let (stream, start) = timeout(HANDSHAKE_TIME, self.handshake(stream)).await??;
         let (reader, writer) = tokio::io::split(stream);
         let mut stream = tokio::io::join(start.chain(reader), writer);
         let service = service_fn(|request| self.middleware.clone().handle(peer.clone(), request));
-        let executor = CallExecutor::new(self.tasks.clone(), self.middleware.engine.limits());
         let socket = TokioIo::new(&mut stream);
-        macro_rules! until_closed {
-            ($connection:expr) => {
-                async {
-                    let mut connection = pin!($connection);
-                    tokio::select! {
-                        outcome = &mut connection => return outcome,
-                        // GOAWAY moves clients to another daemon. Calls that cross it are served.
-                        () = peer.leaving.cancelled() => connection.as_mut().graceful_shutdown(),
-                    }
-                    connection.await
-                }
-            };
-        }
         let outcome = if start.starts_with(PREFACE) {
-            until_closed!(http2_builder(executor).serve_connection(socket, service)).await
+            let connection = http2_builder(self.executor.clone()).serve_connection(socket, service);
+            until_closed(connection, peer, |it| it.graceful_shutdown()).await
         } else {
             let mut builder = http1::Builder::new();
             builder.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIME);
+            let connection = builder.serve_connection(socket, service);
             // Over HTTP/1, the connection's task is also the task of its calls.
-            let connection = until_closed!(builder.serve_connection(socket, service));
-            executor.watch(connection).await.ok_or(io::ErrorKind::TimedOut)?
+            let task = until_closed(connection, peer, |it| it.graceful_shutdown());
+            self.executor.watch(task).await.ok_or(io::ErrorKind::TimedOut)?
         };
         outcome.map_err(io::Error::other)?;
         // A closed socket would answer the peer's next frame with a reset, and that discards what
         // the peer has not yet read. So the peer closes first.
         _ = stream.shutdown().await;
-        let mut rest = tokio::io::sink();
         let patience = if peer.leaving.is_cancelled() { Duration::MAX } else { HANDSHAKE_TIME };
-        timeout(patience, tokio::io::copy(&mut stream, &mut rest)).await?.map(drop)
+        timeout(patience, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await?.map(drop)
     }
+}
+
+/// GOAWAY moves clients to another daemon. Calls that cross it are served.
+async fn until_closed<C: Future>(
+    connection: C,
+    peer: &Peer,
+    go_away: fn(Pin<&mut C>),
+) -> C::Output {
+    let mut connection = pin!(connection);
+    tokio::select! {
+        outcome = &mut connection => return outcome,
+        () = peer.leaving.cancelled() => go_away(connection.as_mut()),
+    }
+    connection.await
 }
 
 fn http2_builder(executor: CallExecutor) -> http2::Builder<CallExecutor> {

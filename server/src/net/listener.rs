@@ -1,13 +1,12 @@
-//! TCP and Unix sockets.
+//! TCP and Unix sockets. Windows has no Unix sockets that tokio can use.
 
-use crate::sys::platform::LocalListener;
 use socket2::{SockRef, TcpKeepalive};
 use std::io;
-use std::net::SocketAddr;
-use std::path::Path;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
+#[cfg(unix)]
+use tokio::net::{UnixListener, UnixStream};
 
 /// Finds a peer that has vanished without closing its connection.
 const KEEP_ALIVE: TcpKeepalive =
@@ -17,25 +16,28 @@ pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
-/// A connection that has been accepted.
-pub struct Accepted {
-    pub stream: Box<dyn Stream>,
-    pub peer: String,
-}
+pub type Socket = Box<dyn Stream>;
+/// A connection, and the address of its peer.
+pub type Accepted = (Socket, String);
 
 /// A socket that a [`Server`](crate::Server) accepts connections on.
 #[derive(Debug)]
 pub struct Listener {
-    socket: Socket,
+    kind: Kind,
     address: String,
     /// Whether other machines can reach it.
     pub(crate) is_public: bool,
 }
 
 #[derive(Debug)]
-enum Socket {
+enum Kind {
     Tcp(TcpListener),
-    Local(LocalListener),
+    /// With the path that is removed when this is dropped.
+    #[cfg(unix)]
+    Unix {
+        listener: UnixListener,
+        _file: tempfile::TempPath,
+    },
 }
 
 impl Listener {
@@ -45,12 +47,27 @@ impl Listener {
     ///
     /// If the address is invalid or in use, or is a `unix:` one on Windows.
     pub async fn bind(address: &str) -> io::Result<Self> {
-        let Some(path) = address.strip_prefix("unix:") else {
-            return TcpListener::bind(address).await?.try_into();
-        };
-        let path = path.strip_prefix("//").unwrap_or(path);
-        let socket = Socket::Local(LocalListener::bind(Path::new(path))?);
-        Ok(Self { socket, address: format!("unix:{path}"), is_public: false })
+        match address.strip_prefix("unix://").or(address.strip_prefix("unix:")) {
+            None => TcpListener::bind(address).await?.try_into(),
+            #[cfg(not(unix))]
+            Some(_) => {
+                Err(io::Error::other("unix: addresses do not work on Windows; use HOST:PORT"))
+            }
+            #[cfg(unix)]
+            Some(path) => {
+                use std::os::unix::fs::FileTypeExt;
+                // A daemon that was killed leaves its socket behind.
+                let is_dead = |error: io::Error| error.kind() == io::ErrorKind::ConnectionRefused;
+                if std::fs::symlink_metadata(path).is_ok_and(|it| it.file_type().is_socket())
+                    && UnixStream::connect(path).await.is_err_and(is_dead)
+                {
+                    std::fs::remove_file(path)?;
+                }
+                let listener = UnixListener::bind(path)?;
+                let kind = Kind::Unix { listener, _file: tempfile::TempPath::try_from_path(path)? };
+                Ok(Self { kind, address: format!("unix:{path}"), is_public: false })
+            }
+        }
     }
 
     /// The address that was bound, with the real port if 0 was asked for.
@@ -59,25 +76,26 @@ impl Listener {
     }
 
     pub(crate) async fn accept(&self) -> io::Result<Accepted> {
-        match &self.socket {
-            Socket::Tcp(listener) => {
-                let (stream, peer) = listener.accept().await?;
-                Ok(over_tcp(stream, Some(peer)))
-            }
-            Socket::Local(listener) => listener.accept().await.map(over_local),
-        }
+        Ok(match &self.kind {
+            Kind::Tcp(listener) => over_tcp(listener.accept().await?.0),
+            #[cfg(unix)]
+            Kind::Unix { listener, .. } => (Box::new(listener.accept().await?.0), "unix".into()),
+        })
     }
 
     /// A connection that the system has completed, even if the runtime has not yet heard of it.
     pub(crate) fn accept_waiting(&self) -> io::Result<Accepted> {
-        match &self.socket {
-            Socket::Tcp(listener) => {
-                let (socket, peer) = SockRef::from(listener).accept()?;
-                socket.set_nonblocking(true)?;
-                Ok(over_tcp(TcpStream::from_std(socket.into())?, peer.as_socket()))
+        let accept = |listener: SockRef| {
+            let (socket, _) = listener.accept()?;
+            socket.set_nonblocking(true).map(|()| socket)
+        };
+        Ok(match &self.kind {
+            Kind::Tcp(listener) => over_tcp(TcpStream::from_std(accept(listener.into())?.into())?),
+            #[cfg(unix)]
+            Kind::Unix { listener, .. } => {
+                (Box::new(UnixStream::from_std(accept(listener.into())?.into())?), "unix".into())
             }
-            Socket::Local(listener) => listener.accept_waiting().map(over_local),
-        }
+        })
     }
 }
 
@@ -87,20 +105,14 @@ impl TryFrom<TcpListener> for Listener {
     fn try_from(listener: TcpListener) -> io::Result<Self> {
         let address = listener.local_addr()?;
         let is_public = !address.ip().to_canonical().is_loopback();
-        Ok(Self { socket: Socket::Tcp(listener), address: address.to_string(), is_public })
+        Ok(Self { kind: Kind::Tcp(listener), address: address.to_string(), is_public })
     }
 }
 
-fn over_tcp(stream: TcpStream, peer: Option<SocketAddr>) -> Accepted {
+fn over_tcp(stream: TcpStream) -> Accepted {
     // These fail only on a connection that is already broken, which the first read finds out.
     _ = stream.set_nodelay(true);
     _ = SockRef::from(&stream).set_tcp_keepalive(&KEEP_ALIVE);
-    Accepted {
-        stream: Box::new(stream),
-        peer: peer.map(|peer| peer.to_string()).unwrap_or_default(),
-    }
-}
-
-fn over_local(stream: impl Stream + 'static) -> Accepted {
-    Accepted { stream: Box::new(stream), peer: "unix".into() }
+    let peer = stream.peer_addr().map(|peer| peer.to_string()).unwrap_or_default();
+    (Box::new(stream), peer)
 }

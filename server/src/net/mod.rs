@@ -1,6 +1,5 @@
 //! Sockets and connections.
 
-pub(crate) mod accept;
 pub(crate) mod connection;
 pub(crate) mod listener;
 pub(crate) mod metrics_endpoint;

@@ -128,3 +128,18 @@ async fn generate_takes_a_split_a_larger_size_and_k() {
     let suite = generate(&mut client, GenerateRequest::suite("16173")).await.unwrap();
     assert!(suite.iter().all(|board| !board.group.is_empty()));
 }
+
+#[tokio::test]
+async fn generate_says_which_lengths_an_even_spread_leaves_out() {
+    let daemon = Daemon::start(&[]).await;
+    let mut client = daemon.client().await;
+    for (steps, has_note) in [(6..=7, true), (6..=6, false)] {
+        let mut request = GenerateRequest::new("monkey", 4).with_size(4, 4).with_steps(steps);
+        // With no jumps, every route across this grid has an even length.
+        request.jumps = Some(Default::default());
+        request.even = true;
+        let reply = client.generate(request).await.unwrap();
+        let notes = gather(reply, |response| vec![response.note]).await.unwrap();
+        assert_eq!(notes.last().unwrap().contains('7'), has_note, "{notes:?}");
+    }
+}

@@ -2,8 +2,8 @@
 
 mod reference;
 
-use super::fields::{Fields, Value, start_message};
-use super::request::{Claim, scan_list};
+use super::fields::{Fields, Value, end_message, start_message};
+use super::request::{Claim, List};
 use fastrand::Rng;
 use prost::Message;
 use puzzled_puzzles::Judge;
@@ -54,8 +54,9 @@ fn random_instance(rng: &mut Rng) -> Instance {
 
 fn delimited(field: u32, contents: &[u8]) -> Vec<u8> {
     let mut out = Vec::new();
-    start_message(&mut out, field as u8, contents.len());
+    let start = start_message(&mut out, field as u8);
     out.extend(contents);
+    end_message(&mut out, start);
     out
 }
 
@@ -72,14 +73,14 @@ fn encode_unusually(rng: &mut Rng, message: &[u8], depth: u32) -> Vec<u8> {
     let mut encoded = Vec::new();
     let mut fields = Fields(message);
     while let before = fields.0
-        && let Ok(Some((number, value))) = fields.next()
+        && let Some((number, value)) = fields.next()
     {
         let is_message = matches!((depth, number), (0, 1) | (1, 4..=7) | (2, 2));
         match value {
             Value::Delimited(inner) if is_message && is_well_formed(inner) => {
                 let inner = encode_unusually(rng, inner, depth + 1);
                 let mut tail = Fields(&inner);
-                if rng.u8(..8) == 0 && tail.next().is_ok() {
+                if rng.u8(..8) == 0 && tail.next().is_some() {
                     encoded.push(delimited(number, &inner[..inner.len() - tail.0.len()]));
                     encoded.push(delimited(number, tail.0));
                 } else {
@@ -162,8 +163,16 @@ fn a_large_entry_gets_a_span_of_its_own() {
     let text = |size: usize| Instance::from_text("jelly", " ".repeat(size));
     let sizes = [1, 1, 300_000, 200_000, 200_000, 200_000, 1];
     let request = v1::SolveBatchRequest::new(sizes.map(text)).encode_to_vec();
-    let spans = scan_list(&request, 7).unwrap().unwrap().spans;
-    assert_eq!(spans.iter().map(|span| span.entries).collect::<Vec<_>>(), [2, 1, 3, 1]);
-    assert!(scan_list(&request, 6).unwrap().is_none());
+    let span_ends = List::scan(&request, 7).unwrap().span_ends;
+    assert_eq!(span_ends.iter().map(|end| end.1).collect::<Vec<_>>(), [2, 3, 6, 7]);
+    assert_eq!(List::scan(&request, 2).unwrap().entries, 3);
     check_against_prost(&request);
+}
+
+#[test]
+fn a_message_of_any_size_gets_its_length() {
+    for length in [0, 1, 127, 128, 255, 256, 16_383, 16_384, 1 << 21] {
+        let contents: Vec<u8> = (0..length).map(|at| at as u8).collect();
+        assert_eq!(Vec::<u8>::decode(&*delimited(1, &contents)).unwrap(), contents);
+    }
 }

@@ -1,8 +1,9 @@
 //! Compares the fast codec with prost, for the tests and the fuzzer.
 
 use crate::codec::decoder::{Decoder, Segment, decode_bounded};
-use crate::codec::encoder::{Outcome, ResultEncoder};
-use crate::codec::request::{Claim, Entries, scan_list};
+use crate::codec::encoder::{Encoder, Reply};
+use crate::codec::fields::Fields;
+use crate::codec::request::{Claim, List, next_entry};
 use prost::Message;
 use prost::bytes::Bytes;
 use puzzled_puzzles::internal::SearchMemory;
@@ -29,24 +30,27 @@ struct EncodedList {
 /// If the fast codec and prost differ.
 pub fn check_against_prost(request: &[u8]) -> Vec<(Judge, Instance)> {
     check_claim(request);
-    let list = scan_list(request, usize::MAX);
+    let list = List::scan(request, usize::MAX);
     let Ok(expected) = EncodedList::decode(request) else {
-        assert!(list.is_err(), "only prost refuses the list");
+        assert!(list.is_none(), "only prost refuses the list");
         return Vec::new();
     };
-    let list = list.ok().flatten().expect("only the fast decoder refuses the list");
+    let list = list.expect("only the fast decoder refuses the list");
     assert_eq!(list.options, expected.options.unwrap_or_default());
     let mut entries = Vec::new();
-    for span in list.spans {
-        assert_eq!(Entries::new(&request[span.bytes.clone()]).count(), span.entries);
-        entries.extend(Entries::new(&request[span.bytes]));
+    let mut start = 0;
+    for (end, count) in list.span_ends {
+        let mut span = Fields(&request[start..end]);
+        entries.extend(std::iter::from_fn(|| next_entry(&mut span)));
+        assert_eq!(entries.len(), count);
+        start = end;
     }
     assert_eq!(entries, expected.entries);
     check_instances(&entries, &list.options)
 }
 
 fn check_claim(request: &[u8]) {
-    let claim = Claim::parse(request).ok().and_then(|parsed| {
+    let claim = Claim::parse(request).and_then(|parsed| {
         let mut claim = v1::VerifyRequest::default();
         claim.instance = parsed.instance.as_deref().map(decode_bounded).transpose().ok()?;
         claim.options = parsed.options;
@@ -71,9 +75,9 @@ fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance
     let supervisor = memory.share();
     let mut decoder = Decoder::new(MAX_ID_BYTES, &supervisor);
     entries.iter().for_each(|entry| decoder.push(entry, options));
-    let decoded = decoder.finish();
+    decoder.close_segment();
     let mut found = Vec::new();
-    for segment in &decoded.segments {
+    for segment in &decoder.segments {
         match segment {
             Segment::Boards(batch, _) => {
                 found.extend(batch.instances().map(|board| Ok((batch.judge(), board))));
@@ -83,12 +87,13 @@ fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance
     }
     assert_eq!(found.len(), entries.len());
 
-    let mut encoder = ResultEncoder::with_capacity(0);
+    let mut encoder = Encoder::new(Reply::Results, 0, 0);
     let mut expected = v1::SolveStreamResponse::default();
     for (position, (entry, found)) in entries.iter().zip(&found).enumerate() {
+        let id = decoder.ids.get(position).map_or(&[][..], |id| id);
         match v1::Instance::decode(*entry) {
             Ok(message) if message.id.len() <= MAX_ID_BYTES => {
-                assert_eq!(decoded.id(position), message.id.as_bytes());
+                assert_eq!(id, message.id.as_bytes());
                 let valid = message.validate().and_then(|(judge, board)| {
                     Batch::new(judge, std::slice::from_ref(&board)).map(|_| (judge, board))
                 });
@@ -98,19 +103,19 @@ fn check_instances(entries: &[&[u8]], options: &Options) -> Vec<(Judge, Instance
         }
         // Indices of every length.
         let index = (1 << (position % 64)) - 1;
-        let id = String::from_utf8(decoded.id(position).into()).expect("an id is not UTF-8");
-        let mut result = push_result(&mut encoder, index, &id, found, options);
+        let id = String::from_utf8(id.into()).expect("an id is not UTF-8");
+        encoder.next_index = index;
+        let mut result = push_result(&mut encoder, &id, found, options);
         (result.index, result.id) = (index, id);
         expected.results.push(result);
     }
-    assert_eq!(encoder.finish(), expected.encode_to_vec());
+    assert_eq!(encoder.out, expected.encode_to_vec());
     found.into_iter().flatten().collect()
 }
 
 /// Adds a board's result to `encoder`, and returns the same result as a message object.
 fn push_result(
-    encoder: &mut ResultEncoder,
-    index: u64,
+    encoder: &mut Encoder,
     id: &str,
     board: &Result<(Judge, Instance), v1::Failure>,
     options: &Options,
@@ -125,12 +130,12 @@ fn push_result(
     match solved {
         Ok((batch, solution)) => {
             for answer in solver.solve_batch(&batch, 0..1, detail, limits).iter().flatten() {
-                encoder.push_result(index, id.as_bytes(), Outcome::Answer(batch.judge(), answer));
+                encoder.push(id.as_bytes(), Ok((batch.judge(), answer)), None);
             }
             (batch.judge(), &solution).into()
         }
         Err(failure) => {
-            encoder.push_result(index, id.as_bytes(), Outcome::Failure(&failure));
+            encoder.push(id.as_bytes(), Err(&failure), None);
             let mut result = v1::SolveResult::default();
             result.outcome = Some(v1::solve_result::Outcome::Failure(failure));
             result
