@@ -3,7 +3,6 @@
 use crate::daemon::Daemon;
 use crate::outcome::value_error;
 use puzzled_puzzles::Judge;
-use puzzled_puzzles::internal::decode;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 use std::borrow::Cow;
@@ -26,14 +25,13 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Job<'py> {
 }
 
 /// The text of each `str` or `bytes`. It may be read without the GIL, since none can change.
-pub fn texts_of<'a>(texts: &'a Bound<PyTuple>) -> PyResult<Vec<Cow<'a, str>>> {
+pub fn texts_of<'a>(texts: &'a Bound<PyTuple>) -> PyResult<Vec<Cow<'a, [u8]>>> {
     let mut all = Vec::with_capacity(texts.len());
     for text in texts.iter_borrowed() {
-        let whole = text.extract::<&str>().map(Cow::from);
-        all.push(match whole.or_else(|_| text.extract::<&[u8]>().map(decode)) {
-            Ok(whole) => whole,
+        all.push(match text.extract().map(str::as_bytes).or_else(|_| text.extract::<&[u8]>()) {
+            Ok(whole) => whole.into(),
             // Half of a surrogate pair spoils only its own board.
-            Err(_) => text.cast::<PyString>()?.to_string_lossy().into_owned().into(),
+            Err(_) => text.cast::<PyString>()?.to_string_lossy().as_bytes().to_vec().into(),
         });
     }
     Ok(all)

@@ -62,7 +62,7 @@ impl Supervisor for Watch<'_, '_> {
 /// The results of `work` for consecutive ranges of `texts` of about `chunk_bytes`, in order.
 pub fn in_chunks<T: Send>(
     py: Python,
-    texts: &[Cow<str>],
+    texts: &[Cow<[u8]>],
     chunk_bytes: usize,
     threads: Option<usize>,
     work: impl Fn(Range<usize>, &mut Solver, &Watch) -> PyResult<T> + Sync,
@@ -83,11 +83,8 @@ pub fn in_chunks<T: Send>(
         let (mut solver, mut done) = (Solver::new(), Vec::new());
         while let Some(chunk) = chunks.get(next.fetch_add(1, Relaxed)) {
             let result = memory.lend(&mut solver, |solver, share| {
-                work(
-                    chunk.clone(),
-                    solver,
-                    &Watch { share, may_continue: RefCell::new(may_continue) },
-                )
+                let may_continue = RefCell::new(&mut *may_continue);
+                work(chunk.clone(), solver, &Watch { share, may_continue })
             });
             if result.is_err() || chunks.len() > 1 && !may_continue() {
                 next.store(chunks.len(), Relaxed);

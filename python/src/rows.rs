@@ -86,7 +86,7 @@ pub fn reward(
     let chunks = in_chunks(py, &texts, CHUNK_BYTES, None, |range, solver, watch| {
         let mut reward = |at: usize| -> Result<f64, Failure> {
             let judge: Judge = puzzles[at].parse()?;
-            judge.reward(solver, &judge.read(texts[at].as_bytes())?, &replies[at], watch.limits())
+            judge.reward(solver, &judge.read(&texts[at])?, &replies[at], watch.limits())
         };
         range
             .map(|at| reward(at).map_err(|cause| value_error(format!("row {at}: {cause}"))))

@@ -133,13 +133,11 @@ async fn generate_takes_a_split_a_larger_size_and_k() {
 async fn generate_says_which_lengths_an_even_spread_leaves_out() {
     let daemon = Daemon::start(&[]).await;
     let mut client = daemon.client().await;
-    for (steps, has_note) in [(6..=7, true), (6..=6, false)] {
-        let mut request = GenerateRequest::new("monkey", 4).with_size(4, 4).with_steps(steps);
-        // With no jumps, every route across this grid has an even length.
-        request.jumps = Some(Default::default());
+    for (steps, has_note) in [(4..=8, true), (4..=4, false)] {
+        let mut request = GenerateRequest::new("monkey", 12).with_size(3, 3).with_steps(steps);
         request.even = true;
-        let reply = client.generate(request).await.unwrap();
+        let reply = client.generate(request.with_seed(1)).await.unwrap();
         let notes = gather(reply, |response| vec![response.note]).await.unwrap();
-        assert_eq!(notes.last().unwrap().contains('7'), has_note, "{notes:?}");
+        assert_eq!(notes.last().unwrap().ends_with('8'), has_note, "{notes:?}");
     }
 }
