@@ -28,12 +28,8 @@ impl Instance {
 
     /// A monkey board from its cells row by row, 0 for free and 1 for blocked.
     pub fn monkey(max_jumps: u32, width: u32, height: u32, cells: impl Into<Vec<u8>>) -> Self {
-        Self::holding(Puzzle::Monkey(Monkey {
-            max_jumps,
-            width,
-            height,
-            cells: cells.into().into(),
-        }))
+        let cells = cells.into().into();
+        Self::holding(Puzzle::Monkey(Monkey { max_jumps, width, height, cells }))
     }
 
     /// A snakes board from its ladders and snakes, each as from and to.
@@ -46,12 +42,9 @@ impl Instance {
     pub fn marbles(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
         // By the longest row, so that no short and long rows can add up to a whole board.
-        let columns = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
-        Self::holding(Puzzle::Marbles(Marbles {
-            rows: rows.len() as u32,
-            columns: columns as u32,
-            cells: rows.iter().map(AsRef::as_ref).collect(),
-        }))
+        let columns = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0) as u32;
+        let cells = rows.iter().map(AsRef::as_ref).collect();
+        Self::holding(Puzzle::Marbles(Marbles { rows: rows.len() as u32, columns, cells }))
     }
 
     /// With a label, which is copied to the result.
@@ -142,7 +135,7 @@ macro_rules! impl_about_one_board {
 
 impl_about_one_board! {
     VerifyRequest: "A claim about a board. Add an answer, moves, or both.", "Claims a route";
-    DrawRequest: "Asks for a picture that poses the board and gives nothing away.", "Draws a route too";
+    DrawRequest: "Asks for a picture that gives nothing away.", "Draws a route too";
     PlayRequest: "Asks how a game stands at its start.", "After these moves";
 }
 

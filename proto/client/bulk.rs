@@ -92,8 +92,8 @@ impl Client {
                 for mut reply in items {
                     let SolveResult { index, outcome, .. } = T::result(&mut reply);
                     let place = &mut replies[*unanswered.get(*index as usize)?];
-                    (outcome.is_some() && T::result(place).outcome.is_none())
-                        .then(|| *place = reply)?;
+                    let is_new = outcome.is_some() && T::result(place).outcome.is_none();
+                    *place = is_new.then_some(reply)?;
                 }
                 Some(count)
             };

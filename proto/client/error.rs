@@ -1,6 +1,6 @@
 //! Why a call failed for good.
 
-use std::fmt;
+use std::error::Error as _;
 use tonic::Status;
 
 /// The kind of an [`Error`].
@@ -39,7 +39,8 @@ pub enum ErrorKind {
 /// assert_eq!(error.kind(), ErrorKind::BadAddress);
 /// # }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{summary}: {reason}")]
 pub struct Error {
     pub(super) kind: ErrorKind,
     pub(super) summary: String,
@@ -51,6 +52,13 @@ pub struct Error {
 impl Error {
     pub(super) fn new(kind: ErrorKind, summary: String, reason: impl Into<String>) -> Self {
         Self { kind, summary, reason: reason.into(), status: None, may_need_tls: false }
+    }
+
+    /// For a call that ended with `status`, and `what` to say of its daemon.
+    pub(super) fn of_call(address: &str, status: &Status, (kind, what): (ErrorKind, &str)) -> Self {
+        let reason = status.source().map_or_else(|| status.message().to_owned(), root_cause);
+        let summary = format!("the daemon at {address} {what}");
+        Self { status: Some(status.clone()), ..Self::new(kind, summary, reason) }
     }
 
     /// What kind of failure it is.
@@ -78,14 +86,6 @@ impl Error {
         self.may_need_tls
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.summary, self.reason)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// The innermost cause of an error, since the outer ones only say "transport error".
 pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {

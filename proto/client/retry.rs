@@ -1,9 +1,9 @@
 //! Makes attempts at a call: which failures are worth another, when, and for how long.
 
 use super::daemons::{Daemon, Daemons, within};
-use super::error::{Error, ErrorKind, root_cause};
+use super::error::ErrorKind::{self, BadCertificate, NoTls, Refused, TokenRejected, Untrusted};
+use super::error::{Error, root_cause};
 use prost::Message;
-use std::error::Error as _;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -37,11 +37,8 @@ impl<'a> Retry<'a> {
 
     /// For a daemon that has never answered. The retry time counts from now.
     pub(super) fn first_contact(self, patience: Duration) -> Self {
-        Self {
-            failing: Some((Instant::now(), FIRST_PAUSE)),
-            patience: (patience, patience),
-            ..self
-        }
+        let failing = Some((Instant::now(), FIRST_PAUSE));
+        Self { failing, patience: (patience, patience), ..self }
     }
 
     /// Repeats a call from its start until it succeeds, and returns its responses: at least one.
@@ -95,11 +92,8 @@ impl<'a> Retry<'a> {
                 }
                 (missing, is_empty) = (missing - results, false);
             }
-            if is_empty || missing > 0 {
-                Err(Status::unavailable("its response ended early"))
-            } else {
-                Ok(())
-            }
+            let ended_early = || Status::unavailable("its response ended early");
+            if is_empty || missing > 0 { Err(ended_early()) } else { Ok(()) }
         };
         let Err(status) = outcome.await else { return Ok(true) };
         // A balancer of connections would keep sending this one to the same daemon.
@@ -124,58 +118,42 @@ impl<'a> Retry<'a> {
             tokio::time::sleep(least.saturating_add(jitter).min(left)).await;
             return Ok(());
         }
-        let why = match left.is_zero() {
-            true => format!("after trying again for {} s", retry_time.as_secs_f64()),
-            false => format!("and asks to wait {} s, past the retry time", advised.as_secs_f64()),
+        let mut what = match left.is_zero() {
+            true => {
+                format!("is unavailable, after trying again for {} s", retry_time.as_secs_f64())
+            }
+            false => format!("is unavailable, and asks to wait {} s", advised.as_secs_f64()),
         };
-        let others =
-            if self.daemons.all.len() > 1 && !has_another { ", like the others," } else { "" };
-        Err(failure(
-            &daemon,
-            &status,
-            ErrorKind::Unavailable,
-            &format!("{others} is unavailable, {why}"),
-        ))
+        what += if self.daemons.all.len() > 1 && !has_another { ", like the others" } else { "" };
+        Err(Error::of_call(&daemon.address, &status, (ErrorKind::Unavailable, &what)))
     }
-}
-
-fn reason(status: &Status) -> String {
-    status.source().map_or_else(|| status.message().to_owned(), root_cause)
-}
-
-fn failure(daemon: &Daemon, status: &Status, kind: ErrorKind, what: &str) -> Error {
-    let summary = format!("the daemon at {}{what}", daemon.address);
-    Error { status: Some(status.clone()), ..Error::new(kind, summary, reason(status)) }
 }
 
 /// How long the daemon asks to wait before another attempt, if one could help.
 pub(super) fn least_wait(daemon: &Daemon, status: &Status) -> Result<Duration, Error> {
-    use ErrorKind::{BadCertificate, NoTls, Refused, TokenRejected, Untrusted};
-    let advised = status.get_details_retry_info().and_then(|info| info.retry_delay);
+    let advised = status.get_details_retry_info().and_then(|it| it.retry_delay).unwrap_or_default();
     // In gRPC's design for retries, a pushback that is negative or unreadable forbids them.
     let pushback = status.metadata().get("grpc-retry-pushback-ms");
     let millis = pushback.map_or(Some(0), |text| text.to_str().ok()?.parse().ok());
     // tonic does not export the types of rustls, so its errors are told apart by their text.
-    let says = |words| reason(status).contains(words);
-    let (kind, what) = match (status.code(), millis) {
+    let says = |words| root_cause(status).contains(words);
+    let cause = match (status.code(), millis) {
         (Code::Unauthenticated | Code::PermissionDenied, _) => {
-            (TokenRejected, " rejected the token")
+            (TokenRejected, "rejected the token")
         }
         (Code::InvalidArgument | Code::FailedPrecondition, _)
         | (Code::OutOfRange | Code::Unimplemented, _)
-        | (_, None) => (Refused, " refused the request"),
-        _ if says("CaUsedAsEndEntity") => (BadCertificate, AUTHORITY),
-        _ if says("UnsupportedCertVersion") => (BadCertificate, VERSION_1),
-        _ if says("invalid peer certificate") => (Untrusted, " is not trusted"),
-        _ if says("InvalidContentType") => (NoTls, " does not speak TLS"),
-        (_, Some(millis)) => {
-            return Ok(Duration::from_millis(millis).max(advised.unwrap_or_default()));
+        | (_, None) => (Refused, "refused the request"),
+        _ if says("CaUsedAsEndEntity") => (
+            BadCertificate,
+            "is not trusted, as its certificate is an authority's, and needs CA:FALSE",
+        ),
+        _ if says("UnsupportedCertVersion") => {
+            (BadCertificate, "is not trusted, as its certificate is X.509 v1, and needs to be v3")
         }
+        _ if says("invalid peer certificate") => (Untrusted, "is not trusted"),
+        _ if says("InvalidContentType") => (NoTls, "does not speak TLS"),
+        (_, Some(millis)) => return Ok(advised.max(Duration::from_millis(millis))),
     };
-    Err(failure(daemon, status, kind, what))
+    Err(Error::of_call(&daemon.address, status, cause))
 }
-
-const AUTHORITY: &str =
-    " is not trusted, since its certificate is an authority's (make one with CA:FALSE)";
-const VERSION_1: &str =
-    " is not trusted, since its certificate is X.509 v1 (make a v3 one, with a subjectAltName)";

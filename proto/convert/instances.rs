@@ -56,8 +56,10 @@ macro_rules! dispatch {
             pub fn notation_for(&self, judge: Judge) -> String {
                 match &self.puzzle {
                     None => self.text.clone(),
-                    $(Some(moves::Puzzle::$Name(_)) if judge.puzzle() != stringify!($module) => "?".into(),
-                    Some(moves::Puzzle::$Name(route)) => route_of_numbers(judge, v1::$Name::numbers(route)),)*
+                    $(Some(moves::Puzzle::$Name(it)) if judge.puzzle() == stringify!($module) => {
+                        route_of_numbers(judge, v1::$Name::numbers(it))
+                    })*
+                    Some(_) => "?".into(),
                 }
             }
         }

@@ -16,11 +16,8 @@ const FAILURE_CODES: [(FailureCode, v1::FailureCode); 5] = [
 impl From<Failure> for v1::Failure {
     fn from(failure: Failure) -> Self {
         let known = FAILURE_CODES.into_iter().find(|&(code, _)| code == failure.code);
-        Self {
-            code: known.map_or(v1::FailureCode::Internal, |(_, code)| code).into(),
-            message: failure.message,
-            line: 0,
-        }
+        let code = known.map_or(v1::FailureCode::Internal, |(_, code)| code).into();
+        Self { code, message: failure.message, line: 0 }
     }
 }
 
@@ -47,28 +44,17 @@ impl From<Failure> for v1::SolveResult {
 impl From<(Judge, &Solution)> for v1::SolveResult {
     /// With no `index` and no `id`.
     fn from((judge, solution): (Judge, &Solution)) -> Self {
-        let outcome = match solution.steps {
-            Some(steps) => Outcome::Solved(v1::Solved {
-                steps,
-                moves: solution.route.as_ref().map(Into::into),
-            }),
-            None => Outcome::Unsolvable(v1::Unsolvable {}),
-        };
-        Self {
-            answer: judge.answer(solution.steps).into_owned(),
-            outcome: Some(outcome),
-            ..Self::default()
-        }
+        let moves = solution.route.as_ref().map(Into::into);
+        let solved = solution.steps.map(|steps| Outcome::Solved(v1::Solved { steps, moves }));
+        let outcome = solved.or(Some(Outcome::Unsolvable(v1::Unsolvable {})));
+        Self { answer: judge.answer(solution.steps).into_owned(), outcome, ..Self::default() }
     }
 }
 
 impl From<Answers> for v1::SolvePackResponse {
     fn from(answers: Answers) -> Self {
-        Self {
-            steps: answers.steps,
-            routes: answers.routes,
-            failures: answers.failures.into_iter().map(Into::into).collect(),
-        }
+        let failures = answers.failures.into_iter().map(Into::into).collect();
+        Self { steps: answers.steps, routes: answers.routes, failures }
     }
 }
 

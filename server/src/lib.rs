@@ -44,7 +44,6 @@ mod command;
 
 pub use command::run;
 pub use engine::limits::ServerLimits;
-pub use http::origins::Origin;
 pub use http::token::Token;
 pub use net::listener::Listener;
 pub use net::tls::Tls;

@@ -3,7 +3,6 @@
 use crate::engine::limits::ServerLimits;
 use crate::engine::state::Engine;
 use crate::http::middleware::Middleware;
-use crate::http::origins::Origin;
 use crate::http::peers::{Peers, SPARE_CONNECTIONS};
 use crate::http::response_body::CallExecutor;
 use crate::http::token::Token;
@@ -14,6 +13,7 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::pin::pin;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
@@ -48,17 +48,17 @@ pub async fn serve(listener: Listener, shutdown: impl Future) -> io::Result<()> 
 /// # Ok(())
 /// # }
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[must_use]
 pub struct Server {
-    pub(crate) workers: usize,
-    limits: ServerLimits,
-    drain_time: Duration,
+    pub(crate) workers: Option<usize>,
+    pub(crate) limits: ServerLimits,
+    pub(crate) drain_time: Option<Duration>,
     pub(crate) token: Option<Token>,
-    allows_anonymous: bool,
-    origins: Vec<Origin>,
+    pub(crate) allows_anonymous: bool,
+    pub(crate) origins: Vec<String>,
     pub(crate) tls: Option<Tls>,
-    metrics_listener: Option<TcpListener>,
+    pub(crate) metrics_listener: Option<TcpListener>,
     pub(crate) dropped_log_lines: Option<ErrorCounter>,
 }
 
@@ -68,22 +68,12 @@ impl Server {
 
     /// A worker for each core, the default limits, and no token, TLS or metrics endpoint.
     pub fn new() -> Self {
-        Self {
-            workers: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            limits: ServerLimits::default(),
-            drain_time: Self::DEFAULT_DRAIN_TIME,
-            token: None,
-            allows_anonymous: false,
-            origins: Vec::new(),
-            tls: None,
-            metrics_listener: None,
-            dropped_log_lines: None,
-        }
+        Self::default()
     }
 
     /// Sets the number of threads that solve at once.
     pub fn with_workers(self, workers: NonZeroUsize) -> Self {
-        Self { workers: workers.get(), ..self }
+        Self { workers: Some(workers.get()), ..self }
     }
 
     /// Sets the limits.
@@ -93,7 +83,7 @@ impl Server {
 
     /// Sets how long open calls may take to finish at shutdown.
     pub fn with_drain_time(self, drain_time: Duration) -> Self {
-        Self { drain_time, ..self }
+        Self { drain_time: Some(drain_time), ..self }
     }
 
     /// Requires a token on every call but health checks.
@@ -106,8 +96,8 @@ impl Server {
         Self { allows_anonymous, ..self }
     }
 
-    /// Lets web pages from these origins call. By default none may.
-    pub fn with_allowed_origins(self, origins: Vec<Origin>) -> Self {
+    /// Lets web pages from these origins call, such as `https://example.com`, or all for `*`.
+    pub fn with_allowed_origins(self, origins: Vec<String>) -> Self {
         Self { origins, ..self }
     }
 
@@ -138,7 +128,8 @@ impl Server {
             )));
         }
         info!("listening on {}", listener.address());
-        let engine = Engine::new(self.workers, self.limits, Metrics::new(self.dropped_log_lines));
+        let workers = self.workers.unwrap_or(available_parallelism().map_or(1, usize::from));
+        let engine = Engine::new(workers, self.limits, Metrics::new(self.dropped_log_lines));
         let _metrics_endpoint = self.metrics_listener.map(|listener| {
             _ = listener.local_addr().inspect(|address| info!("serving metrics on {address}"));
             AbortOnDropHandle::new(tokio::spawn(metrics_endpoint::serve(listener, engine.clone())))
@@ -156,19 +147,14 @@ impl Server {
         engine.draining.cancel();
         info!("draining");
         tasks.close();
-        if timeout(self.drain_time, tasks.wait()).await.is_err() {
+        if timeout(self.drain_time.unwrap_or(Self::DEFAULT_DRAIN_TIME), tasks.wait()).await.is_err()
+        {
             warn!("the drain time is over; ending the calls that are left");
             engine.stopped.cancel();
             tasks.wait().await;
         }
         info!("stopped");
         Ok(())
-    }
-}
-
-impl Default for Server {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
@@ -188,11 +174,8 @@ async fn accept_until(connections: Arc<Connections>, listener: Listener, shutdow
     let mut accepted = pin!(stream::repeat(()).then(|()| listener.accept()).take_until(shutdown));
     while let Some(accepted) = accepted.next().await {
         if let Err(error) = accepted.map(|accepted| connections.spawn(accepted)) {
-            connections
-                .middleware
-                .peers
-                .lock()
-                .warn(&format!("cannot accept a connection: {error}"));
+            let warning = format!("cannot accept a connection: {error}");
+            connections.middleware.peers.lock().warn(&warning);
             sleep(Duration::from_millis(20)).await;
         }
     }

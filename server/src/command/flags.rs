@@ -1,10 +1,9 @@
 //! The daemon's flags.
 
 use crate::engine::limits::{ServerLimits, seconds, within};
-use crate::http::origins::Origin;
 use crate::server::Server;
+use clap::Parser;
 use clap::builder::BoolishValueParser;
-use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,20 +38,15 @@ pub struct Flags {
     pub allow_anonymous: bool,
     /// Let web pages from this origin call, such as https://example.com; may be repeated
     #[arg(long, env = "PUZZLED_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
-    pub allow_origin: Vec<Origin>,
+    pub allow_origin: Vec<String>,
     /// The format of the log
     #[arg(long, env = "PUZZLED_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
-    pub log_format: LogFormat,
+    #[arg(value_parser = ["text", "json"])]
+    pub log_format: String,
     /// How long accepted calls may take to finish after SIGTERM
     #[arg(long, env = "PUZZLED_DRAIN_TIME", value_name = "SECONDS", value_parser = seconds)]
     #[arg(default_value = Server::DEFAULT_DRAIN_TIME.as_secs().to_string())]
     pub drain_time: Duration,
     #[command(flatten, next_help_heading = "Limits, with defaults that fit the memory here")]
     pub limits: ServerLimits,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum LogFormat {
-    Text,
-    Json,
 }

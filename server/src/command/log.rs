@@ -1,7 +1,6 @@
 //! The log on standard error. A thread of its own writes it, and lines that it cannot write in time
 //! are dropped, so a reader that stops cannot stop the daemon.
 
-use super::flags::LogFormat;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -20,7 +19,7 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn start(format: LogFormat) -> Self {
+    pub fn start(is_json: bool) -> Self {
         let (lines, writer) = NonBlockingBuilder::default()
             .lossy(true)
             .buffered_lines_limit(BUFFERED_LINES)
@@ -39,9 +38,10 @@ impl Log {
             .with_ansi(has_colour)
             .log_internal_errors(false);
         // This fails only if the host program has a log of its own, which then gets the lines.
-        _ = match format {
-            LogFormat::Text => logger.try_init(),
-            LogFormat::Json => logger.json().with_span_list(false).try_init(),
+        _ = if is_json {
+            logger.json().with_span_list(false).try_init()
+        } else {
+            logger.try_init()
         };
         // The default hook writes to standard error itself, and could block a worker.
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));

@@ -11,6 +11,7 @@ use crate::server::Server;
 use anyhow::{Context, Result};
 use clap::Parser;
 use flags::Flags;
+use futures_util::future::OptionFuture;
 use log::Log;
 use std::ffi::OsString;
 use std::io;
@@ -18,16 +19,10 @@ use tokio::net::TcpListener;
 use tracing::{info, warn};
 
 /// Runs the `puzzled` command, and returns its exit code. The first argument is the program's name.
-/// It takes over the process's signals, log and panic hook.
+/// It takes over the process's signals, log and panic hook, and ends it at bad usage or `--help`.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let flags = match Flags::try_parse_from(arguments) {
-        Ok(flags) => flags,
-        Err(error) => {
-            _ = error.print();
-            return error.exit_code() as u8;
-        }
-    };
-    let log = Log::start(flags.log_format);
+    let flags = Flags::parse_from(arguments);
+    let log = Log::start(flags.log_format == "json");
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(serve(flags, &log));
         runtime.shutdown_background();
@@ -52,21 +47,20 @@ async fn serve(flags: Flags, log: &Log) -> Result<()> {
         }
     });
     let shutdown = shutdown.context("cannot listen for signals")?;
-    let mut server = Server::new()
-        .with_limits(flags.limits)
-        .with_drain_time(flags.drain_time)
-        .with_allowed_origins(flags.allow_origin.clone())
-        .allow_anonymous(flags.allow_anonymous);
-    server.dropped_log_lines = Some(log.dropped.clone());
-    (server.token, server.tls) = (token.clone(), tls.clone());
-    server.workers = flags.jobs.unwrap_or(server.workers);
     let listener = Listener::bind(&flags.listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {}", flags.listen))?;
-    if let Some(address) = &flags.metrics {
-        let listener = TcpListener::bind(address).await;
-        server = server
-            .with_metrics(listener.with_context(|| format!("cannot serve metrics on {address}"))?);
-    }
+    let metrics = OptionFuture::from(flags.metrics.as_ref().map(TcpListener::bind)).await;
+    let server = Server {
+        workers: flags.jobs,
+        limits: flags.limits,
+        drain_time: Some(flags.drain_time),
+        token: token.clone(),
+        allows_anonymous: flags.allow_anonymous,
+        origins: flags.allow_origin.clone(),
+        tls: tls.clone(),
+        metrics_listener: metrics.transpose().context("cannot serve metrics at that address")?,
+        dropped_log_lines: Some(log.dropped.clone()),
+    };
     Ok(server.serve(listener, shutdown).await?)
 }
 

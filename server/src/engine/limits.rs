@@ -17,20 +17,20 @@ pub struct ServerLimits {
     #[arg(default_value = (Self::default().max_message >> 20).to_string())]
     pub max_message: usize,
     /// The most instances in one request.
-    #[arg(long, env = "PUZZLED_MAX_INSTANCES", value_name = "N", value_parser = within(1, u32::MAX))]
-    #[arg(default_value_t = Self::default().max_instances)]
+    #[arg(long, env = "PUZZLED_MAX_INSTANCES", value_name = "N")]
+    #[arg(value_parser = within(1, u32::MAX), default_value_t = Self::default().max_instances)]
     pub max_instances: usize,
     /// The longest id of an instance.
-    #[arg(long, env = "PUZZLED_MAX_ID_BYTES", value_name = "BYTES", value_parser = within(0, 1 << 16))]
-    #[arg(default_value_t = Self::default().max_id_bytes)]
+    #[arg(long, env = "PUZZLED_MAX_ID_BYTES", value_name = "BYTES")]
+    #[arg(value_parser = within(0, 1 << 16), default_value_t = Self::default().max_id_bytes)]
     pub max_id_bytes: usize,
     /// The most streaming calls open at once.
-    #[arg(long, env = "PUZZLED_MAX_STREAMS", value_name = "N", value_parser = within(1, 1 << 24))]
-    #[arg(default_value_t = Self::default().max_streams)]
+    #[arg(long, env = "PUZZLED_MAX_STREAMS", value_name = "N")]
+    #[arg(value_parser = within(1, 1 << 24), default_value_t = Self::default().max_streams)]
     pub max_streams: usize,
     /// The most connections that make calls at once.
-    #[arg(long, env = "PUZZLED_MAX_CONNECTIONS", value_name = "N", value_parser = within(1, 1 << 24))]
-    #[arg(default_value_t = Self::default().max_connections)]
+    #[arg(long, env = "PUZZLED_MAX_CONNECTIONS", value_name = "N")]
+    #[arg(value_parser = within(1, 1 << 24), default_value_t = Self::default().max_connections)]
     pub max_connections: usize,
     /// The most bytes of requests and unread results held, over all calls.
     #[arg(long, env = "PUZZLED_MAX_QUEUED", value_name = "MIB", value_parser = mebibytes)]

@@ -49,8 +49,8 @@ impl Call {
         }
     }
 
-    /// Runs `work` as a job that starts in `class`, or with none on this thread, for work that takes
-    /// less time than a handover would. Dropping the future cancels it.
+    /// Runs `work` as a job that starts in `class`. Dropping the future cancels it. With no class it
+    /// runs on this thread, which suits work that takes less time than a handover would.
     ///
     /// Work that starts as [`Class::Short`] may be stopped and then called a second time.
     pub async fn run<R: Send + 'static>(

@@ -22,7 +22,8 @@ const MEMORY_PER_BOARD: usize = 40;
 pub async fn generate(call: Arc<Call>, set: GenerateRequest, sender: Sender) -> Result<(), Status> {
     let judge: Judge = set.judge.parse().map_err(from_failure)?;
     let generator = Generator::new(judge, request_of(&set)?).map_err(from_failure)?;
-    let (mut missing, limits) = (generator.wanted() as usize, &call.engine.limits);
+    let mut missing = generator.wanted().try_into().unwrap_or(usize::MAX);
+    let limits = &call.engine.limits;
     check_size("boards", missing, limits.max_instances)?;
     check_size("bytes of memory for making a board", generator.memory(), limits.search_memory)?;
     let _permit = call.quota.hold(missing * MEMORY_PER_BOARD, Room::ForResult)?;

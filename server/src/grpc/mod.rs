@@ -7,8 +7,8 @@
 //!
 //! 1. Define it in `solver.proto`, and add its arm to `service`. The token, the deadline, the limits
 //!    on bytes, the log and the metrics already apply to it, in every protocol.
-//! 2. Put its work in a module of its own. For one response, follow `pictures`, which uses
-//!    `Call::run`. For a stream, follow `generate`, or `pack` if its parts can run at once.
+//! 2. Put its work in a module of its own. For one response, follow `pictures`.
+//!    For a stream, follow `generate`, or `pack` if its parts can run at once.
 //! 3. Add a method to the Rust client in `proto/client/calls.rs`, and a row to `docs/service.md`.
 
 mod answer;

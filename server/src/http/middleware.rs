@@ -8,6 +8,7 @@ use super::{connect, framing, origins};
 use crate::engine::quota::Room;
 use crate::engine::state::Engine;
 use crate::schema::DESCRIPTOR_SETS;
+use crate::status::malformed;
 use http_body_util::BodyExt;
 use hyper::body::{Frame, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue};
@@ -45,7 +46,7 @@ static REFLECTION: LazyLock<Routes> = LazyLock::new(|| {
 pub struct Middleware {
     pub engine: Arc<Engine>,
     pub token: Option<Token>,
-    pub origins: Vec<origins::Origin>,
+    pub origins: Vec<String>,
     pub peers: Mutex<Peers>,
 }
 
@@ -56,15 +57,13 @@ impl Middleware {
         request: Request<Incoming>,
     ) -> Result<Response<ResponseBody>, Infallible> {
         let record = CallRecord::new(&request, peer, self.engine.clone());
-        let response = async {
-            let headers = origins::admit(&self.origins, request.headers())?;
-            let response = self.by_protocol(request.map(Body::new), &record).await;
-            let mut response = response.unwrap_or_else(|it| connect::failure(&record, &it, None));
-            response.headers_mut().extend(headers);
-            Ok(response)
+        let (request, span) = (request.map(Body::new), record.span.clone());
+        let (cors, response) = match origins::admit(&self.origins, request.headers()) {
+            Ok(cors) => (cors, self.by_protocol(request, &record).instrument(span).await),
+            Err(status) => (Default::default(), Err(status)),
         };
-        let response = response.instrument(record.span.clone()).await;
-        let response = response.unwrap_or_else(|status| connect::failure(&record, &status, None));
+        let mut response = response.unwrap_or_else(|it| connect::failure(&record, &it, None));
+        response.headers_mut().extend(cors);
         Ok(response.map(|body| ResponseBody::new(body, record)))
     }
 
@@ -73,8 +72,7 @@ impl Middleware {
         request: Request<Body>,
         record: &Arc<CallRecord>,
     ) -> Result<Response<Body>, Status> {
-        let refuse =
-            |http, cause| connect::failure(record, &Status::invalid_argument(cause), Some(http));
+        let refuse = |http, cause| connect::failure(record, &malformed(cause), Some(http));
         let kind = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let kind = kind.and_then(|kind| kind.split(';').next()).unwrap_or_default();
         let kind = kind.trim().to_ascii_lowercase();
@@ -117,10 +115,9 @@ impl Middleware {
             Err(status) => Err(status),
         };
         let mut response = response.unwrap_or_else(Status::into_http);
-        response
-            .headers_mut()
-            .insert("grpc-accept-encoding", HeaderValue::from_static("gzip,zstd"));
-        record.finish(response.headers_mut());
+        let headers = response.headers_mut();
+        headers.insert("grpc-accept-encoding", HeaderValue::from_static("gzip,zstd"));
+        record.finish(headers);
         let note_status = move |mut frame: Frame<_>| {
             frame.trailers_mut().into_iter().for_each(|trailers| record.finish(trailers));
             frame

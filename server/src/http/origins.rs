@@ -3,38 +3,18 @@
 
 use hyper::HeaderMap;
 use hyper::header::{self, HeaderValue};
-use std::str::FromStr;
 use tonic::Status;
 
 /// How long a browser may keep the answer to a preflight request, in seconds.
 const PREFLIGHT_TIME: u32 = 7200;
 
-/// The site of a web page, such as `https://example.com`, or `*` for every site.
-#[derive(Clone, Debug)]
-pub struct Origin(String);
-
-impl FromStr for Origin {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
-        // A browser leaves out the scheme's own port.
-        let usual_port = if origin.starts_with("https:") { ":443" } else { ":80" };
-        let is_site = origin.split_once("://").is_some_and(|(_, host)| !host.contains(['/', '*']));
-        if is_site || origin == "*" {
-            Ok(Self(origin.strip_suffix(usual_port).unwrap_or(&origin).into()))
-        } else {
-            Err("expected SCHEME://HOST, SCHEME://HOST:PORT or *")
-        }
-    }
-}
-
 /// The headers that let the page read the response, if the request comes from one.
-pub(super) fn admit(allowed: &[Origin], request: &HeaderMap) -> Result<HeaderMap, Status> {
+pub(super) fn admit(allowed: &[String], request: &HeaderMap) -> Result<HeaderMap, Status> {
     let mut headers = HeaderMap::new();
     let Some(origin) = request.get(header::ORIGIN) else { return Ok(headers) };
-    if !allowed.iter().any(|Origin(allowed)| allowed == "*" || origin == allowed) {
-        return Err(Status::permission_denied("this origin is not allowed; see --allow-origin"));
+    let site = origin.to_str().unwrap_or_default();
+    if !allowed.iter().any(|it| it == "*" || it.trim_end_matches('/').eq_ignore_ascii_case(site)) {
+        return Err(Status::permission_denied(format!("--allow-origin does not list {origin:?}")));
     }
     headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
     headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("*"));

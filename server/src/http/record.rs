@@ -87,6 +87,10 @@ impl CallRecord {
 
 impl Drop for CallRecord {
     fn drop(&mut self) {
+        let mut activity = self.peer.activity.lock();
+        activity.open_calls -= 1;
+        activity.last_call_end = Some(Instant::now());
+        drop(activity);
         let status = self.ending.get_mut().take().unwrap_or_else(|| self.cut_off());
         let (code, time) = (status.code(), self.started.elapsed());
         self.call.engine.metrics.record_call(self.method, code, time);
@@ -97,9 +101,6 @@ impl Drop for CallRecord {
             "Health" => debug!(?code, cause, micros, "finished"),
             _ => info!(?code, cause, micros, "finished"),
         }
-        let mut activity = self.peer.activity.lock();
-        activity.open_calls -= 1;
-        activity.last_call_end = Some(self.started + time);
     }
 }
 

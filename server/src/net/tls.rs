@@ -3,11 +3,17 @@
 use parking_lot::Mutex;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
+use std::{fmt::Display, io};
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{Error, ServerConfig, crypto::ring};
+
+const NO_KEY: &str = "it has no BEGIN PRIVATE KEY section, or it is encrypted; remove a passphrase \
+                      with `openssl pkey -in OLD -out NEW`";
+const OTHER_KEY: &str = "the key belongs to another certificate";
+const VERSION_1: &str = "it is X.509 version 1, and version 3 is needed; issue it again with \
+                         `openssl req -x509 -addext subjectAltName=DNS:NAME`";
 
 /// A certificate chain and its private key.
 #[derive(Clone, Debug)]
@@ -21,15 +27,26 @@ impl Tls {
     /// If a file cannot be read, the key is encrypted or is not the certificate's, or the
     /// certificate is not X.509 version 3. The message says what to do.
     pub fn from_pem_files(chain: &Path, key: &Path) -> io::Result<Self> {
-        let certificates = read_pem("certificate", chain, parse_chain)?;
-        let key = read_pem("key", key, parse_key)?;
+        let certificates = CertificateDer::pem_file_iter(chain).and_then(Iterator::collect);
+        let certificates = certificates.map_err(|error| unusable(chain, error))?;
+        let key = PrivateKeyDer::from_pem_file(key).map_err(|error| match error {
+            pem::Error::Io(error) => unusable(key, error),
+            _ => unusable(key, NO_KEY),
+        })?;
         #[allow(deprecated, reason = "ring lacks post-quantum keys, but needs no build tools")]
         let provider = ring::default_provider();
-        let unusable = |error| format!("cannot use {}: {}", chain.display(), explain(&error));
         let mut config = ServerConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()
             .and_then(|config| config.with_no_client_auth().with_single_cert(certificates, key))
-            .map_err(|error| io::Error::other(unusable(error)))?;
+            .map_err(|error| match error {
+                Error::NoCertificatesPresented => unusable(chain, "no BEGIN CERTIFICATE section"),
+                Error::InconsistentKeys(_) => unusable(chain, OTHER_KEY),
+                // rustls passes this cause on only as text.
+                _ if format!("{error:?}").contains("UnsupportedCertVersion") => {
+                    unusable(chain, VERSION_1)
+                }
+                _ => unusable(chain, error),
+            })?;
         config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
         Ok(Self(Arc::new(Mutex::new(config.into()))))
     }
@@ -44,39 +61,6 @@ impl Tls {
     }
 }
 
-fn read_pem<T>(what: &str, path: &Path, parse: fn(&[u8]) -> Result<T, String>) -> io::Result<T> {
-    let parsed = fs::read(path).map_err(|error| error.to_string()).and_then(|pem| parse(&pem));
-    let name = path.display();
-    parsed.map_err(|cause| io::Error::other(format!("cannot read the {what} in {name}: {cause}")))
-}
-
-fn parse_chain(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>, String> {
-    match CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>() {
-        Ok(chain) if chain.is_empty() => Err("it has no BEGIN CERTIFICATE section".into()),
-        chain => chain.map_err(|error| error.to_string()),
-    }
-}
-
-fn parse_key(pem: &[u8]) -> Result<PrivateKeyDer<'static>, String> {
-    let text = String::from_utf8_lossy(pem);
-    if text.contains("BEGIN ENCRYPTED PRIVATE KEY") || text.contains("Proc-Type: 4,ENCRYPTED") {
-        Err("it is encrypted; remove the passphrase with `openssl pkey -in OLD -out NEW`".into())
-    } else if !text.contains("PRIVATE KEY") {
-        Err("it has no BEGIN PRIVATE KEY section".into())
-    } else {
-        PrivateKeyDer::from_pem_slice(pem).map_err(|error| error.to_string())
-    }
-}
-
-fn explain(error: &Error) -> String {
-    match error {
-        Error::InconsistentKeys(_) => "the key belongs to another certificate".into(),
-        // rustls passes this cause on only as text.
-        _ if format!("{error:?}").contains("UnsupportedCertVersion") => {
-            "it is X.509 version 1, and version 3 is needed; issue it again with a subjectAltName, \
-             as with `openssl req -x509 -addext subjectAltName=DNS:NAME`"
-                .into()
-        }
-        _ => error.to_string(),
-    }
+fn unusable(path: &Path, cause: impl Display) -> io::Error {
+    io::Error::other(format!("cannot use {}: {cause}", path.display()))
 }

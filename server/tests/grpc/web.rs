@@ -90,7 +90,7 @@ async fn grpc_web_streams_and_ends_with_its_status() {
 #[tokio::test]
 async fn only_pages_from_the_allowed_origins_may_call() {
     let closed = Daemon::start(&[]).await;
-    let open = Daemon::start(&["--allow-origin", "https://a.test,HTTPS://B.test:443/"]).await;
+    let open = Daemon::start(&["--allow-origin", "https://a.test,HTTPS://B.test/"]).await;
     let rebound = format!("http://{}", open.address);
     for (daemon, origin, is_allowed) in [
         (&closed, "https://b.test", false),

@@ -68,5 +68,5 @@ fn a_job_needs_only_one_daemon_and_fails_with_none() {
         Sandbox::new().pipe(&command, SNAKES)
     };
     assert_eq!(kill(0).code(0).out, "4\n");
-    kill(1).code(4).says("like the others, is unavailable");
+    kill(1).code(4).says("is unavailable, after trying again for 0.2 s, like the others");
 }
