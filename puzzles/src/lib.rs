@@ -42,7 +42,7 @@ pub use base::text::error::ReadError;
 pub use base::vector::Kernels;
 pub use diagnose::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind};
 pub use draw::Picture;
-pub use generate::{Described, Generated, Generator, Request, Split, SuiteTest, Trials};
+pub use generate::{Described, Generated, Generator, Request, Split, Trials};
 pub use grade::{Grade, Grader, Verdict};
 pub use play::{Choice, Play, PlayStatus};
 pub use read::{BatchBuilder, Item, Part, PartBuffer, Parts, ReadAt, Reader};

@@ -8,9 +8,6 @@ use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::pack::Pack;
 
-/// The most that is reserved on an estimate of a pack's size, which one large board can inflate.
-const MOST_RESERVED: usize = 4 << 20;
-
 impl Batch {
     /// Packs boards from `start` on until the next would pass `most_boards` or `most_bytes`, but
     /// at least one if any is left. Returns the bytes and the number of boards in them.
@@ -21,18 +18,14 @@ impl Batch {
         let (mut bytes, mut count) = (Vec::new(), 0);
         with_puzzle!(self.judge.kind, P => {
             let boards = P::all_of(&self.boards)[start..].iter().take(most_boards.max(1));
-            let others = boards.len().saturating_sub(1);
+            // A small board takes about as many bytes in a pack as in memory.
+            bytes.reserve(most_bytes.min(boards.len() * size_of::<P>()));
             for board in boards {
                 let before = bytes.len();
                 board.pack(&mut bytes);
                 if bytes.len() > most_bytes && count > 0 {
                     bytes.truncate(before);
                     break;
-                }
-                if count == 0 {
-                    // The boards of a batch are usually alike in size, so this saves reallocations.
-                    let estimate = bytes.len().saturating_mul(others);
-                    bytes.reserve(estimate.min(most_bytes).min(MOST_RESERVED));
                 }
                 count += 1;
             }
@@ -87,6 +80,6 @@ mod tests {
         boards[0] = open_board(200);
         let (bytes, count) = Batch::new(judge, &boards).unwrap().pack(0, usize::MAX, usize::MAX);
         assert_eq!(count, boards.len());
-        assert!(bytes.capacity() <= bytes.len() + MOST_RESERVED, "{}", bytes.capacity());
+        assert!(bytes.capacity() <= bytes.len() + (4 << 20), "{}", bytes.capacity());
     }
 }

@@ -9,9 +9,10 @@ use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::solve::solver::Solver;
 use crate::spec::dialect::Variant;
-use crate::spec::reference::fewest_moves;
 use crate::spec::route;
+use crate::spec::rules::Rules;
 use crate::spec::search::Detail;
+use foldhash::HashSet;
 
 /// Sides on either side of a byte, a vector, a word and two words.
 pub(crate) const AWKWARD_SIDES: [usize; 18] =
@@ -25,6 +26,36 @@ pub(crate) fn all_kernels() -> Vec<Kernels> {
 pub(crate) fn cases(seed: u64, count: u64) -> impl Iterator<Item = Rng> {
     let scale = std::env::var("PUZZLE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     (0..count * scale).map(move |case| Rng::new(seed, case))
+}
+
+/// The reference: the fewest moves by a plain breadth-first search over the rules. It is slow but
+/// simple, so every other search is tested against it.
+pub(crate) fn fewest_moves<P: Rules>(board: &P) -> Option<u32> {
+    fewest_moves_under(board, |state, step, _| board.play(state, step).ok())
+}
+
+/// The same under altered rules, to learn whether a board's answer depends on a rule. `play` is
+/// also told how many moves came before.
+pub(crate) fn fewest_moves_under<P: Rules>(
+    board: &P,
+    mut play: impl FnMut(P::State, P::Move, u32) -> Option<P::State>,
+) -> Option<u32> {
+    let mut level = vec![board.start()];
+    let mut seen = HashSet::from_iter([board.start()]);
+    let mut moves = 0;
+    while !level.is_empty() {
+        if level.iter().any(|&state| board.is_goal(state)) {
+            return Some(moves);
+        }
+        level = level
+            .iter()
+            .flat_map(|&state| P::MOVES.iter().map(move |&(step, _)| (state, step)))
+            .filter_map(|(state, step)| play(state, step, moves))
+            .filter(|&next| seen.insert(next))
+            .collect();
+        moves += 1;
+    }
+    None
 }
 
 /// Holds the tuned paths to the reference, on solvers whose scratch memory is in use.

@@ -140,8 +140,8 @@ fn a_scaled_map_keeps_the_route_in_every_row() {
 #[test]
 fn a_narrow_terminal_lists_the_jumps_that_its_cells_cannot_hold() {
     let text = picture("snakes", SNAKES).for_terminal(50, false);
-    assert_has(&text, "  1*  2*  3 ");
-    assert_has(&text, "Ladders and snakes: 2>60 51>98 61>50");
+    assert_has(&text, "\n1*  2*   3 ");
+    assert_has(&text, "Jumps: [61>50] [51>98] [2>60]");
 }
 
 #[test]

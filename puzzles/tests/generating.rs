@@ -350,13 +350,13 @@ fn each_group_of_a_suite_mixes_answers() {
         let suite = judge.suite(seed);
         let mut answers = BTreeMap::<_, HashSet<_>>::new();
         for test in &suite {
-            let own = test.boards.last().unwrap();
+            let own = &test.board;
             answers.entry(test.group).or_default().insert(judge.answer(steps(judge, own)));
         }
         assert_eq!((suite.len(), answers.len()), (30, 5), "{judge} {seed}: {answers:?}");
         assert!(answers.values().all(|answers| answers.len() > 1), "{judge} {seed}: {answers:?}");
-        let boards: HashSet<_> = suite.iter().flat_map(|test| &test.boards).collect();
-        let most = suite.iter().map(|test| test.boards.len()).max().unwrap();
+        let boards: HashSet<_> = suite.iter().flat_map(|test| test.cases()).collect();
+        let most = suite.iter().map(|test| test.cases().len()).max().unwrap();
         assert_eq!((most, boards.len()), (judge.most_cases().unwrap_or(1), 29 + most), "{judge}");
     }
 }
@@ -399,7 +399,7 @@ fn the_suite_and_the_trials_catch_an_array_that_is_one_jump_short() {
         }
         _ => false,
     };
-    assert!(judge.suite(1).into_iter().flat_map(|test| test.boards).any(is_caught));
+    assert!(judge.suite(1).into_iter().flat_map(|test| test.cases()).any(is_caught));
     assert!(Trials::new(judge, 1, 40).any(is_caught));
 }
 

@@ -25,18 +25,6 @@ impl BitGrid {
         Self { rows, columns, words }
     }
 
-    /// The grid of a row-major array, with a bit set where `is_set` says so.
-    pub(crate) fn from_cells(columns: usize, cells: &[u8], is_set: impl Fn(u8) -> bool) -> Self {
-        let word = |cells: &[u8]| {
-            cells
-                .iter()
-                .enumerate()
-                .fold(0, |word, (bit, &cell)| word | u64::from(is_set(cell)) << bit)
-        };
-        let words = cells.chunks(columns).flat_map(|row| row.chunks(64)).map(word).collect();
-        Self::from_words(cells.len() / columns, columns, words)
-    }
-
     /// The grid of a row-major array, with a bit set for each zero. It reads eight cells at a time.
     pub(crate) fn from_zeros(columns: usize, cells: &[u8]) -> Self {
         let rows = cells.len() / columns;

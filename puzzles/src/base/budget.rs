@@ -3,7 +3,6 @@
 use super::failure::{Failure, FailureCode};
 use bytemuck::Zeroable;
 use std::collections::TryReserveError;
-use std::fmt;
 
 /// The default memory budget of one search, in bytes.
 pub const DEFAULT_SEARCH_MEMORY: usize = 1 << 30;
@@ -61,9 +60,10 @@ pub trait Supervisor {
 /// assert_eq!(result.unwrap_err().code, FailureCode::OutOfMemory);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Debug)]
 pub struct Limits<'a> {
     memory: usize,
+    #[debug(skip)]
     supervisor: Option<&'a dyn Supervisor>,
 }
 
@@ -85,15 +85,6 @@ impl Default for Limits<'_> {
     }
 }
 
-impl fmt::Debug for Limits<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Limits")
-            .field("memory", &self.memory)
-            .field("is_supervised", &self.supervisor.is_some())
-            .finish()
-    }
-}
-
 /// Why a search ended without a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -111,20 +102,17 @@ pub(crate) enum Stop {
 impl Stop {
     pub(crate) fn into_failure(self, limits: Limits) -> Failure {
         use FailureCode::{Internal, OutOfMemory, OutOfTime};
-        match self {
-            Self::OwnMemory => {
-                let mib = limits.memory >> 20;
-                Failure::new(OutOfMemory, format!("the search needs more than {mib} MiB of memory"))
-            }
+        let too_much = format!("the search needs more than {} MiB of memory", limits.memory >> 20);
+        let (code, cause) = match self {
+            Self::OwnMemory => (OutOfMemory, &*too_much),
             Self::SharedMemory => {
-                Failure::new(OutOfMemory, "the search needs more memory than this process may use")
+                (OutOfMemory, "the search needs more memory than this process may use")
             }
-            Self::SystemMemory => {
-                Failure::new(OutOfMemory, "the system has no more memory for the search")
-            }
-            Self::Time => Failure::new(OutOfTime, "the search ran out of time"),
-            Self::Fault => Failure::new(Internal, "the solver failed; please report this board"),
-        }
+            Self::SystemMemory => (OutOfMemory, "the system has no more memory for the search"),
+            Self::Time => (OutOfTime, "the search ran out of time"),
+            Self::Fault => (Internal, "the solver failed; please report this board"),
+        };
+        Failure::new(code, cause)
     }
 }
 
@@ -172,6 +160,13 @@ impl<'a> Budget<'a> {
     /// Counts `count` values of type `T` as freed.
     pub(crate) fn give_back<T>(&mut self, count: usize) {
         self.taken -= count * size_of::<T>();
+    }
+
+    /// Runs `work`, which frees all the memory that it takes.
+    pub(crate) fn temporarily<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let (taken, result) = (self.taken, work(self));
+        self.taken = taken;
+        result
     }
 
     /// Counts work on about `cells` cells, and now and then asks whether to go on.

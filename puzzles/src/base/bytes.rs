@@ -12,18 +12,8 @@ impl<'a> Unpacker<'a> {
     }
 
     #[inline]
-    pub(crate) fn u8(&mut self) -> Result<u8, Failure> {
-        Ok(self.bytes(1)?[0])
-    }
-
-    #[inline]
-    pub(crate) fn u16(&mut self) -> Result<u16, Failure> {
-        Ok(u16::from_le_bytes(self.bytes(2)?.as_chunks().0[0]))
-    }
-
-    #[inline]
-    pub(crate) fn u32(&mut self) -> Result<u32, Failure> {
-        Ok(u32::from_le_bytes(self.bytes(4)?.as_chunks().0[0]))
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Failure> {
+        Ok(self.bytes(N)?.as_chunks().0[0])
     }
 }
 

@@ -1,9 +1,8 @@
 //! Why an instance got no answer.
 
-use std::fmt;
-
 /// The kind of a [`Failure`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum FailureCode {
     /// The instance breaks its puzzle's rules or cannot be read.
@@ -21,13 +20,7 @@ pub enum FailureCode {
 impl FailureCode {
     /// The name used in JSON and in metrics.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Invalid => "invalid",
-            Self::TooLarge => "too_large",
-            Self::OutOfMemory => "out_of_memory",
-            Self::OutOfTime => "out_of_time",
-            Self::Internal => "internal",
-        }
+        self.into()
     }
 
     /// Whether the instance itself is at fault, as opposed to a search that was stopped.
@@ -45,7 +38,8 @@ impl FailureCode {
 /// assert_eq!(failure.code, FailureCode::Invalid);
 /// assert_eq!(failure.to_string(), "row 1, column 1: the start is blocked");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display, derive_more::Error)]
+#[display("{message}")]
 #[non_exhaustive]
 pub struct Failure {
     /// The kind of failure.
@@ -65,14 +59,6 @@ impl Failure {
         Self::new(FailureCode::Invalid, message)
     }
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Failure {}
 
 /// Checks that a size from a header is within `least..=most`, before any memory is taken for it.
 pub(crate) fn check_size(

@@ -2,10 +2,11 @@
 //! the work explode.
 
 use super::evidence::Evidence;
-use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
+use super::finding::{Diagnosis, DiagnosisKind};
 use super::pattern;
-use crate::generate::climb::{Found, legal, work_within_cap};
+use crate::generate::climb::{Found, work_within_cap};
 use crate::registry::instance::Listed;
+use crate::registry::judge::Judge;
 use crate::spec::mistakes::{CostMistake, Work, queue_entries};
 
 /// Any program visits this many states in time. A board that needs no more is called light.
@@ -25,157 +26,111 @@ const LIGHT_BOARDS: usize = 20;
 const LIGHT_TURNS: usize = 200;
 
 pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Diagnosis {
-    if let Some(mistake) = identify(evidence, failing) {
+    let variant = evidence.judge.variant::<P>();
+    let mistakes = P::cost_mistakes(variant);
+    if let Some(CostMistake { name, summary, .. }) = identify(evidence, &mistakes, failing) {
+        let runs = evidence.runs.len();
         let message = format!(
-            "The program {}. It fails on boards where that makes the work explode, and passes those where it does not ({} tried).",
-            mistake.summary,
-            evidence.runs.len()
+            "The program {summary}. It fails on boards where that makes the work explode, and \
+             passes those where it does not ({runs} tried)."
         );
-        return Diagnosis { kind: DiagnosisKind::Cost, name: Some(mistake.name), message };
+        return Diagnosis { kind: DiagnosisKind::Cost, name: Some(name), message };
     }
     // If only the largest boards are too slow, small ones have nothing to add.
-    if evidence.size_of(&failing.board) != evidence.judge.largest_size() {
+    if failing.board.size(variant) != variant.largest_size() {
         pattern::gather(evidence);
     }
     let facts = pattern::describe(evidence).unwrap_or_else(|| pattern::describe_count(evidence));
-    let message =
-        format!("No known mistake fits. {facts}{}", repeated_work(evidence).unwrap_or_default());
+    let mut message = format!("No known mistake fits. {facts}");
+    // A program that ends on some boards, but not on one with few states, must repeat them.
+    let exhausted = evidence.runs.iter().filter(|run| run.is_exhausted());
+    let states = exhausted.map(|run| queue_entries(&run.found.board, None, |_, _, _| false)).min();
+    if let Some(states @ ..=HARDLY_ANY_STATES) = states
+        && evidence.runs.iter().any(|run| !run.has_failed())
+    {
+        message += &format!(
+            " One of them has only {states} states, so it repeats work: it tries every route, or \
+             goes round in a circle. A breadth-first search visits each state once."
+        );
+    }
     Diagnosis { kind: DiagnosisKind::Cost, name: None, message }
 }
 
-/// A program that ends on some boards, but not on one with few states, must repeat them.
-fn repeated_work<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
-    let exhausted = evidence.runs.iter().filter(|run| run.behaviour == Behaviour::Exhausted);
-    let states =
-        exhausted.map(|run| queue_entries(&run.found.board, None, |_, _, _| false)).min()?;
-    (states <= HARDLY_ANY_STATES && evidence.runs.iter().any(|run| !run.has_failed())).then(|| {
-        format!(" One of them has only {states} states, so it repeats work: it tries every route, or goes round in a circle. A breadth-first search visits each state once.")
-    })
+fn is_light<P: Listed>(judge: Judge, mistake: &CostMistake<P>, found: &Found<P>) -> bool {
+    work_within_cap(judge, mistake, found).most <= FEW_STATES
 }
 
-fn identify<P: Listed>(evidence: &mut Evidence<P>, failing: &Found<P>) -> Option<CostMistake<P>> {
+fn identify<'a, P: Listed>(
+    evidence: &mut Evidence<P>,
+    mistakes: &'a [CostMistake<P>],
+    failing: &Found<P>,
+) -> Option<&'a CostMistake<P>> {
     let judge = evidence.judge;
-    let mut mistakes = P::cost_mistakes(judge.variant::<P>());
-    let work = |mistake: &CostMistake<P>, found: &Found<P>| work_within_cap(judge, mistake, found);
-    let candidates: Vec<usize> =
-        (0..mistakes.len()).filter(|&at| work(&mistakes[at], failing).most > FEW_STATES).collect();
-    if candidates.is_empty() || !passes_light_boards(evidence, &mistakes) {
+    let candidates: Vec<_> = mistakes.iter().filter(|it| !is_light(judge, it, failing)).collect();
+    let light_boards = (0..LIGHT_TURNS).filter_map(|_| {
+        let is_light = |found: &_| mistakes.iter().all(|mistake| is_light(judge, mistake, found));
+        let board = evidence.varied_board().filter(is_light)?;
+        Some(!evidence.try_board(board)?.is_exhausted())
+    });
+    if candidates.is_empty() || !starts_with_successes(light_boards, LIGHT_BOARDS) {
         return None;
     }
-    // A small board that hangs may show one mistake among several, so only the candidates are held
-    // against each other.
-    let mut supported = Vec::new();
-    for &at in &candidates {
-        let rivals: Vec<_> = candidates
-            .iter()
-            .filter(|&&other| other != at)
-            .map(|&other| &mistakes[other])
-            .collect();
-        if fails_costly_boards(evidence, &mistakes[at], &rivals)
-            && (!mistakes[at].marks_some_states || passes_a_control(evidence, &mistakes, at))
-        {
-            supported.push(at);
-        }
-    }
-    supported.retain(|&at| {
-        evidence.runs.iter().all(|run| {
-            let work = work(&mistakes[at], &run.found);
-            if run.behaviour == Behaviour::Exhausted {
-                work.most > FEW_STATES
-            } else {
-                work.least < TOO_MANY_TO_VISIT
-            }
+    let mut supported = candidates.clone();
+    supported.retain(|mistake| {
+        // A small board that hangs may show one mistake among several, so only the candidates are
+        // held against each other.
+        let rivals = candidates.iter().filter(|rival| rival.name != mistake.name);
+        let spares_rivals = |found: &_| rivals.clone().all(|rival| is_light(judge, rival, found));
+        let costly_boards = (0..4 * COSTLY_BOARDS).filter_map(|_| {
+            let mut heavy = |is_allowed| {
+                evidence
+                    .climber
+                    .costly(mistake, is_allowed)
+                    .filter(|&(_, work)| work >= Work::HEAVY)
+            };
+            let (board, _) = heavy(&spares_rivals).or_else(|| heavy(&|_| true))?;
+            Some(evidence.try_board(board)?.is_exhausted())
+        });
+        starts_with_successes(costly_boards, COSTLY_BOARDS)
+            && (!mistake.marks_some_states || passes_a_control(evidence, mistakes, mistake))
+    });
+    supported.retain(|mistake| {
+        evidence.runs.iter().all(|run| match run.is_exhausted() {
+            true => !is_light(judge, mistake, &run.found),
+            false => work_within_cap(judge, mistake, &run.found).least < TOO_MANY_TO_VISIT,
         })
     });
-    match supported[..] {
-        [only] if !evidence.is_stopped => Some(mistakes.swap_remove(only)),
-        _ => None,
-    }
+    supported.pop().filter(|_| supported.is_empty() && !evidence.is_stopped)
 }
 
-/// Whether the program ends on varied boards that no known mistake makes costly.
-fn passes_light_boards<P: Listed>(evidence: &mut Evidence<P>, mistakes: &[CostMistake<P>]) -> bool {
-    let judge = evidence.judge;
-    let mut passed = 0;
-    for _ in 0..LIGHT_TURNS {
-        let light = evidence.varied_board().filter(|found| {
-            mistakes.iter().all(|mistake| work_within_cap(judge, mistake, found).most <= FEW_STATES)
-        });
-        match light.and_then(|found| evidence.try_board(found)) {
-            Some(run) if run.behaviour == Behaviour::Exhausted => return false,
-            Some(_) => passed += 1,
-            None => {}
-        }
-        if passed == LIGHT_BOARDS {
-            return true;
-        }
-    }
-    false
-}
-
-/// Whether the program fails on boards built for the mistake: if possible, light for its rivals.
-fn fails_costly_boards<P: Listed>(
-    evidence: &mut Evidence<P>,
-    mistake: &CostMistake<P>,
-    rivals: &[&CostMistake<P>],
-) -> bool {
-    let judge = evidence.judge;
-    let spares_rivals = |found: &Found<P>| {
-        rivals.iter().all(|rival| work_within_cap(judge, rival, found).most <= FEW_STATES)
-    };
-    let mut failed = 0;
-    for _ in 0..4 * COSTLY_BOARDS {
-        let Evidence { climber, rng, .. } = evidence;
-        let mut heavy = |is_allowed: &dyn Fn(&Found<P>) -> bool| {
-            climber.costly(rng, mistake, is_allowed).filter(|(_, work)| work.least >= Work::HEAVY)
-        };
-        let costly = heavy(&spares_rivals).or_else(|| heavy(&|_| true));
-        match costly.and_then(|(found, _)| evidence.try_board(found)) {
-            Some(run) if run.behaviour == Behaviour::Exhausted => failed += 1,
-            Some(_) => return false,
-            None => {}
-        }
-        if failed == COSTLY_BOARDS {
-            return true;
-        }
-    }
-    false
+fn starts_with_successes(trials: impl Iterator<Item = bool>, count: usize) -> bool {
+    trials.take(count).take_while(|&is_success| is_success).count() == count
 }
 
 /// Whether the program ends on a board that is too costly for one which marks no state at all.
 fn passes_a_control<P: Listed>(
     evidence: &mut Evidence<P>,
     mistakes: &[CostMistake<P>],
-    at: usize,
+    mistake: &CostMistake<P>,
 ) -> bool {
     let judge = evidence.judge;
     let needs_marks = |Found { board, steps }: &Found<P>| {
-        let last_level =
-            steps.map(|steps| steps.max(1) - 1).into_iter().chain(judge.dialect.cap).min();
+        let before_goal = steps.map(|steps| steps.max(1) - 1);
+        let last_level = before_goal.into_iter().chain(judge.dialect.cap).min();
         queue_entries(board, last_level, |_, _, _| true) >= TOO_MANY_TO_QUEUE
     };
     if evidence.runs.iter().any(|run| !run.has_failed() && needs_marks(&run.found)) {
         return true;
     }
-    let mut boards: Vec<Found<P>> = Vec::new();
-    for turn in 0..LIGHT_TURNS {
-        let built =
-            (mistakes[turn % mistakes.len()].costly_board)(&mut evidence.rng, judge.variant::<P>());
-        boards.extend(legal(judge, built).and_then(|board| evidence.climber.solve(board)));
-        boards.extend(evidence.varied_board());
+    let mut boards = Vec::new();
+    for other in mistakes.iter().cycle().take(LIGHT_TURNS) {
+        boards.push((other.costly_board)(&mut evidence.climber.rng, judge.variant::<P>()));
+        boards.push(evidence.varied_board().map(|found| found.board));
     }
-    let work = |found: &Found<P>| work_within_cap(judge, &mistakes[at], found).most;
-    let Some(mut lightest) = boards.into_iter().filter(needs_marks).min_by_key(work) else {
-        return false;
+    let lightness = |found: &_| {
+        needs_marks(found).then(|| Work::ENDLESS - work_within_cap(judge, mistake, found).most)
     };
-    for _ in 0..CONTROL_TWEAKS {
-        let tweaked = legal(judge, lightest.board.tweak(&mut evidence.rng, judge.variant::<P>()));
-        if let Some(found) = tweaked.and_then(|board| evidence.climber.solve(board))
-            && needs_marks(&found)
-            && work(&found) <= work(&lightest)
-        {
-            lightest = found;
-        }
-    }
-    evidence.try_board(lightest).is_some_and(|run| run.behaviour != Behaviour::Exhausted)
+    let control =
+        evidence.climber.improve((boards.len(), CONTROL_TWEAKS), |_| boards.pop()?, lightness);
+    control.and_then(|(board, _)| evidence.try_board(board)).is_some_and(|run| !run.is_exhausted())
 }

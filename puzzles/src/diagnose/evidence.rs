@@ -1,7 +1,6 @@
 //! The runs of a program so far, and the boards to run it on next.
 
 use super::finding::Behaviour;
-use crate::base::rng::Rng;
 use crate::generate::climb::{Found, HillClimber, legal};
 use crate::generate::seen::Seen;
 use crate::generate::target::Target;
@@ -11,6 +10,8 @@ use crate::spec::generate::Size;
 
 /// Each run that is out of time is a long wait, so the diagnosis ends after this many.
 const MOST_EXHAUSTED: usize = 10;
+/// Any program is quick on a board with no more cells than this.
+const FEW_CELLS: usize = 2500;
 
 pub(super) type RunProgram<'a> = dyn FnMut(&Instance) -> Option<Behaviour> + 'a;
 
@@ -26,11 +27,14 @@ impl<P> Observation<P> {
     pub(super) fn has_failed(&self) -> bool {
         self.behaviour != Behaviour::Right
     }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.behaviour == Behaviour::Exhausted
+    }
 }
 
 pub(super) struct Evidence<'a, 'b, P: Listed> {
     pub(super) judge: Judge,
-    pub(super) rng: Rng,
     pub(super) climber: HillClimber<P>,
     pub(super) runs: Vec<Observation<P>>,
     pub(super) is_stopped: bool,
@@ -49,7 +53,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         recorded: Vec<(Instance, Behaviour)>,
         run_program: &'a mut RunProgram<'b>,
     ) -> Self {
-        let mut climber = HillClimber::new(judge);
+        let mut climber = HillClimber::new(judge, seed, u64::MAX - 3);
         let mut seen = Seen::default();
         let mut runs: Vec<Observation<P>> = Vec::new();
         for (instance, behaviour) in recorded {
@@ -61,14 +65,13 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
             let found = board.and_then(|board| climber.solve(board.clone()));
             runs.extend(found.map(|found| Observation { found, behaviour, is_independent }));
         }
-        let mut targets = Target::each_once(judge);
+        let mut targets = Target::rotation(judge, 1);
         // These tell each wrong cap from the next, and from none.
         for cap in P::rule_mistakes(judge.variant::<P>()).iter().filter_map(|mistake| mistake.cap) {
             targets.extend([cap, cap + 1].map(|steps| Target::Steps(steps..=steps)));
         }
         Self {
             judge,
-            rng: Rng::new(seed, u64::MAX - 3),
             climber,
             runs,
             is_stopped: false,
@@ -84,10 +87,6 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
         self.runs.iter().filter(|run| run.has_failed())
     }
 
-    pub(super) fn size_of(&self, board: &P) -> Size {
-        board.size(self.judge.variant::<P>())
-    }
-
     /// Runs the program on a board, unless it has been already or the diagnosis is over.
     pub(super) fn try_board(&mut self, found: Found<P>) -> Option<&mut Observation<P>> {
         let instance = found.board.clone().into();
@@ -95,7 +94,7 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
             return None;
         }
         let behaviour = (self.run_program)(&instance);
-        let exhausted = self.failures().filter(|run| run.behaviour == Behaviour::Exhausted).count();
+        let exhausted = self.failures().filter(|run| run.is_exhausted()).count();
         self.is_stopped = behaviour.is_none() || exhausted >= MOST_EXHAUSTED;
         self.runs.push(Observation { found, behaviour: behaviour?, is_independent: true });
         self.runs.last_mut()
@@ -103,14 +102,14 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
 
     /// The next of a series of small boards that goes round all that a program can get wrong.
     pub(super) fn varied_board(&mut self) -> Option<Found<P>> {
-        if self.rng.percent(25)
+        if self.climber.rng.percent(25)
             && let Some(edge_case) = self.edge_cases.next()
         {
             return self.climber.solve(legal(self.judge, edge_case)?);
         }
         let size = self.small_size();
         self.turn += 1;
-        self.climber.climb(&mut self.rng, size, &self.targets[self.turn % self.targets.len()])
+        self.climber.climb(size, &self.targets[self.turn % self.targets.len()])
     }
 
     /// How many varied boards go once round their targets.
@@ -120,43 +119,38 @@ impl<'a, 'b, P: Listed> Evidence<'a, 'b, P> {
 
     /// A board that meets the target, of a small size or of one up to that of a failure.
     pub(super) fn aimed_board(&mut self, target: &Target<P>) -> Option<Found<P>> {
-        let failing_size = self.any_failing_board().map(|board| self.size_of(&board));
-        let size = match failing_size {
-            Some(size) if self.rng.percent(25) => size,
-            Some((rows, columns)) if self.rng.percent(25) => {
-                self.climber.size_within(&mut self.rng, 1..=rows.max(columns))
+        let variant = self.judge.variant::<P>();
+        let size = match self.any_failure().map(|found| found.board.size(variant)) {
+            Some(size) if self.climber.rng.percent(25) => size,
+            Some((rows, columns)) if self.climber.rng.percent(25) => {
+                self.climber.size_within(1..=rows.max(columns))
             }
             _ => self.small_size(),
         };
-        let is_too_small = matches!(target, Target::Steps(wanted)
-            if P::possible_steps(self.judge.variant::<P>(), size)
-                .is_some_and(|possible| possible.end() < wanted.start()));
-        let size = failing_size.filter(|_| is_too_small).unwrap_or(size);
-        self.climber.hit(&mut self.rng, size, target)
+        self.climber.hit(size, target)
     }
 
     /// Runs the program on a board that is near one on which it has failed.
     pub(super) fn try_near_a_failure(&mut self) -> Option<()> {
-        let board = self.any_failing_board()?;
-        let mutated = self.judge.mutated(&board.into(), self.rng.next())?;
+        let board = self.any_failure()?.board.into();
+        let mutated = self.judge.mutated(&board, self.climber.rng.next())?;
         let found = self.climber.solve(P::of(&mutated)?.clone())?;
         self.try_board(found)?.is_independent = false;
         Some(())
     }
 
     /// A failing board: if possible, not so large that runs on others like it would be slow.
-    fn any_failing_board(&mut self) -> Option<P> {
-        const MOST_CELLS: usize = 2500;
-        let failing = self.runs.iter().filter(|run| run.has_failed()).map(|run| &run.found.board);
-        let (small, large): (Vec<&P>, _) =
-            failing.partition(|board| board.cell_count() <= MOST_CELLS);
+    pub(super) fn any_failure(&mut self) -> Option<Found<P>> {
+        let failing = self.runs.iter().filter(|run| run.has_failed()).map(|run| &run.found);
+        let (small, large): (Vec<_>, _) =
+            failing.partition(|it| it.board.cell_count() <= FEW_CELLS);
         let boards = if small.is_empty() { large } else { small };
-        boards.get(self.rng.below(boards.len())).copied().cloned()
+        boards.get(self.climber.rng.below(boards.len())).copied().cloned()
     }
 
     fn small_size(&mut self) -> Size {
         let small = *P::SMALL_SIDES.end();
-        let least = if self.rng.percent(25) { *P::SMALL_SIDES.start() } else { small - 1 };
-        self.climber.size_within(&mut self.rng, least..=2 * small)
+        let least = if self.climber.rng.percent(25) { *P::SMALL_SIDES.start() } else { small - 1 };
+        self.climber.size_within(least..=2 * small)
     }
 }

@@ -27,7 +27,8 @@ pub struct Diagnosis {
 }
 
 /// How much a [`Diagnosis`] knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum DiagnosisKind {
     /// A solver with one known mistake did just what the program did, on every board tried.
@@ -41,10 +42,6 @@ pub enum DiagnosisKind {
 impl DiagnosisKind {
     /// `rule`, `cost` or `pattern`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Rule => "rule",
-            Self::Cost => "cost",
-            Self::Pattern => "pattern",
-        }
+        self.into()
     }
 }

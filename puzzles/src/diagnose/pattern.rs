@@ -2,12 +2,10 @@
 
 use super::evidence::{Evidence, Observation};
 use super::finding::{Behaviour, Diagnosis, DiagnosisKind};
-use crate::generate::climb::Found;
 use crate::generate::target::{Target, Test};
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::positions::fewest_moves_using;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The turns of the diagnosis, each of which runs at most one board.
@@ -15,39 +13,19 @@ const TURNS: usize = 360;
 /// Fewer failures than this show no pattern.
 const LEAST_FAILURES: usize = 4;
 /// A feature is reported only if failures that had nothing to do with it would all have it less
-/// often than this. Some thirty features are tried.
+/// often than this. Some forty features are tried.
 const SIGNIFICANCE: f64 = 0.0005;
 /// The most characters of a program's output that are quoted.
 const LONGEST_QUOTE: usize = 40;
 
-/// What may be true of a board.
-struct Feature<P: Listed> {
-    /// Worded to follow "only when".
-    words: String,
-    test: Arc<Test<P>>,
-    /// If it is about the fewest moves, those to try next.
-    steps: Option<RangeInclusive<u32>>,
-    /// It was made to fit the failures, and so they are weaker evidence for it.
-    is_fitted: bool,
-}
+/// Round numbers that a board's size and its fewest moves are compared with.
+const THRESHOLDS: [usize; 5] = [5, 10, 20, 50, 100];
 
-impl<P: Listed> Feature<P> {
-    fn new(
-        words: impl Into<String>,
-        test: impl Fn(&P, Option<u32>) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        Self { words: words.into(), test: Arc::new(test), steps: None, is_fitted: false }
-    }
+/// What may be true of a board, worded to follow "only when", and its test.
+type Feature<P> = (String, Arc<Test<P>>);
 
-    fn or(&self, other: &Self) -> Self {
-        let tests = [self.test.clone(), other.test.clone()];
-        let either = move |board: &P, steps| tests.iter().any(|test| test(board, steps));
-        Self { is_fitted: true, ..Self::new(format!("{}, or {}", self.words, other.words), either) }
-    }
-
-    fn holds(&self, Found { board, steps }: &Found<P>) -> bool {
-        (self.test)(board, *steps)
-    }
+fn holds<P>((_, test): &Feature<P>, run: &Observation<P>) -> bool {
+    test(&run.found.board, run.found.steps)
 }
 
 pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosis> {
@@ -55,29 +33,29 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosi
     Some(Diagnosis { kind: DiagnosisKind::Pattern, name: None, message: describe(evidence)? })
 }
 
-/// Runs varied boards, boards with a feature that all failures have, and boards near a failure.
+/// Runs boards near a failure, boards that take as many moves as one, boards with a feature that
+/// all failures have, and varied boards.
 pub(super) fn gather<P: Listed>(evidence: &mut Evidence<P>) {
     let mut shared = features::<P>(evidence.judge);
     let mut checked = 0;
     for turn in 0..TURNS {
-        if evidence.is_stopped {
-            break;
-        }
         for failure in evidence.runs[checked..].iter().filter(|run| run.has_failed()) {
-            shared.retain(|feature| feature.holds(&failure.found));
+            shared.retain(|feature| holds(feature, failure));
         }
         checked = evidence.runs.len();
         let board = match turn % 6 {
+            _ if evidence.is_stopped => break,
             0 => {
                 evidence.try_near_a_failure();
                 continue;
             }
-            1 | 3 => {
-                let fitted = fitted_features(evidence);
-                let all: Vec<_> = shared.iter().chain(&fitted).collect();
-                let Some(feature) = all.get(evidence.rng.below(all.len())) else { continue };
-                let by_test = || Target::Has(feature.test.clone());
-                evidence.aimed_board(&feature.steps.clone().map_or_else(by_test, Target::Steps))
+            1 => {
+                let steps = evidence.any_failure().and_then(|found| found.steps);
+                steps.and_then(|steps| evidence.aimed_board(&Target::Steps(steps..=steps)))
+            }
+            2 | 4 => {
+                let feature = shared.get(evidence.climber.rng.below(shared.len()));
+                feature.and_then(|(_, test)| evidence.aimed_board(&Target::Has(test.clone())))
             }
             _ => evidence.varied_board(),
         };
@@ -157,115 +135,68 @@ fn describe_outputs<P: Listed>(judge: Judge, failures: &[&Observation<P>]) -> Op
     Some(format!("Its answer is then always {how}."))
 }
 
+/// Up to two features that every failing board has, or else a pair of which each has one.
 fn describe_boards<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
-    let is_shared = |feature: &Feature<P>| evidence.failures().all(|run| feature.holds(&run.found));
-    let (mut shared, partial): (Vec<_>, _) =
-        features(evidence.judge).into_iter().partition(is_shared);
-    shared.extend(fitted_features(evidence));
-    // Two mistakes may each have their own condition.
-    let pairs = partial
-        .iter()
-        .enumerate()
-        .flat_map(|(at, one)| partial[at + 1..].iter().map(|other| one.or(other)));
-    describe_conditions(evidence, &shared, 2)
-        .or_else(|| describe_conditions(evidence, &pairs.filter(is_shared).collect::<Vec<_>>(), 1))
+    let is_shared = |feature: &Feature<P>| evidence.failures().all(|run| holds(feature, run));
+    let (shared, partial): (Vec<_>, _) = features(evidence.judge).into_iter().partition(is_shared);
+    let failures = evidence.failures().filter(|run| run.is_independent).count();
+    let mut passes: Vec<_> = evidence.runs.iter().filter(|run| !run.has_failed()).collect();
+    let weight = |runs: &[&Observation<P>]| runs.iter().filter(|run| run.is_independent).count();
+    // Takes the feature that leaves the fewest passes, unless chance explains it. Each feature
+    // that it is made of may fit one failure by the mere choice of it.
+    let mut narrow = |features: &[Feature<P>], parts: i32| {
+        let left =
+            |feature| Vec::from_iter(passes.iter().copied().filter(|run| holds(feature, run)));
+        let candidates = features.iter().map(|feature| (&feature.0, left(feature)));
+        let significant = candidates.filter(|(_, left)| {
+            let share = (weight(left) + failures) as f64 / (weight(&passes) + failures) as f64;
+            share.powi(failures as i32 - parts) < SIGNIFICANCE && (parts == 1 || share <= 0.5)
+        });
+        let (words, left) = significant.min_by_key(|(_, left)| left.len())?;
+        passes = left;
+        Some(words.clone())
+    };
+    let conditions = match narrow(&shared, 1) {
+        Some(first) => narrow(&shared, 1).map_or(first.clone(), |second| first + " and " + &second),
+        // Two mistakes may each have their own condition.
+        None => narrow(&Vec::from_iter(pairs(&partial).filter(is_shared)), 2)?,
+    };
+    let always = if passes.is_empty() { ", and then always" } else { "" };
+    Some(format!("It fails only when {conditions}{always}."))
 }
 
-/// Up to `most` of the features that every failing board has, each the one that leaves the fewest passes.
-fn describe_conditions<P: Listed>(
-    evidence: &Evidence<P>,
-    shared: &[Feature<P>],
-    most: usize,
-) -> Option<String> {
-    let failures = evidence.failures().filter(|run| run.is_independent).count();
-    let mut passes: Vec<&Observation<P>> =
-        evidence.runs.iter().filter(|run| !run.has_failed()).collect();
-    let independent =
-        |runs: &[&Observation<P>]| runs.iter().filter(|run| run.is_independent).count();
-    let mut conditions: Vec<&str> = Vec::new();
-    while conditions.len() < most {
-        let significant = shared.iter().filter_map(|feature| {
-            let left: Vec<_> =
-                passes.iter().copied().filter(|run| feature.holds(&run.found)).collect();
-            let share =
-                (independent(&left) + failures) as f64 / (independent(&passes) + failures) as f64;
-            // A fitted bound holds for the failures by construction, however loose it is.
-            let is_loose = feature.is_fitted && share > 0.5;
-            let chance = share.powi(failures as i32 - 1 - i32::from(feature.is_fitted));
-            (chance < SIGNIFICANCE && !is_loose).then_some((feature, left))
-        });
-        let Some((feature, left)) = significant.min_by_key(|(_, left)| left.len()) else { break };
-        conditions.push(&feature.words);
-        passes = left;
-    }
-    let always = if passes.is_empty() { ", and then always" } else { "" };
-    (!conditions.is_empty())
-        .then(|| format!("It fails only when {}{always}.", conditions.join(" and ")))
+fn pairs<P: Listed>(features: &[Feature<P>]) -> impl Iterator<Item = Feature<P>> {
+    let pairs = (0..features.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
+    pairs.map(|pair| -> Feature<P> {
+        let [(first, one), (second, other)] = pair.map(|at| features[at].clone());
+        (
+            format!("{first}, or {second}"),
+            Arc::new(move |it, steps| one(it, steps) || other(it, steps)),
+        )
+    })
 }
 
 fn features<P: Listed>(judge: Judge) -> Vec<Feature<P>> {
+    let mut features = Vec::new();
+    let mut add = |words: &str, test: Arc<Test<P>>| features.push((words.to_owned(), test));
     let cap = judge.cap();
     let is_solvable = move |steps: Option<u32>| steps.is_some_and(|steps| steps <= cap);
-    let mut features = vec![
-        Feature::new("the board can be solved", move |_, steps| is_solvable(steps)),
-        Feature::new("the board cannot be solved", move |_, steps| !is_solvable(steps)),
-    ];
-    if judge.dialect.cap.is_some() {
-        features.push(Feature {
-            steps: Some(cap + 1..=cap + 4),
-            ..Feature::new(
-                format!("there is a route, but the best is longer than the cap of {cap}"),
-                move |_, steps| steps.is_some() && !is_solvable(steps),
-            )
-        });
+    add("the board can be solved", Arc::new(move |_, steps| is_solvable(steps)));
+    add("the board cannot be solved", Arc::new(move |_, steps| !is_solvable(steps)));
+    let words = format!("there is a route, but the best is longer than the cap of {cap}");
+    add(&words, Arc::new(move |_, steps| steps > Some(cap)));
+    P::FEATURES.iter().for_each(|&(words, test)| add(words, Arc::new(test)));
+    for &(needed, _) in P::MOVES {
+        let without = move |board: &P| fewest_moves_using(board, |step| step != needed);
+        let words = format!("the best route needs {}", P::move_name(needed));
+        add(&words, Arc::new(move |board, steps| steps.is_some() && without(board) != steps));
     }
-    features.extend(P::FEATURES.iter().map(|&(words, test)| Feature::new(words, test)));
-    features.extend(P::MOVES.iter().map(|&(needed, _)| {
-        Feature::new(
-            format!("the best route needs {}", P::move_name(needed)),
-            move |board, steps| {
-                steps.is_some() && fewest_moves_using(board, |step| step != needed) != steps
-            },
-        )
-    }));
-    features
-}
-
-/// The tightest bounds on the steps and the sizes of the failing boards.
-fn fitted_features<P: Listed>(evidence: &Evidence<P>) -> Vec<Feature<P>> {
-    let judge = evidence.judge;
-    let mut features = Vec::new();
-    let steps: Option<Vec<u32>> = evidence.failures().map(|run| run.found.steps).collect();
-    let steps = steps.unwrap_or_default();
-    if let Some((&least, &most)) = steps.iter().min().zip(steps.iter().max()) {
-        let mut add = |words: String, holds: RangeInclusive<u32>, to_try| {
-            let test =
-                move |_: &P, steps: Option<u32>| steps.is_some_and(|steps| holds.contains(&steps));
-            features.push(Feature { steps: Some(to_try), ..Feature::new(words, test) });
-        };
-        // Trying boards between the bound and the nearest pass moves the bound to its true place.
-        let passed = evidence.runs.iter().filter_map(|run| run.found.steps);
-        let above_passes = passed.filter(|&steps| steps < least).max().map_or(0, |steps| steps + 1);
-        let moves = if most == 1 { "move" } else { "moves" };
-        if least == most {
-            add(format!("the best route takes {most} {moves}"), most..=most, most..=most);
-        }
-        add(
-            format!("the best route takes {least} moves or more"),
-            least..=u32::MAX,
-            above_passes..=least,
-        );
-        add(format!("the best route takes at most {most} {moves}"), 0..=most, 0..=most + 1);
+    for bound in THRESHOLDS {
+        let words = format!("the best route takes {bound} moves or more");
+        add(&words, Arc::new(move |_, steps| steps >= Some(bound as u32)));
+        let size = move |board: &P| board.size(judge.variant::<P>());
+        let words = format!("a number of the board's size is over {bound}");
+        add(&words, Arc::new(move |board, _| size(board).0.max(size(board).1) > bound));
     }
-    let size = move |board: &P| board.size(judge.variant::<P>());
-    let sizes = || evidence.failures().map(|run| size(&run.found.board));
-    let least = sizes().reduce(|least, size| (least.0.min(size.0), least.1.min(size.1)));
-    features.extend(least.map(|(rows, columns)| {
-        let least = P::size_in_words(judge.variant::<P>(), (rows, columns));
-        Feature::new(format!("the size is at least {least}"), move |board, _| {
-            size(board).0 >= rows && size(board).1 >= columns
-        })
-    }));
-    features.iter_mut().for_each(|feature| feature.is_fitted = true);
     features
 }

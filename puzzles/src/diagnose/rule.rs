@@ -17,8 +17,7 @@ type Candidate<P> = Arc<RuleMistake<P>>;
 
 pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosis> {
     let judge = evidence.judge;
-    let mut candidates: Vec<Candidate<P>> =
-        P::rule_mistakes(judge.variant::<P>()).into_iter().map(Arc::new).collect();
+    let mut candidates = P::rule_mistakes(judge.variant::<P>());
     // The failures rule out the most, and so go first.
     candidates.retain(|candidate| {
         let passes = evidence.runs.iter().filter(|run| !run.has_failed());
@@ -34,7 +33,7 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosi
             candidates.iter().filter(|other| !Arc::ptr_eq(other, &candidate)).cloned().collect();
         let board = match turn % 4 {
             0 => evidence.aimed_board(&Target::Exposes(candidate)),
-            1 if !rivals.is_empty() => evidence.aimed_board(&tells_apart(judge, candidate, rivals)),
+            1 if !rivals.is_empty() => evidence.aimed_board(&tells_apart(candidate, rivals)),
             _ => {
                 varied_boards += 1;
                 evidence.varied_board()
@@ -58,39 +57,29 @@ pub(super) fn diagnose<P: Listed>(evidence: &mut Evidence<P>) -> Option<Diagnosi
     }
     let is_form_known = others.is_empty() && !first.form.is_empty();
     let form = if is_form_known { format!(" ({})", first.form) } else { String::new() };
+    let (summary, runs) = (first.summary, evidence.runs.len());
     let message = format!(
-        "The program {}{form}. A solver with just that mistake does the same on all {} boards tried, and fails the same {failures}.",
-        first.summary,
-        evidence.runs.len(),
+        "The program {summary}{form}. A solver with just that mistake does the same on all {runs} \
+         boards tried, and fails the same {failures}."
     );
     Some(Diagnosis { kind: DiagnosisKind::Rule, name: Some(first.name), message })
 }
 
 fn predicts<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, run: &Observation<P>) -> bool {
-    mistake.predictions(judge.dialect, &run.found.board).any(|prediction| {
-        match (prediction, &run.behaviour) {
-            (_, Behaviour::Right) => prediction == as_answered(judge.dialect, run.found.steps),
-            (Prediction::Finds(steps), Behaviour::Printed(text)) => judge.answer(steps) == *text,
-            (Prediction::NoAnswer, Behaviour::Crashed | Behaviour::Exhausted) => true,
-            _ => false,
-        }
+    mistake.predictions(&run.found.board).any(|prediction| match (prediction, &run.behaviour) {
+        (_, Behaviour::Right) => prediction == as_answered(judge.dialect, run.found.steps),
+        (Prediction::Finds(steps), Behaviour::Printed(text)) => judge.answer(steps) == *text,
+        (Prediction::NoAnswer, Behaviour::Crashed | Behaviour::Exhausted) => true,
+        _ => false,
     })
 }
 
 /// A board on which the candidate and one of its rivals can share no prediction.
-fn tells_apart<P: Listed>(
-    judge: Judge,
-    candidate: Candidate<P>,
-    rivals: Vec<Candidate<P>>,
-) -> Target<P> {
+fn tells_apart<P: Listed>(candidate: Candidate<P>, rivals: Vec<Candidate<P>>) -> Target<P> {
     const TIE_BREAKS: usize = 3;
     Target::Has(Arc::new(move |board: &P, _| {
-        let own: Vec<_> = candidate.predictions(judge.dialect, board).take(TIE_BREAKS).collect();
-        rivals.iter().any(|rival| {
-            rival
-                .predictions(judge.dialect, board)
-                .take(TIE_BREAKS)
-                .all(|other| !own.contains(&other))
-        })
+        let own: Vec<_> = candidate.predictions(board).take(TIE_BREAKS).collect();
+        let is_new = |other| !own.contains(&other);
+        rivals.iter().any(|rival| rival.predictions(board).take(TIE_BREAKS).all(is_new))
     }))
 }

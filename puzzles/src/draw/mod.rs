@@ -3,8 +3,7 @@
 #[macro_use]
 mod put;
 
-mod ansi;
-mod overview;
+mod palette;
 mod picture;
 mod svg;
 mod terminal;
@@ -42,8 +41,9 @@ enum View {
 /// A bound on the bytes of a picture as text and as SVG together, if `moves` moves are drawn.
 pub fn picture_bytes(instance: &Instance, moves: usize) -> usize {
     fn of<P: Draw>(board: &P, moves: usize) -> usize {
-        let frame = BYTES_PER_TILE * board.tiles() + BYTES_PER_ARROW * board.arrows(moves);
-        let labels = if board.tiles() <= MOST_LABELS { BYTES_PER_LABEL * board.tiles() } else { 0 };
+        let tiles = board.cell_count();
+        let frame = BYTES_PER_TILE * tiles + BYTES_PER_ARROW * board.arrows(moves);
+        let labels = if tiles <= MOST_LABELS { BYTES_PER_LABEL * tiles } else { 0 };
         (frame + BYTES_PER_FRAME).saturating_mul(frames::<P>(moves)).saturating_add(labels)
     }
     with_board!(instance, board => of(board, moves)).saturating_add(BYTES_PER_PICTURE)
@@ -88,7 +88,8 @@ impl Judge {
 
     /// Draws a board that has been solved, with the judge's answer. `route` is a shortest route,
     /// or `None` if the board is unsolvable. Such a board has what is reachable shaded, and a note
-    /// if only the judge's cap on moves is in the way; either is left out if it would pass `limits`.
+    /// if only the judge's cap on moves is in the way; either is left out if it would pass
+    /// `limits`.
     ///
     /// # Errors
     /// As for [`Judge::draw_board`].
@@ -101,11 +102,12 @@ impl Judge {
         let (mut picture, moves) = self.draw(instance, route.unwrap_or_default(), View::Route)?;
         let steps = route.map(|_| moves);
         let mut digits = itoa::Buffer::new();
-        let result = match steps {
-            None => ["no solution", ""],
-            Some(steps) => [digits.format(steps), if steps == 1 { " move" } else { " moves" }],
+        let [count, noun] = match steps {
+            None => ["no", " solution"],
+            Some(1) => ["1", " move"],
+            Some(steps) => [digits.format(steps), " moves"],
         };
-        picture.title.extend([": ", result[0], result[1], ", answer ", &self.answer(steps)]);
+        picture.title.extend([": ", count, noun, ", answer ", &self.answer(steps)]);
         if steps.is_none() {
             with_board!(instance, board => self.explain(board, limits, &mut picture));
         }
@@ -115,28 +117,25 @@ impl Judge {
     /// Adds what shows why a board is unsolvable.
     fn explain<P: Listed>(self, board: &P, limits: Limits, picture: &mut Picture) {
         let (name, mut cap) = (P::MOVE_NAME, self.cap());
-        let mut meaning = P::REACHABLE.to_owned();
         let is_uncapped = |judge: &Self| judge.kind == self.kind && judge.dialect.cap.is_none();
-        if let Some(uncapped) = self.dialect.cap.and_then(|_| Self::all().find(is_uncapped)) {
-            let found = Solver::new().solve(uncapped, &board.clone().into(), Detail::Steps, limits);
-            picture.notes.extend(found.as_ref().ok().map(|found| match found.steps {
+        if let Some(uncapped) = self.dialect.cap.and_then(|_| Self::all().find(is_uncapped))
+            && let Ok(found) =
+                Solver::new().solve(uncapped, &board.clone().into(), Detail::Steps, limits)
+        {
+            picture.notes.push(match found.steps {
+                Some(steps) => format!(
+                    "Only the cap of {cap} {name}s makes this board unsolvable: it takes {steps}."
+                ),
                 None => format!("No number of {name}s solves this board."),
-                Some(steps) => {
-                    format!("Only the cap of {cap} {name}s makes this board unsolvable: it takes {steps}.")
-                }
-            }));
-            match found.is_ok_and(|found| found.steps.is_none()) {
-                true => cap = u32::MAX,
-                false => meaning += &format!(" within {cap} {name}s"),
-            }
+            });
+            cap = found.steps.map_or(u32::MAX, |_| cap);
         }
         let Some(is_reached) = board.reachable(cap, &mut Budget::new(limits)) else {
-            return picture
-                .notes
-                .push("There are too many positions to shade those reached.".into());
+            return picture.notes.push("There are too many positions to shade.".into());
         };
         shade(&mut picture.frames[0], &is_reached);
-        picture.shading = Some(meaning);
+        let within = if cap == u32::MAX { String::new() } else { format!(" within {cap} {name}s") };
+        picture.shading = Some([P::REACHABLE, &within].concat());
     }
 }
 
@@ -154,7 +153,7 @@ fn draw<P: Draw>(
     }
     let frames = if view == View::Position { 1 } else { frames::<P>(made) };
     // A route may circle for ever on a small board, and each move is an arrow.
-    if board.tiles().saturating_mul(frames).max(made) > MOST_TILES {
+    if board.cell_count().saturating_mul(frames).max(made) > MOST_TILES {
         let cause = format!("the picture is past the limit of {MOST_TILES} cells");
         return Err(Failure::new(FailureCode::TooLarge, cause));
     }

@@ -1,204 +1,182 @@
 //! A picture as text: in full for a file or a pipe, and fitted to its width for a terminal.
 
-use super::ansi::{self, BOLD, Pen, RESET};
-use super::overview;
 use super::picture::Picture;
 use super::put::into_string;
+use crate::spec::cells::Cells;
 use crate::spec::draw::{Frame, Ground, Text, Tile};
 use std::fmt;
-use textwrap::{Options, WordSplitter, WrapAlgorithm};
+use textwrap::{Options, WordSplitter};
 
 /// In plain text, frames stand side by side up to this width.
 const PAGE_WIDTH: usize = 80;
-const BETWEEN_FRAMES: &str = "   ";
-
-/// How much is shown of each cell, from most to least.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    /// Each tile's text, in cells of this width.
-    Full(usize),
-    /// Each tile's number, in cells of this width, and a mark after it.
-    Numbers(usize),
-    /// One character and a space.
-    Symbols,
-    /// One character for a square block with this side.
-    Overview(usize),
-}
-
-impl Layout {
-    fn full(frame: &Frame) -> Self {
-        Self::Full(frame.tiles.iter().map(|tile| tile.text.len()).max().unwrap_or(0))
-    }
-
-    fn fitting(frame: &Frame, width: usize) -> Self {
-        let digits = frame.tiles.iter().map(|tile| tile.label().len()).max().unwrap_or(0);
-        let numbers = frame.is_numbered.then_some(Self::Numbers(digits));
-        [Some(Self::full(frame)), numbers, Some(Self::Symbols)]
-            .into_iter()
-            .flatten()
-            .find(|layout| layout.width(frame) <= width)
-            .unwrap_or(Self::Overview(frame.columns.div_ceil(width)))
-    }
-
-    fn width(self, frame: &Frame) -> usize {
-        match self {
-            Self::Full(cell) | Self::Numbers(cell) => frame.columns * (cell + 1),
-            Self::Symbols => 2 * frame.columns,
-            Self::Overview(scale) => frame.columns.div_ceil(scale),
-        }
-    }
-
-    /// What stands in a cell, and how many spaces come before it.
-    #[inline(always)]
-    fn cell(self, tile: &Tile) -> (Text, usize) {
-        match self {
-            Self::Full(cell) => (tile.text, cell.saturating_sub(tile.text.len()) / 2),
-            Self::Numbers(cell) => {
-                let is_marked = matches!(tile.ground, Ground::Route | Ground::Reachable);
-                let mark = if is_marked { overview::glyph(tile) } else { Text::EMPTY };
-                (tile.label().then(mark), cell - tile.label().len())
-            }
-            Self::Symbols | Self::Overview(_) => (overview::glyph(tile), 0),
-        }
-    }
-
-    /// The line that starts at `row` of the frame, [`Self::width`] columns wide.
-    fn line(self, out: &mut Vec<u8>, frame: &Frame, row: usize, has_colour: bool) {
-        if let Self::Overview(scale) = self {
-            return overview::line(out, frame, row, scale, has_colour);
-        }
-        let width = self.width(frame) / frame.columns;
-        let mut pen = Pen::default();
-        let tiles = &frame.tiles[row * frame.columns..][..frame.columns];
-        for run in tiles.chunk_by(|a, b| !has_colour || ansi::colours(a) == ansi::colours(b)) {
-            pen.switch(out, has_colour.then(|| ansi::colours(&run[0])));
-            let mut end = out.len();
-            out.resize(end + run.len() * width + 32, b' ');
-            for tile in run {
-                let (text, indent) = self.cell(tile);
-                text.write_over_spaces(&mut out[end + indent..]);
-                end += width;
-            }
-            out.truncate(end);
-        }
-        pen.switch(out, None);
-    }
-}
+const BETWEEN_FRAMES: usize = 3;
+const MAP_LEGEND: &str =
+    "# is a wall, S the start, G the goal, * the route and J the end of a jump.";
+const WHITE: u8 = 231;
+const GREY: u8 = 240;
 
 impl Picture {
     /// The picture for a terminal of `width` columns, with ANSI colours if it `has_colour`. No line
     /// is wider: a board that does not fit loses first its details, and then its scale.
     pub fn for_terminal(&self, width: usize, has_colour: bool) -> String {
-        let width = width.max(1);
-        let layout = Layout::fitting(&self.frames[0], width);
-        let mut out = wrap(&self.title, width);
-        if has_colour {
-            out = format!("{BOLD}{}{RESET}\n", out.trim_end());
-        }
-        out.extend(self.notes.iter().map(|note| wrap(note, width)));
-        out += &self.grids(layout, width, has_colour);
-        out.push('\n');
-        if matches!(layout, Layout::Symbols | Layout::Overview(_)) {
-            let key = overview::key(&self.frames[0], has_colour).join(BETWEEN_FRAMES);
-            out += &wrap(&key, width).replace(overview::BOND, " ");
-        }
-        out.extend(self.closing_lines(layout).iter().map(|line| wrap(line, width)));
-        out
+        let (width, columns) = (width.max(1), self.frames[0].columns);
+        let fitted = |picture: &Self| {
+            let cell = cell_width(&picture.frames[0]);
+            (columns * cell <= width).then(|| picture.to_text(cell, Some(width), has_colour))
+        };
+        let numbers = || self.frames[0].is_numbered.then(|| self.with_bare_numbers());
+        fitted(self).or_else(|| fitted(&numbers()?)).unwrap_or_else(|| {
+            let cell = if 2 * columns <= width { 2 } else { 1 };
+            self.as_map(columns.div_ceil(width)).to_text(cell, Some(width), has_colour)
+        })
     }
 
-    /// The frames in bands up to `width` wide, each band after an empty line.
-    fn grids(&self, layout: Layout, width: usize, has_colour: bool) -> String {
-        let grid_width = layout.width(&self.frames[0]);
-        // Plain cells end in a space, which serves as the start of the gap after the frame.
-        let overhang = usize::from(matches!(layout, Layout::Full(_)) && !has_colour);
-        let captions = self.frames.iter().map(|frame| frame.caption.len());
-        let frame_width = captions.fold(grid_width - overhang, usize::max);
-        let pitch = frame_width + BETWEEN_FRAMES.len();
-        let rows_in_line = match layout {
-            Layout::Overview(scale) => scale * (1 + usize::from(has_colour)),
-            _ => 1,
-        };
-        let rows = self.frames[0].rows();
-        let out = &mut Vec::with_capacity(self.frames.len() * (rows / rows_in_line + 2) * pitch);
-        let end_line = |out: &mut Vec<u8>, start: usize, most: usize| {
-            out.truncate(start + out[start..].trim_ascii_end().len().min(most));
-            out.push(b'\n');
-        };
-        for band in self.frames.chunks((width / pitch).max(1)) {
-            out.push(b'\n');
-            if !band[0].caption.is_empty() {
-                let start = out.len();
-                for (index, frame) in band.iter().enumerate() {
-                    out.resize(start + index * pitch, b' ');
-                    put!(out, &*frame.caption);
-                }
-                end_line(out, start, width);
+    /// The picture with just a number and a mark in each cell, and a note of those that held more.
+    fn with_bare_numbers(&self) -> Self {
+        let mut picture = Self { legend: "* marks the route.", ..self.clone() };
+        let (frame, mut in_full) = (&mut picture.frames[0], Vec::new());
+        frame.is_numbered = false;
+        for Tile { ground, text, ink, .. } in &mut frame.tiles {
+            if ink.is_some() {
+                put!(&mut in_full, " ", *text);
             }
-            for row in (0..rows).step_by(rows_in_line) {
-                let start = out.len();
-                for frame in band {
-                    layout.line(out, frame, row, has_colour);
-                    out.resize(out.len() + pitch - grid_width, b' ');
-                }
-                end_line(out, start, usize::MAX);
-            }
+            let is_marked = matches!(ground, Ground::Route | Ground::Reachable);
+            *text = text.first_word().then(Text::of(if is_marked { ground.look().0 } else { 0 }));
         }
-        into_string(std::mem::take(out))
+        picture
+            .notes
+            .extend((!in_full.is_empty()).then(|| format!("Jumps:{}", into_string(in_full))));
+        picture
     }
 
-    /// The legend for `layout`, and the route.
-    fn closing_lines(&self, layout: Layout) -> Vec<String> {
-        let frame = &self.frames[0];
-        let mut lines = Vec::new();
-        let mut reachable_mark = "+";
-        match layout {
-            Layout::Full(_) => {
-                lines.push(self.legend.into());
-                if frame.is_numbered {
-                    reachable_mark = "(n)";
-                }
-            }
-            Layout::Numbers(_) => {
-                lines.push("n* is on the route.".into());
-                lines.push(list_of_coloured(frame));
-                reachable_mark = "n+";
-            }
-            Layout::Symbols | Layout::Overview(1) => {}
-            Layout::Overview(scale) => {
-                lines.push(format!("Scaled to fit: each mark is {scale}x{scale} cells."));
-            }
+    fn as_map(&self, scale: usize) -> Self {
+        let frames = self.frames.iter().map(|frame| map(frame, scale)).collect();
+        let has_pieces = self.frames[0].tiles.iter().any(|tile| tile.is_piece);
+        let legend = if has_pieces { self.legend } else { MAP_LEGEND };
+        let scaled =
+            (scale > 1).then(|| format!("Scaled to fit: each mark is {scale}x{scale} cells."));
+        Self {
+            frames,
+            legend,
+            notes: self.notes.iter().cloned().chain(scaled).collect(),
+            ..self.clone()
         }
-        lines.extend(self.shading.iter().map(|what| format!("{reachable_mark} marks {what}.")));
+    }
+
+    /// Each tile takes `cell` columns. Sentences are wrapped only if there is a `width`.
+    fn to_text(&self, cell: usize, width: Option<usize>, has_colour: bool) -> String {
+        let write_line = |out: &mut Vec<u8>, text: &str| match width.map(Options::new) {
+            Some(options) => {
+                let options = options.word_splitter(WordSplitter::NoHyphenation);
+                put!(out, &*textwrap::fill(text, options), "\n");
+            }
+            None => put!(out, text, "\n"),
+        };
+        let tiles = self.frames.len() * self.frames[0].tiles.len();
+        let mut out = Vec::with_capacity(2 * tiles * cell + 256);
+        write_line(&mut out, &self.title);
+        self.notes.iter().for_each(|note| write_line(&mut out, note));
+        write_frames(&mut out, &self.frames, cell, width.unwrap_or(PAGE_WIDTH), has_colour);
+        out.push(b'\n');
+        write_line(&mut out, self.legend);
+        if let Some(what) = &self.shading {
+            let mark = if self.frames[0].is_numbered { "(n)" } else { "+" };
+            write_line(&mut out, &[mark, " marks ", what, "."].concat());
+        }
         if !self.route.is_empty() {
-            lines.push(format!("Route: {}", self.route));
+            write_line(&mut out, &["Route: ", &self.route].concat());
         }
-        lines.retain(|line| !line.is_empty());
-        lines
+        into_string(out)
     }
 }
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let layout = Layout::full(&self.frames[0]);
-        writeln!(f, "{}", self.title)?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        writeln!(f, "{}", self.grids(layout, PAGE_WIDTH, false))?;
-        self.closing_lines(layout).iter().try_for_each(|line| writeln!(f, "{line}"))
+        f.write_str(&self.to_text(cell_width(&self.frames[0]), None, false))
     }
 }
 
-/// The texts of the coloured tiles, in the order of their numbers.
-fn list_of_coloured(frame: &Frame) -> String {
-    let mut tiles: Vec<_> = frame.tiles.iter().filter(|tile| tile.ink.is_some()).collect();
-    tiles.sort_by_key(|tile| (tile.label().len(), tile.label().bytes()));
-    let mut texts = Vec::new();
-    tiles.iter().for_each(|tile| put!(&mut texts, " ", tile.text));
-    texts.retain(|letter| !b"[]()".contains(letter));
-    if texts.is_empty() { String::new() } else { [frame.coloured, &into_string(texts)].join(":") }
+/// The longest text of a tile, and a space.
+fn cell_width(frame: &Frame) -> usize {
+    frame.tiles.iter().map(|tile| tile.text.len()).max().unwrap_or(0) + 1
 }
 
-/// `text` in lines of at most `width` characters, broken at spaces where it can be.
-fn wrap(text: &str, width: usize) -> String {
-    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
-    textwrap::fill(text, options.wrap_algorithm(WrapAlgorithm::FirstFit)) + "\n"
+/// The frame with one symbol for each square block of `scale` by `scale` cells. It shows the most
+/// important of them, so that no part of the route is lost.
+fn map(frame: &Frame, scale: usize) -> Frame {
+    let size = (frame.rows().div_ceil(scale), frame.columns.div_ceil(scale));
+    let blocks = Cells::from_fn(size, |row, column| {
+        let rows = frame.tiles.chunks(frame.columns).skip(row * scale).take(scale);
+        let tiles = rows.flat_map(|tiles| tiles.iter().skip(column * scale).take(scale));
+        let walls = tiles.clone().filter(|tile| tile.ground == Ground::Wall).count();
+        match tiles.clone().max_by_key(|tile| (tile.is_piece, tile.ground)) {
+            Some(&top) if top.is_piece => top,
+            Some(&Tile { ground, .. }) if ground > Ground::Floor || 2 * walls < tiles.count() => {
+                Tile::new(ground, Text::of(ground.look().0))
+            }
+            _ => Tile::WALL,
+        }
+    });
+    let caption = frame.caption.clone();
+    Frame { caption, columns: blocks.columns, tiles: blocks.values, ..Frame::default() }
+}
+
+/// The frames in bands up to `width` wide, each band after an empty line.
+fn write_frames(out: &mut Vec<u8>, frames: &[Frame], cell: usize, width: usize, has_colour: bool) {
+    let (columns, rows) = (frames[0].columns, frames[0].rows());
+    // The space that ends a row is part of the gap after it.
+    let captions = frames.iter().map(|frame| frame.caption.len());
+    let pitch = captions.fold(columns * cell - 1, usize::max) + BETWEEN_FRAMES;
+    let end_line = |out: &mut Vec<u8>, start: usize, most: usize| {
+        out.truncate(start + out[start..].trim_ascii_end().len().min(most));
+        out.push(b'\n');
+    };
+    for band in frames.chunks((width / pitch).max(1)) {
+        out.push(b'\n');
+        if !band[0].caption.is_empty() {
+            let start = out.len();
+            for (index, frame) in band.iter().enumerate() {
+                out.resize(start + index * pitch, b' ');
+                put!(out, &*frame.caption);
+            }
+            end_line(out, start, width);
+        }
+        for row in 0..rows {
+            let start = out.len();
+            for frame in band {
+                write_row(out, &frame.tiles[row * columns..][..columns], cell, has_colour);
+                out.resize(out.len() + pitch - columns * cell, b' ');
+            }
+            end_line(out, start, usize::MAX);
+        }
+    }
+}
+
+fn write_row(out: &mut Vec<u8>, tiles: &[Tile], cell: usize, has_colour: bool) {
+    for run in tiles.chunk_by(|left, right| !has_colour || colours(left) == colours(right)) {
+        if has_colour {
+            let [foreground, background] = colours(&run[0]).map(usize::from);
+            put!(out, "\x1b[38;5;", foreground, ";48;5;", background, "m");
+        }
+        let mut end = out.len();
+        out.resize(end + run.len() * cell + 32, b' ');
+        for Tile { text, .. } in run {
+            text.write_over_spaces(&mut out[end + cell.saturating_sub(text.len() + 1) / 2..]);
+            end += cell;
+        }
+        out.truncate(end);
+    }
+    if has_colour {
+        put!(out, "\x1b[0m");
+    }
+}
+
+/// A tile's foreground and background. With both set, it reads on a dark theme and on a light one.
+fn colours(tile: &Tile) -> [u8; 2] {
+    let (ink, (_, (background, _))) = (tile.ink.map(|ink| ink.colour().0), tile.ground.look());
+    match ink {
+        Some(ink) if tile.is_piece => [WHITE, ink],
+        _ if tile.ground >= Ground::Route => [WHITE, background],
+        _ => [ink.unwrap_or(GREY), background],
+    }
 }

@@ -3,7 +3,7 @@
 //! It uses only the step counts of the tuned searches and counts its effort in cells, never in
 //! time, so neither the machine nor the tuning of a solver can change what it finds.
 
-use super::target::Target;
+use super::target::{Steps, Target};
 use crate::base::budget::{Budget, Limits};
 use crate::base::rng::Rng;
 use crate::base::vector::Kernels;
@@ -33,11 +33,8 @@ pub(crate) fn legal<P: Listed>(judge: Judge, board: Option<P>) -> Option<P> {
     board.filter(|board| check_limits(judge.variant::<P>(), board).is_ok())
 }
 
-pub(super) fn only_legal<P: Listed>(
-    judge: Judge,
-    boards: Vec<Option<P>>,
-) -> impl Iterator<Item = P> {
-    boards.into_iter().filter_map(move |board| legal(judge, board))
+pub(super) fn only_legal<P: Listed>(judge: Judge, all: Vec<Option<P>>) -> impl Iterator<Item = P> {
+    all.into_iter().filter_map(move |board| legal(judge, board))
 }
 
 /// A board and its fewest moves under no cap.
@@ -49,42 +46,44 @@ pub(crate) struct Found<P> {
 
 pub(crate) struct HillClimber<P: Listed, MayContinue = fn() -> bool> {
     judge: Judge,
+    pub(crate) rng: Rng,
     scratch: P::Scratch,
     /// All work so far, in the units of [`EFFORT`].
     pub(super) work: usize,
-    /// The work for one board that is aimed at a mistake or a property.
-    aiming_effort: usize,
-    is_quick: bool,
+    /// For a large set: it gives up sooner on a size that does not suit its target.
+    pub(super) is_quick: bool,
     /// The limit on jumps that each board is given, in place of any that the judge allows.
-    jumps: Option<RangeInclusive<u32>>,
+    pub(super) jumps: Option<RangeInclusive<u32>>,
     may_continue: MayContinue,
     pub(super) is_stopped: bool,
 }
 
 impl<P: Listed> HillClimber<P> {
-    pub(crate) fn new(judge: Judge) -> Self {
-        Self::stoppable(judge, || true)
+    /// A climber that draws on one stream of a seed.
+    pub(crate) fn new(judge: Judge, seed: u64, stream: u64) -> Self {
+        Self::stoppable(judge, Rng::new(seed, stream), || true)
     }
 }
 
 impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
     /// A climber that finds nothing more once `may_continue` has said no.
-    pub(super) fn stoppable(judge: Judge, may_continue: MayContinue) -> Self {
+    pub(super) fn stoppable(judge: Judge, rng: Rng, may_continue: MayContinue) -> Self {
+        let (scratch, is_stopped) = (Default::default(), false);
         Self {
             judge,
-            scratch: Default::default(),
+            rng,
+            scratch,
             work: 0,
-            aiming_effort: EFFORT,
             is_quick: false,
             jumps: None,
             may_continue,
-            is_stopped: false,
+            is_stopped,
         }
     }
 
-    /// The climber for a large set, which gives up sooner on a size that does not suit its target.
-    pub(super) fn for_set(self, jumps: Option<RangeInclusive<u32>>) -> Self {
-        Self { aiming_effort: P::QUICK_EFFORT, is_quick: true, jumps, ..self }
+    /// The work for one board that is aimed at a mistake or a property.
+    fn aiming_effort(&self) -> usize {
+        if self.is_quick { P::QUICK_EFFORT } else { EFFORT }
     }
 
     pub(super) fn is_running(&mut self) -> bool {
@@ -93,49 +92,34 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
     }
 
     /// A size with each side in `sides` or, where the judge rules that out, as near as it allows.
-    pub(crate) fn size_within(&self, rng: &mut Rng, sides: RangeInclusive<usize>) -> Size {
+    pub(crate) fn size_within(&mut self, sides: RangeInclusive<usize>) -> Size {
         let allowed = &self.judge.dialect.sides;
-        let mut side = || rng.within(sides.clone()).clamp(*allowed.start(), *allowed.end());
+        let mut side = || self.rng.within(sides.clone()).clamp(*allowed.start(), *allowed.end());
         let rows = side();
-        (rows, if P::is_square(self.judge.variant::<P>()) { rows } else { side() })
+        (rows, if self.judge.dialect.is_square { rows } else { side() })
     }
 
     /// The best board of this size that the effort finds, which may miss the target.
-    pub(crate) fn climb(
-        &mut self,
-        rng: &mut Rng,
-        size: Size,
-        target: &Target<P>,
-    ) -> Option<Found<P>> {
-        self.search(rng, size, target).map_or_else(|nearest| nearest, Some)
+    pub(crate) fn climb(&mut self, size: Size, target: &Target<P>) -> Option<Found<P>> {
+        self.search(size, target).map_or_else(|nearest| nearest, Some)
     }
 
     /// A board of this size that meets the target, if the effort finds one.
-    pub(crate) fn hit(
-        &mut self,
-        rng: &mut Rng,
-        size: Size,
-        target: &Target<P>,
-    ) -> Option<Found<P>> {
-        self.search(rng, size, target).ok()
+    pub(crate) fn hit(&mut self, size: Size, target: &Target<P>) -> Option<Found<P>> {
+        self.search(size, target).ok()
     }
 
     /// A board that meets the target, or else the nearest one.
-    fn search(
-        &mut self,
-        rng: &mut Rng,
-        size: Size,
-        target: &Target<P>,
-    ) -> Result<Found<P>, Option<Found<P>>> {
-        let variant = self.judge.variant::<P>();
+    fn search(&mut self, size: Size, target: &Target<P>) -> Result<Found<P>, Option<Found<P>>> {
+        let (variant, aiming) = (self.judge.variant::<P>(), self.aiming_effort());
         self.work += OVERHEAD;
-        let possible_steps = P::possible_steps(variant, size).ok_or(None)?;
+        let possible = P::possible_steps(variant, size).ok_or(None)?;
         // Tweaking finds what chance would not, and drawing afresh keeps the boards varied.
         let (tweaks, effort, least_attempts) = match target {
             Target::Steps(_) => (400, EFFORT, 32),
-            Target::Any | Target::Unsolvable => (rng.pick(&[4, 30, 200]), self.aiming_effort, 32),
-            Target::Long => (400, self.aiming_effort / 8, 0),
-            Target::Exposes(_) | Target::Has(_) => (rng.pick(&[4, 30, 200]), self.aiming_effort, 0),
+            Target::Any | Target::Unsolvable => (self.rng.pick(&[4, 30, 200]), aiming, 32),
+            Target::Long => (400, aiming / 8, 0),
+            Target::Exposes(_) | Target::Has(_) => (self.rng.pick(&[4, 30, 200]), aiming, 0),
         };
         let stop_at = self.work + effort;
         let mut best: Option<(u32, Found<P>)> = None;
@@ -152,13 +136,13 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
             let phase = attempt % (tweaks + FRESH_BOARDS);
             current.take_if(|_| phase == 0);
             let board = match &current {
-                Some((_, board)) if phase >= FRESH_BOARDS => board.tweak(rng, variant),
-                _ => self.fresh_board(rng, size, target, &possible_steps),
+                Some((_, board)) if phase >= FRESH_BOARDS => board.tweak(&mut self.rng, variant),
+                _ => self.fresh_board(size, target, &possible),
             };
             self.work += OVERHEAD;
             // A climb keeps its size, which may be past the judge's limits.
             let board = board.and_then(|board| match &self.jumps {
-                Some(jumps) => Some(board.with_jumps_within(rng, jumps)),
+                Some(jumps) => Some(board.with_jumps_within(&mut self.rng, jumps)),
                 None => board.check_legal(variant).is_ok().then_some(board),
             });
             let Some(board) = board else { continue };
@@ -185,23 +169,17 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
     }
 
     /// A random board, which is at times built for the target if the puzzle knows how.
-    fn fresh_board(
-        &self,
-        rng: &mut Rng,
-        size: Size,
-        target: &Target<P>,
-        possible_steps: &RangeInclusive<u32>,
-    ) -> Option<P> {
-        let variant = self.judge.variant::<P>();
-        let mut with_steps = |wanted: &RangeInclusive<u32>| {
-            let least = *wanted.start().max(possible_steps.start());
-            let most = *wanted.end().min(possible_steps.end());
+    fn fresh_board(&mut self, size: Size, target: &Target<P>, possible: &Steps) -> Option<P> {
+        let (variant, rng) = (self.judge.variant::<P>(), &mut self.rng);
+        let mut with_steps = |wanted: &Steps| {
+            let least = *wanted.start().max(possible.start());
+            let most = *wanted.end().min(possible.end());
             let steps = rng.within(least.min(most) as usize..=most as usize) as u32;
             if rng.percent(50) { P::with_steps(rng, variant, size, steps) } else { None }
         };
         let built = match target {
             Target::Steps(wanted) => with_steps(wanted),
-            Target::Long => with_steps(possible_steps),
+            Target::Long => with_steps(possible),
             Target::Exposes(mistake) => {
                 let needed = mistake.missing_move.filter(|_| rng.percent(25));
                 needed.and_then(|needed| P::needing_move(rng, size, needed))
@@ -211,39 +189,50 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
         built.or_else(|| P::random(rng, variant, size))
     }
 
-    /// An allowed board on which a program with this mistake does much work, and that work.
-    pub(crate) fn costly(
+    /// The best of `fresh` legal boards from `build`, after `tweaks` tries to raise its score
+    /// further, and that score. A board with no score is ruled out.
+    pub(crate) fn improve(
         &mut self,
-        rng: &mut Rng,
-        mistake: &CostMistake<P>,
-        is_allowed: &dyn Fn(&Found<P>) -> bool,
-    ) -> Option<(Found<P>, Work)> {
+        (fresh, tweaks): (usize, usize),
+        mut build: impl FnMut(&mut Rng) -> Option<P>,
+        score: impl Fn(&Found<P>) -> Option<u64>,
+    ) -> Option<(Found<P>, u64)> {
         let variant = self.judge.variant::<P>();
-        let mut best: Option<(Found<P>, Work)> = None;
-        for attempt in 0..FRESH_BOARDS + COST_TWEAKS {
+        let mut best: Option<(Found<P>, u64)> = None;
+        for attempt in 0..fresh + tweaks {
             let board = match &best {
                 _ if !self.is_running() => return None,
-                Some((_, work)) if work.least >= Work::ENDLESS => break,
-                Some((found, _)) if attempt >= FRESH_BOARDS => found.board.tweak(rng, variant),
-                _ => (mistake.costly_board)(rng, variant),
+                Some((_, Work::ENDLESS..)) => break,
+                Some((found, _)) if attempt >= fresh => found.board.tweak(&mut self.rng, variant),
+                _ => build(&mut self.rng),
             };
             let Some(board) = legal(self.judge, board) else { continue };
             let found = self.solve(board)?;
-            let work = work_within_cap(self.judge, mistake, &found);
-            if best.as_ref().is_none_or(|(_, most)| work.least >= most.least) && is_allowed(&found)
-            {
-                best = Some((found, work));
-            }
+            let is_best = |score: &u64| best.as_ref().is_none_or(|(_, most)| score >= most);
+            best = score(&found).filter(is_best).map(|score| (found, score)).or(best);
         }
         best
     }
 
+    /// An allowed board on which a program with this mistake does much work, and its least work.
+    pub(crate) fn costly(
+        &mut self,
+        mistake: &CostMistake<P>,
+        is_allowed: &dyn Fn(&Found<P>) -> bool,
+    ) -> Option<(Found<P>, u64)> {
+        let judge = self.judge;
+        let build = |rng: &mut Rng| (mistake.costly_board)(rng, judge.variant::<P>());
+        self.improve((FRESH_BOARDS, COST_TWEAKS), build, |found| {
+            is_allowed(found).then(|| work_within_cap(judge, mistake, found).least)
+        })
+    }
+
     /// Boards whose answers depend on the last value of each of the judge's limits.
-    pub(super) fn at_limits(&mut self, rng: &mut Rng) -> Vec<Option<P>> {
+    pub(super) fn at_limits(&mut self) -> Vec<Option<P>> {
         let mut boards = P::at_limits(self.judge.variant::<P>());
         for steps in self.judge.dialect.cap.into_iter().flat_map(|cap| [cap, cap + 1]) {
             let (size, target) = (self.judge.largest_size(), Target::Steps(steps..=steps));
-            boards.push((0..8).find_map(|_| self.hit(rng, size, &target)).map(|found| found.board));
+            boards.push((0..8).find_map(|_| self.hit(size, &target)).map(|found| found.board));
         }
         boards
     }
@@ -253,12 +242,14 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
         self.work += board.search_effort();
         let budget = &mut Budget::new(Limits::default());
         let query = Query { detail: Detail::Steps, cap: u32::MAX, budget, route: &mut Vec::new() };
-        let steps = with_vector!(Kernels::default(), vector => board.search(vector, &mut self.scratch, query));
+        let (kernels, scratch) = (Kernels::default(), &mut self.scratch);
+        let steps = with_vector!(kernels, vector => board.search(vector, scratch, query));
         Some(Found { steps: steps.ok()?, board })
     }
 
     fn hits(&mut self, target: &Target<P>, Found { board, steps }: &Found<P>) -> bool {
         let is_within_cap = steps.is_some_and(|steps| steps <= self.judge.cap());
+        let cost = MISTAKEN_COST * board.search_effort();
         match target {
             Target::Any => true,
             Target::Long => false,
@@ -266,18 +257,13 @@ impl<P: Listed, MayContinue: FnMut() -> bool> HillClimber<P, MayContinue> {
             Target::Steps(range) => steps.is_some_and(|steps| range.contains(&steps)),
             // Where one test would take much of the effort, a route has to do. Large boards that
             // have one expose many mistakes anyway.
-            Target::Exposes(_) | Target::Has(_)
-                if 4 * MISTAKEN_COST * board.search_effort() > self.aiming_effort
-                    && self.is_quick =>
-            {
-                is_within_cap
-            }
+            _ if self.is_quick && 4 * cost > self.aiming_effort() => is_within_cap,
             Target::Exposes(mistake) => {
-                self.work += MISTAKEN_COST * board.search_effort();
-                mistake.is_exposed(self.judge.dialect, board, *steps, TIE_BREAKS)
+                self.work += cost;
+                mistake.is_exposed(board, *steps, TIE_BREAKS)
             }
             Target::Has(test) => {
-                self.work += MISTAKEN_COST * board.search_effort();
+                self.work += cost;
                 (is_within_cap || steps.is_none()) && test(board, *steps)
             }
         }

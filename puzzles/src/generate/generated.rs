@@ -5,9 +5,9 @@ use crate::base::threads::MayContinue;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::solve::Solution;
-use crate::spec::positions::Positions;
+use crate::spec::positions::search;
+use crate::spec::rules::Rules;
 use sha2::{Digest, Sha256};
-use std::collections::VecDeque;
 
 /// The states that are expanded between two questions whether to go on.
 const POLL_INTERVAL: u32 = 1 << 14;
@@ -19,7 +19,7 @@ pub struct Generated {
     pub index: u64,
     /// The board.
     pub board: Instance,
-    /// In a suite, what the board tests.
+    /// In a suite, what the board tests. The tests of a group never all have the same answer.
     pub group: Option<&'static str>,
     pub(super) judge: Judge,
     /// The boards that come before it in its input, in a suite's test of the judge's most cases.
@@ -67,7 +67,9 @@ impl Generated {
         Ok((self.judge.input(&cases)?, output))
     }
 
-    pub(super) fn cases(&self) -> Vec<Instance> {
+    /// The boards of its test: this one, and in one test of a suite, the judge's most cases before
+    /// it.
+    pub fn cases(&self) -> Vec<Instance> {
         self.earlier_cases.iter().chain([&self.board]).cloned().collect()
     }
 }
@@ -110,37 +112,25 @@ fn canonical_solution(
 
 /// Of the shortest routes, the first in the order of the puzzle's moves. A state is dropped if an
 /// earlier one at its position has used no more, since whatever follows it can follow that one.
-pub(super) fn canonical_route<P: Positions>(
+pub(super) fn canonical_route<P: Rules>(
     board: &P,
     may_continue: &mut MayContinue,
 ) -> Result<Option<Vec<P::Move>>, Failure> {
-    let mut least_used = vec![u32::MAX; board.position_count()];
-    least_used[board.position(board.start())] = 0;
-    let mut queue = VecDeque::from([board.start()]);
     // For each queued state but the start, the number of the one before it, and the move.
     let mut arrivals: Vec<(u32, P::Move)> = Vec::new();
-    let mut number = 0;
-    while let Some(state) = queue.pop_front() {
-        if board.is_goal(state) {
-            let arrival = |number: u32| Some(arrivals[number.checked_sub(1)? as usize]);
-            let backwards = std::iter::successors(arrival(number), |&(before, _)| arrival(before));
-            let mut route: Vec<_> = backwards.map(|(_, step)| step).collect();
-            route.reverse();
-            return Ok(Some(route));
-        }
+    let (mut number, mut is_running) = (0_u32, true);
+    let is_goal = |state| board.is_goal(state);
+    let steps = search(board, is_goal, |state, queue| {
         for &(step, _) in P::MOVES {
-            let Ok(next) = board.play(state, step) else { continue };
-            let least = &mut least_used[board.position(next)];
-            if P::resource_used(next) < *least {
-                *least = P::resource_used(next);
-                queue.push_back(next);
+            if is_running && board.play(state, step).is_ok_and(|next| queue.push(next)) {
                 arrivals.push((number, step));
             }
         }
         number += 1;
-        if number.is_multiple_of(POLL_INTERVAL) && !may_continue() {
-            return Err(stopped());
-        }
-    }
-    Ok(None)
+        is_running = is_running && (!number.is_multiple_of(POLL_INTERVAL) || may_continue());
+    });
+    let arrival = |number: u32| arrivals.get(number.checked_sub(1)? as usize).copied();
+    let backwards = std::iter::successors(arrival(number), |&(before, _)| arrival(before));
+    let route = steps.map(|_| Vec::from_iter(backwards).iter().rev().map(|it| it.1).collect());
+    if is_running { Ok(route) } else { Err(stopped()) }
 }

@@ -16,6 +16,6 @@ mod variations;
 
 pub use generated::{Described, Generated};
 pub use request::Request;
-pub use set::{Generator, SuiteTest};
+pub use set::Generator;
 pub use split::Split;
 pub use trials::Trials;

@@ -1,10 +1,10 @@
 //! The shares of a set: how many boards of each kind are still to be made.
 
 use super::request::Request;
+use super::target::Steps;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::generate::Size;
-use std::ops::RangeInclusive;
 
 /// An even spread has at most this many parts.
 const MOST_PARTS: u64 = 1 << 16;
@@ -20,23 +20,7 @@ pub(super) struct Quota {
 pub(super) enum Class {
     Any,
     Unsolvable,
-    Steps(RangeInclusive<u32>),
-}
-
-impl Class {
-    /// Whether a board with these fewest moves, under no cap, is of this class.
-    pub(super) fn admits(&self, judge: Judge, fewest: Option<u32>) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Unsolvable => fewest.is_none_or(|steps| steps > judge.cap()),
-            Self::Steps(wanted) => fewest.is_some_and(|steps| wanted.contains(&steps)),
-        }
-    }
-
-    /// Whether such a board gives hope for one of this class: it is at least half as long.
-    pub(super) fn is_near(&self, fewest: Option<u32>) -> bool {
-        !matches!(self, Self::Steps(wanted) if fewest.is_none_or(|steps| steps < wanted.start() / 2))
-    }
+    Steps(Steps),
 }
 
 /// The shares of the set, or why boards of these sizes cannot meet the request.
@@ -74,24 +58,22 @@ fn possible_steps<P: Listed>(
     request: &Request,
     judge: Judge,
     sizes: &[Size],
-) -> Result<RangeInclusive<u32>, String> {
+) -> Result<Steps, String> {
     let (least, most) = request.steps.clone().unwrap_or(0..=u32::MAX).into_inner();
     let wanted = least..=most.min(judge.cap());
     let possible = sizes.iter().filter_map(|&size| request.steps_at::<P>(judge, size, &wanted));
     let all =
         possible.reduce(|all, steps| *all.start().min(steps.start())..=*all.end().max(steps.end()));
     all.ok_or_else(|| {
-        let cap = judge
-            .dialect
-            .cap
-            .map_or(String::new(), |cap| format!(", and it counts more than {cap} as unsolvable"));
+        let beyond = |cap| format!(", and it counts more than {cap} as unsolvable");
+        let cap = judge.dialect.cap.map_or(String::new(), beyond);
         let size = if request.size.is_some() { " of that size" } else { "" };
         format!("no board{size} of judge {judge} takes that number of steps{cap}")
     })
 }
 
-/// Drops the parts of an even spread for which no board was found, and shares their boards out among
-/// the others. Returns a note of their lengths, unless there are no such parts or no others.
+/// Drops the parts of an even spread for which no board was found, and shares their boards out
+/// among the others. Returns a note of their lengths, unless there are no such parts or no others.
 pub(super) fn leave_out_unfound(quotas: &mut Vec<Quota>) -> Option<String> {
     let has_steps = |quota: &Quota| matches!(quota.class, Class::Steps(_));
     let is_unfound = |quota: &Quota| has_steps(quota) && quota.made == 0;
@@ -112,8 +94,6 @@ pub(super) fn leave_out_unfound(quotas: &mut Vec<Quota>) -> Option<String> {
     for (place, quota) in (0..).zip(fewest_first) {
         quota.missing += freed / takers + u64::from(place < freed % takers);
     }
-    Some(format!(
-        "the even spread leaves out lengths for which no board was found: {}",
-        left_out.join(", ")
-    ))
+    let lengths = left_out.join(", ");
+    Some(format!("the even spread leaves out lengths for which no board was found: {lengths}"))
 }

@@ -1,6 +1,7 @@
 //! What a set of boards should be like, and whether such boards can exist.
 
 use super::split::Split;
+use super::target::Steps;
 use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::generate::Size;
@@ -58,7 +59,7 @@ impl Request {
     }
 
     /// The largest K of a board, or 0 for a puzzle that has none.
-    pub(super) fn most_jumps<P: Listed>(&self) -> u32 {
+    fn most_jumps<P: Listed>(&self) -> u32 {
         self.jumps.as_ref().map(|jumps| *jumps.end()).or(P::MOST_JUMPS).unwrap_or(0)
     }
 
@@ -74,13 +75,12 @@ impl Request {
         let has_filter =
             size.is_some() || steps.is_some() || jumps.is_some() || unsolvable.is_some();
         Err(if self.suite && (has_filter || split.is_some()) {
-            "a suite chooses its own boards, so it takes no size, steps, jumps, share or split"
-                .into()
+            "a suite chooses its own boards: it takes no size, steps, jumps, share or split".into()
         } else if [steps, jumps].into_iter().flatten().any(RangeInclusive::is_empty) {
             "a range must have its smaller end first".into()
         } else if unsolvable.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
             "the share of unsolvable boards must be from 0 to 1".into()
-        } else if self.unsolvable_count() > 0 && !P::may_be_unsolvable(judge.variant::<P>()) {
+        } else if self.unsolvable_count() > 0 && !judge.dialect.has_unsolvable {
             format!("judge {judge} has no unsolvable boards")
         } else if self.even
             && steps.as_ref().is_none_or(|steps| judge.cap().min(*steps.end()) == u32::MAX)
@@ -89,9 +89,7 @@ impl Request {
         } else if jumps.is_some() && P::MOST_JUMPS.is_none() {
             format!("{} has no limit on jumps to choose", judge.puzzle())
         } else if jumps.is_some() && self.most_states::<P>(judge) > MOST_STATES {
-            format!(
-                "K is too large for the size: K + 1 times the cells may be {MOST_STATES} at most"
-            )
+            format!("K is too large: K + 1 times the cells may be {MOST_STATES} at most")
         } else {
             return Ok(());
         })
@@ -100,17 +98,17 @@ impl Request {
     /// The sizes that the request leaves, or why there are none.
     pub(super) fn sizes<P: Listed>(&self, judge: Judge) -> Result<Vec<Size>, String> {
         let (variant, sides) = (judge.variant::<P>(), &judge.dialect.sides);
-        let (least, most) = (*sides.start(), P::largest_requested_side(variant));
+        let (least, most) = (*sides.start(), judge.dialect.largest_requested);
         let exists = |&(rows, columns): &Size| {
             [rows, columns].iter().all(|side| (least..=most).contains(side))
-                && (rows == columns || !P::is_square(variant))
+                && (rows == columns || !judge.dialect.is_square)
                 && P::possible_steps(variant, (rows, columns)).is_some()
         };
         match self.size {
             Some(size) if exists(&size) => Ok(vec![size]),
             Some((rows, columns)) => Err(format!(
                 "cannot make a board of {rows}x{columns} for judge {judge}: {}each side is {least} to {most}, and the pieces must fit",
-                if P::is_square(variant) { "its boards are square, " } else { "" },
+                if judge.dialect.is_square { "its boards are square, " } else { "" },
             )),
             None => {
                 let row_of_sizes = |rows| sides.clone().map(move |columns| (rows, columns));
@@ -124,8 +122,8 @@ impl Request {
         &self,
         judge: Judge,
         size: Size,
-        wanted: &RangeInclusive<u32>,
-    ) -> Option<RangeInclusive<u32>> {
+        wanted: &Steps,
+    ) -> Option<Steps> {
         let (first, last) = P::possible_steps(judge.variant::<P>(), size)?.into_inner();
         let least = P::least_steps_with(size, self.most_jumps::<P>()).max(*wanted.start());
         let above_first = least.saturating_sub(first).checked_next_multiple_of(P::STEPS_APART)?;

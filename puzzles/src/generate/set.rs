@@ -18,8 +18,6 @@ use std::collections::VecDeque;
 
 /// The work without a new board after which a set is given up: a few seconds at most.
 const MOST_FRUITLESS_WORK: usize = 300_000_000;
-/// The same while no candidate has come near the request.
-const MOST_HOPELESS_WORK: usize = MOST_FRUITLESS_WORK / 10;
 /// The least that a candidate counts for, so that a few tiny boards run out quickly.
 const LEAST_WORK: usize = 3000;
 /// The most candidates that a thread makes at a time.
@@ -52,9 +50,8 @@ pub struct Generator {
     next_candidate: u64,
     candidates: VecDeque<Candidate>,
     seen: Seen,
-    /// The work since the last board, and how much is allowed.
+    /// The work since the last board.
     fruitless_work: usize,
-    patience: usize,
 }
 
 /// An attempt at a board for one quota.
@@ -62,7 +59,6 @@ pub struct Generator {
 struct Candidate {
     quota: usize,
     board: Option<Instance>,
-    is_near: bool,
     work: usize,
 }
 
@@ -95,7 +91,6 @@ impl Generator {
             candidates: VecDeque::new(),
             seen: Seen::default(),
             fruitless_work: 0,
-            patience: MOST_HOPELESS_WORK,
         })
     }
 
@@ -113,8 +108,9 @@ impl Generator {
     /// Whether the request's size or K is larger than the judge allows.
     pub fn is_past_limits(&self) -> bool {
         let (rows, columns) = self.request.size.unwrap_or_default();
+        let jumps = self.request.jumps.as_ref().map(|jumps| *jumps.end());
         rows.max(columns) > self.judge.largest_size().0
-            || with_puzzle!(self.judge.kind, P => self.request.most_jumps::<P>() > P::MOST_JUMPS.unwrap_or(0))
+            || jumps > with_puzzle!(self.judge.kind, P => P::MOST_JUMPS)
     }
 
     /// A note that names the lengths for which no board was found, if an even spread has so far had
@@ -139,8 +135,8 @@ impl Generator {
             return Ok(None);
         }
         if self.request.suite && self.plan.is_none() {
-            let plan = with_puzzle!(judge.kind, P => suite::plan::<P>(judge, self.request.seed, wanted, may_continue))?;
-            self.plan = Some(plan.into_iter());
+            let plan = with_puzzle!(judge.kind, P => suite::plan::<P>);
+            self.plan = Some(plan(judge, self.request.seed, wanted, may_continue)?.into_iter());
         }
         let generated = match self.plan.as_mut().and_then(Iterator::next) {
             Some(planned) => {
@@ -159,7 +155,7 @@ impl Generator {
 
     fn find(&mut self, may_continue: &mut MayContinue) -> Result<Instance, Failure> {
         loop {
-            if self.fruitless_work > self.patience {
+            if self.fruitless_work > MOST_FRUITLESS_WORK {
                 let (made, wanted) = (self.made, self.wanted());
                 let cause = format!("found only {made} of the {wanted} distinct boards asked for");
                 let note = leave_out_unfound(&mut self.quotas);
@@ -167,8 +163,7 @@ impl Generator {
                 self.fruitless_work = 0;
                 self.candidates.clear();
             }
-            let Some(Candidate { quota, board, is_near, work }) = self.candidates.pop_front()
-            else {
+            let Some(Candidate { quota, board, work }) = self.candidates.pop_front() else {
                 with_puzzle!(self.judge.kind, P => self.draw_candidates::<P>(may_continue))?;
                 continue;
             };
@@ -176,9 +171,6 @@ impl Generator {
             let quota = &mut self.quotas[quota];
             if quota.missing > 0 {
                 self.fruitless_work += work.max(LEAST_WORK);
-                if is_near {
-                    self.patience = MOST_FRUITLESS_WORK;
-                }
                 if let Some(board) = board.filter(|board| self.seen.is_new(board)) {
                     quota.missing -= 1;
                     quota.made += 1;
@@ -201,9 +193,10 @@ impl Generator {
         // The first rounds are short, so that the first boards come soon.
         let each = each.min(LARGEST_BATCH).min(8 + first);
         let drawn = on_threads(threads as usize, may_continue, |thread, may_continue| {
-            let climber = HillClimber::<P, _>::stoppable(self.judge, may_continue);
-            let mut climber = climber.for_set(self.request.jumps.clone());
-            let rotation = Target::rotation(self.judge);
+            let mut climber =
+                HillClimber::<P, _>::stoppable(self.judge, Rng::new(0, 0), may_continue);
+            (climber.is_quick, climber.jumps) = (true, self.request.jumps.clone());
+            let rotation = Target::rotation(self.judge, usize::MAX);
             let numbers = (first + thread as u64 * each..).take(each as usize);
             Vec::from_iter(numbers.map(|number| self.candidate(&mut climber, &rotation, number)))
         });
@@ -219,14 +212,14 @@ impl Generator {
         number: u64,
     ) -> Option<Candidate> {
         let Self { judge, request, .. } = self;
-        let rng = &mut Rng::new(request.seed, number);
-        let quota = self.choose_quota(rng);
+        climber.rng = Rng::new(request.seed, number);
+        let quota = self.choose_quota(&mut climber.rng);
         let Quota { class, missing, .. } = &self.quotas[quota];
         if *missing == 0 || climber.is_stopped {
             return climber.is_running().then(|| Candidate { quota, ..Candidate::default() });
         }
         let small = *P::SMALL_SIDES.end();
-        let sides = match rng.below(8) {
+        let sides = match climber.rng.below(8) {
             0 => judge.dialect.sides.clone(),
             1 if request.steps.is_some() => 1..=4 * small,
             _ => small - 1..=2 * small,
@@ -235,29 +228,25 @@ impl Generator {
             Class::Steps(steps) => request.steps_at::<P>(*judge, *size, steps).is_some(),
             Class::Any | Class::Unsolvable => true,
         };
-        let usual = (0..8)
-            .map(|_| request.size.unwrap_or_else(|| climber.size_within(rng, sides.clone())))
-            .find(fits);
-        let size = usual.or_else(|| {
+        let any_size = |_| request.size.unwrap_or_else(|| climber.size_within(sides.clone()));
+        let size = (0..8).map(any_size).find(fits).or_else(|| {
             let fitting: Vec<Size> = self.sizes.iter().copied().filter(fits).collect();
-            fitting.get(rng.below(fitting.len())).copied()
+            fitting.get(climber.rng.below(fitting.len())).copied()
         });
         let before = climber.work;
-        let found = size.and_then(|size| {
-            let target = match class {
-                Class::Any => &rotation[rng.below(rotation.len())],
-                Class::Unsolvable => &Target::Unsolvable,
-                Class::Steps(steps) => &Target::Steps(steps.clone()),
-            };
-            climber.climb(rng, size, target)
+        let found = size.and_then(|size| match class {
+            Class::Any => {
+                let target = &rotation[climber.rng.below(rotation.len())];
+                climber.climb(size, target)
+            }
+            Class::Unsolvable => climber.hit(size, &Target::Unsolvable),
+            Class::Steps(steps) => climber.hit(size, &Target::Steps(steps.clone())),
         });
-        let is_near = found.as_ref().is_some_and(|found| class.is_near(found.steps));
-        let found = found.filter(|found| class.admits(*judge, found.steps));
         let is_in_split =
             |board: &Instance| request.split.is_none_or(|split| split == Split::of(board));
         let board = found.map(|found| found.board.into()).filter(is_in_split);
         let work = climber.work - before;
-        climber.is_running().then_some(Candidate { quota, board, is_near, work })
+        climber.is_running().then_some(Candidate { quota, board, work })
     }
 
     /// Unsolvable boards are drawn in proportion to their share, so that they are mixed in.
@@ -280,25 +269,11 @@ impl Iterator for Generator {
     }
 }
 
-/// One input of a judge's suite.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SuiteTest {
-    /// What it tests. The tests of a group never all have the same answer.
-    pub group: &'static str,
-    /// One board, except in one test of a judge with a case count, which has its most cases.
-    pub boards: Vec<Instance>,
-}
-
 impl Judge {
     /// The tests of the usual suite for this seed, smallest first; see [`Request::suite`].
-    pub fn suite(self, seed: u64) -> Vec<SuiteTest> {
+    pub fn suite(self, seed: u64) -> Vec<Generated> {
         let request = Request { suite: true, ..Request::new(None, seed) };
         let mut generator = Generator::new(self, request).ok();
-        let next = || generator.as_mut()?.next_while(&mut || true).ok()?;
-        let test = |generated: Generated| {
-            Some(SuiteTest { group: generated.group?, boards: generated.cases() })
-        };
-        std::iter::from_fn(next).filter_map(test).collect()
+        std::iter::from_fn(|| generator.as_mut()?.next_while(&mut || true).ok()?).collect()
     }
 }

@@ -11,7 +11,8 @@ const TEST_ONE_IN: u64 = 5;
 
 /// The part of a dataset that a board belongs to. It follows from the board's cells alone, however
 /// they are mirrored or turned, so the two parts cannot overlap whatever the seeds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Split {
     /// About four boards in five.
     Train,
@@ -40,10 +41,7 @@ impl Split {
 
     /// `train` or `test`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Train => "train",
-            Self::Test => "test",
-        }
+        self.into()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Test sets that a program with a known mistake cannot pass.
 //!
-//! The boards come in groups that each test one thing. Those that expose mistakes of rule are chosen by greedy set cover, from a pool that has
-//! some aimed at each.
+//! The boards come in groups that each test one thing. Those that expose mistakes of rule are
+//! chosen by greedy set cover, from a pool that has some aimed at each.
 
 use super::climb::{Found, HillClimber, only_legal, work_within_cap};
 use super::generated::{Generated, canonical_route, stopped};
@@ -36,9 +36,9 @@ impl Judge {
     /// words in brackets if the mistake has several forms.
     pub fn known_mistakes(self) -> Vec<String> {
         with_puzzle!(self.kind, P => {
-            let of_rule = P::rule_mistakes(self.variant::<P>()).into_iter().map(|mistake| mistake.label());
-            let of_cost = P::cost_mistakes(self.variant::<P>()).into_iter().map(|mistake| mistake.name.into());
-            of_rule.chain(of_cost).collect()
+            let variant = self.variant::<P>();
+            let of_rule = P::rule_mistakes(variant).into_iter().map(|it| it.label());
+            of_rule.chain(P::cost_mistakes(variant).iter().map(|it| it.name.into())).collect()
         })
     }
 
@@ -55,13 +55,13 @@ impl Judge {
 
 fn exposed_by<P: Listed>(judge: Judge, board: &P) -> Result<Vec<String>, Failure> {
     let route = canonical_route(board, &mut || true)?;
-    let found =
-        Found { board: board.clone(), steps: route.as_ref().map(|route| route.len() as u32) };
+    let steps = route.as_ref().map(|route| route.len() as u32);
+    let found = Found { board: board.clone(), steps };
     let mut labels = Vec::new();
     for mistake in P::rule_mistakes(judge.variant::<P>()) {
         // This spares most searches on the largest boards.
         let is_unused = |step| !route.as_ref().is_some_and(|route| route.contains(&step));
-        if !mistake.missing_move.is_some_and(is_unused) && is_exposed(judge, &mistake, &found) {
+        if !mistake.missing_move.is_some_and(is_unused) && is_exposed(&mistake, &found) {
             labels.push(mistake.label());
         }
     }
@@ -73,28 +73,19 @@ fn exposed_by<P: Listed>(judge: Judge, board: &P) -> Result<Vec<String>, Failure
     Ok(labels)
 }
 
-fn is_exposed<P: Listed>(judge: Judge, mistake: &RuleMistake<P>, found: &Found<P>) -> bool {
+fn is_exposed<P: Listed>(mistake: &RuleMistake<P>, found: &Found<P>) -> bool {
     let tie_breaks = (TIE_BREAK_EFFORT / found.board.search_effort()).max(3);
-    mistake.is_exposed(judge.dialect, &found.board, found.steps, tie_breaks)
+    mistake.is_exposed(&found.board, found.steps, tie_breaks)
 }
 
 /// A board of the pool, and which mistakes of rule it exposes.
-struct Pooled<P> {
-    board: P,
-    exposes: Vec<bool>,
-}
-
-struct Planned<P> {
-    group: &'static str,
-    found: Found<P>,
-}
+type Pooled<P> = (P, Vec<bool>);
 
 struct Planner<'a, 'b, P: Listed> {
     judge: Judge,
-    rng: Rng,
     climber: HillClimber<P, &'a mut MayContinue<'b>>,
-    /// Distinct boards, the most telling first.
-    planned: Vec<Planned<P>>,
+    /// Distinct boards with their groups, the most telling first.
+    planned: Vec<(&'static str, Found<P>)>,
 }
 
 /// Up to `count` distinct boards, smallest first. Where there is no room for all, the most telling
@@ -105,9 +96,8 @@ pub(super) fn plan<P: Listed>(
     count: u64,
     may_continue: &mut MayContinue,
 ) -> Result<Vec<Generated>, Failure> {
-    let climber = HillClimber::<P, _>::stoppable(judge, may_continue);
-    let mut planner =
-        Planner { judge, rng: Rng::new(seed, u64::MAX - 1), climber, planned: Vec::new() };
+    let climber = HillClimber::<P, _>::stoppable(judge, Rng::new(seed, u64::MAX - 1), may_continue);
+    let mut planner = Planner { judge, climber, planned: Vec::new() };
     planner.add_by_priority();
     let mut paired = 0;
     for group in [EDGE_CASES, RULES, LIMITS, SPEED, LONG_ROUTES] {
@@ -119,13 +109,13 @@ pub(super) fn plan<P: Listed>(
     }
     let mut planned = planner.planned;
     planned.truncate(count.try_into().unwrap_or(usize::MAX));
-    let mixed: Vec<_> =
-        planned[..paired.min(planned.len())].chunks_exact(2).map(|pair| pair[0].group).collect();
-    planned.sort_by_key(|Planned { found, .. }| {
+    let pairs = planned.chunks_exact(2).take(paired / 2);
+    let mixed: Vec<_> = pairs.map(|pair| pair[0].0).collect();
+    planned.sort_by_key(|(_, found)| {
         let (rows, columns) = found.board.size(judge.variant::<P>());
         rows * columns
     });
-    let generated = |(index, Planned { group, found }): (u64, Planned<P>)| {
+    let generated = |(index, (group, found)): (u64, (_, Found<P>))| {
         let group = Some(if mixed.contains(&group) { group } else { EDGE_CASES });
         Generated { index, board: found.board.into(), group, judge, earlier_cases: Vec::new() }
     };
@@ -140,24 +130,24 @@ impl<P: Listed> Planner<'_, '_, P> {
     fn add_by_priority(&mut self) {
         let (judge, variant) = (self.judge, self.judge.variant::<P>());
         let mut edges: Vec<_> = only_legal(judge, P::edge_cases(variant)).collect();
-        let mistakes: Vec<_> = P::rule_mistakes(variant).into_iter().map(Arc::new).collect();
+        let mistakes = P::rule_mistakes(variant);
         let mut pool = self.pool(&mistakes, &edges);
 
         self.add(EDGE_CASES, edges.first().cloned());
         self.add(RULES, take_cover(&mut pool, mistakes.len()));
-        let at_limits = self.climber.at_limits(&mut self.rng);
+        let at_limits = self.climber.at_limits();
         self.add(LIMITS, only_legal(judge, at_limits));
         for mistake in P::cost_mistakes(variant) {
-            let costly = self.climber.costly(&mut self.rng, &mistake, &|_| true);
+            let costly = self.climber.costly(&mistake, &|_| true);
             self.add(SPEED, costly.map(|(found, _)| found.board));
         }
-        let longest = P::longest(&mut self.rng, variant);
-        let long = self.climber.climb(&mut self.rng, judge.largest_size(), &Target::Long);
+        let longest = P::longest(&mut self.climber.rng, variant);
+        let long = self.climber.climb(judge.largest_size(), &Target::Long);
         self.add(LONG_ROUTES, only_legal(judge, longest).chain(long.map(|found| found.board)));
-        let hardest = P::hardest(&mut self.rng, variant);
+        let hardest = P::hardest(&mut self.climber.rng, variant);
         self.add(SPEED, only_legal(judge, hardest).take(MOST_HARDEST));
         let mut targets: Vec<_> = P::PROPERTIES.iter().copied().map(Target::has).collect();
-        targets.extend(P::may_be_unsolvable(variant).then_some(Target::Unsolvable));
+        targets.extend(judge.dialect.has_unsolvable.then_some(Target::Unsolvable));
         // Past the cap there may still be a route, which a program with no cap would print.
         targets.extend(judge.dialect.cap.map(|cap| Target::Steps(cap + 2..=u32::MAX)));
         for target in &targets {
@@ -165,7 +155,7 @@ impl<P: Listed> Planner<'_, '_, P> {
             self.add(RULES, aimed);
         }
 
-        self.rng.shuffle(&mut edges);
+        self.climber.rng.shuffle(&mut edges);
         let mut second_cover = take_cover(&mut pool, mistakes.len()).into_iter();
         for edge in edges {
             self.add(EDGE_CASES, [edge]);
@@ -175,11 +165,8 @@ impl<P: Listed> Planner<'_, '_, P> {
 
     fn add(&mut self, group: &'static str, boards: impl IntoIterator<Item = P>) {
         for board in boards {
-            if self.climber.is_running()
-                && self.planned.iter().all(|other| other.found.board != board)
-            {
-                self.planned
-                    .extend(self.climber.solve(board).map(|found| Planned { group, found }));
+            if self.climber.is_running() && self.planned.iter().all(|(_, it)| it.board != board) {
+                self.planned.extend(self.climber.solve(board).map(|found| (group, found)));
             }
         }
     }
@@ -189,20 +176,19 @@ impl<P: Listed> Planner<'_, '_, P> {
         let own = self.planned.len();
         let all = own + self.judge.most_cases().unwrap_or(1) - 1;
         while self.planned.len() < all && self.climber.is_running() {
-            let found = self.climber.hit(&mut self.rng, self.judge.largest_size(), &Target::Any);
+            let found = self.climber.hit(self.judge.largest_size(), &Target::Any);
             self.add(LIMITS, found.map(|found| found.board));
         }
-        self.planned.drain(own..).map(|planned| planned.found.board.into()).collect()
+        self.planned.drain(own..).map(|(_, found)| found.board.into()).collect()
     }
 
     /// Moves two of the group's boards that have different answers to `place` and the next.
     fn bring_pair_forward(&mut self, group: &'static str, place: usize) -> Option<()> {
         let dialect = self.judge.dialect;
-        let first = self.planned.iter().position(|planned| planned.group == group)?;
-        let answer = as_answered(dialect, self.planned[first].found.steps);
+        let first = self.planned.iter().position(|(own, _)| *own == group)?;
+        let answer = as_answered(dialect, self.planned[first].1.steps);
         let differs = move |steps| as_answered(dialect, steps) != answer;
-        let is_second =
-            |planned: &Planned<P>| planned.group == group && differs(planned.found.steps);
+        let is_second = |(own, found): &(_, Found<P>)| *own == group && differs(found.steps);
         if !self.planned.iter().any(is_second) {
             let others = self.aimed(&Target::Has(Arc::new(move |_, steps| differs(steps))), 2);
             self.add(group, others);
@@ -217,8 +203,8 @@ impl<P: Listed> Planner<'_, '_, P> {
     fn aimed(&mut self, target: &Target<P>, count: usize) -> Vec<P> {
         let small = *P::SMALL_SIDES.end();
         let climb = |_| {
-            let size = self.climber.size_within(&mut self.rng, small - 1..=2 * small);
-            self.climber.hit(&mut self.rng, size, target).map(|found| found.board)
+            let size = self.climber.size_within(small - 1..=2 * small);
+            self.climber.hit(size, target).map(|found| found.board)
         };
         (0..CLIMBS).filter_map(climb).take(count).collect()
     }
@@ -230,10 +216,10 @@ impl<P: Listed> Planner<'_, '_, P> {
         }
         let pooled = |board| {
             let found = self.climber.solve(board)?;
-            let exposes = |mistake: &Arc<_>| {
-                self.climber.is_running() && is_exposed(self.judge, mistake, &found)
-            };
-            Some(Pooled { exposes: mistakes.iter().map(exposes).collect(), board: found.board })
+            let exposes =
+                |mistake: &Arc<_>| self.climber.is_running() && is_exposed(mistake, &found);
+            let exposes = mistakes.iter().map(exposes).collect();
+            Some((found.board, exposes))
         };
         boards.into_iter().filter_map(pooled).collect()
     }
@@ -244,11 +230,11 @@ fn take_cover<P>(pool: &mut Vec<Pooled<P>>, mistakes: usize) -> Vec<P> {
     let mut uncovered: Vec<usize> = (0..mistakes).collect();
     let mut cover = Vec::new();
     loop {
-        let gain = |pooled: &Pooled<P>| uncovered.iter().filter(|&&at| pooled.exposes[at]).count();
+        let gain = |(_, exposes): &Pooled<P>| uncovered.iter().filter(|&&at| exposes[at]).count();
         // Of equal boards this takes the last, which is an aimed one and so varies with the seed.
         let best = (0..pool.len()).max_by_key(|&at| gain(&pool[at]));
         let Some(best) = best.filter(|&best| gain(&pool[best]) > 0) else { return cover };
-        let Pooled { board, exposes } = pool.remove(best);
+        let (board, exposes) = pool.remove(best);
         uncovered.retain(|&at| !exposes[at]);
         cover.push(board);
     }

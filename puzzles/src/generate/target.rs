@@ -7,6 +7,8 @@ use crate::spec::mistakes::RuleMistake;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+/// A range of fewest moves.
+pub(crate) type Steps = RangeInclusive<u32>;
 pub(crate) type Test<P> = dyn Fn(&P, Option<u32>) -> bool + Send + Sync;
 
 #[derive(Clone)]
@@ -14,7 +16,7 @@ pub(crate) enum Target<P: Listed> {
     Any,
     Unsolvable,
     /// The fewest moves are in this range, whatever the judge's cap.
-    Steps(RangeInclusive<u32>),
+    Steps(Steps),
     /// As many moves as the effort finds.
     Long,
     /// A program with this mistake gives a wrong answer.
@@ -28,25 +30,14 @@ impl<P: Listed> Target<P> {
         Self::Has(Arc::new(property))
     }
 
-    /// The targets that boards are aimed at in turn. The more important ones are listed repeatedly.
-    pub(crate) fn rotation(judge: Judge) -> Vec<Self> {
-        Self::listed(judge, usize::MAX)
-    }
-
-    /// The same with no target repeated.
-    pub(crate) fn each_once(judge: Judge) -> Vec<Self> {
-        Self::listed(judge, 1)
-    }
-
-    fn listed(judge: Judge, most_turns: usize) -> Vec<Self> {
-        let variant = judge.variant::<P>();
+    /// The targets that boards are aimed at in turn. The more important ones are repeated, each up
+    /// to `most_turns` times.
+    pub(crate) fn rotation(judge: Judge, most_turns: usize) -> Vec<Self> {
         let mut targets = vec![Self::Any, Self::Long];
-        if P::may_be_unsolvable(variant) {
-            targets.push(Self::Unsolvable);
-        }
-        for mistake in P::rule_mistakes(variant) {
+        targets.extend(judge.dialect.has_unsolvable.then_some(Self::Unsolvable));
+        for mistake in P::rule_mistakes(judge.variant::<P>()) {
             let turns = mistake.turns.min(most_turns);
-            targets.extend(std::iter::repeat_n(Self::Exposes(mistake.into()), turns));
+            targets.extend(std::iter::repeat_n(Self::Exposes(mistake), turns));
         }
         for &property in P::PROPERTIES {
             targets.extend(std::iter::repeat_n(Self::has(property), most_turns.min(2)));

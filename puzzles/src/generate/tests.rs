@@ -4,18 +4,17 @@ use crate::registry::instance::Listed;
 use crate::registry::judge::Judge;
 use crate::spec::generate::Generate;
 use crate::spec::mistakes::{Prediction, as_answered, queue_entries};
-use crate::spec::positions::{Positions, fewest_moves_if};
-use crate::spec::reference::{fewest_moves, fewest_moves_under};
+use crate::spec::positions::fewest_moves_if;
 use crate::spec::rules::Rules;
-use crate::testing::cases;
+use crate::testing::{cases, fewest_moves, fewest_moves_under};
 use crate::{jelly, marbles, monkey, snakes};
 
-fn canonical_route<P: Positions>(board: &P) -> Option<Vec<P::Move>> {
+fn canonical_route<P: Rules>(board: &P) -> Option<Vec<P::Move>> {
     super::generated::canonical_route(board, &mut || true).unwrap()
 }
 
 fn small_board<P: Listed>(judge: Judge, rng: &mut Rng) -> Option<P> {
-    let size = HillClimber::<P>::new(judge).size_within(rng, 2..=7);
+    let size = HillClimber::<P>::new(judge, rng.next(), 0).size_within(2..=7);
     legal(judge, P::random(rng, judge.variant::<P>(), size))
 }
 
@@ -113,7 +112,7 @@ fn answers_at_limits<P: Listed>(
     play: impl Fn(&P, P::State, P::Move) -> Option<P::State>,
 ) -> Vec<Prediction> {
     let judge: Judge = name.parse().unwrap();
-    let boards = HillClimber::<P>::new(judge).at_limits(&mut Rng::new(1, 1));
+    let boards = HillClimber::<P>::new(judge, 1, 1).at_limits();
     let steps = |board: P| fewest_moves_if(&board, |state, step| play(&board, state, step));
     only_legal(judge, boards).map(|board| as_answered(judge.dialect, steps(board))).collect()
 }

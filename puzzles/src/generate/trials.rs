@@ -3,12 +3,10 @@
 use super::climb::{HillClimber, only_legal};
 use super::seen::Seen;
 use super::target::Target;
-use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
-use crate::spec::generate::Generate;
+use crate::spec::positions::fewest_moves;
 use std::collections::VecDeque;
-use std::fmt;
 
 /// The most boards of the largest size in one test. A right program may take seconds on each.
 const MOST_LARGEST: usize = 12;
@@ -28,7 +26,9 @@ const COSTLY_ROUNDS: usize = 3;
 /// assert_eq!(judge.size_of(&boards[39]), judge.largest_size());
 /// # Ok::<(), puzzled_puzzles::Failure>(())
 /// ```
+#[derive(derive_more::Debug)]
 pub struct Trials {
+    #[debug(skip)]
     stages: VecDeque<Stage>,
     seen: Seen,
 }
@@ -44,21 +44,7 @@ impl Trials {
     /// Up to `count` boards: edge cases, aimed boards from tiny to small, boards at the judge's
     /// limits, those with the longest answers or the most costly searches, and then the largest.
     pub fn new(judge: Judge, seed: u64, count: usize) -> Self {
-        let largest = (count / 4).min(MOST_LARGEST);
-        let costly = (count / 8).min(MOST_COSTLY);
-        with_puzzle!(judge.kind, P => {
-            let edges = only_legal(judge, P::edge_cases(judge.variant::<P>())).take(count / 3);
-            let at_limits = HillClimber::<P>::new(judge).at_limits(&mut Rng::new(seed, u64::MAX - 4));
-            let limits = at_limits.len().min(count / 5);
-            let at_limits = only_legal(judge, at_limits).chain(aimed::<P>(judge, seed ^ 1, count));
-            let costly_or_aimed = costly_boards(judge, seed).chain(aimed::<P>(judge, !seed, count));
-            Self::of_stages([
-                stage(edges.chain(aimed::<P>(judge, seed, count)), count - limits - costly - largest),
-                stage(at_limits, limits),
-                stage(costly_or_aimed, costly),
-                stage(largest_boards::<P>(judge, seed), largest),
-            ])
-        })
+        with_puzzle!(judge.kind, P => Self::of_stages(stages::<P>(judge, seed, count)))
     }
 
     /// Aimed boards that are smaller than `instance`, to try when it can be cut down no further.
@@ -72,12 +58,6 @@ impl Trials {
 
     fn of_stages(stages: impl IntoIterator<Item = Stage>) -> Self {
         Self { stages: stages.into_iter().collect(), seen: Seen::default() }
-    }
-}
-
-impl fmt::Debug for Trials {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Trials").finish_non_exhaustive()
     }
 }
 
@@ -98,65 +78,73 @@ impl Iterator for Trials {
     }
 }
 
+fn stages<P: Listed>(judge: Judge, seed: u64, count: usize) -> [Stage; 4] {
+    let aimed = |seed| aimed::<P>(judge, seed, count);
+    let edges = only_legal(judge, P::edge_cases(judge.variant::<P>())).take(count / 3);
+    let at_limits = HillClimber::<P>::new(judge, seed, u64::MAX - 4).at_limits();
+    let limits = at_limits.len().min(count / 5);
+    let (costly, largest) = ((count / 8).min(MOST_COSTLY), (count / 4).min(MOST_LARGEST));
+    [
+        stage(edges.chain(aimed(seed)), count - limits - costly - largest),
+        stage(only_legal(judge, at_limits).chain(aimed(seed ^ 1)), limits),
+        stage(costly_boards(judge, seed).chain(aimed(!seed)), costly),
+        stage(largest_boards::<P>(judge, seed), largest),
+    ]
+}
+
 fn aimed<P: Listed>(judge: Judge, seed: u64, count: usize) -> impl Iterator<Item = P> {
-    let mut climber = HillClimber::<P>::new(judge);
-    let targets = Target::each_once(judge);
+    let targets = Target::rotation(judge, 1);
     let (least, most) = P::SMALL_SIDES.into_inner();
     // Small boards repeat, so more are drawn than are needed.
     (0..count.saturating_mul(20)).filter_map(move |turn| {
-        let rng = &mut Rng::new(seed, turn as u64);
+        let mut climber = HillClimber::<P>::new(judge, seed, turn as u64);
         let sides = match turn {
             _ if turn < count.min(1000) / 8 => least..=most - 1,
-            _ if turn < count.min(1000) / 2 || rng.percent(50) => least + 1..=most + 1,
-            _ if rng.percent(90) => most - 1..=2 * most,
+            _ if turn < count.min(1000) / 2 || climber.rng.percent(50) => least + 1..=most + 1,
+            _ if climber.rng.percent(90) => most - 1..=2 * most,
             _ => 2 * most..=4 * most,
         };
-        let size = climber.size_within(rng, sides);
-        climber.climb(rng, size, &targets[turn % targets.len()]).map(|found| found.board)
+        let size = climber.size_within(sides);
+        climber.climb(size, &targets[turn % targets.len()]).map(|found| found.board)
     })
 }
 
 /// Boards aimed at each mistake of cost, and those with the longest answers.
 fn costly_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
-    let mut climber = HillClimber::<P>::new(judge);
-    let mut rng = Rng::new(seed, u64::MAX - 2);
+    let mut climber = HillClimber::<P>::new(judge, seed, u64::MAX - 2);
+    let mistakes = P::cost_mistakes(judge.variant::<P>());
     (0..COSTLY_ROUNDS).flat_map(move |_| {
-        let mistakes = P::cost_mistakes(judge.variant::<P>());
-        let costly =
-            mistakes.iter().filter_map(|mistake| climber.costly(&mut rng, mistake, &|_| true));
+        let costly = mistakes.iter().filter_map(|mistake| climber.costly(mistake, &|_| true));
         let mut boards: Vec<P> = costly.map(|(found, _)| found.board).collect();
-        boards.extend(only_legal(judge, P::longest(&mut rng, judge.variant::<P>())));
+        boards.extend(only_legal(judge, P::longest(&mut climber.rng, judge.variant::<P>())));
         boards
     })
 }
 
 fn largest_boards<P: Listed>(judge: Judge, seed: u64) -> impl Iterator<Item = P> {
-    let mut climber = HillClimber::<P>::new(judge);
-    let mut rng = Rng::new(seed, u64::MAX);
-    let targets = Target::each_once(judge);
-    let hardest = only_legal(judge, P::hardest(&mut rng, judge.variant::<P>()));
+    let mut climber = HillClimber::<P>::new(judge, seed, u64::MAX);
+    let targets = Target::rotation(judge, 1);
+    let hardest = only_legal(judge, P::hardest(&mut climber.rng, judge.variant::<P>()));
     hardest.chain((0..4 * MOST_LARGEST).filter_map(move |turn| {
         let target = match turn % 3 {
             // A length that no board has keeps the whole effort on making the route longer.
             2 => &Target::Steps(u32::MAX..=u32::MAX),
-            _ => &targets[rng.below(targets.len())],
+            _ => &targets[climber.rng.below(targets.len())],
         };
-        climber.climb(&mut rng, judge.largest_size(), target).map(|found| found.board)
+        climber.climb(judge.largest_size(), target).map(|found| found.board)
     }))
 }
 
 fn smaller_than<P: Listed>(judge: Judge, seed: u64, board: P) -> impl Iterator<Item = P> {
-    let mut climber = HillClimber::<P>::new(judge);
-    let targets = Target::each_once(judge);
-    let (rows, columns) = board.size(judge.variant::<P>());
-    let steps = climber.solve(board).and_then(|found| found.steps);
+    let targets = Target::rotation(judge, 1);
+    let ((rows, columns), steps) = (board.size(judge.variant::<P>()), fewest_moves(&board));
     (0..4000).filter_map(move |turn| {
-        let rng = &mut Rng::new(!seed, turn as u64);
-        let size = climber.size_within(rng, *P::SMALL_SIDES.start()..=P::SMALL_SIDES.end() + 1);
+        let mut climber = HillClimber::<P>::new(judge, !seed, turn as u64);
+        let size = climber.size_within(*P::SMALL_SIDES.start()..=P::SMALL_SIDES.end() + 1);
         let found = match steps {
             _ if size.0 * size.1 >= rows * columns => None,
-            Some(steps) if turn % 2 == 0 => climber.hit(rng, size, &Target::Steps(steps..=steps)),
-            _ => climber.climb(rng, size, &targets[turn / 2 % targets.len()]),
+            Some(steps) if turn % 2 == 0 => climber.hit(size, &Target::Steps(steps..=steps)),
+            _ => climber.climb(size, &targets[turn / 2 % targets.len()]),
         };
         found.map(|found| found.board)
     })

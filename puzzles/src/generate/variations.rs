@@ -1,16 +1,19 @@
 //! What the generator can say about one board, and the boards that are near it.
 
-use super::climb::legal;
+use super::climb::{legal, only_legal};
 use crate::base::failure::Failure;
 use crate::base::rng::Rng;
 use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::generate::{Generate, check_limits};
+use crate::spec::rules::Rules;
 
 impl Judge {
     /// The two numbers that measure a board, as in `--size`. They are 0 for another puzzle's board.
     pub fn size_of(self, instance: &Instance) -> (usize, usize) {
-        with_puzzle!(self.kind, P => P::of(instance).map_or((0, 0), |board| board.size(self.variant::<P>())))
+        with_puzzle!(self.kind, P => {
+            P::of(instance).map_or((0, 0), |board| board.size(self.variant::<P>()))
+        })
     }
 
     /// The cells or squares of a board, or 0 for another puzzle's.
@@ -28,7 +31,7 @@ impl Judge {
     pub fn simpler(self, instance: &Instance) -> Vec<Instance> {
         with_puzzle!(self.kind, P => {
             let boards = P::of(instance).map(|board| board.simpler(self.variant::<P>()));
-            boards.into_iter().flatten().filter_map(|board| legal(self, board)).map(Into::into).collect()
+            only_legal(self, boards.unwrap_or_default()).map(Into::into).collect()
         })
     }
 
@@ -36,9 +39,8 @@ impl Judge {
     /// There may be none, as for a board that is not legal itself.
     pub fn mutated(self, instance: &Instance, seed: u64) -> Option<Instance> {
         with_puzzle!(self.kind, P => {
-            let board = self.legal_board::<P>(instance).ok()?;
-            let rng = &mut Rng::new(seed, 0);
-            let changed = (0..100).find_map(|_| {
+            let (board, rng) = (self.legal_board::<P>(instance).ok()?, &mut Rng::new(seed, 0));
+            (0..100).find_map(|_| {
                 let mut changed = board.clone();
                 if rng.percent(30) {
                     changed = changed.grown(rng, self.variant::<P>())?;
@@ -47,9 +49,8 @@ impl Judge {
                         changed = changed.tweak(rng, self.variant::<P>())?;
                     }
                 }
-                legal(self, Some(changed)).filter(|changed| changed != board)
-            });
-            changed.map(Into::into)
+                legal(self, Some(changed)).filter(|changed| changed != board).map(Into::into)
+            })
         })
     }
 

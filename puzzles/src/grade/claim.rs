@@ -39,7 +39,8 @@ impl<P: Listed> Solved<'_, P> {
         }
     }
 
-    /// Takes this board's lines from a program's output. A route is replayed; all else must be exact.
+    /// Takes this board's lines from a program's output. A route is replayed; all else must be
+    /// exact.
     pub(super) fn grade_lines<'t>(
         &self,
         lines: &mut impl Iterator<Item = &'t str>,
@@ -144,7 +145,7 @@ impl<P: Listed> Solved<'_, P> {
         let length = moves.len();
         let end = match route::replay(self.board, &moves) {
             Ok(end) => end,
-            Err(illegal) => return Ok(Grade::illegal(illegal.index, illegal.why)),
+            Err((index, why)) => return Ok(Grade::illegal(index, why)),
         };
         if !self.board.is_goal(end) {
             let reason = match length {
@@ -163,7 +164,8 @@ impl<P: Listed> Solved<'_, P> {
         })
     }
 
-    /// At [`Detail::Answer`], 0 steps may mean no more than "solvable". The steps are then searched for.
+    /// At [`Detail::Answer`], 0 steps may mean no more than "solvable". The steps are then searched
+    /// for.
     fn exact_fewest(&self) -> Result<Option<u32>, Failure> {
         if self.fewest != Some(0) || self.starts_at_goal() {
             return Ok(self.fewest);

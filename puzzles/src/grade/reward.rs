@@ -59,9 +59,9 @@ impl Judge {
     ) -> Result<f64, Failure> {
         let claimed = with_puzzle!(self.kind, P => {
             let board = self.board::<P>(instance)?;
+            let wins = |it: &[_]| it.len() <= self.cap() as usize && route::solves(board, it);
             match reply::read::<P>(reply, &self.answer(None)) {
-                Some(None) => None,
-                Some(Some(route)) if route.len() <= self.cap() as usize && route::solves(board, &route) => Some(route.len() as u32),
+                Some(claim) if claim.as_deref().is_none_or(wins) => claim.map(|it| it.len() as u32),
                 _ => return Ok(0.0),
             }
         });

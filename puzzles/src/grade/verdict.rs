@@ -1,7 +1,8 @@
 //! The outcome of grading.
 
 /// The grade of a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
     /// The answer is right, and the route, if any, is a shortest one.
@@ -21,14 +22,7 @@ pub enum Verdict {
 impl Verdict {
     /// The name used in output, such as `stops_short`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::Longer => "longer",
-            Self::Illegal => "illegal",
-            Self::StopsShort => "stops_short",
-            Self::Wrong => "wrong",
-            Self::Unreadable => "unreadable",
-        }
+        self.into()
     }
 }
 

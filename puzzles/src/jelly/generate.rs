@@ -6,7 +6,7 @@ use crate::base::rng::Rng;
 use crate::spec::cells::{Cells, cuts};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::positions::fewest_moves_using;
+use crate::spec::positions::fewest_moves;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -21,8 +21,7 @@ impl Board {
     /// Whether the board could be won if `change` were applied to every jump.
     fn is_solvable_with(&self, change: fn(i64) -> i64) -> bool {
         let jumps: Vec<_> = self.cells().into_iter().map(change).collect();
-        Self::new(self.side(), &jumps)
-            .is_ok_and(|board| fewest_moves_using(&board, |_| true).is_some())
+        Self::new(self.side(), &jumps).is_ok_and(|board| fewest_moves(&board).is_some())
     }
 
     /// The board less some rows and as many columns, with the jumps across them shortened.
@@ -36,18 +35,13 @@ impl Board {
                 *jump -= count as i64;
             }
         }
-        Self::from_cells(
-            &cells.without(first_row..first_row + count, first_column..first_column + count),
-        )
+        let [rows, columns] = [first_row, first_column].map(|first| first..first + count);
+        Self::from_cells(&cells.without(rows, columns))
     }
 }
 
-fn limits(judge: Variant<Layout>) -> (i64, i64) {
-    let layout = judge.layout;
-    (layout.least, layout.most)
-}
-
-/// The board of these cells, with each jump that would land on the goal changed so that it does not.
+/// The board of these cells, with each jump that would land on the goal changed so that it does
+/// not.
 pub(super) fn blocked_goal(mut cells: Cells<i64>) -> Option<Board> {
     let last = cells.rows - 1;
     for distance in 1..=last {
@@ -74,12 +68,18 @@ fn plant_route(rng: &mut Rng, cells: &mut Cells<i64>, longest: usize) {
 /// A route along the top row and down the last column, by jumps up to `longest`. The other cells
 /// are dead ends or, where the judge has none, its longest jumps.
 fn round_the_corner(judge: Variant<Layout>, side: usize, longest: i64) -> Cells<i64> {
-    let (least, most) = limits(judge);
+    let Layout { least, most, .. } = judge.layout;
     Cells::from_fn((side, side), |row, column| match (row, column) {
         (0, _) if column < side - 1 => longest.min((side - 1 - column) as i64),
         _ if column == side - 1 => longest.min((side - 1 - row) as i64),
         _ => most * least,
     })
+}
+
+/// A board whose cells all hold `rest`, apart from the start.
+fn uniform(side: usize, start: i64, rest: i64) -> Option<Board> {
+    let jump = |row, column| if row + column == 0 { start } else { rest };
+    Board::from_cells(&Cells::from_fn((side, side), jump))
 }
 
 fn both_ways(cells: Cells<i64>) -> [Option<Board>; 2] {
@@ -94,23 +94,14 @@ impl Generate for Board {
         |board, steps| steps.is_none() && board.is_solvable_with(|jump| (jump - 1).max(1)),
         // A dead end lies beside the way.
         |board, steps| {
-            steps.is_some()
-                && (1..board.len()).any(|at| {
-                    board.jump(0, 0) as usize == at && board.jump(0, at).min(board.jump(at, 0)) == 0
-                })
+            let first = board.jump(0, 0) as usize;
+            let is_dead_end = || board.jump(0, first).min(board.jump(first, 0)) == 0;
+            steps.is_some() && (1..board.len()).contains(&first) && is_dead_end()
         },
     ];
 
     fn size(&self, _: Variant<Layout>) -> Size {
         (self.len(), self.len())
-    }
-
-    fn is_square(_: Variant<Layout>) -> bool {
-        true
-    }
-
-    fn largest_requested_side(_: Variant<Layout>) -> usize {
-        400
     }
 
     fn grid(&self) -> Cells<u32> {
@@ -121,23 +112,19 @@ impl Generate for Board {
         format!(include_str!("prompt.txt"), side = self.len(), grid = self.to_cells().to_text(" "))
     }
 
-    fn cell_count(&self) -> usize {
-        self.len() * self.len()
-    }
-
     fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {
         let distance = side as u32 - 1;
-        Some(2 * distance.div_ceil(limits(judge).1 as u32)..=2 * distance)
+        Some(2 * distance.div_ceil(judge.layout.most as u32)..=2 * distance)
     }
 
     fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
-        let (least, most) = limits(judge);
+        let Layout { least, most, .. } = judge.layout;
         let is_legal = self.jump_bounds().iter().all(|&jump| (least..=most).contains(&jump.into()));
         if is_legal { Ok(()) } else { Err(format!("each cell must hold {least} to {most}")) }
     }
 
     fn random(rng: &mut Rng, judge: Variant<Layout>, size: Size) -> Option<Self> {
-        let (least, most) = limits(judge);
+        let Layout { least, most, .. } = judge.layout;
         let longest =
             rng.pick(&[1, 2, 3, 5, size.0 - 1, size.0, 12, most as usize]).min(most as usize);
         let (dead_ends, far_jumps) = (rng.pick(&[0, 5, 25]), rng.pick(&[0, 5, 40]));
@@ -157,7 +144,7 @@ impl Generate for Board {
     }
 
     fn tweak(&self, rng: &mut Rng, judge: Variant<Layout>) -> Option<Self> {
-        let ((least, most), mut cells) = (limits(judge), self.to_cells());
+        let (Layout { least, most, .. }, mut cells) = (judge.layout, self.to_cells());
         let longest = rng.pick(&[2, self.len()]).min(most as usize);
         let at = rng.below(cells.values.len());
         cells.values[at] = rng.within(least as usize..=longest) as i64;
@@ -171,13 +158,12 @@ impl Generate for Board {
 
     /// A route of that many jumps across cells that lead off the board or nowhere.
     fn with_steps(rng: &mut Rng, judge: Variant<Layout>, size: Size, steps: u32) -> Option<Self> {
-        let most = limits(judge).1 as usize;
+        let most = judge.layout.most as usize;
         let distance = size.0 - 1;
         let least_jumps = distance.div_ceil(most);
         let steps = steps as usize;
-        let down = rng.within(
-            least_jumps.max(steps.saturating_sub(distance))..=distance.min(steps - least_jumps),
-        );
+        let least_down = least_jumps.max(steps.saturating_sub(distance));
+        let down = rng.within(least_down..=distance.min(steps - least_jumps));
         let mut jumps = Vec::new();
         for (axis, count) in [down, steps - down].into_iter().enumerate() {
             let mut left = distance;
@@ -199,38 +185,24 @@ impl Generate for Board {
     }
 
     fn edge_cases(judge: Variant<Layout>) -> Vec<Option<Self>> {
-        let (least, most) = limits(judge);
-        let mut boards = Vec::new();
-        for side in [2, 3] {
-            for (start, rest) in
-                [(1, 1), (least, 1), (1, least), (2, 2), (1, 2), (most, 1), (1, most), (3, 1)]
-            {
-                boards.push(Self::from_cells(&Cells::from_fn((side, side), |row, column| {
-                    if row + column == 0 { start } else { rest }
-                })));
-            }
-        }
+        let Layout { least, most, .. } = judge.layout;
+        let fills = [(1, 1), (least, 1), (1, least), (2, 2), (1, 2), (most, 1), (1, most), (3, 1)];
+        let tiny = [2, 3].map(|side| fills.map(|(start, rest)| uniform(side, start, rest)));
         // The second has jumps of two digits.
-        boards.extend(
-            [3, 11].into_iter().flat_map(|side| both_ways(round_the_corner(judge, side, most))),
-        );
-        boards
+        let corners = [3, 11].map(|side| both_ways(round_the_corner(judge, side, most)));
+        [tiny.concat(), corners.concat()].concat()
     }
 
     fn at_limits(judge: Variant<Layout>) -> Vec<Option<Self>> {
-        let (side, most) = (judge.largest_size().0, limits(judge).1);
+        let (side, most) = (judge.largest_size().0, judge.layout.most);
         let [by_longest, by_ones] = [most, 1].map(|longest| round_the_corner(judge, side, longest));
-        // The largest number wins if it is cut short to fewer digits.
-        let size = (side.min(11), side.min(11));
-        let largest_first =
-            Cells::from_fn(size, |row, column| if row + column == 0 { most } else { 1 });
-        let one_past_the_end = blocked_goal(by_ones.clone());
-        let others = [one_past_the_end, Self::from_cells(&largest_first)];
+        // One jump past the end; and the largest number, which wins if it is cut to fewer digits.
+        let others = [blocked_goal(by_ones.clone()), uniform(side.min(11), most, 1)];
         [both_ways(by_longest), both_ways(by_ones), others].concat()
     }
 
     fn hardest(rng: &mut Rng, judge: Variant<Layout>) -> Vec<Option<Self>> {
-        let (size, most) = (judge.largest_size(), limits(judge).1);
+        let (size, most) = (judge.largest_size(), judge.layout.most);
         let is_near_goal =
             |row: usize, column: usize, reach: usize| row + column + reach >= 2 * (size.0 - 1);
         // Countless routes, which all overshoot at the last moment.
@@ -239,14 +211,12 @@ impl Generate for Board {
         let mixed = Cells::from_fn(size, |row, column| {
             if is_near_goal(row, column, 2) { 3 } else { rng.within(1..=2) as i64 }
         });
-        [ones, mixed, Cells::from_fn(size, |_, _| 1), Cells::from_fn(size, |_, _| most)]
-            .iter()
-            .map(Self::from_cells)
-            .collect()
+        let [ones, mixed] = [&ones, &mixed].map(Self::from_cells);
+        vec![ones, mixed, uniform(size.0, 1, 1), uniform(size.0, most, most)]
     }
 
     fn simpler(&self, judge: Variant<Layout>) -> Vec<Option<Self>> {
-        let (side, cells, least) = (self.len(), self.to_cells(), limits(judge).0);
+        let (side, cells, least) = (self.len(), self.to_cells(), judge.layout.least);
         let mut boards = Vec::new();
         for cut in cuts(side - 1) {
             let firsts = [cut.start, 0, side - 1 - cut.len()];
@@ -255,11 +225,9 @@ impl Generate for Board {
         }
         boards.dedup();
         // Dead ends are left as they are, since adding one could change what a program does wrong.
-        let lowered = cells
-            .plainer(|_, jump| jump.min(least.max(1)))
-            .into_iter()
-            .chain(cells.plainer(|_, jump| jump.min(side as i64)));
-        boards.extend(lowered.map(|cells| Self::from_cells(&cells)));
+        for longest in [least.max(1), side as i64] {
+            boards.extend(cells.plainer(|_, jump| jump.min(longest)).iter().map(Self::from_cells));
+        }
         boards
     }
 }

@@ -7,32 +7,15 @@ use crate::base::rng::Rng;
 use crate::spec::cells::Cells;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::Property;
-use crate::spec::mistakes::{CostMistake, Mistakes, RuleMistake, Work, queue_entries};
-use crate::spec::positions::{Positions, search};
+use crate::spec::mistakes::{Catalogue, CostMistake, Mistakes, Work, queue_entries};
+use crate::spec::positions::search;
 use crate::spec::rules::Rules;
-
-impl Positions for Board {
-    fn position_count(&self) -> usize {
-        self.len() * self.len()
-    }
-
-    fn position(&self, (row, column): Self::State) -> usize {
-        row * self.len() + column
-    }
-}
 
 impl Board {
     /// Whether a cell other than the goal can be reached whose number passes `test`.
     fn reaches(&self, test: impl Fn(u32) -> bool) -> bool {
         let is_sought = |at: (usize, usize)| !self.is_goal(at) && test(self.jump(at.0, at.1));
-        let moves = search(self, is_sought, |at, queue| {
-            for step in [Move::Right, Move::Down] {
-                if let Ok(next) = self.play(at, step) {
-                    queue.push(next);
-                }
-            }
-        });
-        moves.is_some()
+        search(self, is_sought, |at, queue| queue.push_successors(at)).is_some()
     }
 }
 
@@ -62,8 +45,8 @@ impl Mistakes for Board {
     }
 
     /// Every route needs both moves, so a program that lacks one is `always-unsolvable`.
-    fn rule_mistakes(_: Variant<Layout>) -> Vec<RuleMistake<Self>> {
-        vec![RuleMistake::always_unsolvable().turns(2)]
+    fn list_rule_mistakes(_: Variant<Layout>, known: &mut Catalogue<Self>) {
+        known.always_unsolvable(2);
     }
 
     fn cost_mistakes(judge: Variant<Layout>) -> Vec<CostMistake<Self>> {

@@ -85,8 +85,13 @@ impl Board {
     pub fn new(side: u32, cells: &[i64]) -> Result<Self, Failure> {
         let side = check_side(side.into())?;
         check_cell_count(cells.len(), side, side)?;
+        Self::of_values(side, cells.iter().copied())
+    }
+
+    /// The values must fill the board exactly.
+    fn of_values(side: usize, values: impl Iterator<Item = i64>) -> Result<Self, Failure> {
         let mut builder = Builder::new(side);
-        cells.iter().enumerate().try_for_each(|(index, &value)| builder.push(index, value))?;
+        values.enumerate().try_for_each(|(index, value)| builder.push(index, value))?;
         Ok(builder.finish())
     }
 
@@ -110,11 +115,7 @@ impl Board {
         let side = check_side(side.into())?;
         check_cell_count(cells.len(), side, side)?;
         if !is_narrow(&cells[..cells.len() - 1]) {
-            let mut builder = Builder::new(side);
-            for (index, &cell) in cells.iter().enumerate() {
-                builder.push(index, cell.into())?;
-            }
-            return Ok(builder.finish());
+            return Self::of_values(side, cells.iter().map(|&cell| cell.into()));
         }
         let mut jumps = vec![0; side * (side + 1)];
         for (row, cells) in jumps.chunks_exact_mut(side + 1).zip(cells.chunks_exact(side)) {
@@ -205,17 +206,14 @@ impl Builder {
         match u32::try_from(value) {
             _ if index + 1 == self.side * self.side => self.store(0),
             Ok(jump) => self.store(jump),
-            Err(_) if value < 0 => {
-                let cause =
-                    "a negative number, but only the bottom-right cell may hold the goal's -1";
-                return Err(at_cell(index, self.side, cause));
-            }
             Err(_) => {
-                return Err(at_cell(
-                    index,
-                    self.side,
-                    "the number is past the limit of 4294967295",
-                ));
+                let cause = match value {
+                    ..0 => {
+                        "a negative number, but only the bottom-right cell may hold the goal's -1"
+                    }
+                    _ => "the number is past the limit of 4294967295",
+                };
+                return Err(at_cell(index, self.side, cause));
             }
         }
         if index + 1 == self.row_end {
@@ -283,28 +281,25 @@ impl Rules for Board {
     fn after_losing(&self, at: Self::State, _: Move) -> Option<Self::State> {
         (self.jump(at.0, at.1) > 0).then_some(at)
     }
+
+    fn cell_count(&self) -> usize {
+        self.len() * self.len()
+    }
+
+    fn position(&self, (row, column): Self::State) -> usize {
+        row * self.len() + column
+    }
 }
 
-const BOJ_WORDS: Option<[&str; 2]> = Some(["HaruHaru", "Hing"]);
+const SQUARE: Dialect = Dialect { is_square: true, ..Dialect::new("", 2..=100) };
+const BOJ: Dialect = Dialect { words: Some(["HaruHaru", "Hing"]), ..SQUARE };
+const ALGOSPOT: Dialect = Dialect { words: Some(["YES", "NO"]), cases: Some(50), ..SQUARE };
 
 impl Puzzle for Board {
     const NAME: &str = "jelly";
     const JUDGES: &[(Dialect, Layout)] = &[
-        (
-            Dialect { words: BOJ_WORDS, ..Dialect::new("16174", 2..=64).allowing(2, 128) },
-            Layout::BOJ,
-        ),
-        (
-            Dialect { words: BOJ_WORDS, ..Dialect::new("16173", 2..=3).allowing(1, 128) },
-            Layout::BOJ,
-        ),
-        (
-            Dialect {
-                words: Some(["YES", "NO"]),
-                cases: Some(50),
-                ..Dialect::new("jumpgame", 2..=100)
-            },
-            Layout::ALGOSPOT,
-        ),
+        (Dialect { name: "16174", sides: 2..=64, ..BOJ }.allowing(2, 128), Layout::BOJ),
+        (Dialect { name: "16173", sides: 2..=3, ..BOJ }.allowing(1, 128), Layout::BOJ),
+        (Dialect { name: "jumpgame", ..ALGOSPOT }, Layout::ALGOSPOT),
     ];
 }

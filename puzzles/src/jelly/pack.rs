@@ -1,6 +1,6 @@
 //! Jelly in a pack.
 
-use super::{Board, Builder, Cells, Square, check_side};
+use super::{Board, Cells, Square, check_side};
 use crate::base::bytes::Unpacker;
 use crate::base::failure::Failure;
 use crate::spec::pack::Pack;
@@ -25,19 +25,16 @@ impl Pack for Board {
 
     #[inline]
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
-        let side = check_side(input.u16()?.into())?;
-        let width @ (1 | 4) = usize::from(input.u8()?) else {
-            return Err(Failure::invalid("a jelly cell takes 1 or 4 bytes"));
-        };
-        let bytes = input.bytes(side * side * width)?;
-        if width == 1 {
-            return Self::from_bytes(side as u32, bytes);
+        let [low, high, width] = input.array()?;
+        let side = check_side(u16::from_le_bytes([low, high]).into())?;
+        match width {
+            1 => Self::from_bytes(side as u32, input.bytes(side * side)?),
+            4 => {
+                let cells = input.bytes(side * side * 4)?.as_chunks().0;
+                Self::of_values(side, cells.iter().map(|&cell| u32::from_le_bytes(cell).into()))
+            }
+            _ => Err(Failure::invalid("a jelly cell takes 1 or 4 bytes")),
         }
-        let mut builder = Builder::new(side);
-        for (index, &cell) in bytes.as_chunks().0.iter().enumerate() {
-            builder.push(index, u32::from_le_bytes(cell).into())?;
-        }
-        Ok(builder.finish())
     }
 
     fn heap_bytes(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Marbles as a picture: one frame for the start, and one after each tilt.
 
 use super::{Board, Cell, Move};
-use crate::base::budget::Budget;
-use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Text, Tile, each_legal_move};
+use crate::spec::cells::Cells;
+use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Text, Tile};
 
 impl Draw for Board {
     const LEGEND: &str =
@@ -11,25 +11,17 @@ impl Draw for Board {
     const MOVE_NAME: &str = "tilt";
     const HAS_FRAME_FOR_EACH_MOVE: bool = true;
 
-    fn tiles(&self) -> usize {
-        self.sides().0 * self.sides().1
-    }
-
     fn arrows(&self, _: usize) -> usize {
         2
     }
 
     fn frame(&self, moves: &[Move], states: &[[Cell; 2]]) -> Frame {
-        let mut tiles = vec![Tile::WALL; self.tiles()];
-        for row in 1..self.rows - 1 {
-            for cell in (1..self.columns - 1).map(|column| (row, column)) {
-                let tile = [Tile::WALL, Tile::FLOOR][usize::from(self.is_floor(cell))];
-                tiles[self.tile_of(cell)] = tile;
-            }
-        }
+        let is_floor = |row, column| usize::from(self.is_floor((row as u8, column as u8)));
+        let tile = |row, column| [Tile::WALL, Tile::FLOOR][is_floor(row, column)];
+        let mut tiles = Cells::from_fn(self.sides(), tile).values;
         let mut place = |cell: Cell, letter: u8, ink: Ink| {
             let ground = if cell == self.hole { Ground::Goal } else { Ground::Floor };
-            tiles[self.tile_of(cell)] =
+            tiles[self.index_of(cell)] =
                 Tile { ground, text: Text::of(letter), ink: Some(ink), is_piece: true };
         };
         place(self.hole, b'O', Ink::Black);
@@ -37,7 +29,7 @@ impl Draw for Board {
         place(after[0], if after[0] == self.hole { b'*' } else { b'R' }, Ink::Red);
         place(after[1], b'B', Ink::Blue);
         let arrow = |(which, ink): (usize, Ink)| {
-            let (from, to) = (self.tile_of(before[which]), self.tile_of(after[which]));
+            let (from, to) = (self.index_of(before[which]), self.index_of(after[which]));
             Arrow { from, to, ink, is_curved: false, is_route: true }
         };
         let caption = moves.last().map_or("start".into(), |&step| {
@@ -48,22 +40,12 @@ impl Draw for Board {
         Frame { caption, columns: self.sides().1, tiles, arrows, ..Frame::default() }
     }
 
-    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<bool>> {
-        let mut is_reached = vec![false; self.tiles()];
-        is_reached[self.tile_of(self.red)] = true;
-        each_legal_move(self, cap, budget, |[before, _], [after, _]| {
-            for row in before.0.min(after.0)..before.0.max(after.0) + 1 {
-                for column in before.1.min(after.1)..before.1.max(after.1) + 1 {
-                    is_reached[self.tile_of((row, column))] = true;
-                }
-            }
-        })?;
-        Some(is_reached)
-    }
-}
-
-impl Board {
-    fn tile_of(&self, (row, column): Cell) -> usize {
-        usize::from(row) * self.sides().1 + usize::from(column)
+    fn tiles_reached(
+        &self,
+        [from, _]: [Cell; 2],
+        [to, _]: [Cell; 2],
+    ) -> impl Iterator<Item = usize> {
+        let step = if from.0 == to.0 { 1 } else { self.sides().1 };
+        (self.index_of(from.min(to))..self.index_of(from.max(to)) + 1).step_by(step)
     }
 }

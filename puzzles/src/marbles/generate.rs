@@ -5,6 +5,7 @@ use crate::base::rng::Rng;
 use crate::spec::cells::Cells;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
+use crate::spec::rules::Rules;
 use std::ops::RangeInclusive;
 
 impl Board {
@@ -21,12 +22,13 @@ fn inner_cell(rng: &mut Rng, (rows, columns): Size) -> usize {
     rng.within(1..=rows - 2) * columns + rng.within(1..=columns - 2)
 }
 
-fn walled((rows, columns): Size, mut inside: impl FnMut(usize, usize) -> u8) -> Cells<u8> {
-    let is_border = |row: usize, column: usize| {
-        row.is_multiple_of(rows - 1) || column.is_multiple_of(columns - 1)
-    };
-    Cells::from_fn((rows, columns), |row, column| {
-        if is_border(row, column) { b'#' } else { inside(row - 1, column - 1) }
+fn is_border((rows, columns): Size, row: usize, column: usize) -> bool {
+    row.is_multiple_of(rows - 1) || column.is_multiple_of(columns - 1)
+}
+
+fn walled(size: Size, mut inside: impl FnMut(usize, usize) -> u8) -> Cells<u8> {
+    Cells::from_fn(size, |row, column| {
+        if is_border(size, row, column) { b'#' } else { inside(row - 1, column - 1) }
     })
 }
 
@@ -45,20 +47,12 @@ impl Generate for Board {
         self.sides()
     }
 
-    fn largest_requested_side(_: Variant<()>) -> usize {
-        32
-    }
-
     fn grid(&self) -> Cells<u32> {
         self.to_cells().map(u32::from)
     }
 
     fn prompt(&self) -> String {
         format!(include_str!("prompt.txt"), grid = self.to_cells().map(char::from).to_text(""))
-    }
-
-    fn cell_count(&self) -> usize {
-        self.sides().0 * self.sides().1
     }
 
     fn search_effort(&self) -> usize {
@@ -78,9 +72,8 @@ impl Generate for Board {
         let walls = rng.within(0..=45);
         let mut cells = walled(size, |_, _| if rng.percent(walls) { b'#' } else { b'.' });
         for piece in *b"RBO" {
-            let at = (0..100)
-                .map(|_| inner_cell(rng, size))
-                .find(|&at| !cells.values[at].is_ascii_uppercase())?;
+            let mut places = (0..100).map(|_| inner_cell(rng, size));
+            let at = places.find(|&at| !cells.values[at].is_ascii_uppercase())?;
             cells.values[at] = piece;
         }
         Self::from_cells(&cells)
@@ -119,10 +112,8 @@ impl Generate for Board {
     fn edge_cases(_: Variant<()>) -> Vec<Option<Self>> {
         let lines =
             ["ROB", "RBO", "ORB", "OBR", "BRO", "BOR", "R#OB", "R.....OB", "O.....RB", "BO.....R"];
-        let corridors = lines
-            .into_iter()
-            .map(|line| walled((3, line.len() + 2), |_, column| line.as_bytes()[column]));
-        corridors.flat_map(both_ways).collect()
+        let corridor = |line: &str| walled((3, line.len() + 2), |_, at| line.as_bytes()[at]);
+        lines.map(corridor).map(both_ways).concat()
     }
 
     /// Each marble in turn must stop on the last cell inside the border.
@@ -141,10 +132,7 @@ impl Generate for Board {
 
     fn simpler(&self, _: Variant<()>) -> Vec<Option<Self>> {
         let cells = self.to_cells();
-        let is_inside = |at: usize| {
-            !(at / cells.columns).is_multiple_of(cells.rows - 1)
-                && !(at % cells.columns).is_multiple_of(cells.columns - 1)
-        };
+        let is_inside = |at| !is_border(self.sides(), at / cells.columns, at % cells.columns);
         let cleared =
             cells.plainer(|at, symbol| if symbol == b'#' && is_inside(at) { b'.' } else { symbol });
         cells.croppings(1).iter().chain(&cleared).map(Self::from_cells).collect()

@@ -1,48 +1,16 @@
 //! The mistakes that marbles programs make.
 
-use super::{Board, Cell, Move};
+use super::{Board, Cell, Move, ahead};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property};
-use crate::spec::mistakes::{CostMistake, Mistakes, Prediction, RuleMistake};
-use crate::spec::positions::{Positions, fewest_moves_if, fewest_moves_using, search};
+use crate::spec::mistakes::{Catalogue, CostMistake, Mistakes, Prediction};
+use crate::spec::positions::{fewest_moves, fewest_moves_if, search};
 use crate::spec::rules::Rules;
-use std::cmp::Ordering;
 
 const RED: usize = 0;
 const BLUE: usize = 1;
 
-impl Positions for Board {
-    fn position_count(&self) -> usize {
-        self.inner_cells().pow(2)
-    }
-
-    fn position(&self, [red, blue]: [Cell; 2]) -> usize {
-        let number = |(row, column): Cell| {
-            usize::from(row - 1) * usize::from(self.columns - 2) + usize::from(column - 1)
-        };
-        number(red) * self.inner_cells() + number(blue)
-    }
-}
-
-/// The cell that is `count` cells on in the direction of a tilt.
-fn ahead((row, column): Cell, step: Move, count: i8) -> Cell {
-    match step {
-        Move::Left => (row, column.wrapping_add_signed(-count)),
-        Move::Right => (row, column.wrapping_add_signed(count)),
-        Move::Up => (row.wrapping_add_signed(-count), column),
-        Move::Down => (row.wrapping_add_signed(count), column),
-    }
-}
-
 impl Board {
-    fn inner_cells(&self) -> usize {
-        usize::from(self.rows - 2) * usize::from(self.columns - 2)
-    }
-
-    fn fewest_tilts(&self) -> Option<u32> {
-        fewest_moves_using(self, |_| true)
-    }
-
     /// Which marble is nearer to the hole, and so drops first if both do.
     fn nearer_to_hole(&self, marbles: [Cell; 2]) -> usize {
         let distance =
@@ -92,49 +60,30 @@ impl Board {
 
     /// The fewest tilts if each marble were also stopped by the cells that `is_wall` names for it.
     fn fewest_tilts_with_walls(&self, is_wall: impl Fn(usize, Cell) -> bool) -> Option<u32> {
-        fewest_moves_if(self, |mut marbles: [Cell; 2], step| {
-            for which in [RED, BLUE, RED] {
-                while let next = ahead(marbles[which], step, 1)
-                    && marbles[which] != self.hole
-                    && self.is_floor(next)
-                    && !is_wall(which, next)
-                    && (next != marbles[1 - which] || next == self.hole)
-                {
-                    marbles[which] = next;
-                }
-            }
-            Some(marbles).filter(|&[_, blue]| blue != self.hole)
+        let is_floor = |which, cell| self.is_floor(cell) && !is_wall(which, cell);
+        fewest_moves_if(self, |marbles, step| {
+            Some(self.tilt_over(is_floor, marbles, step)).filter(|&[_, blue]| blue != self.hole)
         })
     }
 
     /// The fewest tilts after which blue can have dropped.
     fn fewest_tilts_to_lose(&self) -> Option<u32> {
-        search(
-            self,
-            |[_, blue]| blue == self.hole,
-            |marbles, queue| {
-                if !self.is_goal(marbles) {
-                    Self::MOVES
-                        .iter()
-                        .for_each(|&(step, _)| _ = queue.push(self.tilt(marbles, step)));
-                }
-            },
-        )
+        let is_lost = |[_, blue]: [Cell; 2]| blue == self.hole;
+        search(self, is_lost, |marbles, queue| {
+            for &(step, _) in Self::MOVES.iter().filter(|_| !self.is_goal(marbles)) {
+                queue.push(self.tilt(marbles, step));
+            }
+        })
     }
 
     /// The search ends at the first drop that it notices. One that is tested when its state leaves
     /// the queue is noticed a tilt later than one that is tested on entering, so each has a delay.
     fn outcome_if_blue_ends_search(&self, delays: [u32; 2], wins_ties: bool) -> Prediction {
         let is_first = |&win: &u32| {
-            self.fewest_tilts_to_lose().is_none_or(|loss| {
-                match (win + delays[RED]).cmp(&(loss + delays[BLUE])) {
-                    Ordering::Less => true,
-                    Ordering::Equal => wins_ties,
-                    Ordering::Greater => false,
-                }
-            })
+            let loss = self.fewest_tilts_to_lose();
+            loss.is_none_or(|loss| win + delays[RED] < loss + delays[BLUE] + u32::from(wins_ties))
         };
-        Prediction::Finds(self.fewest_tilts().filter(is_first))
+        Prediction::Finds(fewest_moves(self).filter(is_first))
     }
 }
 
@@ -161,59 +110,48 @@ impl Mistakes for Board {
         format!("a tilt {step:?}").to_lowercase()
     }
 
-    fn rule_mistakes(judge: Variant<()>) -> Vec<RuleMistake<Self>> {
-        const FOLLOWS: &str = "counts a win when red drops, though blue drops in the same tilt";
-        const STOPS: &str = "stops both marbles at the edge of the hole where both would drop";
-        const STARTS: &str = "lets the cells where the marbles started go on blocking them";
-        let blue_ends_search = |form: &str, delays: [u32; 2]| {
-            RuleMistake::with_tie_breaks(
-                "blue-ends-search",
-                "gives up altogether when blue drops, but that ends only one line of play",
-                2,
-                move |board: &Self, choice| board.outcome_if_blue_ends_search(delays, choice == 0),
-            )
-            .form(form)
-        };
-        let stops_at_hole = |form: &str, in_either_order: bool| {
-            let solve =
-                move |board: &Self| board.fewest_tilts_if_both_stop_at_hole(in_either_order);
-            RuleMistake::new("stops-at-hole", STOPS, solve).form(form)
-        };
-        let mut mistakes = vec![
-            RuleMistake::always_unsolvable(),
-            RuleMistake::new("red-then-blue-wins", FOLLOWS, Self::fewest_tilts_if_blue_may_follow)
-                .form("if red is first")
-                .turns(2),
-            RuleMistake::new("red-then-blue-wins", FOLLOWS, Self::fewest_tilts_if_both_may_drop)
-                .form("in either order"),
-            blue_ends_search("testing both marbles together", [0, 0]).turns(1),
-            blue_ends_search("testing blue first", [1, 0]),
-            blue_ends_search("testing red first", [0, 1]).turns(1),
-            stops_at_hole("in either order", true).turns(2),
-            stops_at_hole("if red is first", false),
-            RuleMistake::new(
-                "shared-cell",
-                "lets both marbles stop on one cell",
-                Self::fewest_tilts_without_collisions,
-            )
-            .turns(2),
-            RuleMistake::new("starts-are-walls", STARTS, |board: &Self| {
-                board.fewest_tilts_with_walls(|_, cell| board.start().contains(&cell))
-            })
-            .form("each blocks both")
-            .turns(1),
-            RuleMistake::new("starts-are-walls", STARTS, |board: &Self| {
-                board.fewest_tilts_with_walls(|which, cell| cell == board.start()[1 - which])
-            })
-            .form("each blocks the other marble"),
-        ];
-        let wrong_caps = (9..=11).filter(|&cap| judge.dialect.cap != Some(cap)).map(|cap| {
-            RuleMistake::new("wrong-cap", "has the wrong cap on tilts", Self::fewest_tilts)
-                .form(format!("at most {cap}"))
-                .cap(cap)
+    fn list_rule_mistakes(judge: Variant<()>, known: &mut Catalogue<Self>) {
+        known.always_unsolvable(0);
+
+        let summary = "counts a win when red drops, though blue drops in the same tilt";
+        known.mistake("red-then-blue-wins", summary);
+        known.form("if red is first", 2, Self::fewest_tilts_if_blue_may_follow);
+        known.form("in either order", 0, Self::fewest_tilts_if_both_may_drop);
+
+        let summary = "gives up altogether when blue drops, but that ends only one line of play";
+        known.mistake("blue-ends-search", summary);
+        for (form, turns, delays) in [
+            ("testing both marbles together", 1, [0, 0]),
+            ("testing blue first", 0, [1, 0]),
+            ("testing red first", 1, [0, 1]),
+        ] {
+            known.form_with_ties(form, turns, 2, move |board, choice| {
+                board.outcome_if_blue_ends_search(delays, choice == 0)
+            });
+        }
+
+        let summary = "stops both marbles at the edge of the hole where both would drop";
+        known.mistake("stops-at-hole", summary);
+        known.form("in either order", 2, |board| board.fewest_tilts_if_both_stop_at_hole(true));
+        known.form("if red is first", 0, |board| board.fewest_tilts_if_both_stop_at_hole(false));
+
+        known.mistake("shared-cell", "lets both marbles stop on one cell");
+        known.form("", 2, Self::fewest_tilts_without_collisions);
+
+        let summary = "lets the cells where the marbles started go on blocking them";
+        known.mistake("starts-are-walls", summary);
+        known.form("each blocks both", 1, |board| {
+            board.fewest_tilts_with_walls(|_, cell| board.start().contains(&cell))
         });
-        mistakes.extend(wrong_caps.chain(RuleMistake::missing_moves(|_| 1)));
-        mistakes
+        known.form("each blocks the other marble", 0, |board| {
+            board.fewest_tilts_with_walls(|which, cell| cell == board.start()[1 - which])
+        });
+
+        known.mistake("wrong-cap", "has the wrong cap on tilts");
+        for cap in (9..=11).filter(|&cap| judge.dialect.cap != Some(cap)) {
+            known.form(&format!("at most {cap}"), 0, fewest_moves).cap = Some(cap);
+        }
+        known.missing_moves(&[1; 4]);
     }
 
     fn cost_mistakes(_: Variant<()>) -> Vec<CostMistake<Self>> {

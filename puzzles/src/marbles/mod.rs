@@ -174,26 +174,46 @@ impl Board {
         }
     }
 
+    fn index_of(&self, (row, column): Cell) -> usize {
+        usize::from(row) * self.sides().1 + usize::from(column)
+    }
+
     /// Where each marble is after a tilt. A marble that has dropped is at the hole.
-    fn tilt(&self, mut marbles: [Cell; 2], step: Move) -> [Cell; 2] {
-        let ahead = |(row, column): Cell| match step {
-            Move::Left => (row, column - 1),
-            Move::Right => (row, column + 1),
-            Move::Up => (row - 1, column),
-            Move::Down => (row + 1, column),
-        };
+    fn tilt(&self, marbles: [Cell; 2], step: Move) -> [Cell; 2] {
+        self.tilt_over(|_, cell| self.is_floor(cell), marbles, step)
+    }
+
+    /// The same, if each marble, by its index, could roll over the cells that `is_floor` names.
+    #[inline(always)]
+    fn tilt_over(
+        &self,
+        is_floor: impl Fn(usize, Cell) -> bool,
+        mut marbles: [Cell; 2],
+        step: Move,
+    ) -> [Cell; 2] {
         // Whichever marble is behind gets a second turn, once the other is out of its way.
         for which in [0, 1, 0] {
             let other = Some(marbles[1 - which]).filter(|&other| other != self.hole);
-            let marble = &mut marbles[which];
-            while *marble != self.hole
-                && self.is_floor(ahead(*marble))
-                && Some(ahead(*marble)) != other
+            while marbles[which] != self.hole
+                && let next = ahead(marbles[which], step, 1)
+                && is_floor(which, next)
+                && Some(next) != other
             {
-                *marble = ahead(*marble);
+                marbles[which] = next;
             }
         }
         marbles
+    }
+}
+
+/// The cell that is `count` cells on in the direction of a tilt.
+#[inline(always)]
+fn ahead((row, column): Cell, step: Move, count: i8) -> Cell {
+    match step {
+        Move::Left => (row, column.wrapping_add_signed(-count)),
+        Move::Right => (row, column.wrapping_add_signed(count)),
+        Move::Up => (row.wrapping_add_signed(-count), column),
+        Move::Down => (row.wrapping_add_signed(count), column),
     }
 }
 
@@ -217,7 +237,8 @@ fn check_sides(rows: i64, columns: i64) -> Result<(usize, usize), Failure> {
 struct Builder {
     rows: usize,
     columns: usize,
-    inside: Vec<u8>,
+    /// For each cell inside the border, 1 if it is a wall.
+    walls: Vec<u8>,
     pieces: [Option<Cell>; 3],
 }
 
@@ -225,7 +246,7 @@ const PIECES: [(u8, &str); 3] = [(b'R', "red marble R"), (b'B', "blue marble B")
 
 impl Builder {
     fn new(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, inside: Vec::with_capacity(rows * columns), pieces: [None; 3] }
+        Self { rows, columns, walls: Vec::with_capacity(rows * columns), pieces: [None; 3] }
     }
 
     fn push(&mut self, index: usize, symbol: u8) -> Result<(), Failure> {
@@ -239,9 +260,7 @@ impl Builder {
             b'#' => {}
             b'0' => return refuse("a zero, where the hole is the letter O"),
             _ if piece.is_none() && symbol != b'.' => return refuse("a cell is one of . # O R B"),
-            _ if is_border => {
-                return refuse("the border must be all #");
-            }
+            _ if is_border => return refuse("the border must be all #"),
             _ => {}
         }
         if let Some(piece) = piece
@@ -249,7 +268,7 @@ impl Builder {
         {
             return refuse(&format!("a second {}", PIECES[piece].1));
         }
-        self.inside.push(symbol);
+        self.walls.push((symbol == b'#').into());
         Ok(())
     }
 
@@ -259,8 +278,7 @@ impl Builder {
                 .ok_or_else(|| Failure::invalid(format!("the board has no {}", PIECES[at].1)))
         };
         let (red, blue, hole) = (piece(0)?, piece(1)?, piece(2)?);
-        let floor =
-            BitGrid::from_cells(self.columns - 2, &self.inside, |symbol| symbol != b'#').into();
+        let floor = BitGrid::from_zeros(self.columns - 2, &self.walls).into();
         Ok(Board { rows: self.rows as u8, columns: self.columns as u8, floor, red, blue, hole })
     }
 }
@@ -294,9 +312,22 @@ impl Rules for Board {
     fn after_losing(&self, marbles: Self::State, step: Move) -> Option<Self::State> {
         Some(self.tilt(marbles, step))
     }
+
+    fn cell_count(&self) -> usize {
+        self.sides().0 * self.sides().1
+    }
+
+    fn position(&self, [red, blue]: Self::State) -> usize {
+        self.index_of(red) * self.cell_count() + self.index_of(blue)
+    }
+
+    fn position_count(&self) -> usize {
+        self.cell_count().pow(2)
+    }
 }
 
-const CAPPED: Dialect = Dialect { cap: Some(10), ..Dialect::new("13460", 3..=10).allowing(2, 512) };
+const UNCAPPED: Dialect = Dialect { largest_requested: 32, ..Dialect::new("15653", 3..=10) };
+const CAPPED: Dialect = Dialect { name: "13460", cap: Some(10), ..UNCAPPED }.allowing(2, 512);
 
 impl Puzzle for Board {
     const NAME: &str = "marbles";
@@ -304,6 +335,6 @@ impl Puzzle for Board {
         (CAPPED, ()),
         (Dialect { name: "13459", words: Some(["1", "0"]), ..CAPPED }, ()),
         (Dialect { name: "15644", prints_route: true, ..CAPPED }, ()),
-        (Dialect::new("15653", 3..=10), ()),
+        (UNCAPPED, ()),
     ];
 }

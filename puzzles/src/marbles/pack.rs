@@ -19,18 +19,17 @@ impl Pack for Board {
 
     #[inline]
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
-        let (rows, columns) = check_sides(input.u8()?.into(), input.u8()?.into())?;
-        let places = input.bytes(6)?;
+        let [rows, columns, places @ ..] = input.array::<8>()?;
+        let (rows, columns) = check_sides(rows.into(), columns.into())?;
         let floor = if rows.max(columns) - 2 <= SMALL_SIDE {
             let in_rows = u64::MAX / 0xFF * low_bits(columns - 2);
             Floor::Small(u64::from_le_bytes(padded(input.bytes(rows - 2)?, 0)) & in_rows)
         } else {
             BitGrid::unpack(rows - 2, columns - 2, input)?.into()
         };
-        Self::assemble((rows, columns), floor, [0, 2, 4].map(|at| (places[at], places[at + 1])))
-            .ok_or_else(|| {
-                Failure::invalid("the marbles and the hole must be on three floor cells")
-            })
+        let places = [0, 2, 4].map(|at| (places[at], places[at + 1]));
+        let cause = "the marbles and the hole must be on three floor cells";
+        Self::assemble((rows, columns), floor, places).ok_or_else(|| Failure::invalid(cause))
     }
 
     fn heap_bytes(&self) -> usize {

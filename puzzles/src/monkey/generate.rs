@@ -45,7 +45,8 @@ pub(super) fn noise(rng: &mut Rng, size: Size, walls: usize) -> Cells<u8> {
     Cells { rows: size.0, columns: size.1, values }
 }
 
-/// Corridors `gap` rows apart, between walls `thickness` rows thick that are open at alternate ends.
+/// Corridors `gap` rows apart, between walls `thickness` rows thick that are open at alternate
+/// ends.
 pub(super) fn serpentine(size: Size, gap: usize, thickness: usize) -> Cells<u8> {
     let period = gap + thickness;
     Cells::from_fn(size, |row, column| {
@@ -62,13 +63,10 @@ pub(super) fn maze(rng: &mut Rng, size: Size) -> Cells<u8> {
     let mut path = vec![(0usize, 0usize)];
     while let Some(&(row, column)) = path.last() {
         cells.set(row, column, 0);
-        let rooms = Move::STEPS.map(Move::offset).map(|(down, right)| {
-            (row.wrapping_add_signed(2 * down), column.wrapping_add_signed(2 * right))
-        });
-        let unvisited: SmallVec<[_; 4]> = rooms
-            .into_iter()
-            .filter(|&(row, column)| row < size.0 && column < size.1 && cells.at(row, column) == 1)
-            .collect();
+        let rooms = Move::STEPS.map(|step| step.after(step.after((row, column))));
+        let is_new =
+            |&(row, column): &Size| row < size.0 && column < size.1 && cells.at(row, column) == 1;
+        let unvisited: SmallVec<[_; 4]> = rooms.into_iter().filter(is_new).collect();
         if unvisited.is_empty() {
             path.pop();
         } else {
@@ -86,9 +84,7 @@ fn stepping_stones(rng: &mut Rng, size: Size) -> Option<Board> {
     let (mut cells, mut state) = (Cells::from_fn(size, |_, _| 1), open.start());
     for _ in 0..60 {
         let step = if rng.percent(70) { rng.pick(&Move::JUMPS) } else { rng.pick(&Move::STEPS) };
-        let is_new = |&(row, column, _): &(usize, usize, u32)| {
-            cells.at(row, column) == 1 && row + column > 0
-        };
+        let is_new = |to: &(usize, usize, u32)| cells.at(to.0, to.1) == 1 && to.0 + to.1 > 0;
         state = open.play(state, step).ok().filter(is_new).unwrap_or(state);
         cells.set(state.0, state.1, 0);
         if open.is_goal(state) {
@@ -124,10 +120,6 @@ impl Generate for Board {
         (self.free.rows(), self.free.columns())
     }
 
-    fn largest_requested_side(_: Variant<()>) -> usize {
-        400
-    }
-
     fn grid(&self) -> Cells<u32> {
         self.to_cells().map(u32::from)
     }
@@ -135,10 +127,6 @@ impl Generate for Board {
     fn prompt(&self) -> String {
         let (grid, k) = (self.to_cells().to_text(" "), self.most_jumps);
         format!(include_str!("prompt.txt"), self.height(), self.width(), grid = grid, jumps = k)
-    }
-
-    fn cell_count(&self) -> usize {
-        self.free.rows() * self.free.columns()
     }
 
     fn possible_steps(_: Variant<()>, (rows, columns): Size) -> Option<RangeInclusive<u32>> {
@@ -180,10 +168,9 @@ impl Generate for Board {
     }
 
     fn tweak(&self, rng: &mut Rng, _: Variant<()>) -> Option<Self> {
-        if rng.percent(if self.free.rows() * self.free.columns() > 400 { 50 } else { 10 }) {
-            return Some(
-                self.with_jumps(self.most_jumps.checked_add_signed(rng.pick(&[-3, -1, 1, 3]))?),
-            );
+        if rng.percent(if self.cell_count() > 400 { 50 } else { 10 }) {
+            let jumps = self.most_jumps.checked_add_signed(rng.pick(&[-3, -1, 1, 3]))?;
+            return Some(self.with_jumps(jumps));
         }
         let mut cells = self.to_cells();
         let at = rng.below(cells.values.len());
@@ -271,14 +258,11 @@ impl Generate for Board {
 
     fn simpler(&self, _: Variant<()>) -> Vec<Option<Self>> {
         let (cells, jumps) = (self.to_cells(), self.most_jumps);
-        let fewer_jumps =
-            [0, 1, jumps / 2, jumps.saturating_sub(1)].into_iter().filter(|&fewer| fewer < jumps);
-        let mut boards: Vec<_> =
-            cells.croppings(0).into_iter().map(|cells| Self::from_cells(jumps, cells)).collect();
-        boards.extend(fewer_jumps.map(|fewer| Some(self.with_jumps(fewer))));
-        boards.extend(
-            cells.plainer(|_, _| 0).into_iter().map(|cells| Self::from_cells(jumps, cells)),
-        );
+        let fewer = [0, 1, jumps / 2, jumps.saturating_sub(1)].into_iter().filter(|&it| it < jumps);
+        let board = |cells| Self::from_cells(jumps, cells);
+        let mut boards: Vec<_> = cells.croppings(0).into_iter().map(board).collect();
+        boards.extend(fewer.map(|fewer| Some(self.with_jumps(fewer))));
+        boards.extend(cells.plainer(|_, _| 0).into_iter().map(board));
         boards.dedup();
         boards
     }

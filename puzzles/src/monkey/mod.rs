@@ -86,6 +86,12 @@ impl Move {
         }
     }
 
+    /// The row and column where the move ends. Before the first, they wrap round.
+    #[inline(always)]
+    fn after(self, (row, column): (usize, usize)) -> (usize, usize) {
+        (row.wrapping_add_signed(self.offset().0), column.wrapping_add_signed(self.offset().1))
+    }
+
     #[inline(always)]
     const fn is_jump(self) -> bool {
         self as u8 > Self::Right as u8
@@ -183,13 +189,9 @@ impl Rules for Board {
         (row + 1, column + 1) == (self.free.rows(), self.free.columns())
     }
 
-    fn play(
-        &self,
-        (row, column, jumps): Self::State,
-        step: Move,
-    ) -> Result<Self::State, &'static str> {
-        let (down, right) = step.offset();
-        let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+    #[inline]
+    fn play(&self, state: Self::State, step: Move) -> Result<Self::State, &'static str> {
+        let ((row, column), jumps) = (step.after((state.0, state.1)), state.2);
         if step.is_jump() && jumps == self.most_jumps {
             Err("all K jumps are used up")
         } else if row >= self.free.rows() || column >= self.free.columns() {
@@ -201,12 +203,16 @@ impl Rules for Board {
         }
     }
 
-    fn resource_limit(&self) -> u32 {
-        self.most_jumps
+    fn cell_count(&self) -> usize {
+        self.free.rows() * self.free.columns()
     }
 
-    fn split_resource((row, column, jumps): Self::State) -> (Self::State, u32) {
-        ((row, column, 0), jumps)
+    fn position(&self, (row, column, _): Self::State) -> usize {
+        row * self.free.columns() + column
+    }
+
+    fn resource_used((_, _, jumps): Self::State) -> u32 {
+        jumps
     }
 }
 

@@ -15,8 +15,9 @@ impl Pack for Board {
     }
 
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
-        let most_jumps = input.u32()?;
-        let (width, height) = check_sides(input.u16()?.into(), input.u16()?.into())?;
+        let most_jumps = u32::from_le_bytes(input.array()?);
+        let [width, height] = [input.array()?, input.array()?].map(u16::from_le_bytes);
+        let (width, height) = check_sides(width.into(), height.into())?;
         let free = BitGrid::unpack(height, width, input)?;
         check_cell(0, width, (!free.get(0, 0)).into())?;
         Ok(Self { most_jumps, free })

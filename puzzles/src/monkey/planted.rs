@@ -10,33 +10,31 @@ use smallvec::SmallVec;
 /// On a larger board a random walk would use more jumps than the judge allows.
 const MOST_WALKED_CELLS: usize = 400;
 
-/// Walls, into which free cells are cut one at a time.
-struct Walls {
-    cells: Cells<u8>,
-    /// For each cell, how many free cells are one move away.
-    free_neighbours: Cells<u8>,
-}
+/// Walls, into which free cells are cut one at a time. Each cell holds the number of free cells
+/// that are one move away, plus [`FREE`] if it is free itself.
+struct Walls(Cells<u8>);
+
+const FREE: u8 = 100;
 
 impl Walls {
-    fn neighbour(&self, (row, column): Size, step: Move) -> Option<Size> {
-        let (down, right) = step.offset();
-        Some((row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
-            .filter(|&(row, column)| row < self.cells.rows && column < self.cells.columns)
-    }
-
-    /// Whether freeing this cell would add no second route between any two others.
+    /// Whether this is a wall, and freeing it would add no second route between any two cells.
     fn may_free(&self, (row, column): Size) -> bool {
-        self.cells.at(row, column) == 1 && self.free_neighbours.at(row, column) <= 1
+        self.0.at(row, column) <= 1
     }
 
     fn free(&mut self, at: Size) {
-        self.cells.set(at.0, at.1, 0);
-        for &(step, _) in Board::MOVES {
-            if let Some((row, column)) = self.neighbour(at, step) {
-                self.free_neighbours.set(row, column, self.free_neighbours.at(row, column) + 1);
-            }
+        let Self(cells) = self;
+        cells.set(at.0, at.1, cells.at(at.0, at.1) + FREE);
+        for (_, (row, column)) in neighbours((cells.rows, cells.columns), at) {
+            cells.set(row, column, cells.at(row, column) + 1);
         }
     }
+}
+
+/// The moves from a cell that stay on a board of this size, and where they end.
+fn neighbours(size: Size, at: Size) -> impl Iterator<Item = (Move, Size)> {
+    let ends = Board::MOVES.iter().map(move |&(step, _)| (step, step.after(at)));
+    ends.filter(move |&(_, (row, column))| row < size.0 && column < size.1)
 }
 
 /// A board with just one route, which makes the `needed` move: a random walk that never comes
@@ -46,25 +44,17 @@ pub(super) fn only_route(rng: &mut Rng, size: Size, needed: Move) -> Option<Boar
         return None;
     }
     let goal = (size.0 - 1, size.1 - 1);
-    let mut walls = Walls {
-        cells: Cells::from_fn(size, |_, _| 1),
-        free_neighbours: Cells::from_fn(size, |_, _| 0),
-    };
-    let beside_goal: SmallVec<[Size; 12]> =
-        Board::MOVES.iter().filter_map(|&(step, _)| walls.neighbour(goal, step)).collect();
+    let mut walls = Walls(Cells::from_fn(size, |_, _| 0));
+    let beside_goal: SmallVec<[Size; 12]> = neighbours(size, goal).map(|(_, to)| to).collect();
     let (mut at, mut jumps, mut is_made) = ((0, 0), 0, false);
     walls.free(at);
     while at != goal {
-        let choices: SmallVec<[(Move, Size); 12]> = Board::MOVES
-            .iter()
-            .filter_map(|&(step, _)| Some((step, walls.neighbour(at, step)?)))
-            .filter(|&(step, to)| {
-                walls.may_free(to) && (is_made || step == needed || !beside_goal.contains(&to))
-            })
-            .collect();
-        let urgent = choices
-            .iter()
-            .find(|&&(step, to)| to == goal || !is_made && step == needed && rng.percent(50));
+        let is_choice = |&(step, to): &(Move, Size)| {
+            walls.may_free(to) && (is_made || step == needed || !beside_goal.contains(&to))
+        };
+        let choices: SmallVec<[_; 12]> = neighbours(size, at).filter(is_choice).collect();
+        let mut is_urgent = |step, to| to == goal || !is_made && step == needed && rng.percent(50);
+        let urgent = choices.iter().find(|&&(step, to)| is_urgent(step, to));
         // Of two random moves it takes the one that ends nearer to the goal.
         let mut any = || choices.get(rng.below(choices.len()));
         let nearer = [any(), any()].into_iter().flatten().max_by_key(|(_, to)| to.0 + to.1);
@@ -80,7 +70,7 @@ pub(super) fn only_route(rng: &mut Rng, size: Size, needed: Move) -> Option<Boar
             walls.free(cell);
         }
     }
-    Board::from_cells(jumps + rng.pick(&[0, 0, 1, 3]), walls.cells)
+    Board::from_cells(jumps + rng.pick(&[0, 0, 1, 3]), walls.0.map(|cell| u8::from(cell < FREE)))
 }
 
 /// A board with no jumps, whose one corridor winds down it and takes `steps` moves, if the size

@@ -1,6 +1,5 @@
 //! A game that is played turn by turn: where it stands, and what each move would lead to.
 
-mod distances;
 #[cfg(test)]
 mod tests;
 
@@ -10,10 +9,11 @@ use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
 use crate::spec::game::Game;
 use crate::spec::route;
-use crate::spec::rules::Rules;
+use crate::spec::search::Search;
 
 /// Where a game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum PlayStatus {
     /// There is a move to make, even if the goal is out of reach.
@@ -29,12 +29,7 @@ pub enum PlayStatus {
 impl PlayStatus {
     /// The name used in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Playing => "playing",
-            Self::Won => "won",
-            Self::Lost => "lost",
-            Self::Illegal => "illegal",
-        }
+        self.into()
     }
 }
 
@@ -48,7 +43,8 @@ pub struct Choice {
     pub steps_left: Option<u32>,
 }
 
-/// The result of [`Judge::play`]. After an illegal move, it describes the position before that move.
+/// The result of [`Judge::play`]. After an illegal move, it describes the position before that
+/// move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Play {
@@ -92,24 +88,19 @@ impl Judge {
     }
 }
 
-fn assess<P: Rules>(board: &P, game: &Game<P>, cap: u32, limits: Limits) -> Result<Play, Stop> {
+fn assess<P: Search>(board: &P, game: &Game<P>, cap: u32, limits: Limits) -> Result<Play, Stop> {
     let (state, made) = (game.state(), game.moves.len());
     let is_won = game.loss.is_none() && board.is_goal(state) && made <= cap as usize;
-    let mut choices = Vec::new();
-    let loss = match game.loss {
-        Some(why) => why.into(),
-        None if is_won => String::new(),
-        None if made >= cap as usize => format!("the cap of {cap} moves is used up"),
-        None => {
-            choices = rate_moves(board, state, cap - made as u32 - 1, limits)?;
-            if choices.is_empty() { "no move is left".into() } else { String::new() }
-        }
-    };
-    let (status, reason) = match game.refusal {
-        Some(why) => (PlayStatus::Illegal, why.into()),
-        None if is_won => (PlayStatus::Won, loss),
-        None if loss.is_empty() => (PlayStatus::Playing, loss),
-        None => (PlayStatus::Lost, loss),
+    let moves_left = (cap as usize).saturating_sub(made);
+    let is_over = is_won || game.loss.is_some() || moves_left == 0;
+    let choices = if is_over { Vec::new() } else { rate_moves(board, state, moves_left, limits)? };
+    let (status, reason) = match (game.refusal, game.loss) {
+        (Some(why), _) => (PlayStatus::Illegal, why.into()),
+        (_, Some(why)) => (PlayStatus::Lost, why.into()),
+        _ if is_won => (PlayStatus::Won, String::new()),
+        _ if moves_left == 0 => (PlayStatus::Lost, format!("the cap of {cap} moves is used up")),
+        _ if choices.is_empty() => (PlayStatus::Lost, "no move is left".into()),
+        _ => (PlayStatus::Playing, String::new()),
     };
     let best = choices.iter().filter_map(|choice| choice.steps_left).min();
     let steps_left = if is_won { Some(0) } else { best.map(|steps| steps + 1) };
@@ -119,20 +110,19 @@ fn assess<P: Rules>(board: &P, game: &Game<P>, cap: u32, limits: Limits) -> Resu
     Ok(Play { status, illegal_move, reason, moves, steps_left, choices })
 }
 
-/// The legal moves from `state`. After one of them, at most `most_steps` more count.
-fn rate_moves<P: Rules>(
+/// The legal moves from `state`, where the cap allows `moves_left` more.
+fn rate_moves<P: Search>(
     board: &P,
     state: P::State,
-    most_steps: u32,
+    moves_left: usize,
     limits: Limits,
 ) -> Result<Vec<Choice>, Stop> {
-    let after = |step| board.play(state, step).ok();
-    let starts: Vec<_> = P::MOVES.iter().filter_map(|&(step, _)| after(step)).collect();
-    let mut distances = distances::to_goal(board, &starts, &mut Budget::new(limits))?.into_iter();
+    let starts: Vec<_> = board.successors(state).map(|(_, next)| next).collect();
+    let mut distances = board.distances(&starts, &mut Budget::new(limits))?.into_iter();
     let choice = |&(step, name)| {
-        let steps_left = match after(step) {
-            Some(_) => distances.next()?.filter(|&steps| steps <= most_steps),
-            None => board.after_losing(state, step).map(|_| None)?,
+        let steps_left = match board.play(state, step) {
+            Ok(_) => distances.next()?.filter(|&steps| (steps as usize) < moves_left),
+            Err(_) => board.after_losing(state, step).map(|_| None)?,
         };
         Some(Choice { name, steps_left })
     };

@@ -1,12 +1,13 @@
 //! Snakes boards to test programs with.
 
+use super::matrix::square_at;
 use super::parse::Layout;
 use super::{Board, USUAL_SQUARES};
 use crate::base::rng::Rng;
 use crate::spec::cells::{Cells, cuts};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
-use crate::spec::positions::fewest_moves_using;
+use crate::spec::positions::fewest_moves;
 use crate::spec::rules::Rules;
 use smallvec::{SmallVec, smallvec};
 use std::ops::RangeInclusive;
@@ -22,6 +23,14 @@ pub(super) fn is_snake((from, to): Jump) -> bool {
     from > to
 }
 
+/// The answer depends on a jump that a slip in reading the input would lose: the last ladder, the
+/// last snake, or the first snake.
+pub(super) const NEEDS_JUMP: [Property<Board>; 3] = [
+    |board, steps| board.depends_on(steps, board.jumps().filter(|&jump| is_ladder(jump)).last()),
+    |board, steps| board.depends_on(steps, board.jumps().filter(|&jump| is_snake(jump)).last()),
+    |board, steps| board.depends_on(steps, board.jumps().find(|&jump| is_snake(jump))),
+];
+
 fn is_matrix(judge: Variant<Layout>) -> bool {
     judge.layout == Layout::Matrix
 }
@@ -32,7 +41,8 @@ fn barrier(heads: RangeInclusive<u32>) -> Vec<Jump> {
 }
 
 impl Board {
-    /// The board with its jumps in the order that its text has, so that equal texts are equal boards.
+    /// The board with its jumps in the order that its text has, so that equal texts are equal
+    /// boards.
     pub(super) fn in_order(
         judge: Variant<Layout>,
         squares: u32,
@@ -96,9 +106,8 @@ impl Placer {
                 // A snake that ends just before a ladder may be worth taking.
                 1 | 2 if !goes_up && !self.jumps.is_empty() => {
                     let start = rng.pick(&self.jumps).0 as usize;
-                    (from + rng.within(1..=6))
-                        .checked_sub(start)
-                        .filter(|length| (1..=room).contains(length))?
+                    let length = (from + rng.within(1..=6)).checked_sub(start);
+                    length.filter(|length| (1..=room).contains(length))?
                 }
                 3 | 4 => rng.within(1..=room.min(12)),
                 _ => rng.within(1..=room),
@@ -116,14 +125,7 @@ impl Placer {
 
 impl Generate for Board {
     const SMALL_SIDES: RangeInclusive<usize> = 1..=5;
-    // The answer depends on a jump that a slip in reading the input would lose.
-    const PROPERTIES: &[Property<Self>] = &[
-        |board, steps| {
-            board.depends_on(steps, board.jumps().filter(|&jump| is_ladder(jump)).last())
-        },
-        |board, steps| board.depends_on(steps, board.jumps().filter(|&jump| is_snake(jump)).last()),
-        |board, steps| board.depends_on(steps, board.jumps().find(|&jump| is_snake(jump))),
-    ];
+    const PROPERTIES: &[Property<Self>] = &NEEDS_JUMP;
     const QUICK_EFFORT: usize = 300_000;
 
     fn size(&self, judge: Variant<Layout>) -> Size {
@@ -132,21 +134,11 @@ impl Generate for Board {
         if is_matrix(judge) { (side, side) } else { (ladders, self.jumps().count() - ladders) }
     }
 
-    fn is_square(judge: Variant<Layout>) -> bool {
-        is_matrix(judge)
-    }
-
-    fn largest_requested_side(judge: Variant<Layout>) -> usize {
-        // Twenty of each use four in five of the squares.
-        if is_matrix(judge) { 64 } else { 20 }
-    }
-
     /// The squares as LeetCode lays them out, each with where its jump leads, or 0.
     fn grid(&self) -> Cells<u32> {
         let side = self.squares.isqrt() as usize;
         Cells::from_fn((side, side), |row, column| {
-            let along = if row % 2 == 0 { column } else { side - 1 - column };
-            let square = (row * side + along + 1) as u32;
+            let square = square_at(side, row, column) as u32;
             Some(self.landing(square)).filter(|&to| to != square).unwrap_or(0)
         })
     }
@@ -159,10 +151,6 @@ impl Generate for Board {
         format!(include_str!("prompt.txt"), self.squares, ladders = ladders, snakes = snakes)
     }
 
-    fn cell_count(&self) -> usize {
-        self.squares as usize
-    }
-
     fn possible_steps(judge: Variant<Layout>, (side, _): Size) -> Option<RangeInclusive<u32>> {
         Some(match judge.layout {
             Layout::Boj => 2..=USUAL_SQUARES - 1,
@@ -170,10 +158,6 @@ impl Generate for Board {
             // A route visits no square twice, and only one of the six before the last.
             Layout::Matrix => 1..=(side * side).saturating_sub(6).max(1) as u32,
         })
-    }
-
-    fn may_be_unsolvable(judge: Variant<Layout>) -> bool {
-        judge.layout != Layout::Boj
     }
 
     fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
@@ -197,7 +181,7 @@ impl Generate for Board {
             // It takes six starts in a row to bar the way.
             Layout::Boj
                 if (0..6).fold(u128::MAX, |run, along| run & starts >> along) != 0
-                    && fewest_moves_using(self, |_| true).is_none() =>
+                    && fewest_moves(self).is_none() =>
             {
                 "the last square must be reachable"
             }
@@ -289,11 +273,8 @@ impl Generate for Board {
             (100, barrier(95..=99)),
             (100, barrier(94..=99)),
         ];
-        boards
-            .into_iter()
-            .filter(|(squares, _)| is_matrix(judge) || *squares == USUAL_SQUARES)
-            .map(|(squares, jumps)| Self::in_order(judge, squares, jumps))
-            .collect()
+        let fitting = boards.into_iter().filter(|it| is_matrix(judge) || it.0 == USUAL_SQUARES);
+        fitting.map(|(squares, jumps)| Self::in_order(judge, squares, jumps)).collect()
     }
 
     fn at_limits(judge: Variant<Layout>) -> Vec<Option<Self>> {

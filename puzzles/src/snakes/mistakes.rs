@@ -1,23 +1,13 @@
 //! The mistakes that snakes programs make.
 
-use super::generate::{Jump, is_ladder, is_snake};
+use super::generate::{Jump, NEEDS_JUMP, is_ladder, is_snake};
 use super::parse::Layout;
 use super::{Board, Move, USUAL_SQUARES};
 use crate::base::rng::Rng;
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Property, Size};
-use crate::spec::mistakes::{CostMistake, Mistakes, Prediction, RuleMistake, Work, queue_entries};
-use crate::spec::positions::{Positions, fewest_moves_if, search};
-
-impl Positions for Board {
-    fn position_count(&self) -> usize {
-        self.squares as usize + 1
-    }
-
-    fn position(&self, square: u32) -> usize {
-        square as usize
-    }
-}
+use crate::spec::mistakes::{Catalogue, CostMistake, Mistakes, Prediction, Work, queue_entries};
+use crate::spec::positions::{fewest_moves, fewest_moves_if, search};
 
 impl Board {
     /// The fewest rolls to `goal`, if a roll that falls on a square could leave the player on any
@@ -29,22 +19,19 @@ impl Board {
         mut landings: impl FnMut(u32) -> Landings,
     ) -> Option<u32> {
         // A square needs to be fallen on only once.
-        let mut is_rolled = vec![false; self.position_count()];
-        search(
-            self,
-            |square| square == goal,
-            |from, queue| {
-                for square in from + 1..=self.squares.min(from + 6) {
-                    if !std::mem::replace(&mut is_rolled[square as usize], true) {
-                        landings(square).into_iter().for_each(|to| _ = queue.push(to));
-                    }
+        let mut is_rolled = vec![false; self.squares as usize + 1];
+        let is_goal = |square| square == goal;
+        search(self, is_goal, |from, queue| {
+            for square in from + 1..=self.squares.min(from + 6) {
+                if !std::mem::replace(&mut is_rolled[square as usize], true) {
+                    landings(square).into_iter().for_each(|to| _ = queue.push(to));
                 }
-            },
-        )
+            }
+        })
     }
 
     /// The fewest rolls if only the jumps that pass `is_there` were on the board.
-    pub(super) fn fewest_rolls_with(&self, is_there: impl Fn(Jump) -> bool) -> Option<u32> {
+    fn fewest_rolls_with(&self, is_there: impl Fn(Jump) -> bool) -> Option<u32> {
         self.fewest_rolls_to(self.squares, |square| {
             let to = self.landing(square);
             [if is_there((square, to)) { to } else { square }]
@@ -145,36 +132,23 @@ fn snake_cycles(rng: &mut Rng, judge: Variant<Layout>) -> Option<Board> {
     with_snakes(judge, cycles.chain(short_snakes(first + 11, 1)))
 }
 
-fn matrix_mistakes() -> [RuleMistake<Board>; 5] {
-    const TOP_LEFT: &str =
-        "takes the top-left cell for the last square, which is so only for even n";
-    [
-        RuleMistake::new("top-left-is-goal", TOP_LEFT, |board: &Board| {
-            board.fewest_rolls_to_top_left(false)
-        })
-        .form("stopping there")
-        .turns(1),
-        RuleMistake::new("top-left-is-goal", TOP_LEFT, |board: &Board| {
-            board.fewest_rolls_to_top_left(true)
-        })
-        .form("stopping there before a jump"),
-        RuleMistake::with_tie_breaks("top-left-is-goal", TOP_LEFT, 2, |board: &Board, choice| {
-            board.fewest_rolls_misnumbered(|_| board.squares % 2 == 1, choice == 0)
-        })
-        .form("numbering from there"),
-        RuleMistake::new("top-left-is-goal", TOP_LEFT, |board: &Board| {
-            let is_plain = board.landing(board.top_left()) == board.top_left();
-            board.fewest_rolls_with(|_| true).filter(|_| is_plain)
-        })
-        .form("giving up if it holds a jump"),
-        RuleMistake::with_tie_breaks(
-            "rows-do-not-turn",
-            "numbers every row from left to right, but the numbering turns round on each row",
-            2,
-            |board: &Board, choice| board.fewest_rolls_misnumbered(|row| row % 2 == 1, choice == 0),
-        )
-        .turns(1),
-    ]
+fn list_matrix_mistakes(known: &mut Catalogue<Board>) {
+    let summary = "takes the top-left cell for the last square, which is so only for even n";
+    known.mistake("top-left-is-goal", summary);
+    known.form("stopping there", 1, |board| board.fewest_rolls_to_top_left(false));
+    known.form("stopping there before a jump", 0, |board| board.fewest_rolls_to_top_left(true));
+    known.form_with_ties("numbering from there", 0, 2, |board, choice| {
+        board.fewest_rolls_misnumbered(|_| board.squares % 2 == 1, choice == 0)
+    });
+    known.form("giving up if it holds a jump", 0, |board| {
+        fewest_moves(board).filter(|_| board.landing(board.top_left()) == board.top_left())
+    });
+
+    let summary = "numbers every row from left to right, but the numbering turns round on each row";
+    known.mistake("rows-do-not-turn", summary);
+    known.form_with_ties("", 1, 2, |board, choice| {
+        board.fewest_rolls_misnumbered(|row| row % 2 == 1, choice == 0)
+    });
 }
 
 impl Mistakes for Board {
@@ -186,15 +160,9 @@ impl Mistakes for Board {
         ("a ladder is in the way", |board, steps| {
             board.fewest_rolls_if_optional(is_ladder) != steps
         }),
-        ("the answer depends on the last ladder listed", |board, steps| {
-            board.depends_on(steps, board.jumps().filter(|&jump| is_ladder(jump)).last())
-        }),
-        ("the answer depends on the last snake listed", |board, steps| {
-            board.depends_on(steps, board.jumps().filter(|&jump| is_snake(jump)).last())
-        }),
-        ("the answer depends on the first snake listed", |board, steps| {
-            board.depends_on(steps, board.jumps().find(|&jump| is_snake(jump)))
-        }),
+        ("the answer depends on the last ladder listed", NEEDS_JUMP[0]),
+        ("the answer depends on the last snake listed", NEEDS_JUMP[1]),
+        ("the answer depends on the first snake listed", NEEDS_JUMP[2]),
         ("a jump ends on the last square", |board, _| {
             board.jumps().any(|(_, to)| to == board.squares)
         }),
@@ -216,61 +184,38 @@ impl Mistakes for Board {
         }
     }
 
-    fn rule_mistakes(judge: Variant<Layout>) -> Vec<RuleMistake<Self>> {
-        const AVOIDS: &str = "never takes a snake, though one can be on the best route";
-        const CHAINED: &str =
-            "takes another jump from the end of a jump, but one roll takes only one";
-        const LARGEST: &str = "reaches a square with no jump only by the largest roll";
+    fn list_rule_mistakes(judge: Variant<Layout>, known: &mut Catalogue<Self>) {
         let is_matrix = judge.layout == Layout::Matrix;
-        let optional = |form: &str, is_optional: fn(Jump) -> bool| {
-            let solve = move |board: &Self| board.fewest_rolls_if_optional(is_optional);
-            RuleMistake::new(
-                "optional-jump",
-                "may stay where a jump starts, but jumps are forced",
-                solve,
-            )
-            .form(form)
-        };
-        let mut mistakes = vec![
-            RuleMistake::always_unsolvable(),
-            RuleMistake::new("avoids-snakes", AVOIDS, Self::fewest_rolls_avoiding_snakes)
-                .form("never landing on one")
-                .turns(7),
-            RuleMistake::new("avoids-snakes", AVOIDS, |board: &Self| {
-                board.fewest_rolls_with(is_ladder)
-            })
-            .form("ignoring them"),
-            optional("on any jump", |_| true),
-            optional("on a ladder", is_ladder).turns(3),
-            optional("on a snake", is_snake).turns(8),
-            // Only a matrix may use a square twice, so no other judge's board exposes these.
-            RuleMistake::new("chained-jumps", CHAINED, |board: &Self| {
-                board
-                    .fewest_rolls_to(board.squares, |square| [board.landing(board.landing(square))])
-            })
-            .form("two in a roll")
-            .turns(if is_matrix { 2 } else { 0 }),
-            RuleMistake::with_tie_breaks("chained-jumps", CHAINED, 2, |board: &Self, choice| {
-                board.outcome_of_following_jumps(choice == 1)
-            })
-            .form("any number in a roll"),
-            RuleMistake::new("largest-roll-only", LARGEST, |board: &Self| {
-                board.fewest_rolls_by_sixes(true)
-            })
-            .form("the largest that fits")
-            .turns(1),
-            RuleMistake::new("largest-roll-only", LARGEST, |board: &Self| {
-                board.fewest_rolls_by_sixes(false)
-            })
-            .form("a 6"),
-        ];
-        mistakes.extend(RuleMistake::missing_moves(|Move(pips)| {
-            [2, 3, 2, 3, 3, 6][usize::from(pips - 1)]
-        }));
+        known.always_unsolvable(0);
+
+        known.mistake("avoids-snakes", "never takes a snake, though one can be on the best route");
+        known.form("never landing on one", 7, Self::fewest_rolls_avoiding_snakes);
+        known.form("ignoring them", 0, |board| board.fewest_rolls_with(is_ladder));
+
+        known.mistake("optional-jump", "may stay where a jump starts, but jumps are forced");
+        known.form("on any jump", 0, |board| board.fewest_rolls_if_optional(|_| true));
+        known.form("on a ladder", 3, |board| board.fewest_rolls_if_optional(is_ladder));
+        known.form("on a snake", 8, |board| board.fewest_rolls_if_optional(is_snake));
+
+        // Only a matrix may use a square twice, so no other judge's board exposes these.
+        let summary = "takes another jump from the end of a jump, but one roll takes only one";
+        known.mistake("chained-jumps", summary);
+        known.form("two in a roll", if is_matrix { 2 } else { 0 }, |board| {
+            board.fewest_rolls_to(board.squares, |square| [board.landing(board.landing(square))])
+        });
+        known.form_with_ties("any number in a roll", 0, 2, |board, choice| {
+            board.outcome_of_following_jumps(choice == 1)
+        });
+
+        let summary = "reaches a square with no jump only by the largest roll";
+        known.mistake("largest-roll-only", summary);
+        known.form("the largest that fits", 1, |board| board.fewest_rolls_by_sixes(true));
+        known.form("a 6", 0, |board| board.fewest_rolls_by_sixes(false));
+
+        known.missing_moves(&[2, 3, 2, 3, 3, 6]);
         if is_matrix {
-            mistakes.extend(matrix_mistakes());
+            list_matrix_mistakes(known);
         }
-        mistakes
     }
 
     fn cost_mistakes(_: Variant<Layout>) -> Vec<CostMistake<Self>> {
@@ -279,16 +224,14 @@ impl Mistakes for Board {
             summary: "tests whether the square where the die lands is visited, but marks only the \
                       square where the jump ends",
             work: |board: &Self, steps: Option<u32>| {
+                let mut starts = vec![false; board.squares as usize + 1];
+                board.jumps().for_each(|(from, to)| starts[from as usize] = from != to);
                 // The end of one jump may be the start of another, and then it does get marked.
-                let is_end = |square: u32| board.jumps().any(|(_, to)| to == square);
-                let starts: Vec<bool> =
-                    (0..=board.squares).map(|square| board.landing(square) != square).collect();
-                let unmarked: Vec<bool> =
-                    (0..).zip(&starts).map(|(square, &starts)| starts && !is_end(square)).collect();
+                let mut unmarked = starts.clone();
+                board.jumps().for_each(|(_, to)| unmarked[to as usize] = false);
                 let entries = |last_level, passes: &[bool]| {
-                    queue_entries(board, last_level, |from, Move(pips), _| {
-                        passes[from as usize + usize::from(pips)]
-                    })
+                    let passes = |from, Move(pips), _| passes[from as usize + usize::from(pips)];
+                    queue_entries(board, last_level, passes)
                 };
                 Work {
                     least: entries(steps.map(|steps| steps - 1), &unmarked),

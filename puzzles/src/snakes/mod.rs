@@ -157,6 +157,11 @@ impl Board {
         few.jumps().map(|[from, to]| (from.into(), to.into())).chain(many.iter().copied())
     }
 
+    /// The side of the smallest square grid that holds the track.
+    fn side(&self) -> usize {
+        (self.squares as usize - 1).isqrt() + 1
+    }
+
     /// The ladders, and then the snakes.
     fn ladders_and_snakes(&self) -> [Vec<(u32, u32)>; 2] {
         let (ladders, snakes) = self.jumps().partition(|(from, to)| from < to);
@@ -274,16 +279,25 @@ impl Rules for Board {
             Ok(self.landing(square))
         }
     }
+
+    fn cell_count(&self) -> usize {
+        self.side().pow(2)
+    }
+
+    fn position(&self, square: u32) -> usize {
+        square as usize - 1
+    }
 }
+
+/// Twenty ladders and twenty snakes use four in five of the squares.
+const LISTED: Dialect = Dialect { largest_requested: 20, ..Dialect::new("16928", 1..=15) };
+const MATRIX: Dialect = Dialect { is_square: true, ..Dialect::new("leetcode-909", 2..=20) };
 
 impl Puzzle for Board {
     const NAME: &str = "snakes";
     const JUDGES: &[(Dialect, Layout)] = &[
-        (Dialect::new("16928", 1..=15).allowing(1, 512), Layout::Boj),
-        (
-            Dialect { cases: Some(10), ..Dialect::new("hackerrank-snakes", 1..=15) },
-            Layout::HackerRank,
-        ),
-        (Dialect::new("leetcode-909", 2..=20), Layout::Matrix),
+        (Dialect { has_unsolvable: false, ..LISTED }.allowing(1, 512), Layout::Boj),
+        (Dialect { name: "hackerrank-snakes", cases: Some(10), ..LISTED }, Layout::HackerRank),
+        (Dialect { largest_requested: 64, ..MATRIX }, Layout::Matrix),
     ];
 }

@@ -31,15 +31,13 @@ impl Pack for Board {
 
     #[inline]
     fn unpack(input: &mut Unpacker) -> Result<Self, Failure> {
-        let (squares, count) = (input.u32()?, input.u32()? as usize);
+        let [squares, count] = [input.array()?, input.array()?].map(u32::from_le_bytes);
+        let bytes_of = |each: usize| each.saturating_mul(count as usize);
         if squares <= BYTE_SQUARES {
-            return Self::from_bytes(squares, input.bytes(count.saturating_mul(2))?.as_chunks().0);
+            return Self::from_bytes(squares, input.bytes(bytes_of(2))?.as_chunks().0);
         }
-        let pairs = input.bytes(count.saturating_mul(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
-        Self::new(
-            squares,
-            pairs.iter().map(|&[from, to]| (u32::from_le_bytes(from), u32::from_le_bytes(to))),
-        )
+        let jumps = input.bytes(bytes_of(8))?.as_chunks::<4>().0.as_chunks::<2>().0;
+        Self::new(squares, jumps.iter().map(|ends| ends.map(u32::from_le_bytes).into()))
     }
 
     fn heap_bytes(&self) -> usize {

@@ -12,7 +12,7 @@ pub(crate) struct Cells<T> {
     pub(crate) values: Vec<T>,
 }
 
-impl<T: Copy> Cells<T> {
+impl<T: Copy + PartialEq> Cells<T> {
     pub(crate) fn from_fn((rows, columns): Size, mut value: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(rows * columns);
         for row in 0..rows {
@@ -56,14 +56,9 @@ impl<T: Copy> Cells<T> {
 
     /// The grid with a copy of one row after it, of one column, or of both.
     pub(crate) fn with_copies(&self, row: Option<usize>, column: Option<usize>) -> Self {
-        let source = |at: usize, copied: Option<usize>| {
-            at - usize::from(copied.is_some_and(|copied| at > copied))
-        };
-        let size =
-            (self.rows + usize::from(row.is_some()), self.columns + usize::from(column.is_some()));
-        Self::from_fn(size, |to_row, to_column| {
-            self.at(source(to_row, row), source(to_column, column))
-        })
+        let source = |at, copied: Option<usize>| at - usize::from(copied.is_some_and(|it| at > it));
+        let size = (self.rows + row.iter().len(), self.columns + column.iter().len());
+        Self::from_fn(size, |down, right| self.at(source(down, row), source(right, column)))
     }
 
     /// The grid less some rows or some columns, none of them within `border` of an edge.
@@ -80,13 +75,9 @@ impl<T: Copy> Cells<T> {
     }
 
     /// The grid with `plainer` applied to one stretch of cells, wherever that changes something.
-    pub(crate) fn plainer(&self, plainer: impl Fn(usize, T) -> T) -> Vec<Self>
-    where
-        T: PartialEq,
-    {
-        let changing: Vec<_> = (0..self.values.len())
-            .filter(|&at| plainer(at, self.values[at]) != self.values[at])
-            .collect();
+    pub(crate) fn plainer(&self, plainer: impl Fn(usize, T) -> T) -> Vec<Self> {
+        let changes = |&at: &usize| plainer(at, self.values[at]) != self.values[at];
+        let changing: Vec<_> = (0..self.values.len()).filter(changes).collect();
         let change = |cut: Range<usize>| {
             let mut cells = self.clone();
             changing[cut].iter().for_each(|&at| cells.values[at] = plainer(at, self.values[at]));

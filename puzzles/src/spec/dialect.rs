@@ -16,6 +16,13 @@ pub(crate) struct Dialect {
     /// The judge's range for each of the two numbers of a board's size. The generator visits
     /// every pair, so it should hold a few hundred at most.
     pub(crate) sides: RangeInclusive<usize>,
+    /// Whether the two numbers of a size are always equal.
+    pub(crate) is_square: bool,
+    /// The most that a request for boards may ask of either number. Building or searching one such
+    /// board must take no more than some milliseconds, since it cannot be stopped.
+    pub(crate) largest_requested: usize,
+    /// False if the judge promises a route.
+    pub(crate) has_unsolvable: bool,
     pub(crate) seconds: Option<u64>,
     pub(crate) mebibytes: Option<usize>,
 }
@@ -30,6 +37,9 @@ impl Dialect {
             prints_route: false,
             cases: None,
             sides,
+            is_square: false,
+            largest_requested: 400,
+            has_unsolvable: true,
             seconds: None,
             mebibytes: None,
         }

@@ -1,10 +1,8 @@
 //! What a puzzle brings to pictures: one description of its board, for every medium.
 
-use super::positions::breadth_first;
+use super::positions::{Queue, explore};
 use super::rules::Rules;
 use crate::base::budget::Budget;
-use foldhash::HashSet;
-use std::ops::ControlFlow::{Break, Continue};
 
 /// The most cells in a picture over all its frames, and the most states searched to shade one.
 pub(crate) const MOST_TILES: usize = 1 << 20;
@@ -21,9 +19,6 @@ pub(crate) trait Draw: Rules {
     /// Whether a frame shows only the last move, so that a route takes one for each.
     const HAS_FRAME_FOR_EACH_MOVE: bool = false;
 
-    /// The cells in one frame.
-    fn tiles(&self) -> usize;
-
     /// The most arrows in a frame that follows this many moves.
     fn arrows(&self, moves: usize) -> usize {
         moves
@@ -37,32 +32,28 @@ pub(crate) trait Draw: Rules {
         None
     }
 
-    /// Whether each tile can be reached within `cap` moves, or `None` if that is too much work.
-    /// Only a puzzle with a capped judge need heed `cap`.
-    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<bool>>;
-}
+    /// The tiles that a move reaches.
+    fn tiles_reached(&self, _from: Self::State, to: Self::State) -> impl Iterator<Item = usize> {
+        std::iter::once(self.position(to))
+    }
 
-/// Calls `visit` with the states before and after every legal move within `cap` moves of the
-/// start, by breadth-first search. Gives `None` if that is too much work.
-pub(crate) fn each_legal_move<P: Rules>(
-    board: &P,
-    cap: u32,
-    budget: &mut Budget,
-    mut visit: impl FnMut(P::State, P::State),
-) -> Option<()> {
-    let mut seen = HashSet::with_capacity_and_hasher(100, Default::default());
-    seen.insert(board.start());
-    let stopped_at = breadth_first(board.start(), |state, moves, next_level| {
-        if moves == cap || seen.len() > MOST_TILES || budget.spend(P::MOVES.len()).is_err() {
-            return Break(());
-        }
-        let successors = P::MOVES.iter().filter_map(|&(step, _)| board.play(state, step).ok());
-        next_level.extend(
-            successors.inspect(|&next| visit(state, next)).filter(|&next| seen.insert(next)),
-        );
-        Continue(())
-    });
-    stopped_at.is_none_or(|moves| moves == cap).then_some(())
+    /// Whether each tile can be reached within `cap` moves, or `None` if that is too much work.
+    fn reachable(&self, cap: u32, budget: &mut Budget) -> Option<Vec<bool>> {
+        let (mut is_reached, mut states) = (vec![false; self.cell_count()], 0);
+        let mut mark = |from, to| self.tiles_reached(from, to).for_each(|at| is_reached[at] = true);
+        mark(self.start(), self.start());
+        let visit = |state, queue: &mut Queue<Self>| {
+            states += 1;
+            for (_, next) in self.successors(state) {
+                mark(state, next);
+                if queue.moves + 1 < cap {
+                    queue.push(next);
+                }
+            }
+            states > MOST_TILES
+        };
+        explore(self, self.start(), budget, visit).ok()?.is_none().then_some(is_reached)
+    }
 }
 
 /// One view of the board.
@@ -74,10 +65,6 @@ pub(crate) struct Frame {
     pub(crate) arrows: Vec<Arrow>,
     /// Whether every cell holds a number.
     pub(crate) is_numbered: bool,
-    /// What the tiles with coloured text are. A terminal too narrow for their texts lists them.
-    pub(crate) coloured: &'static str,
-    /// The tile on which each move ends, where neither the labels nor the arrows give the order.
-    pub(crate) stops: Vec<usize>,
 }
 
 impl Frame {
@@ -138,15 +125,15 @@ impl Text {
         self.0.to_le_bytes()
     }
 
-    /// The first word or number.
-    fn first_word(self) -> Self {
+    /// The first word or number, which is enough where there are arrows and colours too.
+    pub(crate) fn first_word(self) -> Self {
         let word = if matches!(self.0 as u8, b'[' | b'(') { self.0 >> 8 } else { self.0 };
         let length = word.to_le_bytes().iter().take_while(|it| it.is_ascii_alphanumeric()).count();
         Self(word & !u128::MAX.unbounded_shl(8 * length as u32))
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tile {
     pub(crate) ground: Ground,
     /// Everything about the cell.
@@ -163,16 +150,6 @@ impl Tile {
 
     pub(crate) const fn new(ground: Ground, text: Text) -> Self {
         Self { ground, text, ink: None, is_piece: false }
-    }
-
-    /// What is written on the cell where there are arrows and colours too.
-    #[inline]
-    pub(crate) fn label(&self) -> Text {
-        match (self.is_piece, self.ink) {
-            (true, Some(Ink::Black)) => Text::EMPTY,
-            (true, Some(ink)) => Text::of(ink.name().as_bytes()[0].to_ascii_uppercase()),
-            _ => self.text.first_word(),
-        }
     }
 
     /// Puts a numbered cell on the route.
@@ -206,18 +183,6 @@ pub(crate) enum Ink {
     Green,
     Red,
     Black,
-}
-
-impl Ink {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Blue => "blue",
-            Self::Orange => "orange",
-            Self::Green => "green",
-            Self::Red => "red",
-            Self::Black => "black",
-        }
-    }
 }
 
 /// From one tile to another, by their indices.

@@ -39,7 +39,7 @@ impl<P: Rules> Game<P> {
         if self.loss.is_some() {
             return Err("the game is already lost");
         } else if board.is_goal(state) {
-            return Err("the puzzle is already solved");
+            return Err(route::ALREADY_SOLVED);
         }
         let next = board.play(state, step).or_else(|why| {
             board.after_losing(state, step).inspect(|_| self.loss = Some(why)).ok_or(why)

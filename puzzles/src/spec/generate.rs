@@ -18,7 +18,8 @@ pub(crate) trait Generate: Rules + Parse {
     const SMALL_SIDES: RangeInclusive<usize>;
     /// What is worth aiming at, beyond the known mistakes and each length of route.
     const PROPERTIES: &'static [Property<Self>];
-    /// The work that a large set spends on aiming one board, in the units of [`Self::search_effort`].
+    /// The work that a large set spends on aiming one board, in the units of
+    /// [`Self::search_effort`].
     const QUICK_EFFORT: usize = 400_000;
     /// The fewest moves of two boards of one size differ by a multiple of this.
     const STEPS_APART: u32 = 1;
@@ -26,33 +27,20 @@ pub(crate) trait Generate: Rules + Parse {
     const MOST_JUMPS: Option<u32> = None;
 
     fn size(&self, judge: Variant<Self::Layout>) -> Size;
-    /// The largest that either number of a requested size may be. Building or searching one such
-    /// board must take no more than some milliseconds, since it cannot be stopped.
-    fn largest_requested_side(judge: Variant<Self::Layout>) -> usize;
     /// What is on each cell or square, for telling a board's split. It must never change.
     fn grid(&self) -> Cells<u32>;
     /// The rules, the board and the notation of a route, in English.
     fn prompt(&self) -> String;
-    /// The cells or squares of the board.
-    fn cell_count(&self) -> usize;
     /// What one search of this board counts for in the generator's effort, in cells. Generated
     /// boards depend on it, so it must not follow the tuning of a solver.
     fn search_effort(&self) -> usize {
         self.cell_count()
-    }
-    /// Whether the two numbers of a size are always equal.
-    fn is_square(_judge: Variant<Self::Layout>) -> bool {
-        false
     }
     /// Bounds on the fewest moves at this size, or `None` if no board has this size.
     fn possible_steps(judge: Variant<Self::Layout>, size: Size) -> Option<RangeInclusive<u32>>;
     /// What the fewest moves at this size are at least, with at most `jumps` jumps.
     fn least_steps_with(_size: Size, _jumps: u32) -> u32 {
         0
-    }
-    /// False if the judge promises a route.
-    fn may_be_unsolvable(_judge: Variant<Self::Layout>) -> bool {
-        true
     }
     /// Holds a board to what the judge promises, apart from its size.
     fn check_legal(&self, judge: Variant<Self::Layout>) -> Result<(), String>;
@@ -102,13 +90,10 @@ pub(crate) fn check_limits<P: Generate>(
     judge: Variant<P::Layout>,
     board: &P,
 ) -> Result<(), String> {
-    let ((rows, columns), sides) = (board.size(judge), &judge.dialect.sides);
-    if !sides.contains(&rows) || !sides.contains(&columns) {
-        return Err(format!(
-            "its size is {rows}x{columns}, but each must be {} to {}",
-            sides.start(),
-            sides.end()
-        ));
+    let ((rows, columns), (least, most)) =
+        (board.size(judge), judge.dialect.sides.clone().into_inner());
+    if rows.min(columns) < least || rows.max(columns) > most {
+        return Err(format!("its size is {rows}x{columns}, but each must be {least} to {most}"));
     }
     board.check_legal(judge)
 }

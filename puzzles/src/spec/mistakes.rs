@@ -4,14 +4,15 @@
 use super::dialect::{Dialect, Variant};
 use super::generate::{Property, Size};
 use super::parse::Parse;
-use super::positions::{Positions, breadth_first, fewest_moves_using};
+use super::positions::fewest_moves_using;
 use super::rules::Rules;
 use crate::base::rng::Rng;
 use foldhash::HashMap;
+use std::collections::VecDeque;
 use std::mem::take;
-use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
 
-pub(crate) trait Mistakes: Positions + Parse {
+pub(crate) trait Mistakes: Rules + Parse {
     /// What may be true of a board, worded to follow "only when".
     const FEATURES: &'static [(&'static str, Property<Self>)];
 
@@ -21,8 +22,15 @@ pub(crate) trait Mistakes: Positions + Parse {
     fn size_in_words(_: Variant<Self::Layout>, (rows, columns): Size) -> String {
         format!("{rows}x{columns}")
     }
-    fn rule_mistakes(judge: Variant<Self::Layout>) -> Vec<RuleMistake<Self>>;
+    /// Lists the mistakes of rule. Generated sets depend on their order and their turns.
+    fn list_rule_mistakes(judge: Variant<Self::Layout>, known: &mut Catalogue<Self>);
     fn cost_mistakes(judge: Variant<Self::Layout>) -> Vec<CostMistake<Self>>;
+
+    fn rule_mistakes(judge: Variant<Self::Layout>) -> Vec<Arc<RuleMistake<Self>>> {
+        let mut known = Catalogue { dialect: judge.dialect, current: ("", ""), forms: Vec::new() };
+        Self::list_rule_mistakes(judge, &mut known);
+        known.forms.into_iter().map(Arc::new).collect()
+    }
 }
 
 /// What a mistaken program does on a board.
@@ -45,8 +53,9 @@ pub(crate) struct RuleMistake<P: Rules> {
     pub(crate) form: String,
     /// The output may also depend on details that are no part of the mistake, such as the order of
     /// the moves. The solver takes a number below this one, which settles them.
-    pub(crate) tie_breaks: usize,
+    tie_breaks: usize,
     solve: Box<Solve<P>>,
+    dialect: &'static Dialect,
     /// The cap on moves that the program uses in place of the judge's.
     pub(crate) cap: Option<u32>,
     pub(crate) missing_move: Option<P::Move>,
@@ -56,95 +65,89 @@ pub(crate) struct RuleMistake<P: Rules> {
 
 pub(crate) const ALWAYS_UNSOLVABLE: &str = "always-unsolvable";
 
-impl<P: Mistakes> RuleMistake<P> {
-    pub(crate) fn new(
-        name: &'static str,
-        summary: &'static str,
-        solve: impl Fn(&P) -> Option<u32> + Send + Sync + 'static,
-    ) -> Self {
-        Self::with_tie_breaks(name, summary, 1, move |board, _| Prediction::Finds(solve(board)))
+/// Collects a judge's mistakes of rule: each is named, and then its forms are added.
+pub(crate) struct Catalogue<P: Rules> {
+    dialect: &'static Dialect,
+    /// The name and the summary.
+    current: (&'static str, &'static str),
+    forms: Vec<RuleMistake<P>>,
+}
+
+impl<P: Mistakes> Catalogue<P> {
+    pub(crate) fn mistake(&mut self, name: &'static str, summary: &'static str) {
+        self.current = (name, summary);
     }
 
-    pub(crate) fn with_tie_breaks(
-        name: &'static str,
-        summary: &'static str,
+    /// Adds a form, with the generator's turns for it and a solver that makes it.
+    pub(crate) fn form(
+        &mut self,
+        form: &str,
+        turns: usize,
+        solve: impl Fn(&P) -> Option<u32> + Send + Sync + 'static,
+    ) -> &mut RuleMistake<P> {
+        self.form_with_ties(form, turns, 1, move |board, _| Prediction::Finds(solve(board)))
+    }
+
+    pub(crate) fn form_with_ties(
+        &mut self,
+        form: &str,
+        turns: usize,
         tie_breaks: usize,
         solve: impl Fn(&P, usize) -> Prediction + Send + Sync + 'static,
-    ) -> Self {
-        Self {
+    ) -> &mut RuleMistake<P> {
+        let ((name, summary), at) = (self.current, self.forms.len());
+        self.forms.push(RuleMistake {
             name,
             summary,
-            form: String::new(),
+            form: form.into(),
             tie_breaks,
             solve: Box::new(solve),
+            dialect: self.dialect,
             cap: None,
             missing_move: None,
-            turns: 0,
+            turns,
+        });
+        &mut self.forms[at]
+    }
+
+    pub(crate) fn always_unsolvable(&mut self, turns: usize) {
+        self.mistake(ALWAYS_UNSOLVABLE, "never finds a route");
+        self.form("", turns, |_| None);
+    }
+
+    /// One form for each move, with the turns in the order of the moves.
+    pub(crate) fn missing_moves(&mut self, turns: &[usize]) {
+        self.mistake("missing-move", "lacks one of the moves");
+        for (&(missing, _), &turns) in P::MOVES.iter().zip(turns) {
+            let solve = move |board: &P| fewest_moves_using(board, |step| step != missing);
+            self.form(&P::move_name(missing), turns, solve).missing_move = Some(missing);
         }
     }
+}
 
-    pub(crate) fn form(self, form: impl Into<String>) -> Self {
-        Self { form: form.into(), ..self }
-    }
-
-    pub(crate) fn cap(self, cap: u32) -> Self {
-        Self { cap: Some(cap), ..self }
-    }
-
-    pub(crate) fn turns(self, turns: usize) -> Self {
-        Self { turns, ..self }
-    }
-
-    pub(crate) fn always_unsolvable() -> Self {
-        Self::new(ALWAYS_UNSOLVABLE, "never finds a route", |_| None)
-    }
-
-    /// One form for each move, with the generator's turns for it.
-    pub(crate) fn missing_moves(turns: fn(P::Move) -> usize) -> impl Iterator<Item = Self> {
-        P::MOVES.iter().map(move |&(missing, _)| Self {
-            missing_move: Some(missing),
-            ..Self::new("missing-move", "lacks one of the moves", move |board| {
-                fewest_moves_using(board, |step| step != missing)
-            })
-            .form(P::move_name(missing))
-            .turns(turns(missing))
-        })
-    }
-
+impl<P: Rules> RuleMistake<P> {
     /// The name, and the form if it has one.
     pub(crate) fn label(&self) -> String {
-        if self.form.is_empty() {
-            self.name.into()
-        } else {
-            format!("{} ({})", self.name, self.form)
-        }
+        let Self { name, form, .. } = self;
+        if form.is_empty() { name.to_string() } else { format!("{name} ({form})") }
     }
 
     /// What the program does under each tie-break, in the form that [`as_answered`] gives.
-    pub(crate) fn predictions<'a>(
-        &'a self,
-        dialect: &'a Dialect,
-        board: &'a P,
-    ) -> impl Iterator<Item = Prediction> + 'a {
+    pub(crate) fn predictions(&self, board: &P) -> impl Iterator<Item = Prediction> {
         (0..self.tie_breaks).map(move |tie_break| match (self.solve)(board, tie_break) {
-            Prediction::Finds(steps) => answered(dialect, self.cap.or(dialect.cap), steps),
+            Prediction::Finds(steps) => {
+                answered(self.dialect, self.cap.or(self.dialect.cap), steps)
+            }
             Prediction::NoAnswer => Prediction::NoAnswer,
         })
     }
 
     /// Whether the program fails under each of the first `tie_breaks`, on a board with these fewest
     /// moves.
-    pub(crate) fn is_exposed(
-        &self,
-        dialect: &Dialect,
-        board: &P,
-        steps: Option<u32>,
-        tie_breaks: usize,
-    ) -> bool {
-        let right = as_answered(dialect, steps);
+    pub(crate) fn is_exposed(&self, board: &P, steps: Option<u32>, tie_breaks: usize) -> bool {
+        let right = as_answered(self.dialect, steps);
         let is_beyond_help = self.missing_move.is_some() && right == Prediction::Finds(None);
-        !is_beyond_help
-            && self.predictions(dialect, board).take(tie_breaks).all(|found| found != right)
+        !is_beyond_help && self.predictions(board).take(tie_breaks).all(|found| found != right)
     }
 }
 
@@ -193,11 +196,10 @@ impl<P: Mistakes> CostMistake<P> {
             name: "marks-on-dequeue",
             summary: "goes on from a state once for each shortest route to it, and so walks every equally short route",
             // A state is queued again from the level before it, and in some orders from its own.
-            work: |board, steps| Work {
-                least: queue_entries(board, steps.map(|steps| steps.max(1) - 1), |_, _, age| {
-                    age == 0
-                }),
-                most: queue_entries(board, steps.map(|steps| steps + 1), |_, _, age| age <= 1),
+            work: |board, steps| {
+                let [before, after] = [steps.map(|at| at.max(1) - 1), steps.map(|at| at + 1)];
+                let least = queue_entries(board, before, |_, _, age| age == 0);
+                Work { least, most: queue_entries(board, after, |_, _, age| age <= 1) }
             },
             costly_board,
             marks_some_states: true,
@@ -215,33 +217,25 @@ pub(crate) fn queue_entries<P: Rules>(
 ) -> u64 {
     // For each state, its first level, and its entries in the two levels at hand, by their parity.
     let mut queued = HashMap::from_iter([(board.start(), (0, [1, 0]))]);
+    let mut queue = VecDeque::from([(board.start(), 0)]);
     let mut total = 1;
-    breadth_first(board.start(), |state, level, next_level| {
-        if last_level.is_none() && level as usize > 2 * queued.len() {
-            total = Work::ENDLESS;
-        }
-        if Some(level) == last_level || total >= Work::ENDLESS {
-            return Break(());
+    while let Some((state, level)) = queue.pop_front().filter(|entry| Some(entry.1) != last_level) {
+        if total >= Work::ENDLESS || last_level.is_none() && level as usize > 2 * queued.len() {
+            return Work::ENDLESS;
         }
         let parity = level as usize % 2;
         let copies = queued.get_mut(&state).map_or(0, |(_, copies)| take(&mut copies[parity]));
-        for &(step, _) in P::MOVES {
-            let Ok(next) = board.play(state, step) else { continue };
-            let mut added = 0;
-            let (first_level, entries) = queued.entry(next).or_insert_with(|| {
-                added = 1;
-                (level + 1, [0; 2])
-            });
-            if is_unmarked(state, step, level + 1 - *first_level) {
-                added = copies;
-            }
+        for (step, next) in board.successors(state) {
+            let is_new = !queued.contains_key(&next);
+            let (first_level, entries) = queued.entry(next).or_insert((level + 1, [0; 2]));
+            let is_unmarked = is_unmarked(state, step, level + 1 - *first_level);
+            let added = if is_unmarked { copies } else { is_new.into() };
             if added > 0 && entries[1 - parity] == 0 {
-                next_level.push(next);
+                queue.push_back((next, level + 1));
             }
             entries[1 - parity] += added;
             total += added;
         }
-        Continue(())
-    });
+    }
     total.min(Work::ENDLESS)
 }

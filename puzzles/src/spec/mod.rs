@@ -1,4 +1,4 @@
-//! The traits that a puzzle implements, and the reference search and replay over them.
+//! The traits that a puzzle implements, and the search and replay over them.
 
 pub(crate) mod cells;
 pub(crate) mod dialect;
@@ -10,8 +10,6 @@ pub(crate) mod pack;
 pub(crate) mod parse;
 pub(crate) mod positions;
 pub(crate) mod puzzle;
-#[cfg(test)]
-pub(crate) mod reference;
 pub(crate) mod route;
 pub(crate) mod rules;
 pub(crate) mod search;

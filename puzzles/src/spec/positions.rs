@@ -1,106 +1,122 @@
-//! The one breadth-first search beside the reference, and its form for numbered positions under the
-//! true rules or altered ones. That is several times faster than the reference, and its results
-//! depend on the rules alone.
+//! The one breadth-first search over any puzzle's rules, true or altered. Unlike those of the tuned
+//! searches, its results depend on the rules alone.
 
 use super::rules::Rules;
-use std::ops::ControlFlow::{self, Break, Continue};
+use crate::base::budget::{Budget, Limits, Stop};
+use foldhash::HashMap;
+use std::collections::VecDeque;
 
-/// Calls `visit` with each state in turn, the moves that led to it, and the next level, to which it
-/// adds the successors that it wants visited. Returns the moves once `visit` says to stop.
-#[inline(always)]
-pub(crate) fn breadth_first<S: Copy>(
-    start: S,
-    mut visit: impl FnMut(S, u32, &mut Vec<S>) -> ControlFlow<()>,
-) -> Option<u32> {
-    let (mut level, mut next) = (Vec::with_capacity(64), Vec::with_capacity(64));
-    level.push(start);
-    for moves in 0.. {
-        if level.drain(..).any(|state| visit(state, moves, &mut next).is_break()) {
-            return Some(moves);
-        } else if next.is_empty() {
-            break;
-        }
-        std::mem::swap(&mut level, &mut next);
-    }
-    None
-}
+/// With more positions than this for each cell, few are reached, and marks go in a hash table.
+const DENSE_POSITIONS: usize = 100;
 
-/// Numbers the positions of a board that is within its judge's limits.
-pub(crate) trait Positions: Rules {
-    fn position_count(&self) -> usize;
-    fn position(&self, state: Self::State) -> usize;
-    /// How much of a limited resource the state has used. A search returns to a position only
-    /// with less used than before (dominance).
-    fn resource_used(_state: Self::State) -> u32 {
-        0
-    }
-}
-
-/// The queue of a search, which admits only states that are not dominated.
-pub(crate) struct Queue<'a, P: Positions> {
+/// The queue of a search. It returns to a position only with less of the resource used (dominance).
+pub(crate) struct Queue<'a, P: Rules> {
     board: &'a P,
-    least_used: &'a mut [u32],
-    states: &'a mut Vec<P::State>,
-    /// The moves that led to the state being expanded.
+    /// For each position, the complement of the least resource used there, or 0 if it is new.
+    dense_marks: &'a mut [u32],
+    sparse_marks: HashMap<usize, u32>,
+    states: VecDeque<P::State>,
+    /// The moves that led to the state that is being visited.
     pub(crate) moves: u32,
 }
 
-impl<P: Positions> Queue<'_, P> {
-    /// Returns whether the state was admitted.
+impl<P: Rules> Queue<'_, P> {
+    /// Adds a state, unless it is dominated. Returns whether it was added.
     #[inline(always)]
     pub(crate) fn push(&mut self, state: P::State) -> bool {
-        let least = &mut self.least_used[self.board.position(state)];
-        let is_admitted = P::resource_used(state) < *least;
-        if is_admitted {
-            *least = P::resource_used(state);
-            self.states.push(state);
+        let (position, mark) = (self.board.position(state), !P::resource_used(state));
+        let dense = self.dense_marks.get_mut(position);
+        let best = dense.unwrap_or_else(|| self.sparse_marks.entry(position).or_default());
+        let is_better = mark > *best;
+        if is_better {
+            *best = mark;
+            self.states.push_back(state);
         }
-        is_admitted
+        is_better
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_successors(&mut self, state: P::State) {
+        self.board.successors(state).for_each(|(_, next)| _ = self.push(next));
     }
 }
 
-/// The fewest moves to a goal, where `expand` pushes the successors of a state. States are expanded
-/// in the order in which they were admitted.
+/// Visits the states from `start` on, in the order in which they are pushed. `visit` pushes a
+/// state's successors, or returns true to end the search, which then gives the moves to that state.
 #[inline(always)]
-pub(crate) fn search<P: Positions>(
+pub(crate) fn explore<P: Rules>(
+    board: &P,
+    start: P::State,
+    budget: &mut Budget,
+    mut visit: impl FnMut(P::State, &mut Queue<P>) -> bool,
+) -> Result<Option<u32>, Stop> {
+    let is_dense = board.position_count() <= DENSE_POSITIONS * board.cell_count();
+    let (marks, mut room) = (&mut Vec::new(), 0);
+    let dense_marks = budget.buffer(marks, if is_dense { board.position_count() } else { 0 })?;
+    let (sparse_marks, states) = Default::default();
+    let mut queue = Queue { board, dense_marks, sparse_marks, states, moves: 0 };
+    queue.push(start);
+    while let width @ 1.. = queue.states.len() {
+        // Room for the next level: in the queue, and in a table that is copied as it grows.
+        let added = width * P::MOVES.len();
+        let needed = width + added + queue.sparse_marks.len();
+        budget.take::<[u64; 8]>(needed.saturating_sub(room))?;
+        room = room.max(needed);
+        queue.states.try_reserve(added)?;
+        queue.sparse_marks.try_reserve(if is_dense { 0 } else { added })?;
+        for _ in 0..width {
+            budget.spend(P::MOVES.len())?;
+            if queue.states.pop_front().is_some_and(|state| visit(state, &mut queue)) {
+                return Ok(Some(queue.moves));
+            }
+        }
+        queue.moves += 1;
+    }
+    Ok(None)
+}
+
+/// The fewest moves to a goal on a board of a judge's size, where `expand` pushes the successors.
+#[inline(always)]
+pub(crate) fn search<P: Rules>(
     board: &P,
     is_goal: impl Fn(P::State) -> bool,
     mut expand: impl FnMut(P::State, &mut Queue<P>),
 ) -> Option<u32> {
-    let mut least_used = vec![u32::MAX; board.position_count()];
-    least_used[board.position(board.start())] = P::resource_used(board.start());
-    breadth_first(board.start(), |state, moves, states| {
+    let budget = &mut Budget::new(Limits::memory(usize::MAX));
+    let found = explore(board, board.start(), budget, |state, queue| {
         if is_goal(state) {
-            return Break(());
+            return true;
         }
-        expand(state, &mut Queue { board, least_used: &mut least_used, states, moves });
-        Continue(())
-    })
+        expand(state, queue);
+        false
+    });
+    found.expect("out of memory")
 }
 
 /// The fewest moves if `play` gave the state after each move.
 #[inline(always)]
-pub(crate) fn fewest_moves_if<P: Positions>(
+pub(crate) fn fewest_moves_if<P: Rules>(
     board: &P,
     mut play: impl FnMut(P::State, P::Move) -> Option<P::State>,
 ) -> Option<u32> {
-    search(
-        board,
-        |state| board.is_goal(state),
-        |state, queue| {
-            for &(step, _) in P::MOVES {
-                if let Some(next) = play(state, step) {
-                    queue.push(next);
-                }
+    let is_goal = |state| board.is_goal(state);
+    search(board, is_goal, |state, queue| {
+        for &(step, _) in P::MOVES {
+            if let Some(next) = play(state, step) {
+                queue.push(next);
             }
-        },
-    )
+        }
+    })
 }
 
 /// The fewest moves if only the moves that `is_allowed` could be made.
-pub(crate) fn fewest_moves_using<P: Positions>(
+pub(crate) fn fewest_moves_using<P: Rules>(
     board: &P,
     is_allowed: impl Fn(P::Move) -> bool,
 ) -> Option<u32> {
     fewest_moves_if(board, |state, step| board.play(state, step).ok().filter(|_| is_allowed(step)))
+}
+
+pub(crate) fn fewest_moves<P: Rules>(board: &P) -> Option<u32> {
+    fewest_moves_using(board, |_| true)
 }

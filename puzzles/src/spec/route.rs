@@ -4,21 +4,17 @@ use super::rules::Rules;
 
 /// The longest notation of any puzzle's move, with its separator.
 pub(crate) const MOST_BYTES_PER_MOVE: usize = 4;
+pub(super) const ALREADY_SOLVED: &str = "the puzzle is already solved";
 
-/// A move that the rules refuse.
-pub(crate) struct Illegal {
-    /// Counted from 0.
-    pub(crate) index: usize,
-    pub(crate) why: &'static str,
-}
-
-/// Plays `route` from the start, and returns the state that it ends in.
-pub(crate) fn replay<P: Rules>(board: &P, route: &[P::Move]) -> Result<P::State, Illegal> {
+/// Plays `route` from the start. Returns the state that it ends in, or the index of the move that
+/// the rules refuse, and why.
+pub(crate) fn replay<P: Rules>(
+    board: &P,
+    route: &[P::Move],
+) -> Result<P::State, (usize, &'static str)> {
     route.iter().enumerate().try_fold(board.start(), |state, (index, &step)| {
-        if board.is_goal(state) {
-            return Err(Illegal { index, why: "the puzzle is already solved" });
-        }
-        board.play(state, step).map_err(|why| Illegal { index, why })
+        let next = if board.is_goal(state) { Err(ALREADY_SOLVED) } else { board.play(state, step) };
+        next.map_err(|why| (index, why))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 /// The moves, stated once and plainly. Everything but the tuned search is built on this.
-pub(crate) trait Rules: Clone + Eq + Send + 'static {
+pub(crate) trait Rules: Clone + Eq + Hash + Send + 'static {
     type State: Copy + Eq + Hash;
     type Move: Copy + Eq + Send + Sync + 'static;
 
@@ -26,13 +26,24 @@ pub(crate) trait Rules: Clone + Eq + Send + 'static {
         None
     }
 
-    /// How much a route may use of a limited resource. A move uses none of it, or one.
-    fn resource_limit(&self) -> u32 {
-        0
+    /// Each move that [`Self::play`] allows, and the state after it.
+    #[inline(always)]
+    fn successors(&self, state: Self::State) -> impl Iterator<Item = (Self::Move, Self::State)> {
+        Self::MOVES.iter().filter_map(move |&(step, _)| Some((step, self.play(state, step).ok()?)))
     }
 
-    /// The same state with none of the resource used, and how much was.
-    fn split_resource(state: Self::State) -> (Self::State, u32) {
-        (state, 0)
+    /// The cells of the grid that holds the board.
+    fn cell_count(&self) -> usize;
+
+    /// Numbers the states, without regard to any resource that they have used.
+    fn position(&self, state: Self::State) -> usize;
+
+    fn position_count(&self) -> usize {
+        self.cell_count()
+    }
+
+    /// How much of a limited resource the state has used.
+    fn resource_used(_state: Self::State) -> u32 {
+        0
     }
 }

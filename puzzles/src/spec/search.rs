@@ -1,5 +1,6 @@
 //! The tuned search that each puzzle implements.
 
+use super::positions::{Queue, explore};
 use super::rules::Rules;
 use crate::base::budget::{Budget, Stop};
 use crate::base::vector::Vector;
@@ -45,6 +46,9 @@ pub(crate) struct Query<'a, 'b, M> {
 /// The fewest steps, `None` for a board proved unsolvable, or why the search stopped.
 pub(crate) type Found = Result<Option<u32>, Stop>;
 
+/// The same for several states, under no cap.
+pub(crate) type Distances = Result<Vec<Option<u32>>, Stop>;
+
 /// The tuned search.
 pub(crate) trait Search: Rules {
     /// Memory that one thread reuses from board to board.
@@ -54,9 +58,9 @@ pub(crate) trait Search: Rules {
     /// whenever a search is tuned, so no output may depend on it.
     fn weight(&self) -> usize;
 
-    /// Fills in [`Answers::steps`](crate::Answers::steps) for some of the leading boards, if they are
-    /// quicker to solve together than one by one, and returns their number. It writes no routes, so
-    /// at [`Detail::Route`] it must return 0. There is at least one board.
+    /// Fills in [`Answers::steps`](crate::Answers::steps) for some of the leading boards, if they
+    /// are quicker to solve together than one by one, and returns their number. It writes no
+    /// routes, so at [`Detail::Route`] it must return 0. There is at least one board.
     #[inline(always)]
     fn solve_in_bulk<V: Vector>(_: V, _boards: &[Self], _: Detail, _steps: &mut [i32]) -> usize {
         0
@@ -69,4 +73,14 @@ pub(crate) trait Search: Rules {
         scratch: &mut Self::Scratch,
         query: Query<Self::Move>,
     ) -> Found;
+
+    /// The fewest moves to the goal from each of the states that one state leads to.
+    fn distances(&self, states: &[Self::State], budget: &mut Budget) -> Distances {
+        let visit = |state, queue: &mut Queue<Self>| {
+            queue.push_successors(state);
+            self.is_goal(state)
+        };
+        let distance = |&start| budget.temporarily(|budget| explore(self, start, budget, visit));
+        states.iter().map(distance).collect()
+    }
 }

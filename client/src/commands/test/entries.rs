@@ -32,10 +32,10 @@ pub fn each_test(
     if paths.is_empty() {
         return judge.suite(SUITE_SEED).into_iter().enumerate().try_for_each(|(number, test)| {
             let name = format!("suite/{judge}-{number:04}");
-            let cases = (0..test.boards.len() as u64).map(|index| (1, index)).collect();
+            let cases = (0..test.cases().len() as u64).map(|index| (1, index)).collect();
             let trial =
-                Trial::new(judge, pipeline.backend.handle().solve_all(judge, test.boards)?)?;
-            let (label, group) = (name.clone(), test.group.into());
+                Trial::new(judge, pipeline.backend.handle().solve_all(judge, test.cases())?)?;
+            let (label, group) = (name.clone(), test.group.unwrap_or_default().into());
             visit(Entry::Test(Test { trial, name, label, group, cases }))
         });
     }

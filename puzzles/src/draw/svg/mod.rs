@@ -2,12 +2,11 @@
 //! own ASCII, with no `<` or `&`.
 
 mod frame;
-mod style;
 
 use super::picture::Picture;
 use super::put::into_string;
-use frame::write_text;
-use style::{CELL, write_definitions};
+use crate::spec::draw::Ink;
+use frame::{CELL, write_text};
 
 const MARGIN: usize = 24;
 const TEXT_LINE: usize = 28;
@@ -19,63 +18,53 @@ const LARGEST_FRAME: f64 = 1200.0;
 const TITLE_LETTER: usize = 12;
 const NOTE_LETTER: usize = 9;
 
-/// A document's body, laid out from the top down.
-struct Page {
-    body: Vec<u8>,
-    width: usize,
-    height: usize,
-}
+const STYLE: &str = "<style>text{font-family:system-ui,sans-serif;fill:#0f172a}\
+.title{font-size:18px;font-weight:600}.caption{font-size:16px;fill:#475569}\
+.label,.outline,.piece{font-size:14px;text-anchor:middle}.piece{fill:#fff;font-weight:700}\
+.outline{stroke:#fff;stroke-width:3px}.outline,path{stroke-linejoin:round}\
+.map{stroke:none;shape-rendering:crispEdges}.arrow{fill:none;stroke-linecap:round}\
+.board{opacity:.8}.faded{opacity:.25}path.halo{stroke:#fff}path.halo,path.line{marker-end:none}</style>\n";
+const ARROWHEAD: &str = r#"" viewBox="0 0 10 10" refX="6" refY="5" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L10 5L0 10z" fill=""#;
 
 impl Picture {
     /// One document with the pictures under each other.
     pub fn svg(pictures: &[Self]) -> String {
-        let mut page = Page { body: Vec::new(), width: 1, height: MARGIN };
-        write_definitions(&mut page.body);
-        put!(&mut page.body, "<rect width=\"100%\" height=\"100%\" rx=\"12\" fill=\"#fff\"/>\n");
-        for picture in pictures {
-            page.add_line("title", TITLE_LETTER, &picture.title);
-            let shading = picture.shading.as_ref().map(|what| format!("Yellow marks {what}."));
-            for note in picture.notes.iter().chain(&shading) {
-                page.add_line("caption", NOTE_LETTER, note);
-            }
-            page.add_frames(picture);
+        let (out, mut width, mut height) = (&mut Vec::from(STYLE), 1, MARGIN);
+        for ink in [Ink::Blue, Ink::Orange, Ink::Green, Ink::Red] {
+            let (number, (_, colour)) = (ink as usize, ink.colour());
+            put!(out, "<marker id=\"head", number, ARROWHEAD, colour, "\"/></marker><style>.ink");
+            put!(out, number, "{stroke:", colour, ";marker-end:url(#head", number, ")}</style>\n");
         }
-        let Page { mut body, width, height } = page;
-        put!(&mut body, "</svg>\n");
-        let size = format!(r#"viewBox="0 0 {width} {height}" width="{width}" height="{height}""#);
-        body.splice(..0, format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>\n").bytes());
-        into_string(body)
-    }
-}
-
-impl Page {
-    fn add_line(&mut self, class: &str, letter: usize, text: &str) {
-        write_text(&mut self.body, class, (MARGIN, self.height + 14), text);
-        self.width = self.width.max(text.len() * letter + 2 * MARGIN);
-        self.height += TEXT_LINE;
-    }
-
-    fn add_frames(&mut self, picture: &Picture) {
-        let first = &picture.frames[0];
-        let scale = (LARGEST_FRAME / (first.columns.max(first.rows()) * CELL) as f64).min(1.0);
-        let scaling = format!(") scale({scale})\">\n");
-        let size_of = |cells: usize| ((cells * CELL) as f64 * scale).ceil() as usize;
-        let pitch = size_of(first.columns) + MARGIN;
-        for band in picture.frames.chunks(PAGE_WIDTH / pitch) {
-            if !first.caption.is_empty() {
-                self.height += TEXT_LINE;
+        put!(out, "<rect width=\"100%\" height=\"100%\" rx=\"12\" fill=\"#fff\"/>\n");
+        for Self { title, notes, frames, shading, .. } in pictures {
+            let shading = shading.as_ref().map(|what| format!("Yellow marks {what}."));
+            let notes = notes.iter().chain(&shading).map(|note| ("caption", NOTE_LETTER, note));
+            for (class, letter, text) in [("title", TITLE_LETTER, title)].into_iter().chain(notes) {
+                write_text(out, class, (MARGIN, height + 14), &**text);
+                width = width.max(text.len() * letter + 2 * MARGIN);
+                height += TEXT_LINE;
             }
-            for (index, frame) in band.iter().enumerate() {
-                let (out, left, top) = (&mut self.body, MARGIN + index * pitch, self.height);
-                if !frame.caption.is_empty() {
-                    write_text(out, "caption", (left, top - 8), &*frame.caption);
+            let (rows, columns) = (frames[0].rows(), frames[0].columns);
+            let scale = (LARGEST_FRAME / (rows.max(columns) * CELL) as f64).min(1.0);
+            let scaling = format!(") scale({scale})\">\n");
+            let pitch = |cells: usize| ((cells * CELL) as f64 * scale).ceil() as usize + MARGIN;
+            for band in frames.chunks(PAGE_WIDTH / pitch(columns)) {
+                height += if band[0].caption.is_empty() { 0 } else { TEXT_LINE };
+                for (left, frame) in (MARGIN..).step_by(pitch(columns)).zip(band) {
+                    if !frame.caption.is_empty() {
+                        write_text(out, "caption", (left, height - 8), &*frame.caption);
+                    }
+                    put!(out, "<g transform=\"translate(", left, " ", height, &*scaling);
+                    frame::write(out, frame, scale);
+                    put!(out, "</g>\n");
                 }
-                put!(out, "<g transform=\"translate(", left, " ", top, &*scaling);
-                frame::write(out, frame, scale);
-                put!(out, "</g>\n");
+                width = width.max(MARGIN + band.len() * pitch(columns));
+                height += pitch(rows);
             }
-            self.width = self.width.max(MARGIN + band.len() * pitch);
-            self.height += size_of(first.rows()) + MARGIN;
         }
+        put!(out, "</svg>\n");
+        let size = format!(r#"viewBox="0 0 {width} {height}" width="{width}" height="{height}""#);
+        out.splice(..0, format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>\n").bytes());
+        into_string(std::mem::take(out))
     }
 }

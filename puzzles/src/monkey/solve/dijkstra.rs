@@ -43,37 +43,23 @@ impl RelaxedSolution {
     }
 }
 
+/// The memory of the search, for any number of penalties. It is reused from board to board.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Dijkstra {
+    /// Whether each cell is free and has not been queued.
     is_open: Vec<bool>,
-    jumps: Vec<u32>,
+    /// For each cell that was reached, the jumps on one of its cheapest routes to the goal.
+    pub(super) jumps: Vec<u32>,
     queue: Vec<Entry>,
 }
 
-/// The memory of the search, for any number of penalties on boards of one size.
-pub(super) struct Dijkstra<'a> {
-    padded: Padded,
-    /// Whether each cell is free and has not been queued.
-    is_open: &'a mut [bool],
-    /// For each cell that was reached, the jumps on one of its cheapest routes to the goal.
-    pub(super) jumps: &'a mut [u32],
-    queue: &'a mut [Entry],
-}
-
-impl<'a> Dijkstra<'a> {
-    pub(super) fn new(
-        board: &Board,
-        scratch: &'a mut Scratch,
-        budget: &mut Budget,
-    ) -> Result<Self, Stop> {
-        let padded = Padded::of(board);
-        Ok(Self {
-            padded,
-            is_open: budget.buffer(&mut scratch.is_open, padded.len)?,
-            jumps: budget.buffer(&mut scratch.jumps, padded.len)?,
-            // Each move writes an entry, whether or not it is kept.
-            queue: budget.buffer(&mut scratch.queue, board.free.count_ones() + 8)?,
-        })
+impl Dijkstra {
+    /// Takes the memory for a board, and for any other that lacks some of its free cells.
+    pub(super) fn begin(&mut self, board: &Board, budget: &mut Budget) -> Result<(), Stop> {
+        budget.buffer(&mut self.is_open, Padded::of(board).len)?;
+        budget.buffer(&mut self.jumps, Padded::of(board).len)?;
+        // Each move writes an entry, whether or not it is kept.
+        budget.buffer(&mut self.queue, board.free.count_ones() + 8).map(drop)
     }
 
     /// Fills in `costs` for every cell that costs no more than the start. Returns `None` if the
@@ -87,14 +73,15 @@ impl<'a> Dijkstra<'a> {
         costs: &mut [u32],
         budget: &mut Budget,
     ) -> Result<Option<RelaxedSolution>, Stop> {
-        let padded = self.padded;
-        padded.write_rows(board, 0..board.free.rows(), self.is_open, [false, true]);
-        costs.fill(UNREACHED);
-        self.is_open[padded.goal] = false;
+        let padded = Padded::of(board);
+        let is_open = &mut self.is_open[..padded.len];
+        padded.write_rows(board, 0..board.free.rows(), is_open, [false, true]);
+        costs[..padded.len].fill(UNREACHED);
+        is_open[padded.goal] = false;
         let queue = &mut *self.queue;
         queue[0] = (padded.goal - padded.start) as Entry;
         // From here on, a cell is its offset from the start.
-        let grid = Grid::new(padded, self.is_open);
+        let grid = Grid::new(padded, is_open);
         let costs = &mut costs[padded.start..][..grid.len()];
         let jumps = &mut self.jumps[padded.start..][..grid.len()];
         let steps = FourMoves::<0>::new(padded);
@@ -158,18 +145,19 @@ impl<'a> Dijkstra<'a> {
     /// fewer than the solution's. It jumps whenever it can, since each jump makes it shorter.
     pub(super) fn write_route(
         &self,
+        padded: Padded,
         solution: RelaxedSolution,
         costs: &[u32],
         mut jumps: u32,
         route: &mut Vec<Move>,
     ) -> Result<(), Stop> {
-        let with_offset = |step: Move| (step, self.padded.offset(step));
+        let with_offset = |step: Move| (step, padded.offset(step));
         let jump_offsets = Move::JUMPS.map(with_offset);
         let step_offsets = Move::STEPS.map(with_offset);
         route.clear();
         route.try_reserve(solution.moves() as usize)?;
-        let mut cell = self.padded.start;
-        while cell != self.padded.goal {
+        let mut cell = padded.start;
+        while cell != padded.goal {
             let next = |offsets: &[(Move, usize)], cost: u32, jumps_used: u32| {
                 let cost_after = costs[cell].checked_sub(cost)?;
                 let jumps_after = jumps.checked_sub(jumps_used)?;

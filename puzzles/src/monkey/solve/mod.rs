@@ -21,6 +21,7 @@
 
 mod attempt;
 mod dijkstra;
+mod distances;
 mod flood;
 mod labels;
 mod lagrange;
@@ -33,9 +34,13 @@ mod sweep;
 mod tests;
 mod wavefront;
 
+pub(super) use flood::reached_cells;
+
 use super::{Board, Move};
+use crate::base::budget::Budget;
 use crate::base::vector::Vector;
-use crate::spec::search::{Found, Query, Search};
+use crate::spec::rules::Rules;
+use crate::spec::search::{Distances, Found, Query, Search};
 use strategy::Scratch;
 
 impl Search for Board {
@@ -43,21 +48,20 @@ impl Search for Board {
 
     #[inline]
     fn weight(&self) -> usize {
-        self.area()
+        self.cell_count()
     }
 
     #[inline(always)]
     fn search<V: Vector>(&self, vector: V, scratch: &mut Scratch, query: Query<Move>) -> Found {
         strategy::search(vector, self, scratch, query)
     }
+
+    fn distances(&self, states: &[Self::State], budget: &mut Budget) -> Distances {
+        distances::to_goal(self, states, budget)
+    }
 }
 
 impl Board {
-    /// The number of cells, free or blocked.
-    fn area(&self) -> usize {
-        self.free.rows() * self.free.columns()
-    }
-
     /// The Manhattan distance from the start to the goal.
     fn distance(&self) -> usize {
         self.free.rows() + self.free.columns() - 2
@@ -65,6 +69,6 @@ impl Board {
 
     /// K, less the jumps that no shortest route could use, since it visits no cell twice.
     fn useful_jumps(&self) -> usize {
-        (self.most_jumps as usize).min(self.area() - 1)
+        (self.most_jumps as usize).min(self.cell_count() - 1)
     }
 }

@@ -15,12 +15,14 @@
 
 use super::dijkstra::RelaxedSolution;
 use crate::monkey::Board;
+use crate::spec::rules::Rules;
 
 /// The moves that a jump saves on open ground.
 pub(super) const OPEN_GROUND_PENALTY: i64 = 2;
 /// The bound seldom improves after this many penalties.
 const MOST_TRIES: usize = 8;
 
+#[derive(Default)]
 pub(super) struct PenaltySearch {
     /// The penalty to try next, or `None` if no other is likely to give a better bound.
     pub(super) next: Option<i64>,
@@ -38,7 +40,7 @@ impl PenaltySearch {
     pub(super) fn new(board: &Board) -> Self {
         let jumps = board.useful_jumps() as i64;
         let distance = board.distance() as i64;
-        let area = board.area() as i64;
+        let area = board.cell_count() as i64;
         // No jump saves more moves than there are cells, and costs must fit 32 bits.
         let highest = area.min((i64::from(u32::MAX) - 2 * area) / (jumps + 2));
         let first = if jumps == 0 {

@@ -26,7 +26,7 @@ pub(super) fn fit_to_jump_limit(
         let walk = if surplus > 0 && step.is_jump() { free_walk(board, cell, step) } else { None };
         repaired.extend_from_slice(walk.as_ref().map_or(&[step], |walk| &walk[..]));
         surplus -= usize::from(walk.is_some());
-        cell = after(cell, step);
+        cell = step.after(cell);
     }
     Ok(surplus == 0)
 }
@@ -39,13 +39,8 @@ fn free_walk(board: &Board, from: (usize, usize), jump: Move) -> Option<[Move; 3
     let (long, short) =
         if down.abs() == 2 { (vertical, horizontal) } else { (horizontal, vertical) };
     [[long, long, short], [long, short, long], [short, long, long]].into_iter().find(|walk| {
-        let first = after(from, walk[0]);
-        let second = after(first, walk[1]);
+        let first = walk[0].after(from);
+        let second = walk[1].after(first);
         board.free.get(first.0, first.1) && board.free.get(second.0, second.1)
     })
-}
-
-fn after((row, column): (usize, usize), step: Move) -> (usize, usize) {
-    let (down, right) = step.offset();
-    (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
 }

@@ -14,17 +14,20 @@
 //!
 //! Where no route is wanted, some kernels answer a small board on bit sets before any of these.
 //!
-//! The turns count work, never time, so a board always takes the same turns and gets the same route.
+//! The turns count work, never time, so a board always takes the same turns and gets the same
+//! route.
 
 use super::attempt::Attempt;
 use super::flood::reduction::{Reduction, reduce};
 use super::flood::{self, Reach, Visits};
-use super::labels::{LabelSearch, Pruner};
-use super::lagrange::{self, Relaxation};
+use super::labels::{Allowance, LabelSearch, keep_all};
+use super::lagrange::Relaxation;
+use super::penalty::PenaltySearch;
 use super::{sweep, wavefront};
 use crate::base::budget::Stop;
 use crate::base::vector::{LANES, Vector};
 use crate::monkey::{Board, Move};
+use crate::spec::rules::Rules;
 use crate::spec::search::{Detail, Found, Query};
 
 // The constants below were measured on the benchmark's workloads and families. They change no
@@ -75,13 +78,9 @@ const SWEEP_TRIAL_LEVELS: usize = 3;
 /// Turn 3 takes a large board with at least one jump, but fewer than this.
 const LAGRANGE_JUMPS: usize = 4;
 
-/// Turn 4. If the flood fill met the goal within this many visits to each word, removing the useless
-/// cells is cheap, and is done first.
+/// Turn 4. If the flood fill met the goal within this many visits to each word, removing the
+/// useless cells is cheap, and is done first.
 const QUICK_FLOOD_VISITS: usize = 4;
-
-/// The labels that are kept for tracing a route, in the queue and again in checkpoints. With the
-/// other arrays of the largest board, they fit the default budget.
-const KEPT_LABELS: usize = 12 << 20;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -89,7 +88,7 @@ pub(crate) struct Scratch {
     pub(super) wavefront: wavefront::Scratch,
     pub(super) flood: flood::Scratch,
     pub(super) sweep: sweep::Scratch,
-    pub(super) lagrange: lagrange::Scratch,
+    relaxation: Relaxation,
 }
 
 #[inline(always)]
@@ -111,12 +110,12 @@ pub(super) fn search<V: Vector>(
     {
         return Ok(moves);
     }
-    scratch.labels.begin(board, KEPT_LABELS, query.budget)?;
-    if !starts_wide(board) {
-        let mut pruner = WhileThin::new(board);
-        if let Attempt::Answered(moves) = scratch.labels.resume(board, &mut pruner, &mut query)? {
-            return Ok(moves);
-        }
+    scratch.labels.begin(board, query.budget)?;
+    if !starts_wide(board)
+        && let Attempt::Answered(moves) =
+            scratch.labels.resume(board, &mut while_thin(board), &mut keep_all, &mut query)?
+    {
+        return Ok(moves);
     }
     vector.enter(
         #[inline(always)]
@@ -126,7 +125,7 @@ pub(super) fn search<V: Vector>(
 
 /// No jump fits on a board of one row or one column.
 fn search_line(board: &Board, query: Query<Move>) -> Option<u32> {
-    if board.free.count_ones() < board.area() {
+    if board.free.count_ones() < board.cell_count() {
         return None;
     }
     if query.detail == Detail::Route {
@@ -158,7 +157,8 @@ fn search_wide_front<V: Vector>(
     }
 
     if attempt == Attempt::GaveUp && !suits_relaxation(board) {
-        attempt = scratch.labels.resume(board, &mut { WhileThin::TO_THE_END }, query)?;
+        attempt =
+            scratch.labels.resume(board, &mut { Allowance::UNLIMITED }, &mut keep_all, query)?;
     }
     match attempt {
         Attempt::Answered(moves) => Ok(moves),
@@ -207,29 +207,27 @@ pub(super) fn search_by_relaxation(
     scratch: &mut Scratch,
     query: &mut Query<Move>,
 ) -> Found {
-    let Scratch { labels, flood, lagrange, .. } = scratch;
-    let mut relaxation = Relaxation::new(board, lagrange, query.budget)?;
+    let Scratch { labels, flood, relaxation, .. } = scratch;
+    relaxation.begin(board, query.budget)?;
     let quick_visits = match reach {
         // The two fills go on past the goal.
-        Reach::Goal { visits: visits @ ..=QUICK_FLOOD_VISITS } => {
-            Some(Visits::per_word(4 * visits))
-        }
+        Reach::Goal(visits @ ..=QUICK_FLOOD_VISITS) => Some(Visits::per_word(4 * visits)),
         _ => None,
     };
     let mut reduced = None;
     // With a label for each cell spent and the bounds still apart, a slow reduction pays too.
-    for (visits, most_labels) in
-        [(quick_visits, board.area()), (Some(Visits::UNLIMITED), usize::MAX)]
-    {
+    let rounds = [(quick_visits, board.cell_count()), (Some(Visits::UNLIMITED), usize::MAX)];
+    for (visits, most_labels) in rounds {
         if let Some(visits) = visits
             && reduced.is_none()
             && board.useful_jumps() > 0
         {
-            match reduce(board, visits, flood, query.budget)? {
+            match query.budget.temporarily(|budget| reduce(board, visits, flood, budget))? {
                 Reduction::NoRoute => return Ok(None),
                 Reduction::Unchanged => {}
                 Reduction::Smaller(smaller) => {
-                    relaxation.restart_penalties(&smaller);
+                    // The bounds still hold, since no route is lost.
+                    relaxation.penalties = PenaltySearch::new(&smaller);
                     reduced = Some(smaller);
                 }
             }
@@ -244,19 +242,19 @@ pub(super) fn search_by_relaxation(
 
 /// A large board takes the wavefront only if the sweep cannot answer and a straight route is short.
 fn suits_wavefront(board: &Board) -> bool {
-    board.area() <= SMALL_AREA
+    board.cell_count() <= SMALL_AREA
         || (!sweep::can_use_all_jumps(board) && board.distance() < wavefront::MOST_MOVES)
 }
 
 fn wavefront_thin_front(board: &Board) -> usize {
-    let cells = board.area().min(SMALL_AREA);
+    let cells = board.cell_count().min(SMALL_AREA);
     WAVEFRONT_THIN_FRONT + cells / WAVEFRONT_CELLS_PER_LABEL
 }
 
 /// With no jumps, the relaxation is one breadth-first search without branches. With a few, a cell
 /// gets too few labels for it to gain.
 fn suits_relaxation(board: &Board) -> bool {
-    board.area() > SMALL_AREA && !(1..LAGRANGE_JUMPS).contains(&board.useful_jumps())
+    board.cell_count() > SMALL_AREA && !(1..LAGRANGE_JUMPS).contains(&board.useful_jumps())
 }
 
 fn shorter_side(board: &Board) -> usize {
@@ -270,7 +268,7 @@ fn starts_wide(board: &Board) -> bool {
     let jumps = board.useful_jumps();
     // On an empty board, the front has about K + 1 labels for each cell of the shorter side.
     let front = shorter_side(board) * (jumps + 1);
-    if board.area() > SMALL_AREA || jumps == 0 || front <= wavefront_thin_front(board) / 2 {
+    if board.cell_count() > SMALL_AREA || jumps == 0 || front <= wavefront_thin_front(board) / 2 {
         return false;
     }
     // The last row is left out of the count.
@@ -284,39 +282,17 @@ fn starts_wide(board: &Board) -> bool {
     OPEN_CELLS_PER_BLOCK * blocks > cells
 }
 
-/// Turn 1: goes on while the front is too thin for vectors to gain on a queue.
-struct WhileThin {
-    widest_front: usize,
-    labels_left: usize,
-}
-
-impl WhileThin {
-    /// Turn 3. It shares this type's compiled search, which is likely to be in the cache.
-    const TO_THE_END: Self = Self { widest_front: usize::MAX, labels_left: usize::MAX };
-
-    fn new(board: &Board) -> Self {
-        let jumps = board.useful_jumps();
-        let widest_front = if suits_wavefront(board) {
-            // A label that cannot jump costs half as much.
-            wavefront_thin_front(board) * if jumps == 0 { 2 } else { 1 }
-        } else if jumps == 0 {
-            SWEEP_THIN_FRONT
-        } else {
-            SWEEP_THIN_FRONT + shorter_side(board) / SWEEP_SIDE_PER_LABEL
-        };
-        let is_limited = board.area() > SMALL_AREA && jumps >= MANY_JUMPS;
-        let limit = LARGE_LABELS + board.area() / LARGE_CELLS_PER_LABEL;
-        Self { widest_front, labels_left: if is_limited { limit } else { usize::MAX } }
-    }
-}
-
-impl Pruner for WhileThin {
-    fn widest_front(&self) -> usize {
-        self.widest_front
-    }
-
-    fn gives_up(&mut self, labels: usize) -> bool {
-        self.labels_left = self.labels_left.saturating_sub(labels);
-        self.labels_left == 0
-    }
+/// Turn 1 goes on while the front is too thin for vectors to gain on a queue.
+fn while_thin(board: &Board) -> Allowance {
+    let jumps = board.useful_jumps();
+    let widest_front = match (suits_wavefront(board), jumps) {
+        // A label that cannot jump costs half as much.
+        (true, 0) => 2 * wavefront_thin_front(board),
+        (true, _) => wavefront_thin_front(board),
+        (false, 0) => SWEEP_THIN_FRONT,
+        (false, _) => SWEEP_THIN_FRONT + shorter_side(board) / SWEEP_SIDE_PER_LABEL,
+    };
+    let is_limited = board.cell_count() > SMALL_AREA && jumps >= MANY_JUMPS;
+    let limit = LARGE_LABELS + board.cell_count() / LARGE_CELLS_PER_LABEL;
+    Allowance { widest_front, labels: if is_limited { limit } else { usize::MAX } }
 }

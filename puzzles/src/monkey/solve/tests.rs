@@ -1,7 +1,7 @@
 use super::attempt::Attempt;
 use super::flood::reduction::{Reduction, reduce};
 use super::flood::{self, Reach, Visits};
-use super::labels::Pruner;
+use super::labels::{Allowance, keep_all};
 use super::strategy::{self, Scratch};
 use super::{sweep, wavefront};
 use crate::base::budget::{Budget, Limits, Stop, Supervisor};
@@ -12,11 +12,11 @@ use crate::monkey::{Board, Move};
 use crate::solve::solver::Solver;
 use crate::spec::cells::Cells;
 use crate::spec::generate::Size;
-use crate::spec::reference::fewest_moves;
+use crate::spec::positions::{Queue, explore};
 use crate::spec::route;
 use crate::spec::rules::Rules;
-use crate::spec::search::{Detail, Query};
-use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases};
+use crate::spec::search::{Detail, Query, Search};
+use crate::testing::{AWKWARD_SIDES, Checker, all_kernels, cases, fewest_moves};
 use std::collections::HashMap;
 
 /// An open field, and below it a long corridor beside a shortcut of `stones` jumps.
@@ -76,10 +76,6 @@ const METHODS: [Method; 7] = [
     Method::Bits,
 ];
 
-struct KeepAll;
-
-impl Pruner for KeepAll {}
-
 /// Runs one method, also on a board that it would not be chosen for.
 fn run<V: Vector>(
     vector: V,
@@ -89,7 +85,7 @@ fn run<V: Vector>(
     rng: &mut Rng,
     mut query: Query<Move>,
 ) -> Result<Attempt, Stop> {
-    let few_labels = board.area() / rng.pick(&[1, 4]) + rng.within(1..=20);
+    let few_labels = board.cell_count() / rng.pick(&[1, 4]) + rng.within(1..=20);
     let kept_labels = rng.pick(&[few_labels, usize::MAX]);
     match method {
         Method::Wavefront => {
@@ -104,12 +100,14 @@ fn run<V: Vector>(
         }
         Method::Labels | Method::Checkpoints => {
             let kept = if matches!(method, Method::Labels) { usize::MAX } else { few_labels };
-            scratch.labels.begin(board, kept, query.budget)?;
-            scratch.labels.resume(board, &mut KeepAll, &mut query)
+            scratch.labels.begin(board, query.budget)?;
+            scratch.labels.kept_labels = kept;
+            scratch.labels.resume(board, &mut { Allowance::UNLIMITED }, &mut keep_all, &mut query)
         }
         Method::Lagrange => {
-            scratch.labels.begin(board, kept_labels, query.budget)?;
-            let reach = rng.pick(&[Reach::Unknown, Reach::Goal { visits: 1 }]);
+            scratch.labels.begin(board, query.budget)?;
+            scratch.labels.kept_labels = kept_labels;
+            let reach = rng.pick(&[Reach::Unknown, Reach::Goal(1)]);
             strategy::search_by_relaxation(board, reach, scratch, &mut query).map(Attempt::Answered)
         }
         // It finds no route, and no jump fits one column.
@@ -128,7 +126,7 @@ fn check_boards(boards: impl Iterator<Item = Board>) {
     let mut answered = [0; METHODS.len()];
     for board in boards {
         let expected = checker.check(&board);
-        if board.area() == 1 {
+        if board.cell_count() == 1 {
             continue;
         }
         for method in METHODS {
@@ -227,6 +225,37 @@ fn fewest_jumps_from(board: &Board, origin: (usize, usize)) -> HashMap<(usize, u
 }
 
 #[test]
+fn distances_and_reached_cells_match_a_search_over_the_rules() {
+    for mut rng in cases(14, 400) {
+        let size = (rng.pick(&[1, 2, 5, 9, 30]), rng.pick(&[1, 3, 9, 20, 65]));
+        let mut board = any_board(&mut rng, size, &[0, 1, 2, 3, 5, 30, u32::MAX]);
+        if board.cell_count() > 1 && rng.percent(10) {
+            let mut cells = board.cells();
+            cells[size.0 * size.1 - 1] = 1;
+            board = Board::new(board.most_jumps, board.width(), board.height(), &cells).unwrap();
+        }
+        let budget = &mut Budget::new(Limits::default());
+        let mut state = board.start();
+        for _ in 0..6 {
+            let states: Vec<_> = board.successors(state).map(|(_, next)| next).collect();
+            let visit = |state, queue: &mut Queue<Board>| {
+                queue.push_successors(state);
+                board.is_goal(state)
+            };
+            let plain = |&start| explore(&board, start, budget, visit);
+            let expected: Result<Vec<_>, _> = states.iter().map(plain).collect();
+            assert_eq!(board.distances(&states, budget), expected, "{state:?} on {board:?}");
+            state = states.get(rng.below(states.len())).copied().unwrap_or(state);
+        }
+        let reached = fewest_jumps_from(&board, (0, 0));
+        let expected = Cells::from_fn(size, |row, column| {
+            reached.contains_key(&(row, column)) || !board.free.get(row, column)
+        });
+        assert_eq!(flood::reached_cells(&board, budget), Ok(expected.values), "{board:?}");
+    }
+}
+
+#[test]
 fn the_reduction_keeps_just_the_cells_that_a_route_can_use() {
     let mut scratch = flood::Scratch::default();
     let mut reduced = 0;
@@ -294,9 +323,10 @@ fn checkpoints_bound_the_memory_of_a_route() {
         let mut labels = Scratch::default().labels;
         let mut moves = Vec::new();
         let budget = &mut Budget::new(Limits::memory(3 << 20));
-        labels.begin(&board, kept_labels, budget)?;
+        labels.begin(&board, budget)?;
+        labels.kept_labels = kept_labels;
         let mut query = Query { detail: Detail::Route, cap: u32::MAX, budget, route: &mut moves };
-        labels.resume(&board, &mut KeepAll, &mut query)?;
+        labels.resume(&board, &mut { Allowance::UNLIMITED }, &mut keep_all, &mut query)?;
         assert!(route::solves(&board, &moves));
         Ok(moves.len())
     };

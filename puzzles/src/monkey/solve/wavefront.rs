@@ -1,4 +1,5 @@
-//! Lee's algorithm (wavefront expansion): advances every cell of a small board by one move at a time.
+//! Lee's algorithm (wavefront expansion): advances every cell of a small board by one move at a
+//! time.
 //!
 //! Of two arrivals at a cell within the same number of moves, the one with more jumps left
 //! dominates. So a byte a cell is the whole state: one more than the most jumps left, or 0 if
@@ -94,12 +95,18 @@ pub(super) fn search_on_bits<V: Vector>(vector: V, board: &Board) -> Option<Opti
     if padded.stride >= 32 || goal >= 512 {
         return None;
     }
-    let free = || {
-        let mut open = [0; 16 + 3];
-        write_free_bits(board, padded, &mut open);
-        open.as_chunks().0[0]
-    };
-    vector.cross_small_board(free, padded.stride, goal, board.useful_jumps())
+    // Out of line, rustc 1.95 hands this closure's result on as a vector without aligning it.
+    vector.cross_small_board(
+        #[inline(always)]
+        || {
+            let mut open = [0; 16 + 3];
+            write_free_bits(board, padded, &mut open);
+            open.as_chunks().0[0]
+        },
+        padded.stride,
+        goal,
+        board.useful_jumps(),
+    )
 }
 
 /// Writes the free cells as one string of bits, with the border between the rows.

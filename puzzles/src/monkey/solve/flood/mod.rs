@@ -15,6 +15,7 @@ pub(super) mod reduction;
 
 use crate::base::budget::{Budget, Stop};
 use crate::monkey::Board;
+use crate::spec::cells::Cells;
 
 /// The words that are visited between two checks of the limits.
 const CHUNK: usize = 1024;
@@ -30,9 +31,7 @@ pub(super) struct Scratch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reach {
     /// The fill met the goal after this many visits to each word, on average.
-    Goal {
-        visits: usize,
-    },
+    Goal(usize),
     NoRoute,
     /// The fill used up its visits.
     Unknown,
@@ -65,11 +64,10 @@ pub(super) fn reach(
 ) -> Result<Reach, Stop> {
     let mut fill = Fill::new(board, visits, scratch, budget)?;
     let (goal, goal_bit) = fill.goal(board);
-    fill.offer(fill.start, 1);
     for jumps_left in (0..=board.useful_jumps()).rev() {
         let is_whole = fill.walk(|at, cells| at == goal && cells & goal_bit != 0, budget)?;
         if fill.words[goal].unreached & goal_bit == 0 {
-            return Ok(Reach::Goal { visits: fill.head.div_ceil(board.free.words().len()) });
+            return Ok(Reach::Goal(fill.head.div_ceil(board.free.words().len())));
         } else if !is_whole {
             return Ok(Reach::Unknown);
         } else if fill.layer_len == 0 || jumps_left == 0 {
@@ -78,6 +76,25 @@ pub(super) fn reach(
         fill.jump();
     }
     Ok(Reach::NoRoute)
+}
+
+/// For each cell, whether it is a wall or can be reached with K jumps.
+pub(in crate::monkey) fn reached_cells(
+    board: &Board,
+    budget: &mut Budget,
+) -> Result<Vec<bool>, Stop> {
+    let scratch = &mut Scratch::default();
+    let mut fill = Fill::new(board, Visits::UNLIMITED, scratch, budget)?;
+    for _ in 0..=board.useful_jumps() {
+        if fill.walk(|_, _| false, budget)? && fill.layer_len == 0 {
+            break;
+        }
+        fill.jump();
+    }
+    let is_reached = Cells::from_fn((board.free.rows(), board.free.columns()), |row, column| {
+        fill.words[fill.start + row * fill.stride + column / 64].unreached >> (column % 64) & 1 == 0
+    });
+    Ok(is_reached.values)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -105,10 +122,10 @@ struct Fill<'a> {
     /// The words that hold cells of the current layer.
     layer: &'a mut [u32],
     layer_len: usize,
-    jumps_made: u32,
 }
 
 impl<'a> Fill<'a> {
+    /// A fill that has the start in its queue.
     #[inline(always)]
     fn new(
         board: &Board,
@@ -125,7 +142,7 @@ impl<'a> Fill<'a> {
         for (row, free) in words[start..].chunks_exact_mut(stride).zip(free.chunks_exact(per_row)) {
             row.iter_mut().zip(free).for_each(|(word, &free)| word.unreached = free);
         }
-        Ok(Self {
+        let mut fill = Self {
             words,
             stride,
             start,
@@ -136,17 +153,9 @@ impl<'a> Fill<'a> {
             visit_cost: visits.cells_per_visit as i64,
             layer: budget.buffer(&mut scratch.layer, free.len() + 1)?,
             layer_len: 0,
-            jumps_made: 0,
-        })
-    }
-
-    /// Starts again, with every cell blocked.
-    fn clear(&mut self) {
-        self.words.fill(Word::default());
-        self.head = 0;
-        self.tail = 0;
-        self.layer_len = 0;
-        self.jumps_made = 0;
+        };
+        fill.offer(start, 1);
+        Ok(fill)
     }
 
     /// The goal's word, and its bit there.
@@ -218,7 +227,6 @@ impl<'a> Fill<'a> {
             self.offer_beside(at + 2 * self.stride, cells, 1);
             self.offer_beside(at - 2 * self.stride, cells, 1);
         }
-        self.jumps_made += 1;
     }
 }
 

@@ -16,6 +16,14 @@ pub(in crate::monkey::solve) enum Reduction {
     NoRoute,
 }
 
+/// The cells of one word that are in one layer.
+#[derive(Clone, Copy, Default)]
+struct LayerPart {
+    layer: u32,
+    at: u32,
+    cells: u64,
+}
+
 /// Blocks the cells that no route with at most K jumps passes through. A shortcut that needs too
 /// many jumps disappears, and with it the relaxed routes that would make the lower bound weak.
 #[inline(never)]
@@ -26,39 +34,17 @@ pub(in crate::monkey::solve) fn reduce(
     budget: &mut Budget,
 ) -> Result<Reduction, Stop> {
     let mut fill = Fill::new(board, visits, scratch, budget)?;
-    let mut reached = Vec::new();
-    let mut counted = 0;
-    let reduction = fill_both_ways(board, &mut fill, &mut reached, &mut counted, budget)?;
-    budget.give_back::<LayerPart>(counted);
-    Ok(reduction)
-}
-
-/// The cells of one word that are in one layer.
-#[derive(Clone, Copy, Default)]
-struct LayerPart {
-    layer: u32,
-    at: u32,
-    cells: u64,
-}
-
-fn fill_both_ways(
-    board: &Board,
-    fill: &mut Fill,
-    parts: &mut Vec<LayerPart>,
-    counted: &mut usize,
-    budget: &mut Budget,
-) -> Result<Reduction, Stop> {
+    let (mut parts, mut counted) = (Vec::new(), 0);
     let jumps = board.useful_jumps() as u32;
     let (goal, goal_bit) = fill.goal(board);
-    fill.offer(fill.start, 1);
     for layer in 0..=jumps {
         if !fill.walk(|_, _| false, budget)? {
             return Ok(Reduction::Unchanged);
         } else if fill.layer_len == 0 {
             break;
         }
-        let first = *counted;
-        budget.grow(parts, counted, first + fill.layer_len)?;
+        let first = counted;
+        budget.grow(&mut parts, &mut counted, first + fill.layer_len)?;
         for (part, &at) in parts[first..].iter_mut().zip(&*fill.layer) {
             *part = LayerPart { layer, at, cells: fill.words[at as usize].newest };
         }
@@ -72,21 +58,21 @@ fn fill_both_ways(
         return Ok(Reduction::Unchanged);
     }
 
-    fill.clear();
-    for part in parts.iter() {
+    fill.words.fill(Default::default());
+    (fill.head, fill.tail, fill.layer_len) = (0, 0, 0);
+    for part in &parts {
         fill.words[part.at as usize].unreached |= part.cells;
     }
     fill.offer(goal, goal_bit);
     // The parts from `usable` on need more jumps from the start than this layer has left. Each
     // becomes the cells of it that the second fill reached in time.
     let mut usable = parts.len();
-    let mut has_removed = false;
+    let (mut has_removed, mut jumps_left) = (false, jumps);
     while usable > 0 {
         if !fill.walk(|_, _| false, budget)? {
             return Ok(Reduction::Unchanged);
         }
         let is_last = fill.layer_len == 0;
-        let jumps_left = jumps - fill.jumps_made;
         while usable > 0 && (is_last || parts[usable - 1].layer >= jumps_left) {
             usable -= 1;
             let part = &mut parts[usable];
@@ -96,6 +82,7 @@ fn fill_both_ways(
             part.cells &= !missed;
             *unreached &= !missed;
         }
+        jumps_left = jumps_left.saturating_sub(1);
         fill.jump();
     }
     if !has_removed {
@@ -104,10 +91,9 @@ fn fill_both_ways(
 
     let per_row = board.free.words_per_row();
     let mut words = Words::new();
-    budget.take::<u64>(board.free.words().len())?;
     words.try_reserve_exact(board.free.words().len()).map_err(|_| Stop::SystemMemory)?;
     words.resize(board.free.words().len(), 0);
-    for part in parts.iter() {
+    for part in &parts {
         let offset = part.at as usize - fill.start;
         words[offset / fill.stride * per_row + offset % fill.stride] |= part.cells;
     }

@@ -11,59 +11,47 @@
 //!   |================|<------------- traced ---------|
 //! ```
 
+use super::{Label, LabelSearch, Progress, cell_of, jumps_of};
 use crate::base::budget::{Budget, Stop};
+use crate::monkey::solve::padded::Padded;
 
-/// The labels that were reached in exactly `moves` moves.
-pub(super) struct Checkpoint {
-    pub(super) moves: u32,
-    pub(super) front: Vec<u64>,
-}
+/// A number of moves, and the labels that were reached in exactly so many.
+pub(super) type Checkpoint = (u32, Vec<Label>);
 
-/// A stack of checkpoints, in the order of their moves.
-#[derive(Default)]
-pub(super) struct Checkpoints {
-    pub(super) stack: Vec<Checkpoint>,
-}
-
-impl Checkpoints {
+impl LabelSearch {
     /// Removes the last checkpoint, and returns its moves.
-    pub(super) fn pop(&mut self, budget: &mut Budget) -> Option<u32> {
-        let checkpoint = self.stack.pop()?;
-        budget.give_back::<u64>(checkpoint.front.len());
-        Some(checkpoint.moves)
+    pub(super) fn pop_checkpoint(&mut self, budget: &mut Budget) -> Option<u32> {
+        let (moves, front) = self.checkpoints.pop()?;
+        budget.give_back::<Label>(front.len());
+        Some(moves)
     }
 
-    /// Adds a checkpoint. Earlier ones are dropped until all of them hold at most `most_labels`,
-    /// which only makes a later search longer.
-    pub(super) fn push(
+    /// Between two levels, saves the front and drops the labels before it. Earlier checkpoints are
+    /// dropped until all of them fit, which only makes a later search longer.
+    #[cold]
+    pub(super) fn save_checkpoint(
         &mut self,
-        moves: u32,
-        front: &[u64],
-        most_labels: usize,
+        padded: Padded,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        let mut labels: usize = self.stack.iter().map(|saved| saved.front.len()).sum();
-        while labels + front.len() > most_labels
-            && let Some(index) = self.least_missed(moves)
-        {
-            let dropped = self.stack.remove(index).front.len();
-            budget.give_back::<u64>(dropped);
-            labels -= dropped;
+        let Progress { head, tail, moves, .. } = self.progress;
+        let mut front = Vec::new();
+        front.try_reserve_exact(tail - head)?;
+        // Of a cell's labels in one level, the last dominates the others.
+        let is_last = |&label: &Label| jumps_of(label) == self.fewest_jumps[cell_of(label, padded)];
+        front.extend(self.queue[head..tail].iter().copied().filter(is_last));
+        front.shrink_to_fit();
+        self.queue[..front.len()].copy_from_slice(&front);
+        self.progress = Progress { head: 0, tail: front.len(), level_end: 0, ..self.progress };
+        budget.take::<Label>(front.len())?;
+        let saved = &mut self.checkpoints;
+        saved.push((moves, front));
+        while saved.iter().map(|(_, front)| front.len()).sum::<usize>() > self.kept_labels {
+            // The one that is missed least has its neighbours closest together. The last one stays.
+            let gap = |&at: &usize| saved[at + 1].0 - saved[..at].last().map_or(0, |it| it.0);
+            let Some(least_missed) = (0..saved.len() - 1).min_by_key(gap) else { break };
+            budget.give_back::<Label>(saved.remove(least_missed).1.len());
         }
-        budget.take::<u64>(front.len())?;
-        let mut copy = Vec::new();
-        copy.try_reserve_exact(front.len())?;
-        copy.extend_from_slice(front);
-        self.stack.push(Checkpoint { moves, front: copy });
         Ok(())
-    }
-
-    /// The checkpoint whose neighbours are closest together, if the next is at `next_moves`.
-    fn least_missed(&self, next_moves: u32) -> Option<usize> {
-        (0..self.stack.len()).min_by_key(|&index| {
-            let before = index.checked_sub(1).map_or(0, |before| self.stack[before].moves);
-            let after = self.stack.get(index + 1).map_or(next_moves, |after| after.moves);
-            after - before
-        })
     }
 }

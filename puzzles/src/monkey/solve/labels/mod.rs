@@ -9,8 +9,8 @@
 //!                                  kept   kept   dominated kept
 //! ```
 //!
-//! This method can answer any board, but a cell may get K + 1 labels. A [`Pruner`] can drop more
-//! of them, or pause the search so that a quicker method is tried first.
+//! This method can answer any board, but a cell may get K + 1 labels. A [`Filter`] can drop more
+//! of them, and an [`Allowance`] pauses the search so that a quicker method is tried first.
 
 mod checkpoints;
 mod trace;
@@ -20,12 +20,15 @@ use super::padded::{Grid, Padded};
 use crate::base::budget::{Budget, Stop};
 use crate::monkey::{Board, Move};
 use crate::spec::search::{Detail, Query};
-use checkpoints::Checkpoints;
+use checkpoints::Checkpoint;
 
 /// The labels that are expanded between two checks of the limits.
 const CHUNK: usize = 512;
 /// The rows that are written before the first move. A search that ends early needs no more.
 const FIRST_ROWS: usize = 24;
+/// The labels that are kept for tracing a route, in the queue and again in checkpoints. With the
+/// other arrays of the largest board, they fit the default budget.
+const KEPT_LABELS: usize = 12 << 20;
 const UNREACHED: u32 = u32::MAX;
 const WALL: u32 = 0;
 
@@ -41,23 +44,26 @@ fn cell_of(label: Label, padded: Padded) -> usize {
     padded.start + label as u32 as usize
 }
 
-/// Decides which labels are worth keeping, and for how long to go on.
-pub(super) trait Pruner {
-    /// Whether to keep a label that is not dominated. If it is kept, a label at the same cell
-    /// with fewer moves or more jumps left must be kept too.
-    fn keeps(&mut self, _cell: usize, _moves: u32, _jumps_left: u32) -> bool {
-        true
-    }
+/// Whether to keep a label that is not dominated, given its cell, its moves and its jumps left. If
+/// it is kept, a label at the same cell with fewer moves or more jumps left must be kept too.
+pub(super) trait Filter: FnMut(usize, u32, u32) -> bool {}
 
-    /// The search gives up when more labels than this have the same number of moves.
-    fn widest_front(&self) -> usize {
-        usize::MAX
-    }
+impl<F: FnMut(usize, u32, u32) -> bool> Filter for F {}
 
-    /// Whether to give up, now that `labels` more labels have been expanded.
-    fn gives_up(&mut self, _labels: usize) -> bool {
-        false
-    }
+/// The search gives up once it passes either of these.
+pub(super) struct Allowance {
+    /// The most labels that may have the same number of moves.
+    pub(super) widest_front: usize,
+    /// The labels that it may still expand.
+    pub(super) labels: usize,
+}
+
+impl Allowance {
+    pub(super) const UNLIMITED: Self = Self { widest_front: usize::MAX, labels: usize::MAX };
+}
+
+pub(super) fn keep_all(_cell: usize, _moves: u32, _jumps_left: u32) -> bool {
+    true
 }
 
 /// The state of the search. Its memory is reused from board to board.
@@ -69,9 +75,10 @@ pub(super) struct LabelSearch {
     /// The length of the queue that the current board has taken from its budget.
     counted: usize,
     progress: Progress,
-    checkpoints: Checkpoints,
+    /// In the order of their moves.
+    checkpoints: Vec<Checkpoint>,
     /// The most labels to keep for tracing a route: in the queue, and again in checkpoints.
-    kept_labels: usize,
+    pub(super) kept_labels: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -85,92 +92,81 @@ struct Progress {
     rows: usize,
 }
 
-impl Progress {
-    const START: Self = Self { head: 0, tail: 1, level_end: 0, moves: 0, rows: 0 };
-}
-
 impl LabelSearch {
     /// Takes the memory for a new board, and puts the search at its start.
-    pub(super) fn begin(
-        &mut self,
-        board: &Board,
-        kept_labels: usize,
-        budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    pub(super) fn begin(&mut self, board: &Board, budget: &mut Budget) -> Result<(), Stop> {
         budget.buffer(&mut self.fewest_jumps, Padded::of(board).len)?;
-        self.counted = 0;
+        (self.counted, self.kept_labels) = (0, KEPT_LABELS);
         budget.grow(&mut self.queue, &mut self.counted, 1)?;
-        self.checkpoints.stack.clear();
-        self.kept_labels = kept_labels;
-        self.queue[0] = 0;
-        self.progress = Progress::START;
+        self.checkpoints.clear();
+        self.restart(budget);
         Ok(())
     }
 
     /// Puts the search back at the start, of the same board or another of the same size.
+    #[inline]
     pub(super) fn restart(&mut self, budget: &mut Budget) {
-        while self.checkpoints.pop(budget).is_some() {}
+        while self.pop_checkpoint(budget).is_some() {}
         self.queue[0] = 0;
-        self.progress = Progress::START;
+        self.progress = Progress { tail: 1, ..Progress::default() };
     }
 
-    /// Goes on to the shortest route whose labels `pruner` keeps. It writes `query.route` only if
-    /// it finds one.
+    /// Goes on to the shortest route whose labels `keeps` keeps. It writes `query.route` only if it
+    /// finds one.
     #[inline(always)]
     pub(super) fn resume(
         &mut self,
         board: &Board,
-        pruner: &mut impl Pruner,
+        allowance: &mut Allowance,
+        keeps: &mut impl Filter,
         query: &mut Query<Move>,
     ) -> Result<Attempt, Stop> {
-        let wants_route = query.detail == Detail::Route;
-        let attempt = self.run(board, Padded::of(board), wants_route, pruner, query.budget)?;
-        if wants_route && let Attempt::Answered(Some(moves)) = attempt {
+        let attempt = self.run(board, Padded::of(board), allowance, keeps, query)?;
+        if let (Detail::Route, Attempt::Answered(Some(moves))) = (query.detail, attempt) {
             query.route.clear();
             query.route.try_reserve(moves as usize)?;
-            self.write_route(board, pruner, query)?;
+            self.write_route(board, keeps, query)?;
         }
         Ok(attempt)
     }
 
     /// Searches until it reaches `padded.goal`.
     #[inline(always)]
-    fn run(
+    pub(super) fn run(
         &mut self,
         board: &Board,
         padded: Padded,
-        wants_route: bool,
-        pruner: &mut impl Pruner,
-        budget: &mut Budget,
+        allowance: &mut Allowance,
+        keeps: &mut impl Filter,
+        query: &mut Query<Move>,
     ) -> Result<Attempt, Stop> {
-        let jumps = board.useful_jumps() as u32;
-        loop {
+        let (jumps, wants_route) = (board.useful_jumps() as u32, query.detail == Detail::Route);
+        while allowance.labels > 0 {
             let mut last_level = self.write_rows_ahead(board, padded);
             let Progress { head, tail, level_end, moves, .. } = self.progress;
             if !wants_route && head > tail / 2 {
-                self.drop_expanded_labels();
+                self.queue.copy_within(head..tail, 0);
+                let (tail, level_end) = (tail - head, level_end - head);
+                self.progress = Progress { head: 0, tail, level_end, ..self.progress };
             } else if wants_route && head > self.kept_labels {
                 let has_arrived = self.fewest_jumps[padded.goal] != UNREACHED;
                 if head == level_end && !has_arrived {
-                    self.save_checkpoint(padded, budget)?;
+                    self.save_checkpoint(padded, query.budget)?;
                 } else {
                     last_level = moves;
                 }
             }
-            budget.grow(&mut self.queue, &mut self.counted, self.progress.tail + 12 * CHUNK)?;
-            let first = self.progress.head;
-            let cells = &mut self.fewest_jumps[..padded.len];
-            let (queue, progress) = (&mut self.queue, &mut self.progress);
-            if let Some(attempt) = expand(padded, jumps, last_level, cells, queue, progress, pruner)
-            {
+            let Self { fewest_jumps, queue, counted, progress, .. } = self;
+            query.budget.grow(queue, counted, progress.tail + 12 * CHUNK)?;
+            let (first, cells) = (progress.head, &mut fewest_jumps[..padded.len]);
+            let bounds = (last_level, allowance.widest_front);
+            if let Some(attempt) = expand(padded, jumps, bounds, cells, queue, progress, keeps) {
                 return Ok(attempt);
             }
-            let expanded = self.progress.head - first;
-            budget.spend(expanded)?;
-            if pruner.gives_up(expanded) {
-                return Ok(Attempt::GaveUp);
-            }
+            query.budget.spend(progress.head - first)?;
+            allowance.labels = allowance.labels.saturating_sub(progress.head - first);
         }
+        Ok(Attempt::GaveUp)
     }
 
     /// Writes the rows that the next moves can reach. Returns the most moves that stay within them.
@@ -190,28 +186,6 @@ impl LabelSearch {
         }
         moves_within(self.progress.rows)
     }
-
-    fn drop_expanded_labels(&mut self) {
-        let progress = &mut self.progress;
-        self.queue.copy_within(progress.head..progress.tail, 0);
-        let dropped = std::mem::take(&mut progress.head);
-        progress.tail -= dropped;
-        progress.level_end -= dropped;
-    }
-
-    /// Between two levels, saves the front and drops the labels before it.
-    #[cold]
-    fn save_checkpoint(&mut self, padded: Padded, budget: &mut Budget) -> Result<(), Stop> {
-        let mut kept = 0;
-        for index in self.progress.head..self.progress.tail {
-            // Of a cell's labels in one level, the last dominates the others.
-            let label = self.queue[index];
-            self.queue[kept] = label;
-            kept += usize::from(jumps_of(label) == self.fewest_jumps[cell_of(label, padded)]);
-        }
-        self.progress = Progress { head: 0, tail: kept, level_end: 0, ..self.progress };
-        self.checkpoints.push(self.progress.moves, &self.queue[..kept], self.kept_labels, budget)
-    }
 }
 
 /// Expands up to [`CHUNK`] labels, and makes none with more moves than `last_level`. It is a
@@ -220,11 +194,11 @@ impl LabelSearch {
 fn expand(
     padded: Padded,
     jumps: u32,
-    last_level: u32,
+    (last_level, widest_front): (u32, usize),
     fewest_jumps: &mut [u32],
     queue: &mut [Label],
     progress: &mut Progress,
-    pruner: &mut impl Pruner,
+    keeps: &mut impl Filter,
 ) -> Option<Attempt> {
     let Progress { mut head, mut tail, mut level_end, mut moves, rows } = *progress;
     let pause_at = head + CHUNK;
@@ -236,7 +210,7 @@ fn expand(
                 break Some(Attempt::Answered(Some(moves)));
             } else if head == tail {
                 break Some(Attempt::Answered(None));
-            } else if tail - head > pruner.widest_front() {
+            } else if tail - head > widest_front {
                 break Some(Attempt::GaveUp);
             } else if moves == last_level {
                 break None;
@@ -256,7 +230,7 @@ fn expand(
                 let fewest = grid.after(label as u32 as usize, step);
                 if used < fewest.get() {
                     let next = from.wrapping_add(padded.offset(step) as isize as Label);
-                    if pruner.keeps(cell_of(next, padded), moves, jumps - used) {
+                    if keeps(cell_of(next, padded), moves, jumps - used) {
                         fewest.set(used);
                         queue[tail] = next;
                         tail += 1;

@@ -1,6 +1,8 @@
 //! Recovers the route that the label search found.
 
-use super::{Label, LabelSearch, ONE_JUMP, Progress, Pruner, UNREACHED, WALL, cell_of, jumps_of};
+use super::{
+    Allowance, Filter, Label, LabelSearch, ONE_JUMP, Progress, UNREACHED, WALL, cell_of, jumps_of,
+};
 use crate::base::budget::Stop;
 use crate::monkey::solve::attempt::Attempt;
 use crate::monkey::solve::padded::Padded;
@@ -13,20 +15,30 @@ impl LabelSearch {
     pub(super) fn write_route(
         &mut self,
         board: &Board,
-        pruner: &mut dyn Pruner,
+        keeps: &mut dyn Filter,
         query: &mut Query<Move>,
     ) -> Result<(), Stop> {
         let mut padded = Padded::of(board);
         loop {
             let label = trace_back(&self.queue[..self.progress.tail], padded, query.route)?;
-            let Some(moves) = self.checkpoints.pop(query.budget) else { break };
+            let Some(moves_there) = self.pop_checkpoint(query.budget) else { break };
             padded.goal = cell_of(label, padded);
-            let jumps_left = board.useful_jumps() as u32 - jumps_of(label);
-            let place = padded.place(padded.goal);
-            let mut towards = TowardsWaypoint { pruner, padded, place, moves, jumps_left };
+            let left_there = board.useful_jumps() as u32 - jumps_of(label);
+            let there = padded.place(padded.goal);
+            // It keeps only the labels that can still become the one at which the trace ended.
+            let mut leads_there = |cell: usize, moves: u32, jumps_left: u32| {
+                if moves > moves_there || jumps_left < left_there {
+                    return false;
+                }
+                let (spare_moves, (row, column)) = (moves_there - moves, padded.place(cell));
+                let reach = spare_moves + 2 * spare_moves.min(jumps_left - left_there);
+                row.abs_diff(there.0) + column.abs_diff(there.1) <= reach
+                    && keeps(cell, moves, jumps_left)
+            };
             self.restore_checkpoint(board, padded);
-            let attempt = self.run(board, padded, true, &mut towards, query.budget)?;
-            if attempt != Attempt::Answered(Some(moves)) {
+            let allowance = &mut { Allowance::UNLIMITED };
+            let attempt = self.run(board, padded, allowance, &mut leads_there, query)?;
+            if attempt != Attempt::Answered(Some(moves_there)) {
                 return Err(Stop::Fault);
             }
         }
@@ -36,10 +48,7 @@ impl LabelSearch {
 
     /// Puts the search back at its last checkpoint, or at the start if it has none.
     fn restore_checkpoint(&mut self, board: &Board, padded: Padded) {
-        let (moves, front) = match self.checkpoints.stack.last() {
-            Some(checkpoint) => (checkpoint.moves, &checkpoint.front[..]),
-            None => (0, &[0][..]),
-        };
+        let (moves, front) = self.checkpoints.last().map_or((0, &[0][..]), |it| (it.0, &it.1));
         let rows = board.free.rows();
         let cells = &mut self.fewest_jumps[..padded.len];
         padded.write_rows(board, 0..rows, cells, [WALL, UNREACHED]);
@@ -50,29 +59,6 @@ impl LabelSearch {
         cells[padded.goal] = UNREACHED;
         self.queue[..front.len()].copy_from_slice(front);
         self.progress = Progress { head: 0, tail: front.len(), level_end: 0, moves, rows };
-    }
-}
-
-/// Keeps only the labels that can still reach `padded.goal` in `moves` moves with `jumps_left`.
-struct TowardsWaypoint<'a> {
-    pruner: &'a mut dyn Pruner,
-    padded: Padded,
-    /// The row and column of `padded.goal`.
-    place: (u32, u32),
-    moves: u32,
-    jumps_left: u32,
-}
-
-impl Pruner for TowardsWaypoint<'_> {
-    fn keeps(&mut self, cell: usize, moves: u32, jumps_left: u32) -> bool {
-        if moves > self.moves || jumps_left < self.jumps_left {
-            return false;
-        }
-        let spare_moves = self.moves - moves;
-        let reach = spare_moves + 2 * spare_moves.min(jumps_left - self.jumps_left);
-        let (row, column) = self.padded.place(cell);
-        row.abs_diff(self.place.0) + column.abs_diff(self.place.1) <= reach
-            && self.pruner.keeps(cell, moves, jumps_left)
     }
 }
 
