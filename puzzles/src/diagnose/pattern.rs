@@ -145,9 +145,8 @@ fn describe_boards<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
     // Takes the feature that leaves the fewest passes, unless chance explains it. Each feature
     // that it is made of may fit one failure by the mere choice of it.
     let mut narrow = |features: &[Feature<P>], parts: i32| {
-        let left =
-            |feature| Vec::from_iter(passes.iter().copied().filter(|run| holds(feature, run)));
-        let candidates = features.iter().map(|feature| (&feature.0, left(feature)));
+        let left = |feature| passes.iter().copied().filter(|run| holds(feature, run)).collect();
+        let candidates = features.iter().map(|it| -> (_, Vec<_>) { (&it.0, left(it)) });
         let significant = candidates.filter(|(_, left)| {
             let share = (weight(left) + failures) as f64 / (weight(&passes) + failures) as f64;
             share.powi(failures as i32 - parts) < SIGNIFICANCE && (parts == 1 || share <= 0.5)
@@ -156,24 +155,20 @@ fn describe_boards<P: Listed>(evidence: &Evidence<P>) -> Option<String> {
         passes = left;
         Some(words.clone())
     };
+    // Two mistakes may each have their own condition.
+    let pairs = (0..partial.len()).flat_map(|later| (0..later).map(move |at| (at, later)));
+    let pairs = pairs.map(|(at, later)| either(partial[at].clone(), partial[later].clone()));
     let conditions = match narrow(&shared, 1) {
         Some(first) => narrow(&shared, 1).map_or(first.clone(), |second| first + " and " + &second),
-        // Two mistakes may each have their own condition.
-        None => narrow(&Vec::from_iter(pairs(&partial).filter(is_shared)), 2)?,
+        None => narrow(&Vec::from_iter(pairs.filter(is_shared)), 2)?,
     };
     let always = if passes.is_empty() { ", and then always" } else { "" };
     Some(format!("It fails only when {conditions}{always}."))
 }
 
-fn pairs<P: Listed>(features: &[Feature<P>]) -> impl Iterator<Item = Feature<P>> {
-    let pairs = (0..features.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
-    pairs.map(|pair| -> Feature<P> {
-        let [(first, one), (second, other)] = pair.map(|at| features[at].clone());
-        (
-            format!("{first}, or {second}"),
-            Arc::new(move |it, steps| one(it, steps) || other(it, steps)),
-        )
-    })
+fn either<P: Listed>((first, one): Feature<P>, (second, other): Feature<P>) -> Feature<P> {
+    let test = move |board: &P, steps| one(board, steps) || other(board, steps);
+    (format!("{first}, or {second}"), Arc::new(test))
 }
 
 fn features<P: Listed>(judge: Judge) -> Vec<Feature<P>> {

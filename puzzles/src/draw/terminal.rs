@@ -10,8 +10,7 @@ use textwrap::{Options, WordSplitter};
 /// In plain text, frames stand side by side up to this width.
 const PAGE_WIDTH: usize = 80;
 const BETWEEN_FRAMES: usize = 3;
-const MAP_LEGEND: &str =
-    "# is a wall, S the start, G the goal, * the route and J the end of a jump.";
+const MAP_LEGEND: &str = "# is a wall, S the start, G the goal, * the route and J a jump's end.";
 const WHITE: u8 = 231;
 const GREY: u8 = 240;
 
@@ -43,24 +42,18 @@ impl Picture {
             let is_marked = matches!(ground, Ground::Route | Ground::Reachable);
             *text = text.first_word().then(Text::of(if is_marked { ground.look().0 } else { 0 }));
         }
-        picture
-            .notes
-            .extend((!in_full.is_empty()).then(|| format!("Jumps:{}", into_string(in_full))));
+        let jumps = Some(into_string(in_full)).filter(|jumps| !jumps.is_empty());
+        picture.notes.extend(jumps.map(|jumps| format!("Jumps:{jumps}")));
         picture
     }
 
     fn as_map(&self, scale: usize) -> Self {
-        let frames = self.frames.iter().map(|frame| map(frame, scale)).collect();
         let has_pieces = self.frames[0].tiles.iter().any(|tile| tile.is_piece);
         let legend = if has_pieces { self.legend } else { MAP_LEGEND };
-        let scaled =
-            (scale > 1).then(|| format!("Scaled to fit: each mark is {scale}x{scale} cells."));
-        Self {
-            frames,
-            legend,
-            notes: self.notes.iter().cloned().chain(scaled).collect(),
-            ..self.clone()
-        }
+        let frames = self.frames.iter().map(|frame| map(frame, scale)).collect();
+        let mut picture = Self { frames, legend, ..self.clone() };
+        picture.notes.extend((scale > 1).then(|| format!("Each mark is {scale}x{scale} cells.")));
+        picture
     }
 
     /// Each tile takes `cell` columns. Sentences are wrapped only if there is a `width`.

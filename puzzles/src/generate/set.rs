@@ -242,9 +242,8 @@ impl Generator {
             Class::Unsolvable => climber.hit(size, &Target::Unsolvable),
             Class::Steps(steps) => climber.hit(size, &Target::Steps(steps.clone())),
         });
-        let is_in_split =
-            |board: &Instance| request.split.is_none_or(|split| split == Split::of(board));
-        let board = found.map(|found| found.board.into()).filter(is_in_split);
+        let board = found.map(|found| found.board.into());
+        let board = board.filter(|board| request.split.is_none_or(|it| it == Split::of(board)));
         let work = climber.work - before;
         climber.is_running().then_some(Candidate { quota, board, work })
     }
@@ -252,12 +251,9 @@ impl Generator {
     /// Unsolvable boards are drawn in proportion to their share, so that they are mixed in.
     fn choose_quota(&self, rng: &mut Rng) -> usize {
         let unsolvable = self.request.unsolvable_count();
-        let first_solvable = usize::from(unsolvable > 0);
-        if rng.next() % self.wanted() < unsolvable {
-            0
-        } else {
-            first_solvable + rng.below(self.quotas.len() - first_solvable)
-        }
+        let first = usize::from(unsolvable > 0);
+        let is_solvable = rng.next() % self.wanted() >= unsolvable;
+        if is_solvable { first + rng.below(self.quotas.len() - first) } else { 0 }
     }
 }
 

@@ -4,15 +4,14 @@ use crate::base::failure::Failure;
 use crate::base::rng::Rng;
 use crate::registry::instance::Instance;
 use crate::spec::generate::Generate;
-use std::str::FromStr;
 
 /// One board in this many is for testing.
 const TEST_ONE_IN: u64 = 5;
 
 /// The part of a dataset that a board belongs to. It follows from the board's cells alone, however
 /// they are mirrored or turned, so the two parts cannot overlap whatever the seeds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case", parse_err_ty = Failure, parse_err_fn = unknown)]
 pub enum Split {
     /// About four boards in five.
     Train,
@@ -45,11 +44,6 @@ impl Split {
     }
 }
 
-impl FromStr for Split {
-    type Err = Failure;
-
-    fn from_str(name: &str) -> Result<Self, Failure> {
-        let split = [Self::Train, Self::Test].into_iter().find(|split| split.name() == name);
-        split.ok_or_else(|| Failure::invalid("a split is `train` or `test`"))
-    }
+fn unknown(_name: &str) -> Failure {
+    Failure::invalid("a split is `train` or `test`")
 }

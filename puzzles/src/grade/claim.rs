@@ -17,6 +17,9 @@ pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
     output.trim_ascii_end().lines().map(str::trim_ascii_end)
 }
 
+/// It fails only if a search that grading needs is stopped.
+type Graded = Result<Grade, Failure>;
+
 /// A board with the solver's result, to grade claims against.
 pub(super) struct Solved<'a, P> {
     pub(super) judge: Judge,
@@ -25,13 +28,43 @@ pub(super) struct Solved<'a, P> {
 }
 
 impl<P: Listed> Solved<'_, P> {
-    pub(super) fn judge_wants_route(&self) -> bool {
+    #[inline]
+    pub(super) fn grade(
+        &self,
+        as_judge: bool,
+        answer: Option<&str>,
+        moves: Option<&str>,
+    ) -> Graded {
+        let needs_route = as_judge && self.judge_wants_route();
+        if !needs_route && moves.is_none() && answer.is_some_and(|text| self.is_answer(text)) {
+            Ok(Grade::optimal())
+        } else if as_judge {
+            self.grade_as_judge(answer.unwrap_or_default(), moves)
+        } else {
+            self.grade_leniently(answer, moves)
+        }
+    }
+
+    /// `moves` stands in for the route's line where the judge wants one. Any other route that comes
+    /// with the output is still a claim, and is replayed.
+    fn grade_as_judge(&self, output: &str, moves: Option<&str>) -> Graded {
+        let mut moves = moves.filter(|moves| !moves.trim().is_empty());
+        let lacks_route = self.judge_wants_route() && significant_lines(output).count() == 1;
+        let mut lines = significant_lines(output).chain(moves.take_if(|_| lacks_route));
+        match self.grade_lines(&mut lines)? {
+            grade if !grade.is_optimal() => Ok(grade),
+            _ if lines.next().is_some() => Ok(Grade::extra_output()),
+            grade => moves.map_or(Ok(grade), |moves| self.grade_route(moves)),
+        }
+    }
+
+    fn judge_wants_route(&self) -> bool {
         self.judge.prints_route() && self.fewest.is_some()
     }
 
     /// Whether `text` is exactly the judge's first line. It allocates nothing.
     #[inline]
-    pub(super) fn is_answer(&self, text: &str) -> bool {
+    fn is_answer(&self, text: &str) -> bool {
         match (self.judge.dialect.words, self.fewest) {
             (None, Some(0)) => text == "0",
             (None, Some(steps)) => !text.starts_with(['0', '+']) && text.parse() == Ok(steps),
@@ -41,10 +74,7 @@ impl<P: Listed> Solved<'_, P> {
 
     /// Takes this board's lines from a program's output. A route is replayed; all else must be
     /// exact.
-    pub(super) fn grade_lines<'t>(
-        &self,
-        lines: &mut impl Iterator<Item = &'t str>,
-    ) -> Result<Grade, Failure> {
+    pub(super) fn grade_lines<'t>(&self, lines: &mut impl Iterator<Item = &'t str>) -> Graded {
         let Some(answer) = lines.next() else {
             return Ok(Grade::new(Verdict::Unreadable, "no answer"));
         };
@@ -76,14 +106,9 @@ impl<P: Listed> Solved<'_, P> {
         }
     }
 
-    pub(super) fn grade_leniently(
-        &self,
-        answer: Option<&str>,
-        moves: Option<&str>,
-    ) -> Result<Grade, Failure> {
-        let answer = answer
-            .map(|text| text.trim_start_matches('\u{FEFF}').trim())
-            .filter(|text| !text.is_empty());
+    fn grade_leniently(&self, answer: Option<&str>, moves: Option<&str>) -> Graded {
+        let answer = answer.map(|text| text.trim_start_matches('\u{FEFF}').trim());
+        let answer = answer.filter(|text| !text.is_empty());
         let (answer, later_lines) = match answer.and_then(|text| text.split_once(['\n', '\r'])) {
             Some((first, rest)) => (Some(first.trim_end()), Some(rest)),
             None => (answer, None),
@@ -134,7 +159,7 @@ impl<P: Listed> Solved<'_, P> {
         }
     }
 
-    pub(super) fn grade_route(&self, text: &str) -> Result<Grade, Failure> {
+    fn grade_route(&self, text: &str) -> Graded {
         let moves = match route::parse::<P>(text) {
             Ok(moves) => moves,
             Err(word) => {

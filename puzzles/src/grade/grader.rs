@@ -1,7 +1,7 @@
 //! The one grader, behind `check`, `test`, `solve --write` and the `Verify` call.
 
 use super::claim::{Solved, significant_lines};
-use super::verdict::{Grade, Verdict};
+use super::verdict::Grade;
 use crate::base::failure::Failure;
 use crate::registry::batch::Batch;
 use crate::registry::instance::{Instance, Listed};
@@ -66,7 +66,8 @@ impl Grader {
         moves: Option<&str>,
     ) -> Result<Grade, Failure> {
         with_puzzle!(self.judge.kind, P => {
-            self.grade_board(self.judge.board::<P>(instance)?, fewest, answer, moves)
+            let board = self.judge.board::<P>(instance)?;
+            Solved { judge: self.judge, board, fewest }.grade(self.as_judge, answer, moves)
         })
     }
 
@@ -92,7 +93,8 @@ impl Grader {
             return Err(self.judge.other_puzzle(batch.judge.kind));
         }
         with_puzzle!(self.judge.kind, P => {
-            self.grade_board(&P::all_of(&batch.boards)[position], fewest, answer, moves)
+            let board = &P::all_of(&batch.boards)[position];
+            Solved { judge: self.judge, board, fewest }.grade(self.as_judge, answer, moves)
         })
     }
 
@@ -120,51 +122,8 @@ impl Grader {
             && last.is_optimal()
             && lines.next().is_some()
         {
-            *last = extra_output();
+            *last = Grade::extra_output();
         }
         Ok(grades)
     }
-
-    #[inline]
-    fn grade_board<P: Listed>(
-        self,
-        board: &P,
-        fewest: Option<u32>,
-        answer: Option<&str>,
-        moves: Option<&str>,
-    ) -> Result<Grade, Failure> {
-        let solved = Solved { judge: self.judge, board, fewest };
-        let needs_route = self.as_judge && solved.judge_wants_route();
-        if !needs_route && moves.is_none() && answer.is_some_and(|text| solved.is_answer(text)) {
-            Ok(Grade::optimal())
-        } else if self.as_judge {
-            grade_as_judge(solved, answer.unwrap_or_default(), moves)
-        } else {
-            solved.grade_leniently(answer, moves)
-        }
-    }
-}
-
-/// `moves` stands in for the route's line where the judge wants one. Any other route that comes
-/// with the output is still a claim, and is replayed.
-fn grade_as_judge<P: Listed>(
-    solved: Solved<P>,
-    output: &str,
-    moves: Option<&str>,
-) -> Result<Grade, Failure> {
-    let mut moves = moves.filter(|moves| !moves.trim().is_empty());
-    let lacks_route = solved.judge_wants_route() && significant_lines(output).count() == 1;
-    let mut lines = significant_lines(output).chain(moves.take_if(|_| lacks_route));
-    let grade = solved.grade_lines(&mut lines)?;
-    if !grade.is_optimal() {
-        Ok(grade)
-    } else if lines.next().is_some() {
-        Ok(extra_output())
-    } else {
-        moves.map_or(Ok(grade), |moves| solved.grade_route(moves))
-    }
-}
-
-fn extra_output() -> Grade {
-    Grade::new(Verdict::Wrong, "more output after the answer")
 }

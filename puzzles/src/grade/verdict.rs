@@ -53,10 +53,12 @@ impl Grade {
         Self::new(Verdict::Optimal, String::new())
     }
 
+    pub(super) fn extra_output() -> Self {
+        Self::new(Verdict::Wrong, "more output after the answer")
+    }
+
     pub(super) fn illegal(index: usize, why: &str) -> Self {
-        Self {
-            illegal_move: Some(index + 1),
-            ..Self::new(Verdict::Illegal, format!("move {}: {why}", index + 1))
-        }
+        let reason = format!("move {}: {why}", index + 1);
+        Self { verdict: Verdict::Illegal, reason, illegal_move: Some(index + 1) }
     }
 }

@@ -109,10 +109,8 @@ impl Board {
         let (width, height) = check_sides(width.into(), height.into())?;
         check_cell_count(cells.len(), height, width)?;
         if cells[0] != 0 || cells.iter().fold(0, |all, cell| all | cell) > 1 {
-            cells
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, &cell)| check_cell(index, width, cell.into()))?;
+            let check = |(index, &cell): (usize, &u8)| check_cell(index, width, cell.into());
+            cells.iter().enumerate().try_for_each(check)?;
         }
         Ok(Self { most_jumps, free: BitGrid::from_zeros(width, cells) })
     }

@@ -52,11 +52,8 @@ impl Layout {
         let pitch =
             (board.free.rows() + 2).min(board.free.columns() + 2 + LANES).next_multiple_of(LANES);
         let border = 3 * pitch + LANES;
-        Self {
-            pitch,
-            border,
-            level: border + board.distance() * pitch + board.free.rows().next_multiple_of(LANES),
-        }
+        let last_diagonal = board.free.rows().next_multiple_of(LANES);
+        Self { pitch, border, level: border + board.distance() * pitch + last_diagonal }
     }
 
     /// How far before a cell is the one from which `step` leads to it.
@@ -72,10 +69,8 @@ impl Layout {
             self.back(if detour_of(step) <= most_detour { step } else { first })
         };
         let [a, b, c, d] = Move::STEPS.map(|step| back(step, Move::STEPS[0]));
-        Stencil::new(
-            [self.level * most_detour.min(1), a, b, c, d],
-            Move::JUMPS.map(|step| back(step, Move::JUMPS[0])),
-        )
+        let jumps = Move::JUMPS.map(|step| back(step, Move::JUMPS[0]));
+        Stencil::new([self.level * most_detour.min(1), a, b, c, d], jumps)
     }
 }
 
@@ -183,9 +178,8 @@ fn write_diagonals(board: &Board, open: &mut [u32]) {
             // Shifting each row by its index turns the antidiagonals into columns.
             let mut tile = [0u64; LANES];
             if word < per_row {
-                tile.iter_mut()
-                    .zip(free.chunks_exact(per_row))
-                    .for_each(|(bits, row)| *bits = row[word]);
+                let rows = free.chunks_exact(per_row);
+                tile.iter_mut().zip(rows).for_each(|(bits, row)| *bits = row[word]);
             }
             for (row, (bits, carried)) in tile.iter_mut().zip(&mut carried).enumerate() {
                 (*bits, *carried) = (*bits << row | *carried, *bits >> 1 >> (63 - row));

@@ -128,10 +128,8 @@ fn write_free_bits(board: &Board, padded: Padded, open: &mut [u32]) {
     } else {
         for row in board.free.words().chunks_exact(board.free.words_per_row()) {
             for at in (0..padded.stride).step_by(32) {
-                append(
-                    row.get(at / 64).map_or(0, |word| (word >> (at % 64)) as u32),
-                    (padded.stride - at).min(32),
-                );
+                let bits = row.get(at / 64).map_or(0, |word| (word >> (at % 64)) as u32);
+                append(bits, (padded.stride - at).min(32));
             }
         }
     }
