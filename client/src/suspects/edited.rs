@@ -5,6 +5,7 @@ use super::outline::Outline;
 use super::switch::switched;
 use crate::exit::Outcome;
 use crate::program::{Judged, Kind, Runner, Trial};
+use regex::regex;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -42,7 +43,9 @@ impl<'a> Edited<'a> {
             let about = |line: &str| {
                 let number: usize =
                     line.strip_prefix(&copy.name)?.split(':').nth(1)?.parse().ok()?;
-                let is_error = line.contains("error: ") || line.contains("required from here");
+                // An error in a template or a macro is about the line that uses it.
+                let is_error =
+                    regex!("error: |required from here|expansion of macro").is_match(line);
                 edits_by_line.get(number.checked_sub(1)?).filter(|_| is_error).cloned()
             };
             let rejected: HashSet<_> = error.stderr.lines().filter_map(about).flatten().collect();
