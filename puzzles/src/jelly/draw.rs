@@ -1,6 +1,7 @@
 //! Jelly as a picture.
 
 use super::{Board, Move};
+use crate::base::budget::Budget;
 use crate::spec::cells::Cells;
 use crate::spec::draw::{Arrow, Draw, Frame, Ground, Ink, Text, Tile};
 use crate::spec::rules::Rules;
@@ -24,5 +25,18 @@ impl Draw for Board {
         };
         let arrows = route.windows(2).map(arrow).collect();
         Frame { columns, tiles, arrows, is_numbered: true, ..Frame::default() }
+    }
+
+    /// Every move leads to a later cell, so one pass finds them all.
+    fn reachable(&self, _: u32, _: &mut Budget) -> Option<Vec<bool>> {
+        let (side, mut is_reached) = (self.len(), vec![false; self.cell_count()]);
+        is_reached[0] = true;
+        for at in 0..is_reached.len() {
+            if is_reached[at] {
+                let successors = self.successors((at / side, at % side));
+                successors.for_each(|(_, (row, column))| is_reached[row * side + column] = true);
+            }
+        }
+        Some(is_reached)
     }
 }

@@ -167,6 +167,7 @@ impl Board {
         }
     }
 
+    #[inline(always)]
     fn jump(&self, row: usize, column: usize) -> u32 {
         let side = self.len();
         match &self.0 {
@@ -263,6 +264,7 @@ impl Rules for Board {
         at == (self.len() - 1, self.len() - 1)
     }
 
+    #[inline]
     fn play(&self, (row, column): Self::State, step: Move) -> Result<Self::State, &'static str> {
         let jump = self.jump(row, column) as usize;
         let (row, column) = match step {

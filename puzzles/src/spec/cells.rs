@@ -13,6 +13,7 @@ pub(crate) struct Cells<T> {
 }
 
 impl<T: Copy + PartialEq> Cells<T> {
+    #[inline]
     pub(crate) fn from_fn((rows, columns): Size, mut value: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(rows * columns);
         for row in 0..rows {

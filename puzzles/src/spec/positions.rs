@@ -53,7 +53,7 @@ pub(crate) fn explore<P: Rules>(
     let is_dense = board.position_count() <= DENSE_POSITIONS * board.cell_count();
     let (marks, mut room) = (&mut Vec::new(), 0);
     let dense_marks = budget.buffer(marks, if is_dense { board.position_count() } else { 0 })?;
-    let (sparse_marks, states) = Default::default();
+    let (sparse_marks, states) = (HashMap::default(), VecDeque::with_capacity(256));
     let mut queue = Queue { board, dense_marks, sparse_marks, states, moves: 0 };
     queue.push(start);
     while let width @ 1.. = queue.states.len() {
