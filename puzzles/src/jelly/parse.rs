@@ -44,10 +44,10 @@ impl Parse for Board {
     #[inline]
     fn is_header(_: Layout, line: Line) -> bool {
         // A row that is split after its first number can look like a smaller board on one line.
-        let is_row = |side: i64, row: Line| {
+        let Some([side @ 2..=i64::MAX]) = line.start.numbers() else { return false };
+        line.below().is_some_and(|row| {
             (ROWS.is_row)(row) && side.checked_mul(side) != Some(row.tokens.len() as i64)
-        };
-        matches!(line.start.numbers(), Some([side @ 2..=i64::MAX]) if line.below().is_some_and(|row| is_row(side, row)))
+        })
     }
 
     fn is_typical(layout: Layout, tokens: &[u8]) -> bool {

@@ -5,8 +5,9 @@
 //! may be its own: a row too many, or the next board's header in place of a row that it lacks.
 
 use crate::base::text::cursor::{Cursor, Line, Stop};
+use crate::base::vector::Kernels;
 use crate::base::vector::tokens::{LINE_END, is_number, symbol};
-use crate::registry::instance::Instance;
+use crate::registry::instance::{Instance, Listed};
 use crate::registry::judge::Judge;
 use crate::spec::parse::{Outline, Parse};
 
@@ -34,7 +35,9 @@ impl Judge {
     }
 
     pub(super) fn starts_valid_board(self, line: Line) -> bool {
-        self.attempt(line.start.for_board()).0.is_ok()
+        let (kernels, cursor) = (Kernels::default(), &mut { line.start });
+        with_puzzle!(self.kind, P => self.read_regular::<P>(kernels, cursor, &mut Vec::new()))
+            || self.attempt(line.start.for_board()).0.is_ok()
     }
 
     /// Whether the board above, if there is one, certainly ends before `cursor`.
@@ -52,6 +55,23 @@ impl Judge {
                 || self.is_header(next)
                 || self.starts_valid_board(next)
         })
+    }
+
+    /// The end of the valid board at `start`, if that end is certain.
+    fn certain_board(self, start: Cursor) -> Option<Cursor> {
+        let (outcome, end) = self.attempt(start);
+        (outcome.is_ok() && self.is_certain_end(end)).then_some(end)
+    }
+
+    /// Adds the board at `cursor` if it is regular; see [`Parse::read_regular`].
+    pub(super) fn read_regular<P: Listed>(
+        self,
+        kernels: Kernels,
+        cursor: &mut Cursor,
+        boards: &mut Vec<P>,
+    ) -> bool {
+        let layout = self.layout::<P>();
+        with_vector!(kernels, vector => P::read_regular(vector, layout, cursor, boards)).is_some()
     }
 
     /// Whether the line cannot be part of a damaged board above it: it is the header of a valid board,
@@ -112,7 +132,7 @@ impl Judge {
         let mut start = title.start;
         start.advance(title.tokens.len() - numbers, 0);
         let header = start.peek()?;
-        let fits = || matches!(self.attempt(start), (Ok(_), end) if end.line > below.start.line && self.is_certain_end(end));
+        let fits = || self.certain_board(start).is_some_and(|end| end.line > below.start.line);
         let is_header = match numbers {
             1 => is_input_label() && !self.is_header(below),
             _ if is_input_label() => true,
@@ -133,7 +153,7 @@ impl Judge {
         let is_required = self.most_cases().is_some();
         self.is_header(first)
             || is_required && first.tokens.len() == 1 && cursor.next_line().is_some()
-            || matches!(self.attempt(first.start.for_board()), (Ok(_), end) if self.is_certain_end(end))
+            || self.certain_board(first.start.for_board()).is_some()
                 && (is_required || !self.starts_valid_board(line))
     }
 }

@@ -14,9 +14,11 @@ use std::cell::RefCell;
 /// Setting up a reader costs next to nothing beside a text of this length.
 const LONG_TEXT: usize = 256 << 10;
 
+/// The tokens of a short text, and a copy of it with a newline added.
+type Spare = (Tokens, Vec<u8>);
+
 thread_local! {
-    /// The tokens of a short text, and a copy of it with a newline added.
-    static SPARE: RefCell<(Tokens, Vec<u8>)> = RefCell::default();
+    static SPARE: RefCell<Spare> = RefCell::default();
 }
 
 /// Builds a [`Batch`] from separate boards, such as those of a request.
@@ -68,17 +70,14 @@ impl BatchBuilder {
     /// Adds the board if `text` is short and holds nothing else, not even a note. Tells if it did.
     #[doc(hidden)]
     pub fn push_plain(&mut self, text: &[u8]) -> bool {
-        let push = |(tokens, copy): &mut (Tokens, Vec<u8>)| with_puzzle!(self.batch.judge.kind, P => self.push_lone_board::<P>(text, tokens, copy));
-        text.len() < LONG_TEXT && SPARE.with_borrow_mut(push)
+        text.len() < LONG_TEXT
+            && with_puzzle!(self.batch.judge.kind, P => {
+                SPARE.with_borrow_mut(|spare| self.push_lone_board::<P>(text, spare))
+            })
     }
 
     /// Adds the board if the text is nothing else but a count of 1, and tells whether it did.
-    fn push_lone_board<P: Listed>(
-        &mut self,
-        text: &[u8],
-        tokens: &mut Tokens,
-        copy: &mut Vec<u8>,
-    ) -> bool {
+    fn push_lone_board<P: Listed>(&mut self, text: &[u8], (tokens, copy): &mut Spare) -> bool {
         let judge = self.batch.judge;
         let lines = if text.ends_with(b"\n") {
             text
@@ -104,9 +103,9 @@ impl BatchBuilder {
             cursor.advance(2, 1);
         }
         let before = boards.len();
-        let outcome = with_vector!(self.kernels, vector => P::read_regular(vector, judge.layout::<P>(), &mut cursor, boards));
+        let is_read = judge.read_regular(self.kernels, &mut cursor, boards);
         cursor.skip_blank_lines();
-        let is_alone = outcome.is_some() && cursor.is_at_end();
+        let is_alone = is_read && cursor.is_at_end();
         boards.truncate(before + usize::from(is_alone));
         is_alone
     }

@@ -3,8 +3,6 @@
 use super::item::Item;
 use crate::base::text::error::ReadError;
 use crate::registry::batch::NotedAnswer;
-use crate::registry::instance::Listed;
-use crate::spec::search::Search;
 use std::collections::VecDeque;
 
 /// A list of answers comes after its boards, so boards of this much weight are held back for one.
@@ -132,9 +130,7 @@ impl Output {
         for (item, weight) in self.items.iter().rev() {
             match item {
                 Item::Boards(batch) if batch.first_index <= index => {
-                    let later = (index + 1 - batch.first_index) as usize..;
-                    return total
-                        + with_puzzle!(batch.judge.kind, P => P::all_of(&batch.boards)[later].iter().map(Search::weight).sum::<usize>());
+                    return total + batch.weight_from((index + 1 - batch.first_index) as usize);
                 }
                 Item::Invalid { index: own, .. } if *own <= index => break,
                 _ => total += weight,

@@ -65,7 +65,9 @@ impl Batch {
     /// Removes boards that came from text.
     pub(crate) fn remove(&mut self, positions: std::ops::Range<usize>) {
         self.lines.drain(positions.clone());
-        with_puzzle!(self.judge.kind, P => _ = P::all_of_mut(&mut self.boards).map(|boards| boards.drain(positions)));
+        with_puzzle!(self.judge.kind, P => {
+            P::all_of_mut(&mut self.boards).map(|boards| boards.drain(positions));
+        });
     }
 
     pub(crate) fn pop(&mut self) -> Option<Instance> {
@@ -112,7 +114,13 @@ impl Batch {
 
     /// A rough measure of the work that the boards may take, in cells. For scheduling.
     pub fn weight(&self) -> usize {
-        with_puzzle!(self.judge.kind, P => P::all_of(&self.boards).iter().map(Search::weight).sum())
+        self.weight_from(0)
+    }
+
+    pub(crate) fn weight_from(&self, first: usize) -> usize {
+        with_puzzle!(self.judge.kind, P => {
+            P::all_of(&self.boards)[first..].iter().map(Search::weight).sum()
+        })
     }
 
     /// How many of the boards at `positions` make up `weight` (see [`Batch::weight`]); at least one.

@@ -107,7 +107,9 @@ impl Judge {
     pub fn input(self, instances: &[Instance]) -> Result<String, Failure> {
         let mut text = self.count_line(instances);
         for instance in instances {
-            with_puzzle!(self.kind, P => self.board::<P>(instance)?.write(self.layout::<P>(), &mut text)?);
+            with_puzzle!(self.kind, P => {
+                self.board::<P>(instance)?.write(self.layout::<P>(), &mut text)?;
+            });
         }
         Ok(String::from_utf8(text).expect("boards are written in ASCII"))
     }
@@ -116,7 +118,9 @@ impl Judge {
     pub fn older_input(self, instances: &[Instance]) -> Option<String> {
         let mut text = self.count_line(instances);
         for instance in instances {
-            text.extend(with_puzzle!(self.kind, P => self.board::<P>(instance).ok()?.write_otherwise(self.layout::<P>())?));
+            with_puzzle!(self.kind, P => {
+                text.extend(self.board::<P>(instance).ok()?.write_otherwise(self.layout::<P>())?);
+            });
         }
         String::from_utf8(text).ok()
     }

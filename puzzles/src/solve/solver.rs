@@ -138,7 +138,9 @@ impl Solver {
         let scratch = P::scratch(&mut self.scratches);
         let mut current = 0;
         while catch_unwind(AssertUnwindSafe(|| {
-            with_vector!(self.kernels, vector => job.search_from(&mut current, vector, scratch, steps, output))
+            with_vector!(self.kernels, vector => {
+                job.search_from(&mut current, vector, scratch, steps, output);
+            });
         }))
         .is_err()
         {

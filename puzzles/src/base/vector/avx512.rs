@@ -165,14 +165,7 @@ impl Vector for Avx512 {
         goal: usize,
         jumps: usize,
     ) -> Option<Option<u32>> {
-        // SAFETY: the array holds the 64 bytes that are read.
-        unsafe {
-            leaps::cross(
-                _mm512_loadu_si512(free().as_ptr().cast()),
-                stride as i64,
-                goal as i64,
-                jumps,
-            )
-        }
+        // SAFETY: `detect` checked the features.
+        unsafe { leaps::cross(&free(), stride as i64, goal as i64, jumps) }
     }
 }

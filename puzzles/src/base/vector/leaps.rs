@@ -16,7 +16,9 @@ const LAYERS: usize = (2 * MOST_WORK).isqrt() + 1;
 /// See [`Vector::cross_small_board`](super::Vector::cross_small_board).
 #[target_feature(enable = "avx512f,avx512vbmi2")]
 #[inline]
-pub(super) fn cross(free: __m512i, stride: i64, goal: i64, jumps: usize) -> Option<Option<u32>> {
+pub(super) fn cross(free: &[u32; 16], stride: i64, goal: i64, jumps: usize) -> Option<Option<u32>> {
+    // The vector is made here: given one by value, Rust 1.95 may pass the array, without aligning it.
+    let free: __m512i = bytemuck::cast(*free);
     let zero = _mm512_setzero_si512();
     let goal = _mm512_maskz_set1_epi64(1 << (goal / 64), 1 << (goal % 64));
     // The cells that are `distance` bits before or after one of `cells`.

@@ -8,7 +8,7 @@ mod notes;
 
 use super::item::Item;
 use super::output::Output;
-use super::strict;
+use super::strict::{self, check_board};
 use crate::base::failure::{Failure, FailureCode};
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::error::ReadError;
@@ -201,23 +201,27 @@ impl Scanner {
     /// Takes regular boards for as long as they follow one another, and a strict reader finds no fault.
     #[inline(never)]
     fn read_boards<P: Listed>(&mut self, cursor: &mut Cursor, stop: usize) {
+        let (judge, kernels, has_count) = (self.judge, self.kernels, self.count.is_some());
         if !self.is_strict {
-            return with_vector!(self.kernels, vector => self.read_run::<P, _>(vector, cursor, stop));
+            return with_vector!(kernels, vector => self.read_run::<P, _>(vector, cursor, stop));
         }
-        let (judge, has_count) = (self.judge, self.count.is_some());
-        while let Some(boards) = P::all_of_mut(&mut self.open.boards)
-            && self.text_end == cursor.line
+        while self.text_end == cursor.line
             && cursor.position() < stop
-            && (self.open.first_index + boards.len() as u64 != self.count_due || cursor.numbers::<1>().is_none())
-            && let mut end = *cursor
-            && with_vector!(self.kernels, vector => P::read_regular(vector, judge.layout::<P>(), &mut end, boards)).is_some()
+            && (self.instances() != self.count_due || cursor.numbers::<1>().is_none())
+            && let (start, Some(boards)) = (*cursor, P::all_of_mut(&mut self.open.boards))
         {
-            if strict::check_board(judge, &boards[boards.len() - 1], *cursor, end.line, has_count, &mut self.exact).is_err() {
-                boards.pop();
+            let is_exact = judge.read_regular(kernels, cursor, boards)
+                && boards.last().is_some_and(|board| {
+                    check_board(judge, board, start, cursor.line, has_count, &mut self.exact)
+                        .is_ok()
+                });
+            if !is_exact {
+                boards.truncate(self.open.lines.len());
+                *cursor = start;
                 return;
             }
-            self.open.lines.push(cursor.line);
-            (self.instance_end, self.text_end, *cursor) = (end.line, end.line, end);
+            self.open.lines.push(start.line);
+            (self.instance_end, self.text_end) = (cursor.line, cursor.line);
         }
     }
 
@@ -371,7 +375,9 @@ impl Scanner {
 
     fn add(&mut self, board: Instance, start: Cursor, end: Cursor, is_certain: bool) {
         if self.is_strict {
-            let outcome = with_board!(&board, board => strict::check_board(self.judge, board, start, end.line, self.count.is_some(), &mut self.exact));
+            let outcome = with_board!(&board, board => {
+                check_board(self.judge, board, start, end.line, self.count.is_some(), &mut self.exact)
+            });
             let blank_line = (self.text_end < start.line)
                 .then(|| strict::blank_line(start.text.file_line(self.text_end)));
             if let Some(error) = outcome.err().or(blank_line) {

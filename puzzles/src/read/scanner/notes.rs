@@ -11,7 +11,6 @@ use crate::read::item::Item;
 use crate::read::notes::{Note, has_input_label};
 use crate::registry::batch::NotedAnswer;
 use crate::registry::judge::Judge;
-use crate::spec::rules::Rules;
 use std::borrow::Cow;
 
 /// What opens and closes a comment or a string of several lines.
@@ -91,7 +90,7 @@ impl Scanner {
 
     /// Adds the route under `line` to its answer, if the judge prints one. Returns the last line taken.
     fn with_route<'a>(&self, answer: &mut NotedAnswer, line: Line<'a>) -> Line<'a> {
-        let is_move = |token: &u8| with_puzzle!(self.judge.kind, P => P::MOVES.iter().any(|(_, name)| name.bytes().any(|letter| symbol(letter) == *token)));
+        let is_move = |&token: &u8| b"LRUD".iter().any(|&letter| symbol(letter) == token);
         let below = self.judge.prints_route().then(|| line.below()).flatten();
         let Some(route) = below.filter(|below| below.tokens.iter().all(is_move)) else {
             return line;
