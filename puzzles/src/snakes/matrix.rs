@@ -84,7 +84,10 @@ impl Matrix {
         let mut width = 0;
         loop {
             cursor.advance(1, 0);
-            let plain = cursor.rest.iter().take_while(|&&token| token == MINUS_ONE).count();
+            // The lengths of the runs of -1 cannot be predicted, so they are found without a branch.
+            let ahead = u128::from_le_bytes(cursor.rest.as_chunks().0[0]);
+            let plain =
+                (ahead ^ u128::from_le_bytes([MINUS_ONE; 16])).trailing_zeros() as usize / 8;
             cursor.advance(plain, 0);
             width += plain;
             while cursor.rest[0] == LINE_END {
