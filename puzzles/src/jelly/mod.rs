@@ -64,6 +64,17 @@ impl Square<u8> {
     }
 }
 
+impl Square<u32> {
+    #[inline(always)]
+    fn into_board(self) -> Board {
+        if self.jumps.iter().copied().fold(0, u32::max) > LONGEST_NARROW_JUMP.into() {
+            return Board(Cells::Wide(Box::new(self)));
+        }
+        let jumps: Vec<_> = self.jumps.iter().map(|&jump| jump as u8).collect();
+        Square { side: self.side, jumps }.into_board()
+    }
+}
+
 /// A jump by the number underfoot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -90,9 +101,12 @@ impl Board {
 
     /// The values must fill the board exactly.
     fn of_values(side: usize, values: impl Iterator<Item = i64>) -> Result<Self, Failure> {
-        let mut builder = Builder::new(side);
-        values.enumerate().try_for_each(|(index, value)| builder.push(index, value))?;
-        Ok(builder.finish())
+        let mut jumps = Vec::<u32>::with_capacity(side * (side + 1));
+        for (index, value) in values.enumerate() {
+            jumps.push(check_cell(index, side, value)?);
+            jumps.extend(((index + 1) % side == 0).then_some(0));
+        }
+        Ok(Square { side, jumps }.into_board())
     }
 
     /// The same as [`Self::new`], and much faster, for cells that each fit a byte.
@@ -189,59 +203,17 @@ fn check_side(side: i64) -> Result<usize, Failure> {
     check_size("the side N", side, 1, LONGEST_SIDE)
 }
 
-/// Validates cells one at a time, and takes memory only as they come.
-struct Builder {
-    side: usize,
-    row_end: usize,
-    narrow: Vec<u8>,
-    wide: Vec<u32>,
-}
-
-impl Builder {
-    fn new(side: usize) -> Self {
-        Self { side, row_end: side, narrow: Vec::new(), wide: Vec::new() }
-    }
-
-    #[inline]
-    fn push(&mut self, index: usize, value: i64) -> Result<(), Failure> {
-        match u32::try_from(value) {
-            _ if index + 1 == self.side * self.side => self.store(0),
-            Ok(jump) => self.store(jump),
-            Err(_) => {
-                let cause = match value {
-                    ..0 => {
-                        "a negative number, but only the bottom-right cell may hold the goal's -1"
-                    }
-                    _ => "the number is past the limit of 4294967295",
-                };
-                return Err(at_cell(index, self.side, cause));
-            }
+/// The jump of the cell at `index`, which is 0 at the goal.
+fn check_cell(index: usize, side: usize, value: i64) -> Result<u32, Failure> {
+    let cause = match u32::try_from(value) {
+        _ if index + 1 == side * side => return Ok(0),
+        Ok(jump) => return Ok(jump),
+        _ if value < 0 => {
+            "a negative number, but only the bottom-right cell may hold the goal's -1"
         }
-        if index + 1 == self.row_end {
-            self.row_end += self.side;
-            self.store(0);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn store(&mut self, jump: u32) {
-        if jump <= LONGEST_NARROW_JUMP.into() && self.wide.is_empty() {
-            self.narrow.push(jump as u8);
-        } else {
-            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u32::from));
-            self.wide.push(jump);
-        }
-    }
-
-    fn finish(self) -> Board {
-        let Self { side, narrow, wide, .. } = self;
-        if wide.is_empty() {
-            Square { side, jumps: narrow }.into_board()
-        } else {
-            Board(Cells::Wide(Box::new(Square { side, jumps: wide })))
-        }
-    }
+        _ => "the number is past the limit of 4294967295",
+    };
+    Err(at_cell(index, side, cause))
 }
 
 impl Rules for Board {

@@ -1,6 +1,6 @@
 //! Jelly as text: N, then N rows of N numbers.
 
-use super::{Board, Builder, Cells, LONGEST_NARROW_JUMP, LONGEST_SIDE, Square, check_side};
+use super::{Board, Cells, LONGEST_SIDE, Square, check_cell, check_side};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{self, Grid, Style};
@@ -66,13 +66,8 @@ impl Parse for Board {
         if let Some(board) = from_tokens(&tokens, side, || grid.start.wide_numbers()) {
             return Ok(board);
         }
-        // That may have failed for lack of memory, of which the builder can take five bytes a cell.
-        Vec::<[u8; 5]>::new()
-            .try_reserve(2 * tokens.len())
-            .map_err(|_| header.refused(out_of_memory()))?;
-        let mut builder = Builder::new(side);
-        grid.check_cells(&tokens, *cursor, |index, cell| builder.push(index, cell))?;
-        Ok(builder.finish())
+        grid.check_cells(&tokens, *cursor, |index, cell| check_cell(index, side, cell).map(drop))?;
+        Err(header.refused(out_of_memory()))
     }
 
     #[inline(always)]
@@ -208,7 +203,8 @@ const fn tiny_pattern(side: usize) -> [u128; 2] {
     [u128::from_le_bytes(mask), u128::from_le_bytes(pattern)]
 }
 
-/// The board, if these are the tokens of a valid one's rows. `wide_numbers` gives the values of
+/// The board, if these are the tokens of a valid one's rows, and there is memory for it.
+/// `wide_numbers` gives the values of
 /// its [`WIDE`] tokens.
 #[inline(always)]
 fn from_tokens<W: Iterator<Item = i64>>(
@@ -217,7 +213,7 @@ fn from_tokens<W: Iterator<Item = i64>>(
     wide_numbers: impl FnOnce() -> W,
 ) -> Option<Board> {
     let tokens = &tokens[..side * (side + 1)];
-    let mut jumps = Vec::new();
+    let mut jumps = Vec::<u8>::new();
     jumps.try_reserve_exact(tokens.len()).ok()?;
     jumps.extend_from_slice(tokens);
     jumps.chunks_exact_mut(side + 1).for_each(|row| row[side] = 0);
@@ -227,21 +223,13 @@ fn from_tokens<W: Iterator<Item = i64>>(
     if jumps.iter().fold(0, |all, jump| all | jump) <= LARGEST_NUMBER {
         return Some(Square { side, jumps }.into_board());
     }
-    let mut wide = Vec::new();
+    let mut wide = Vec::<u32>::new();
     wide.try_reserve_exact(jumps.len()).ok()?;
     wide.extend(jumps.iter().map(|&jump| u32::from(jump)));
-    let places: Vec<usize> = memchr::memchr_iter(WIDE, &jumps).collect();
-    let mut longest = 0;
-    for (&place, jump) in places.iter().zip(wide_numbers()) {
-        (wide[place], jumps[place]) = (jump.try_into().ok()?, 0);
-        longest = longest.max(jump);
+    for (place, jump) in memchr::memchr_iter(WIDE, &jumps).zip(wide_numbers()) {
+        wide[place] = jump.try_into().ok()?;
     }
-    if jumps.iter().fold(0, |all, jump| all | jump) > LARGEST_NUMBER {
-        None
-    } else if longest > LONGEST_NARROW_JUMP.into() {
-        Some(Board(Cells::Wide(Box::new(Square { side, jumps: wide }))))
-    } else {
-        places.into_iter().for_each(|place| jumps[place] = wide[place] as u8);
-        Some(Square { side, jumps }.into_board())
-    }
+    let is_cell = |&token: &u8| (token <= LARGEST_NUMBER) | (token == WIDE);
+    let are_cells = jumps.iter().fold(true, |so_far, token| so_far & is_cell(token));
+    are_cells.then(|| Square { side, jumps: wide }.into_board())
 }

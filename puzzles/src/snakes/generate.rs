@@ -8,7 +8,6 @@ use crate::spec::cells::{Cells, cuts};
 use crate::spec::dialect::Variant;
 use crate::spec::generate::{Generate, Property, Size};
 use crate::spec::positions::fewest_moves;
-use crate::spec::rules::Rules;
 use smallvec::{SmallVec, smallvec};
 use std::ops::RangeInclusive;
 
@@ -129,9 +128,12 @@ impl Generate for Board {
     const QUICK_EFFORT: usize = 300_000;
 
     fn size(&self, judge: Variant<Layout>) -> Size {
-        let (side, ladders) =
-            (self.squares.isqrt() as usize, self.jumps().filter(|(from, to)| from < to).count());
-        if is_matrix(judge) { (side, side) } else { (ladders, self.jumps().count() - ladders) }
+        if is_matrix(judge) {
+            return (self.squares.isqrt() as usize, self.squares.isqrt() as usize);
+        }
+        self.jumps().fold((0, 0), |(ladders, snakes), (from, to)| {
+            (ladders + usize::from(from < to), snakes + usize::from(from >= to))
+        })
     }
 
     /// The squares as LeetCode lays them out, each with where its jump leads, or 0.
@@ -161,28 +163,27 @@ impl Generate for Board {
     }
 
     fn check_legal(&self, judge: Variant<Layout>) -> Result<(), String> {
-        let is_end = |square: u32| square == self.start() || square == self.squares;
-        // Only a matrix has more squares than these have bits.
-        let bit = |square: u32| 1_u128 << (square % 128);
-        let (starts, used) = self.jumps().fold((0, 0_u128), |(starts, used), (from, to)| {
-            (starts | bit(from), used | bit(from) | bit(to))
+        const NO_START_ON_END: &str = "no jump may start on the first or the last square";
+        if is_matrix(judge) {
+            let starts_on_end = self.jumps().any(|(from, _)| from == 1 || from == self.squares);
+            return if starts_on_end { Err(NO_START_ON_END.into()) } else { Ok(()) };
+        }
+        // A start counts 1 and an end 2, and no square has two starts.
+        let mut uses = [0_u8; 128 + 6];
+        self.jumps().for_each(|(from, to)| {
+            uses[from as usize % 128] |= 1;
+            uses[to as usize % 128] = uses[to as usize % 128].saturating_add(2);
         });
+        let ends = uses[1] | uses[self.squares as usize % 128];
+        // It takes six starts in a row to bar the way.
+        let is_barrier = |(from, _): Jump| uses[from as usize % 128..][..6] == [1; 6];
         let broken = match judge.layout {
-            _ if self.jumps().any(|(from, _)| is_end(from)) => {
-                "no jump may start on the first or the last square"
-            }
-            Layout::Matrix => return Ok(()),
-            _ if (used.count_ones() as usize) < 2 * self.jumps().count() => {
+            _ if ends & 1 == 1 => NO_START_ON_END,
+            _ if uses.iter().fold(0, |most, &count| count.max(most)) > 2 => {
                 "no square may be used twice"
             }
-            Layout::Boj if used & (bit(self.start()) | bit(self.squares)) != 0 => {
-                "no jump may end on the first or the last square"
-            }
-            // It takes six starts in a row to bar the way.
-            Layout::Boj
-                if (0..6).fold(u128::MAX, |run, along| run & starts >> along) != 0
-                    && fewest_moves(self).is_none() =>
-            {
+            Layout::Boj if ends > 0 => "no jump may end on the first or the last square",
+            Layout::Boj if self.jumps().any(is_barrier) && fewest_moves(self).is_none() => {
                 "the last square must be reachable"
             }
             _ => return Ok(()),

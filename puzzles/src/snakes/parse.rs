@@ -4,7 +4,7 @@ use super::{Board, Builder, FEW_JUMPS, Jumps, MOST_SQUARES, Table, USUAL_SQUARES
 use crate::base::failure::{Failure, check_size};
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{Cells, Grid, Style};
-use crate::base::text::writing::{write_line, write_small_numbers};
+use crate::base::text::writing::write_small_numbers;
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::LINE_END;
 use crate::spec::parse::{Outline, Parse};
@@ -163,21 +163,22 @@ impl Parse for Board {
                 "this judge's board has {USUAL_SQUARES} squares"
             )));
         }
-        // The snakes, and then the ladders.
-        let (mut lists, mut counts) = ([[[0; 2]; USUAL_SQUARES as usize]; 2], [0; 2]);
-        self.jumps().for_each(|(from, to)| {
-            let kind = usize::from(from < to);
-            lists[kind][counts[kind]] = [from as u8, to as u8];
-            counts[kind] += 1;
+        let (mut ends, mut count) = ([[0; 2]; USUAL_SQUARES as usize], 0);
+        let [ladders, all] = [true, false].map(|is_ladder| {
+            self.jumps().filter(|(from, to)| (from < to) == is_ladder).for_each(|(from, to)| {
+                ends[count] = [from as u8, to as u8];
+                count += 1;
+            });
+            count
         });
         if layout == Layout::Boj {
-            write_line(out, [counts[1] as i64, counts[0] as i64]);
+            write_small_numbers(out, &[ladders as u8, (all - ladders) as u8], 2);
         }
-        for (list, count) in lists.iter().zip(counts).rev() {
+        for list in [&ends[..ladders], &ends[ladders..all]] {
             if layout == Layout::HackerRank {
-                write_line(out, [count as i64]);
+                write_small_numbers(out, &[list.len() as u8], 1);
             }
-            write_small_numbers(out, list[..count].as_flattened(), 2);
+            write_small_numbers(out, list.as_flattened(), 2);
         }
         Ok(())
     }
