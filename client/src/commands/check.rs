@@ -23,7 +23,7 @@ pub struct Check {
     #[arg(long)]
     strict: bool,
     /// Grade answers as `test` grades a program's output: exactly, and with a route if the judge wants one
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     as_judge: bool,
     /// Also save the verdicts as a JUnit XML report
     #[arg(long, value_name = "FILE")]

@@ -70,7 +70,7 @@ pub struct Generate {
     #[arg(long, value_name = "MIN..MAX", value_parser = range)]
     pub steps: Option<RangeInclusive<u32>>,
     /// Monkey's K, or a range for it
-    #[arg(long, value_name = "K|MIN..MAX", value_parser = range)]
+    #[arg(long, value_name = "K|MIN..MAX", value_parser = range, hide_short_help = true)]
     pub jumps: Option<RangeInclusive<u32>>,
     /// Only boards of this part of a dataset; the two never overlap
     #[arg(long, value_name = "train|test")]
@@ -79,9 +79,9 @@ pub struct Generate {
     #[arg(long, value_name = "SHARE", value_parser = share)]
     pub unsolvable: Option<f64>,
     /// Spread the solvable boards evenly over the range of --steps
-    #[arg(long, requires = "steps")]
+    #[arg(long, requires = "steps", hide_short_help = true)]
     pub even: bool,
-    /// Make a test set: edge cases, boards that expose each known mistake, boards at the limits and the most costly
+    /// Make a test set for the judge, aimed at its limits and at known mistakes
     #[arg(long, conflicts_with_all = ["size", "steps", "jumps", "split", "unsolvable"])]
     pub suite: bool,
     /// Save NAME.in and NAME.out pairs in this folder
@@ -92,19 +92,14 @@ pub struct Generate {
     pub by_group: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Size {
-    Largest,
-    Exactly(usize, usize),
-}
+/// Rows and columns, or none for the judge's largest.
+type Size = Option<(usize, usize)>;
 
 impl Generate {
     fn request(&self, seed: u64, threads: usize) -> Request {
         let mut request = Request::new(self.count, seed);
-        match self.size {
-            Some(Size::Exactly(rows, columns)) => request.size = Some((rows, columns)),
-            size => request.largest_size = size.is_some(),
-        }
+        request.size = self.size.flatten();
+        request.largest_size = self.size == Some(None);
         request.steps = self.steps.clone();
         request.jumps = self.jumps.clone();
         request.unsolvable = self.unsolvable;
@@ -174,8 +169,8 @@ pub fn run(args: &Generate, common: &Common, reporter: &Reporter) -> Outcome {
 fn size(text: &str) -> Result<Size, &'static str> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (rows.trim().parse(), columns.trim().parse()) {
-        (Ok(rows), Ok(columns)) => Ok(Size::Exactly(rows, columns)),
-        _ if text.eq_ignore_ascii_case("max") => Ok(Size::Largest),
+        (Ok(rows), Ok(columns)) => Ok(Some((rows, columns))),
+        _ if text.eq_ignore_ascii_case("max") => Ok(None),
         _ => Err("expected a size such as 5x8, or max"),
     }
 }

@@ -49,8 +49,8 @@ enum Command {
     /// Mark a whole class
     #[command(after_help = example("grade PUZZLE class.zip --csv marks.csv --feedback notes/"))]
     Grade(grade::Grade),
-    /// Look for a small board on which a program fails
-    #[command(after_help = example("stress PUZZLE -- python3 main.py"))]
+    /// Find a small board on which a program fails, and the faulty line
+    #[command(after_help = example("stress PUZZLE main.py"))]
     Stress(stress::Stress),
     /// Write legal, distinct boards
     #[command(after_help = example("generate PUZZLE -n 20 --seed 7 --unsolvable 0.25 -d test"))]

@@ -17,7 +17,7 @@ pub struct LimitArgs {
     /// The resident memory for one run [default: for a source, its judge's; otherwise 1024]
     #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     memory: Option<usize>,
-    /// Run a source in this folder with all your rights, and not confined
+    /// Do not confine a source: it runs in the current folder, with all your rights
     #[arg(long)]
     trust: bool,
 }

@@ -31,7 +31,7 @@ pub struct Solve {
     #[arg(long, requires = "write")]
     force: bool,
     /// Solve only the inputs that have no answer file yet
-    #[arg(long, requires = "write", conflicts_with = "force")]
+    #[arg(long, requires = "write", conflicts_with = "force", hide_short_help = true)]
     missing: bool,
     #[command(flatten)]
     summary: SummaryFlag,

@@ -22,7 +22,7 @@ impl Listing {
     /// The files in natural order, with their sizes.
     pub fn of(path: &Path) -> Self {
         let mut listing = Self::of_set(path).unwrap_or_else(|| {
-            let error = Input::at(path.into()).error("this is no folder and no archive");
+            let error = Input::at(path.into()).error("this is no folder, zip or tar");
             Self { errors: vec![error], ..Self::default() }
         });
         finish(&mut listing.files);

@@ -17,7 +17,7 @@ mod hints;
 pub mod json;
 pub mod judge;
 mod listing;
-mod names;
+pub mod names;
 mod opened;
 mod pairing;
 mod set;

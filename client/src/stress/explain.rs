@@ -9,7 +9,7 @@ use itertools::Itertools;
 use puzzled_puzzles::{Behaviour, Diagnoser, Diagnosis, DiagnosisKind, Instance, Judge, Trials};
 use std::time::Instant;
 
-const OUT_OF_TIME: &str = "--diagnose-time ran out; with more, there may be more to say.";
+const OUT_OF_TIME: &str = "--diagnose-time ran out; with more, `stress` may have more to say.";
 const NOTHING_FITS: &str = "No known mistake fits, and the failures are too few or share nothing.";
 const INTERRUPTED: &str = "The runs that would test one were interrupted.";
 

@@ -38,7 +38,9 @@ impl Findings {
         let fault = setup::diagnose(session, &first).ok().flatten();
         let hidden = debug_output::hidden_failure(session).ok().flatten();
         let is_board_a_cause = fault.is_none() || hidden.is_some();
-        let mut shrunk = Shrunk::unchanged(hidden.unwrap_or(first));
+        let (failing, status) = (hidden.unwrap_or(first), Status::BoardIsNoCause);
+        let mut shrunk =
+            Shrunk { original: failing.clone(), failing, status, is_out_of_time: false };
         if is_board_a_cause {
             shrunk.status = shrunk.shrink(session).unwrap_or_else(Status::Unfinished);
         }

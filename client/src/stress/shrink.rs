@@ -34,11 +34,6 @@ pub enum Status {
 }
 
 impl Shrunk {
-    pub fn unchanged(original: Attempt) -> Self {
-        let (failing, status) = (original.clone(), Status::BoardIsNoCause);
-        Self { original, failing, status, is_out_of_time: false }
-    }
-
     pub fn shrink(&mut self, session: &mut Session) -> Outcome<Status> {
         let (judge, boards) = (session.judge, self.failing.trial.instances());
         if self.failing.judged.is_costly() && boards.len() > 1 {

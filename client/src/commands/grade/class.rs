@@ -1,7 +1,7 @@
 //! A class as a learning platform exports it: who is in it, and what each student handed in.
 
 use crate::exit::{Exit, Fatal, Outcome};
-use crate::input::{Input, Listing};
+use crate::input::{Input, Listing, names};
 use crate::message::Message;
 use crate::program::{Language, Source, SourceFile};
 use crate::report::{Reporter, save};
@@ -15,7 +15,7 @@ const MOST_BYTES: u64 = 64 << 20;
 
 /// A file, by its path in the class.
 type File<'a> = (PathBuf, &'a Input);
-/// A student's folder, source or zip, and the sources in it.
+/// A student's folder, source or archive, and the sources in it.
 type Student = (PathBuf, Outcome<Vec<SourceFile>>);
 
 /// Each student's name and program. With no source, the error has the exit code of a verdict.
@@ -60,14 +60,11 @@ fn visible<'a>(listing: &'a Listing, folder: &Path) -> impl Iterator<Item = File
     files.filter(|(path, _)| path.file_name().is_some_and(|it| it.as_encoded_bytes()[0] != b'.'))
 }
 
-fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
-
 /// The students that are `depth` folders down.
 fn divide(files: &[File], folders: &[String], depth: usize) -> Vec<Student> {
+    let is_archive = |path: &Path| names::is_archive(&names::of(path));
     let is_handed_in = |path: &&Path| {
-        path.iter().count() > depth + 1 || Language::of(path).is_some() || is_zip(path)
+        path.iter().count() > depth + 1 || Language::of(path).is_some() || is_archive(path)
     };
     // A student who handed in nothing has only a folder.
     let paths = files.iter().map(|(path, _)| path.as_path()).filter(is_handed_in);
@@ -82,9 +79,9 @@ fn divide(files: &[File], folders: &[String], depth: usize) -> Vec<Student> {
     }
     let student = |top: PathBuf| {
         let own = files.iter().filter(|(path, _)| path.starts_with(&top));
-        // The best of the loose files and of each zip.
-        let zips = own.clone().filter(|(path, _)| is_zip(path)).map(sources_in_zip);
-        let best = [sources_in(own.cloned())].into_iter().chain(zips).min_by_key(|it| match it {
+        // The best of the loose files and of each archive.
+        let packed = own.clone().filter(|(path, _)| is_archive(path)).map(sources_in_archive);
+        let best = [sources_in(own.cloned())].into_iter().chain(packed).min_by_key(|it| match it {
             Ok(sources) => (sources.is_empty(), !can_start(sources), false),
             Err(_) => (false, true, true),
         });
@@ -107,9 +104,9 @@ fn sources_in<'a>(files: impl Iterator<Item = File<'a>>) -> Outcome<Vec<SourceFi
     files.filter(|(path, _)| Language::any_may_use(path)).map(read).collect()
 }
 
-fn sources_in_zip((path, archive): &File) -> Outcome<Vec<SourceFile>> {
+fn sources_in_archive((path, archive): &File) -> Outcome<Vec<SourceFile>> {
     let scratch = ScratchFolder::new().map_err(|error| Fatal::bad(error.to_string()))?;
-    let copy = scratch.path().join("submission.zip");
+    let copy = scratch.path().join("copy").with_extension(path.extension().unwrap_or_default());
     save(&copy, &archive.read_bytes(MOST_BYTES).map_err(unreadable)?[..])?;
     let listing = Listing::of(&copy);
     listing.errors.first().map_or(Ok(()), |error| Err(unreadable(archive.error(&error.text))))?;
@@ -129,12 +126,19 @@ fn choose(top: &Path, mut sources: Vec<SourceFile>, reporter: &Reporter) -> Outc
     }
     let scripts = sources.iter().filter(|file| file.language().is_script());
     let imported = scripts.flat_map(SourceFile::references).collect();
+    // An editor starts a project with a `main` that only says hello, and students leave it there.
+    let is_idle = |file: &SourceFile| {
+        let (code, words) = (file.code(), file.references());
+        let is_used = |path: &Path| path != file.path && SourceFile::is_named(path, &words);
+        let uses_another = sources.iter().any(|other| is_used(&other.path));
+        !code.reads_input() && code.leetcode_function().is_none() && !uses_another
+    };
     let rank = |file: &&SourceFile| {
         let stem = file.path.file_stem().unwrap_or_default().to_ascii_lowercase();
         let is_usual = stem == "main" || stem == "solution";
         let may_start = file.has_entry() || is_usual && file.language().is_script();
         let is_imported = SourceFile::is_named(&file.path, &imported);
-        (!may_start, file.path.iter().count(), !is_usual, is_imported)
+        (!may_start, may_start && is_idle(file), file.path.iter().count(), !is_usual, is_imported)
     };
     let candidates = sources.iter().filter(|file| Language::of(&file.path).is_some());
     let mut ranked = candidates.sorted_by_cached_key(rank);

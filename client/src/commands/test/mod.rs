@@ -29,8 +29,8 @@ const INPUT_EXTENSIONS: &str = "in txt json jsonl zip tar gz tgz zst";
 pub struct Test {
     #[command(flatten)]
     pub puzzle: Puzzle,
-    /// Inputs (files, folders, or - for standard input; by default test/, or else the judge's
-    /// suite), and source files in C, C++, Java, Kotlin, Python, JavaScript, Rust or Go
+    /// Sources in C, C++, Java, Kotlin, Python, JavaScript, Rust or Go, and inputs: files, folders,
+    /// archives, or - for standard input [default: test/, or else the judge's suite]
     #[arg(value_name = "PATH|SOURCE")]
     pub paths: Vec<PathBuf>,
     /// Stop testing a program at its first verdict other than AC

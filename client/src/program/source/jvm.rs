@@ -38,10 +38,14 @@ pub fn java(build: &mut Build) -> Outcome<Launch> {
             main.text += "\n}";
         }
     }
-    // Only a public class must be in a file of its own name.
-    let public_class = regex!(r"\bpublic\b[^;{(=]*\b(class|interface|enum|record)\s+[^\s(=;]");
-    for class in public_class.find_iter(&main.code().text) {
-        main.text.replace_range(class.start()..class.start() + "public".len(), "      ");
+    // An outermost class that is public must be in a file of its own name, and the copy is `Main`.
+    let public_class = regex!(r"\bpublic\b[^;{(=]*\b(?:class|interface|enum|record)\s+([\w$]+)");
+    let text = main.code().text;
+    for class in public_class.captures_iter(&text).filter(|class| &class[1] != "Main") {
+        let at = class.get_match().start();
+        if text[..at].matches('{').count() == text[..at].matches('}').count() {
+            main.text.replace_range(at..at + "public".len(), "      ");
+        }
     }
     for file in &mut build.files {
         file.text = with_ascii_names(&file.text, &mut build.built.renamed);

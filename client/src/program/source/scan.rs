@@ -58,8 +58,8 @@ impl Code {
 
     /// Whether it seems to read standard input, in any of the languages.
     pub fn reads_input(&self) -> bool {
-        regex!(r"\b(cin|scanf|stdin|readFileSync)\b|System\.in|input\(|open\(0")
-            .is_match(&self.text)
+        self.has_name("cin getchar readFileSync readLine readln scanf stdin Stdin")
+            || regex!(r"System\.in|fmt\.Scan|input\(|(open|read)\(0").is_match(&self.text)
     }
 
     /// Where the name of its package is, in Java, Kotlin or Go.
@@ -102,8 +102,8 @@ impl Code {
     /// Whether Python code defines functions or classes, and nothing outside them prints or uses
     /// them.
     pub fn only_defines(&self) -> bool {
-        // A definition goes on up to the next line that starts with a letter.
-        let definition = regex!(r"(?m)^(?:def|class) +([^\s(:]+).*(?:\n(?:[^[:alpha:]\n].*)?$)*");
+        // A definition goes on up to the next line that starts with a word.
+        let definition = regex!(r"(?m)^(?:def|class) +([^\s(:]+).*(?:\n(?:[^\w\n].*)?$)*");
         let defined: Vec<_> = definition.captures_iter(&self.text).collect();
         let is_action = |name: &str| {
             matches!(name, "print" | "write") || defined.iter().any(|it| it[1] == *name)

@@ -94,6 +94,51 @@ fn the_program_is_found_among_its_modules_and_among_several_zips() {
 }
 
 #[test]
+fn an_editors_template_is_not_taken_for_the_program() {
+    if !has_python() {
+        return;
+    }
+    let sandbox = with_tests();
+    sandbox.write("class/korean/a.py", "LIMIT = 100\n");
+    sandbox.write("class/korean/b.py", format!("def 풀이():\n    {RIGHT}\n\n풀이()\n"));
+    sandbox.write("class/template/main.py", "print('Hi')").write("class/template/src/a.py", RIGHT);
+    let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
+    assert_eq!(rows(&ran), ["korean AC 3 3 100", "template AC 3 3 100"]);
+}
+
+#[test]
+fn a_student_with_an_archive_other_than_a_zip_is_not_missing() {
+    if !has_python() {
+        return;
+    }
+    let (mut tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_ustar());
+    header.set_size(RIGHT.len() as u64);
+    tar.append_data(&mut header, "work/main.py", RIGHT.as_bytes()).unwrap();
+    let sandbox = with_tests();
+    sandbox.write("class/rar/work.RAR", "Rar!").write("class/tar/a.tar", tar.into_inner().unwrap());
+    let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
+    assert_eq!(rows(&ran.code(2).says("work.RAR")), ["rar error 0 3 0", "tar AC 3 3 100"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_java_class_in_another_package_can_use_the_main_file() {
+    if !has_java() {
+        return;
+    }
+    let main =
+        "package app; public class Main { public static class Rolls { public static int N = 4; }
+        public static void main(String[] a) { System.out.println(util.Best.find()); } }";
+    let best =
+        "package util; public class Best { public static int find() { return app.Main.Rolls.N; } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("class/kim/app/Main.java", main).write("class/kim/util/Best.java", best);
+    sandbox.write("tests/a.in", SNAKES);
+    let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
+    assert_eq!(rows(&ran), ["kim AC 1 1 100"]);
+}
+
+#[test]
 #[ignore = "slow"]
 fn an_old_copy_of_a_class_and_a_node_module_with_no_import_line_still_build() {
     if !has_java() || !has_node() {
