@@ -12,7 +12,6 @@ use super::window::{PartBuffer, Window};
 use crate::base::text::cursor::Cursor;
 use crate::base::text::tokenised::{End, Place};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use std::fmt;
 use std::io::{self, Read};
 use std::mem;
 use std::ops::Range;
@@ -51,6 +50,7 @@ impl Read for FileCursor {
 }
 
 /// The parts of a file, in order; see [`Reader::into_parts`].
+#[derive(Debug)]
 pub struct Parts {
     shared: Arc<Shared>,
     length: u64,
@@ -59,11 +59,14 @@ pub struct Parts {
 
 /// A stretch of a file. It may wait for the parts before it, so read or drop them in order, or on
 /// separate threads. Once a part is dropped unread, those after it are empty.
+#[derive(Debug)]
 pub struct Part {
     shared: Arc<Shared>,
     cuts: Range<u64>,
 }
 
+#[derive(derive_more::Debug)]
+#[debug("..")]
 struct Shared {
     file: Arc<dyn ReadAt>,
     /// What every part's own scanner is made from.
@@ -222,17 +225,5 @@ impl Drop for Part {
             self.shared.first_dropped.fetch_min(self.cuts.start, Ordering::Relaxed);
         }
         self.shared.next_turn.notify_all();
-    }
-}
-
-impl fmt::Debug for Parts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parts").field("next_cut", &self.next_cut).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Part").field("bytes", &self.cuts).finish_non_exhaustive()
     }
 }

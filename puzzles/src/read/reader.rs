@@ -10,7 +10,6 @@ use crate::base::text::error::ReadError;
 use crate::base::vector::Kernels;
 use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
-use std::fmt;
 use std::io::Read;
 
 const BATCH_BYTES: usize = 256 << 10;
@@ -31,6 +30,8 @@ const LARGEST_READ: usize = 8 << 20;
 /// assert!(matches!(&items[1], Item::Invalid { error, .. } if error.line == Some(6)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("Reader({})", scanner.judge)]
 pub struct Reader<'a> {
     pub(super) window: Window<'a>,
     pub(super) scanner: Scanner,
@@ -136,12 +137,6 @@ impl Iterator for Reader<'_> {
                 item => return item,
             };
         }
-    }
-}
-
-impl fmt::Debug for Reader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("judge", &self.scanner.judge.name()).finish_non_exhaustive()
     }
 }
 

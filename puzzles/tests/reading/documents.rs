@@ -51,6 +51,8 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("cs", format!("var s = @\"{bare}\";\n")),
         ("go", format!("var p = `\\`\nvar s = `{bare}`\n")),
         ("js", format!("p.replace(/\\/*/g, x);\nconst text = `{bare}`;\n")),
+        ("js", format!("const quotes = /['\"`]/; const text = `{bare}`;\n")),
+        ("md", format!("A <style> tag.\n\n{text}")),
         ("php", each_line(text, "# ", "")),
         ("jl", format!("#=\n{text}=#\n")),
         ("sh", format!("ls tests/*\nprintf '{escaped}' | ./a\n")),
@@ -129,6 +131,8 @@ fn a_board_beside_what_looks_like_code_is_still_read() {
             ("md", format!("```python\n# sample (first)\n{board}```\n")),
             ("md", format!("```java\nint n = 0;\n\n{board}```\n")),
             ("md", format!("This one fails :(\n{board}")),
+            ("sh", format!("echo \"it's\"\n./a <<< '{board}'\n")),
+            ("sh", format!("echo \"{board}\" | ./a\n")),
             ("cpp", format!("/* void f() {{\n{board}*/\n")),
         ] {
             assert_eq!(found_in(extension, judge, &text), [answer], "{text}");

@@ -5,7 +5,10 @@ use puzzled_puzzles::internal::Document;
 use puzzled_puzzles::{Judge, Reader};
 
 /// A text is its start, then its unit many times over.
-const TEXTS: [(&str, &str); 20] = [
+const TEXTS: [(&str, &str); 23] = [
+    ("", "<a x=\"|=\""),
+    ("'", "\\' \"\" (/"),
+    ("", "[[1] of([] /* "),
     ("", "<a x='<a y=\"' "),
     ("", "f(\"1\"); /* */ "),
     ("", "R\"r#"),

@@ -23,6 +23,7 @@ fn every_way_of_saving_gives_the_clean_result() {
             twice.replace(' ', ", ").into(),
             twice.replace(' ', ";").into(),
             twice.replace(' ', "\u{A0}").replace('-', "\u{2212}").into(),
+            twice.replace('1', "１").into(),
             twice.to_lowercase().into(),
             twice.trim_end().into(),
             format!("\u{FEFF}{text}\u{FEFF}{text}\x1A").into(),

@@ -134,6 +134,7 @@ pub(crate) fn respell(lines: &mut [u8]) {
     let ascii = |character: char| match character {
         _ if MINUS_SIGNS.contains(&character) => Some(b'-'),
         _ if character.is_ascii() => Some(character as u8),
+        '０'..='９' => Some(b'0' + (u32::from(character) - u32::from('０')) as u8),
         '\u{200B}' | '\u{FEFF}' => Some(b' '),
         _ => character.is_whitespace().then_some(b' '),
     };

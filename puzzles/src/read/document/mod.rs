@@ -28,12 +28,12 @@ pub enum Document {
 impl Document {
     /// The kind that a file's extension names, if it is not data.
     pub fn of_name(name: &str) -> Option<Self> {
-        Self::of_language(&name.rsplit_once('.')?.1.to_ascii_lowercase())
+        Self::of_language(name.rsplit_once('.')?.1)
     }
 
     /// The same for an extension, or the name of a language after a fence.
     fn of_language(name: &str) -> Option<Self> {
-        Some(match name {
+        Some(match &*name.to_ascii_lowercase() {
             "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hpp" | "java" | "cs" | "csharp" => {
                 Self::Source(Syntax::C)
             }
@@ -90,24 +90,18 @@ impl Document {
             }
             Self::Html => markup::passages(text, first_line, true),
             Self::Markdown => {
-                let parts =
-                    markup::split_at_fences(text, |language| match Self::of_language(language) {
-                        Some(Self::Source(syntax)) => Some(syntax),
-                        _ => None,
-                    });
-                parts
-                    .into_iter()
-                    .flat_map(|(number, syntax, part)| match syntax {
+                let of_part = |(number, language, part): (usize, &str, &str)| {
+                    match Self::of_language(language) {
                         // A board may also be fenced as if it were a program, or with one.
-                        Some(syntax) if part.lines().any(passage::is_statement) => {
+                        Some(own @ Self::Source(syntax)) if part.contains(['(', '{', ';', '=']) => {
                             let (_, code) = source::split(syntax, part, number);
                             let has_board = code.lines().any(passage::is_bare_row);
-                            if has_board { Self::Unknown } else { Self::Source(syntax) }
-                                .passages(part, number)
+                            if has_board { Self::Unknown } else { own }.passages(part, number)
                         }
                         _ => markup::passages(part, number, false),
-                    })
-                    .collect()
+                    }
+                };
+                markup::split_at_fences(text).into_iter().flat_map(of_part).collect()
             }
         }
     }

@@ -2,10 +2,12 @@
 
 use super::arrays;
 use crate::read::notes::{Note, is_answer};
+use regex::regex;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
     /// Text that is there to be read, so that any line of numbers in it is data.
+    #[default]
     Prose,
     /// A comment or a table's cell. Stray numbers are common there, so a board has several lines.
     Remark,
@@ -15,6 +17,7 @@ pub(super) enum Kind {
     Code,
 }
 
+#[derive(Default)]
 pub(super) struct Passage {
     pub(super) kind: Kind,
     /// Each with the number of the document's line that it is on.
@@ -36,13 +39,13 @@ impl Passage {
         let (mut rewritten, mut copied, mut index) = (String::new(), 0, 0);
         let (mut matrices, mut first_array) = (Vec::new(), None);
         for list in arrays::nested_lists(&text) {
-            let before = &text[copied..list.span.start];
+            let before = &text[copied..list.start()];
             index += before.matches('\n').count();
             let number = self.lines[index].0;
-            let breaks = "\n".repeat(text[list.span.clone()].matches('\n').count());
-            let matrix = list.as_matrix(self.kind != Kind::Code);
+            let breaks = "\n".repeat(list.as_str().matches('\n').count());
+            let matrix = arrays::as_matrix(list.as_str(), self.kind != Kind::Code);
             rewritten.extend([before, matrix.as_deref().unwrap_or("()"), &breaks]);
-            (copied, index) = (list.span.end, index + breaks.len());
+            (copied, index) = (list.end(), index + breaks.len());
             match matrix {
                 Some(matrix) => matrices.extend([
                     (number, matrix),
@@ -55,10 +58,9 @@ impl Passage {
             self.lines = matrices;
         } else if copied > 0 {
             rewritten += &text[copied..];
-            self.lines
-                .iter_mut()
-                .zip(rewritten.split('\n'))
-                .for_each(|((_, old), new)| *old = new.into());
+            for ((_, old), new) in self.lines.iter_mut().zip(rewritten.split('\n')) {
+                *old = new.into();
+            }
         }
         first_array
     }
@@ -69,104 +71,72 @@ impl Passage {
         let mut prefix = String::new();
         for index in 0..self.lines.len() {
             let line = self.lines[index].1.trim_start();
-            let mut rest = line;
-            while let Some(after) = ["#", ">", "--", "%", "/", "*", "!", "|", " ", "\t"]
-                .iter()
-                .find_map(|mark| rest.strip_prefix(mark))
-            {
-                rest = after;
-            }
-            let marks = line[..line.len() - rest.len()].trim_end();
-            let is_shared = self
-                .lines
-                .get(index + 1)
-                .is_some_and(|(_, next)| next.trim_start().starts_with(marks));
-            if rest.starts_with('[')
-                || is_shared
-                    && !rest.ends_with('#')
-                    && rest.contains(|digit: char| digit.is_ascii_digit())
-            {
+            let marks = regex!(r"^(?:[#>%/*!| \t]|--)*").find(line).map_or("", |it| it.as_str());
+            let (rest, marks) = (&line[marks.len()..], marks.trim_end());
+            let next = self.lines.get(index + 1).map(|(_, next)| next.trim_start());
+            let is_header = !rest.ends_with('#') && rest.bytes().any(|it| it.is_ascii_digit());
+            if rest.starts_with('[') || is_header && next.is_some_and(|it| it.starts_with(marks)) {
                 prefix = marks.into();
             } else if !line.starts_with(&prefix) {
                 prefix.clear();
             }
-            let line = line[prefix.len()..].trim_start_matches(['/', '*', ' ', '\t']);
-            let line = line
-                .strip_prefix("-- ")
-                .or(line.strip_prefix('>').filter(|rest| !rest.starts_with('>')))
-                .unwrap_or(line);
-            self.lines[index].1 = line.trim_start_matches(['/', ' ']).trim().into();
+            let other_marks = regex!(r"^[/* \t]*(?:-- |(>>)|>)?[/ ]*");
+            self.lines[index].1 = other_marks.replace(&line[prefix.len()..], "$1").trim().into();
         }
+    }
+
+    /// Which lines are those of boards.
+    fn data_lines(&self) -> Vec<bool> {
+        let mut is_data = vec![self.kind == Kind::Code; self.lines.len()];
+        let lines = self.lines.iter().map(|(_, line)| (line, cells(line))).enumerate();
+        let lines: Vec<_> = lines.filter(|(_, (line, _))| !line.is_empty()).collect();
+        for run in lines.chunk_by(|(_, (_, above)), (_, (_, own))| *above > 0 && *own > 0) {
+            let (indexes, rows): (Vec<_>, Vec<_>) = run.iter().copied().unzip();
+            let above = indexes[0].checked_sub(1).map_or("", |above| &self.lines[above].1);
+            let is_in_list =
+                above.ends_with(['[', '{', '(']) && !rows.iter().any(|(row, _)| is_bare_row(row));
+            let is_board = match rows[..] {
+                [(_, 0)] => false,
+                _ if rows.iter().any(|(row, _)| row.contains(['[', '{'])) => true,
+                _ if is_in_list => false,
+                _ if self.kind == Kind::Prose => true,
+                // The header may end a title, or stand before marble rows on their line.
+                [(only, cells)] => {
+                    cells > 1 && regex!("[:)].*[0-9]$").is_match(above)
+                        || regex!("^[0-9].*#").is_match(only)
+                }
+                [(side, _), (goal, _)] if side == "1" && goal == "-1" => true,
+                _ => rows.iter().any(|&(row, cells)| cells > 1 && row.contains(|it| it != '#')),
+            };
+            indexes.into_iter().for_each(|index| is_data[index] |= is_board);
+        }
+        is_data
     }
 
     /// The lines that belong to boards or hold answers, with a blank one on either side.
     pub(super) fn into_kept_lines(self) -> Vec<(usize, String)> {
-        let Self { kind, lines } = self;
-        let cells: Vec<_> = lines.iter().map(|(_, line)| cells(line)).collect();
-        let mut is_data = vec![kind == Kind::Code; lines.len()];
-        let mut start = 0;
-        while start < lines.len() {
-            let is_in_run =
-                |&index: &usize| cells[index] > 0 || index > start && lines[index].1.is_empty();
-            let end = (start..lines.len())
-                .take_while(is_in_run)
-                .last()
-                .map_or(start + 1, |last| last + 1);
-            let rows: Vec<_> = (start..end).filter(|&index| cells[index] > 0).collect();
-            let above = start.checked_sub(1).map_or("", |above| &lines[above].1);
-            let has_header_above = above.ends_with(|last: char| last.is_ascii_digit());
-            let is_board = match rows[..] {
-                _ if rows.iter().any(|&row| lines[row].1.contains(['[', '{'])) => true,
-                _ if above.ends_with(['[', '{', '('])
-                    && !rows.iter().any(|&row| is_bare_row(&lines[row].1)) =>
-                {
-                    false
-                }
-                _ if kind == Kind::Prose => true,
-                [only] => {
-                    has_header_above && cells[only] > 1 && above.contains([':', ')'])
-                        || lines[only].1.contains('#')
-                            && lines[only].1.starts_with(|first: char| first.is_ascii_digit())
-                }
-                [side, goal] if lines[side].1 == "1" && lines[goal].1 == "-1" => true,
-                _ => rows
-                    .iter()
-                    .any(|&row| cells[row] > 1 && lines[row].1.contains(|cell| cell != '#')),
-            };
-            rows.into_iter().for_each(|row| is_data[row] |= is_board);
-            start = end;
-        }
-
-        let may_hold_answers = kind != Kind::Literal || is_data.contains(&true);
-        let mut is_under_heading = false;
-        let mut kept = Vec::new();
-        for (index, (number, line)) in lines.iter().enumerate() {
-            let touches_data = [index.wrapping_sub(1), index + 1]
-                .iter()
-                .any(|&other| is_data.get(other) == Some(&true));
-            let note = Note::of(line);
+        let is_data = self.data_lines();
+        let may_hold_answers = self.kind != Kind::Literal || is_data.contains(&true);
+        let (mut kept, mut is_under_heading) = (Vec::new(), false);
+        for (index, (number, line)) in self.lines.into_iter().enumerate() {
+            let is_near_data =
+                is_data[index.saturating_sub(1)..is_data.len().min(index + 2)].contains(&true);
+            let note = Note::of(&line);
             let is_answer = match note {
                 // `ans = 0` is a line of a program.
-                Note::Answer(answer) => {
-                    is_answer(answer) && (touches_data || !line.replace("=>", "").contains('='))
-                }
+                Note::Answer(answer) => is_answer(answer) && !line.replace("=>", "").contains('='),
                 Note::Bare(answer) => is_under_heading || answer.parse::<i64>().is_err(),
-                Note::Heading => kind == Kind::Prose || index + 1 < lines.len(),
+                Note::Heading => self.kind == Kind::Prose || index + 1 < is_data.len(),
                 Note::AnswerOrHeading(_) => true,
                 Note::Markup | Note::Title => false,
             };
-            let is_route = kept.last().is_some_and(|&(last, _)| last + 1 == *number)
-                && !line.is_empty()
-                && line.chars().all(|letter| "LRUD".contains(letter));
+            let is_route = kept.last().is_some_and(|&(last, _)| last + 1 == number)
+                && regex!("^[LRUD]+$").is_match(&line);
             is_under_heading = matches!(note, Note::Heading | Note::AnswerOrHeading(_))
                 || is_under_heading && note != Note::Title;
             // What touches a row may be a mistyped one, or a title that ends in the header.
-            if is_data[index]
-                || touches_data && cells[index] == 0
-                || is_route
-                || is_answer && may_hold_answers
-            {
-                kept.push((*number, line.clone()));
+            if is_near_data || is_route || is_answer && may_hold_answers {
+                kept.push((number, line));
             }
         }
         if let (Some(&(first, _)), Some(&(last, _))) = (kept.first(), kept.last()) {
@@ -179,40 +149,21 @@ impl Passage {
 
 /// The answer that follows a matrix in code, as in `, expected=1)`, as a note.
 fn answer_after(code: &str) -> String {
-    let rest: String = code.chars().take(40).take_while(|&character| character != '\n').collect();
-    match Note::of(
-        rest.trim_start_matches(|mark: char| !mark.is_alphabetic())
-            .split([',', ')', '}'])
-            .next()
-            .unwrap_or(""),
-    ) {
-        Note::Answer(answer) if is_answer(answer) => format!("ans: {answer}"),
+    let field = regex!(r"^[ ,)]*([^\n,)}]{1,40})").captures(code);
+    match field.as_ref().map(|field| Note::of(&field[1])) {
+        Some(Note::Answer(answer)) if is_answer(answer) => format!("ans: {answer}"),
         _ => String::new(),
     }
 }
 
 /// About how many cells the line holds if it looks like a row, a header or a matrix, and otherwise 0.
 pub(super) fn cells(line: &str) -> usize {
-    let numbers = line
-        .split(|character: char| !character.is_ascii_digit())
-        .filter(|digits| !digits.is_empty())
-        .count();
-    let strays = |known: &str| {
-        line.chars()
-            .filter(|&other| {
-                !(other.is_ascii_digit() || other.is_whitespace() || known.contains(other))
-            })
-            .count()
-    };
+    let numbers = line.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count();
+    let others = || line.chars().filter(|it| !it.is_ascii_digit() && !it.is_whitespace());
+    let strays = |known: &str| others().filter(|&other| !known.contains(other)).count();
     let symbols = line.chars().filter(|&cell| "#.ORBorb".contains(cell)).count();
     match numbers {
-        _ if symbols > 2
-            && line.contains('#')
-            && line.ends_with('#')
-            && strays("#.ORBorb,") <= 1 =>
-        {
-            symbols
-        }
+        _ if symbols > 2 && line.ends_with('#') && strays("#.ORBorb,") <= 1 => symbols,
         1.. if line.contains("[[") || line.contains("-1") && line.contains("],") => numbers.max(2),
         1 if strays("-\u{2212},;") == 0 => 1,
         2.. if strays("-\u{2212},;[]{}") <= 1 => numbers,
@@ -224,9 +175,4 @@ pub(super) fn cells(line: &str) -> usize {
 pub(super) fn is_bare_row(line: &str) -> bool {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     line.split_whitespace().all(is_number) && line.split_whitespace().count() > 1
-}
-
-/// Whether a line can only be a program's.
-pub(super) fn is_statement(line: &str) -> bool {
-    line.contains('(') || line.trim_end().ends_with([';', '{']) || line.contains(" = ")
 }

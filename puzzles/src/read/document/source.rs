@@ -1,197 +1,128 @@
 //! Splits a program into its comments, its strings and its code.
 
 use super::passage::{Kind, Passage};
-use std::borrow::Cow;
+use regex::Regex;
+use std::sync::OnceLock;
+use strum::EnumCount;
 
-/// C++ allows no more between a raw string's quote and its parenthesis.
-const LONGEST_DELIMITER: usize = 16;
+// The group of each pattern is what stands inside the comment or the string. One with no group is
+// code that holds the mark of one. What may span lines matches up to the end if it is never closed,
+// so that no text is searched twice.
+const SLASHES: &str = r"//(.*)";
+const HASH: &str = r"#(.*)";
+const BLOCK: &str = r"(?s:/\*(.*?)(?:\*/|\z))";
+const NESTING_BLOCK: &str = r"(?s:/\*((?:/\*(?:/\*.*?\*/|.)*?\*/|.)*?)(?:\*/|\z))";
+const TRIPLE: &str = r#"(?s:"""((?:\\.|.)*?)(?:"""|\z)|'{3}((?:\\.|.)*?)(?:'{3}|\z))"#;
+const DOUBLE: &str = r#""((?:\\(?s:.)|[^"\\\n])*)""#;
+const LONG_DOUBLE: &str = r#"(?s:"((?:\\.|[^"])*)"?)"#;
+const SINGLE: &str = r"'((?:\\(?s:.)|[^'\\\n])*)'";
+const CHARACTER: &str = r"'(\\.[[:word:]{}]*|.)'";
+const TEMPLATE: &str = r"(?s:```|`((?:\\.|[^`])*)`?)";
+const RAW_C: &str = r#"(?s:R"[[:word:]]*\((.*?)(?:\)[[:word:]]*"|\z)|@"([^"]*)"?)"#;
+const RAW_GO: &str = r"`([^`]*)`?";
+const RAW_RUST: &str = r##"(?s:r#+"(.*?)(?:"#+|\z))"##;
+const SHORT_RAW_RUST: &str = r#"r"([^"]*)"?"#;
+/// A shell's strings span lines, but the quotes of prose may have no partner.
+const QUOTED_ROWS: &str = r#"["']([-0-9 \t\n,#.ORB]+)["']"#;
+const PATH_PATTERN: &str = r"[[:alnum:]]/\*";
+const REGULAR_EXPRESSION: &str = r"[(=,:] */(?:\\.|[^*/\\\n])(?:\\.|[^/\\\n])*/";
+const ESCAPE: &str = r"\\.";
 
 /// A family of languages that write comments and strings alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub enum Syntax {
-    /// `//` and `/* */`; single quotes hold one character.
     C,
-    /// The same, but comments nest.
     Kotlin,
-    /// As Kotlin, but strings may span lines.
     Rust,
-    /// As C, with strings in single quotes and backticks too.
     JavaScript,
-    /// As C, with raw strings in backticks.
     Go,
-    /// `#`, and strings in either quote.
     Python,
     /// Block comments and every kind of string. Line comments are left in the code.
     Any,
 }
 
-/// A comment or a string.
-struct Span<'a> {
-    kind: Kind,
-    inside: &'a str,
-    length: usize,
-    is_line_comment: bool,
-}
-
 impl Syntax {
-    /// If `text` starts with a string in which a backslash escapes nothing: the length of its opening,
-    /// and its closing.
-    fn raw_string(self, text: &str) -> Option<(usize, Cow<'static, str>)> {
-        match (self, text.as_bytes()) {
-            (Self::Go, [b'`', ..]) => Some((1, "`".into())),
-            (Self::C | Self::Any, [b'@', b'"', ..]) => Some((2, "\"".into())),
-            (Self::C | Self::Any, [b'R', b'"', rest @ ..]) => {
-                let length = rest
-                    .iter()
-                    .take(LONGEST_DELIMITER + 1)
-                    .position(|byte| b"(\" ".contains(byte))?;
-                (rest[length] == b'(')
-                    .then(|| (length + 3, format!("){}\"", &text[2..2 + length]).into()))
+    /// Matches each comment and string.
+    fn pattern(self) -> &'static Regex {
+        static COMPILED: [OnceLock<Regex>; Syntax::COUNT] = [const { OnceLock::new() }; _];
+        let own: &[&str] = match self {
+            Self::C => &[SLASHES, BLOCK, RAW_C, CHARACTER],
+            Self::Kotlin => &[SLASHES, NESTING_BLOCK, CHARACTER],
+            Self::Rust => {
+                &[SLASHES, NESTING_BLOCK, RAW_RUST, SHORT_RAW_RUST, LONG_DOUBLE, CHARACTER]
             }
-            (Self::Rust | Self::Any, [b'r', rest @ ..]) => {
-                let hashes = rest.iter().take(u8::MAX.into()).position(|&byte| byte != b'#')?;
-                (rest[hashes] == b'"' && (hashes > 0 || self == Self::Rust))
-                    .then(|| (hashes + 2, format!("\"{}", "#".repeat(hashes)).into()))
-            }
-            _ => None,
-        }
-    }
-
-    /// The comment or string that `text` starts with. `Err` gives the length of the code before the
-    /// next place where one could start.
-    fn span(self, text: &str) -> Result<Span<'_>, usize> {
-        let line_length = || text.find('\n').unwrap_or(text.len());
-        let line_comment = match self {
-            Self::Python => Some("#"),
-            Self::Any => None,
-            _ => Some("//"),
+            Self::JavaScript => &[SLASHES, BLOCK, REGULAR_EXPRESSION, TEMPLATE, SINGLE],
+            Self::Go => &[SLASHES, BLOCK, RAW_GO, SINGLE],
+            Self::Python => &[HASH, SINGLE],
+            Self::Any => &[PATH_PATTERN, BLOCK, RAW_C, RAW_RUST, TEMPLATE, SINGLE, QUOTED_ROWS],
         };
-        if let Some(mark) = line_comment.filter(|&mark| text.starts_with(mark)) {
-            let length = line_length();
-            return Ok(Span {
-                kind: Kind::Remark,
-                inside: &text[mark.len()..length],
-                length,
-                is_line_comment: true,
-            });
-        }
-        let has_backticks = matches!(self, Self::JavaScript | Self::Any);
-        let raw = self.raw_string(text);
-        let (opening, closing, spans_lines) = match (&raw, text.as_bytes()) {
-            (Some((opening, closing)), _) => (*opening, &**closing, true),
-            // Neither the path `tests/*` nor the pattern `/\/*/` opens a comment.
-            (_, [b'\\', b'/' | b'`', ..]) => return Err(2),
-            (_, [word, b'/', b'*', ..]) if self == Self::Any && word.is_ascii_alphanumeric() => {
-                return Err(3);
-            }
-            (_, [b'/', b'*', ..]) if self != Self::Python => (2, "*/", true),
-            (_, [b'"', b'"', b'"', ..]) => (3, "\"\"\"", true),
-            (_, [b'\'', b'\'', b'\'', ..]) => (3, "'''", true),
-            (_, [b'`', b'`', b'`', ..]) => return Err(3),
-            (_, [b'`', ..]) if has_backticks => (1, "`", true),
-            (_, [b'"', ..]) => (1, "\"", self == Self::Rust),
-            (_, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => (1, "'", false),
-            (_, [b'\'', ..]) if !matches!(self, Self::C | Self::Kotlin | Self::Rust) => {
-                (1, "'", false)
-            }
-            _ => return Err(text.chars().next().map_or(1, char::len_utf8)),
-        };
-        let kind = if closing == "*/" { Kind::Remark } else { Kind::Literal };
-        let nests = kind == Kind::Remark && matches!(self, Self::Kotlin | Self::Rust);
-        let (bytes, mut at, mut depth) = (text.as_bytes(), opening, 0);
-        while at < bytes.len() && (depth > 0 || !bytes[at..].starts_with(closing.as_bytes())) {
-            match bytes[at..] {
-                [b'\n', ..] if !spans_lines => return Err(at),
-                [b'\\', ..] if kind == Kind::Literal && raw.is_none() => at += 2,
-                [b'/', b'*', ..] if nests => (at, depth) = (at + 2, depth + 1),
-                [b'*', b'/', ..] if nests => (at, depth) = (at + 2, depth - 1),
-                _ => at += 1,
-            }
-        }
-        let end = at.min(text.len());
-        Ok(Span {
-            kind,
-            inside: &text[opening..end],
-            length: (end + closing.len()).min(text.len()),
-            is_line_comment: false,
+        COMPILED[self as usize].get_or_init(|| {
+            Regex::new(&[&[TRIPLE], own, &[DOUBLE, ESCAPE]].concat().join("|"))
+                .expect("it is valid")
         })
     }
 }
 
-/// The last comment, or the last string.
-#[derive(Default)]
-struct Last {
-    passage: Option<usize>,
-    /// Where it ends in the code.
-    end: usize,
-    /// Whether it is a line comment, or a string of one line.
-    is_one_line: bool,
-    /// The code before it, if it is the first of its kind on its line.
-    lead: Option<String>,
-}
-
 /// The comments and strings of a program, and its code with each string as `"` and no comments.
 pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Vec<Passage>, String) {
-    let (mut passages, mut code) = (Vec::<Passage>::new(), String::new());
-    let (mut last_comment, mut last_string, mut rest) = (Last::default(), Last::default(), text);
-    while !rest.is_empty() {
-        let span = match syntax.span(rest) {
-            Ok(span) => span,
-            Err(length) => {
-                let plain;
-                (plain, rest) = rest.split_at(length);
-                number += plain.matches('\n').count();
-                code += plain;
-                continue;
-            }
+    let (mut passages, mut code, mut copied) = (Vec::<Passage>::new(), String::new(), 0);
+    // Of the last comment and the last string: its passage, its end in the code, and whether it is
+    // a line comment or a string of one line.
+    let mut lasts = [None; 2];
+    for found in syntax.pattern().captures_iter(text) {
+        let Some(inside) = found.iter().skip(1).flatten().next() else { continue };
+        let whole = found.get_match();
+        let (before, written) = (&text[copied..whole.start()], whole.as_str());
+        code += before;
+        number += before.matches('\n').count();
+        let is_string = !written.starts_with(['/', '#']);
+        let mut passage = match is_string {
+            true => Passage { kind: Kind::Literal, lines: unescaped(inside.as_str(), number) },
+            false => Passage::new(Kind::Remark, inside.as_str(), number),
         };
-        let is_string = span.kind == Kind::Literal;
-        let (last, mut lines) = match is_string {
-            true => (&mut last_string, unescaped(span.inside, number)),
-            false => (&mut last_comment, Passage::new(span.kind, span.inside, number).lines),
-        };
-        let is_one_line = span.is_line_comment
-            || is_string && lines.iter().skip(1).all(|(_, line)| line.is_empty());
-        let between = &code[last.end..];
-        let is_only = |text: &str, marks: &str| {
-            text.chars().all(|mark| mark.is_whitespace() || marks.contains(mark))
-        };
-        let (tail, lead) = between.rsplit_once('\n').unzip();
-        let lead = lead.or((last.end == 0).then_some(between)).map(|lead| lead.trim().to_owned());
-        let is_on_next_line = tail.is_some_and(|tail| !tail.contains('\n'));
-        // Lines are the items of a list, or are added by one statement after another.
-        let is_next_line = last.is_one_line
-            && is_one_line
-            && match is_string {
-                true => {
-                    between.contains(',') && is_only(between, ",")
-                        || is_on_next_line
-                            && lead == last.lead
-                            && !is_only(between, "+\\<")
-                            && tail.is_some_and(|tail| is_only(tail, ");"))
-                }
-                false => is_on_next_line && is_only(between, ""),
-            };
-        match last.passage.map(|index| &mut passages[index].lines) {
-            Some(above) if is_next_line || is_string && is_only(between, "+\\<") => {
-                let (_, unfinished) = above
-                    .pop_if(|(_, line)| is_string && (line.is_empty() || !is_next_line))
-                    .unwrap_or_default();
-                lines[0].1 = unfinished + &lines[0].1;
-                above.append(&mut lines);
-            }
-            _ => {
-                last.passage = Some(passages.len());
-                passages.push(Passage { kind: span.kind, lines });
-            }
+        let is_one_line =
+            !written.starts_with("/*") && passage.lines[1..].iter().all(|(_, it)| it.is_empty());
+        let last = &mut lasts[usize::from(is_string)];
+        let continued = last.and_then(|(index, end, was_one_line)| {
+            let (above, between) = code.split_at(end);
+            let is_joined = is_string && is_only(between, "+\\<");
+            let is_next = was_one_line && is_one_line && parts_lines(above, between, is_string);
+            (is_joined || is_next).then_some((index, is_joined))
+        });
+        if let Some((index, is_joined)) = continued {
+            let above: &mut Passage = &mut passages[index];
+            let unfinished = above.lines.pop_if(|(_, it)| is_joined || is_string && it.is_empty());
+            passage.lines[0].1 = unfinished.unwrap_or_default().1 + &passage.lines[0].1;
+            above.lines.append(&mut passage.lines);
+        } else {
+            passages.push(passage);
         }
-        let breaks = rest[..span.length].matches('\n').count();
+        let breaks = written.matches('\n').count();
         code.push(if is_string { '"' } else { ' ' });
-        code.extend(std::iter::repeat_n('\n', breaks));
-        *last = Last { end: code.len(), is_one_line, lead, ..*last };
-        (number, rest) = (number + breaks, &rest[span.length..]);
+        code += &"\n".repeat(breaks);
+        let index = continued.map_or(passages.len() - 1, |(index, _)| index);
+        *last = Some((index, code.len(), is_one_line));
+        (number, copied) = (number + breaks, whole.end());
     }
-    (passages, code)
+    (passages, code + &text[copied..])
+}
+
+fn is_only(code: &str, marks: &str) -> bool {
+    code.chars().all(|mark| mark.is_whitespace() || marks.contains(mark))
+}
+
+/// Whether the code `between` two comments or strings makes them lines of one text: as the items of
+/// a list, or by the same statement as on the line `above`.
+fn parts_lines(above: &str, between: &str, are_strings: bool) -> bool {
+    let next_line = between.split_once('\n').filter(|(_, lead)| !lead.contains('\n'));
+    if !are_strings {
+        return next_line.is_some() && is_only(between, "");
+    }
+    let is_repeated = |(tail, lead): (&str, &str)| {
+        let start = above.strip_suffix('"').and_then(|above| above.strip_suffix(lead));
+        is_only(tail, ");") && start.is_some_and(|it| it.is_empty() || it.ends_with('\n'))
+    };
+    is_only(between, ",") || next_line.is_some_and(is_repeated)
 }
 
 /// The lines of a string, each with the number of the source's line that it starts on.
