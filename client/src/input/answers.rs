@@ -13,6 +13,8 @@ use std::io::{self, BufRead, BufReader, Read};
 const BLOCK_BYTES: u64 = 64 << 10;
 /// Room for the route of the largest board.
 const LONGEST_LINE: usize = 128 << 20;
+/// Ctrl-Z, which ends old DOS files.
+const DOS_END: char = '\x1A';
 /// How an executable starts on Linux, macOS and Windows.
 const PROGRAM_MAGIC: [&[u8]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"MZ"];
 
@@ -57,7 +59,7 @@ impl AnswerStream {
     }
 
     pub fn of_text(text: &str) -> Self {
-        Self { lines: text.into(), ..Self::default() }
+        Self { lines: text.trim_end_matches(DOS_END).into(), ..Self::default() }
     }
 
     /// The first answer, before any is taken.
@@ -113,7 +115,7 @@ impl AnswerStream {
             Ok(_) => self.source = Some(source),
             Err(error) => self.error = Some(error),
         }
-        (self.lines, self.start) = (decode(&bytes).into(), 0);
+        (self.lines, self.start) = (decode(&bytes).trim_end_matches(DOS_END).into(), 0);
         !self.lines.is_empty()
     }
 }

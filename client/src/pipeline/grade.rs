@@ -33,8 +33,10 @@ pub(super) fn grade(part: &mut Part, purpose: Purpose, solver: &mut SolverHandle
     Ok(())
 }
 
-fn first_line(answer: &str) -> &str {
-    answer.trim_start().lines().next().unwrap_or_default().trim_end()
+/// Whether they are one answer, and have one route if both have any.
+fn agree(one: &str, other: &str) -> bool {
+    let [mut one, mut other] = [one, other].map(|text| text.trim().lines().map(str::trim));
+    one.next() == other.next() && one.zip(other).all(|(one, other)| one == other)
 }
 
 fn disputed(cause: String) -> Stored {
@@ -50,8 +52,8 @@ impl Cases {
         for (name, column) in &self.answers {
             let Some(Some(answer)) = column.get(position) else { continue };
             match found {
-                Some((other_name, other)) if first_line(other) != first_line(answer) => {
-                    let [other, answer] = [other, answer].map(|text| printable(first_line(text)));
+                Some((other_name, other)) if !agree(other, answer) => {
+                    let [other, answer] = [other, answer].map(|text| printable(text.trim()));
                     return Err(format!(
                         "the stored answers disagree: {other_name} says `{other:.40}`, but {name} \
                          says `{answer:.40}`"

@@ -47,10 +47,9 @@ impl AnswerFiles {
                 part.objection = Some(file.unreadable(error));
             } else if is_last && *taken != self.cases {
                 let (answers, cases) = (counted(*taken, "answer"), counted(self.cases, "instance"));
-                part.objection = Some(file.error(format!(
-                    "it holds {answers}, which are not the answers to the {cases} of {}",
-                    input.label()
-                )));
+                part.objection = Some(
+                    file.error(format!("it holds {answers} for the {cases} of {}", input.label())),
+                );
             }
         }
     }

@@ -13,11 +13,7 @@ fn answer_files_and_notes_are_graded() {
         sandbox.run("check snakes . --json").code(1).verdicts(),
         ["optimal", "wrong", "unreadable", "optimal", "wrong", "optimal"]
     );
-    sandbox
-        .write("a.out", "4\n4\n")
-        .run("check snakes a.in")
-        .code(2)
-        .says("not the answers to the 3 instances");
+    sandbox.write("a.out", "4\n4\n").run("check snakes a.in").code(2).says("for the 3 instances");
     sandbox.pipe("check snakes", SNAKES).code(2).says("no stored answer");
     sandbox.pipe("check snakes --strict", SNAKES).code(0);
     sandbox.pipe("check snakes --strict", "0 0\n").code(2).says("1 to 15");

@@ -1,7 +1,6 @@
 //! The items that have been found, and the answers that were noted for their boards.
 
 use super::item::Item;
-use crate::base::text::error::ReadError;
 use crate::registry::batch::NotedAnswer;
 use std::collections::VecDeque;
 
@@ -36,10 +35,6 @@ impl Output {
         };
         self.weight += weight;
         self.items.push_back((item, weight));
-    }
-
-    pub(super) fn fault(&mut self, line: u64, cause: String) {
-        self.push(Item::Fault(ReadError::on_line(line, cause)));
     }
 
     /// The next item, once no note can add to it.
@@ -83,16 +78,15 @@ impl Output {
             self.answers[place] = Some(answer.into());
             return Ok(());
         };
-        let [earlier, later] =
-            [noted.as_str(), answer].map(|answer| answer.lines().next().unwrap_or(""));
-        if earlier == later {
+        if noted.lines().zip(answer.lines()).all(|(earlier, later)| earlier == later) {
+            // It may add a route.
+            if !noted.is_empty() && noted.len() < answer.len() {
+                *noted = answer.into();
+            }
             return Ok(());
         }
-        let cause = format!(
-            "two answers for one board disagree: `{}` and `{}`",
-            earlier.escape_debug(),
-            later.escape_debug()
-        );
+        let [earlier, later] = [noted.as_str(), answer].map(str::escape_debug);
+        let cause = format!("two answers for one board disagree: `{earlier}` and `{later}`");
         noted.clear();
         Err(cause)
     }
@@ -111,9 +105,9 @@ impl Output {
         self.unlisted = instances;
         if !expected.contains(&count) {
             self.unanswered = instances;
+            let boards = expected[0].max(1);
             return Err(format!(
-                "the answers here number {count}, but the boards above them {}",
-                expected[0].max(1)
+                "the answers here number {count}, but the boards above them {boards}"
             ));
         }
         let first = instances - count;

@@ -115,10 +115,8 @@ impl<'a> Reader<'a> {
         let (next, has_stopped) = scanner.scan(&text, stop, failure.as_ref());
         if scanner.output.is_closed && scanner.is_strict && lacks_last_newline && failure.is_none()
         {
-            scanner.output.fault(
-                next.file_line() - 1,
-                "the judge's last line ends in LF, but this one has no newline".into(),
-            );
+            let cause = "the judge's last line ends in LF, but this one has no newline";
+            scanner.fault(&text, next.file_line() - 1, cause);
         }
         let (kept, next) = (next.context().place(), next.place());
         window.consume(kept, next);

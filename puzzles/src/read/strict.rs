@@ -18,10 +18,8 @@ pub(super) fn check_board<P: Puzzle>(
     exact: &mut Vec<u8>,
 ) -> Result<(), ReadError> {
     let refuse = |cause: String| {
-        ReadError::on_line(
-            start.file_line(),
-            format!("judge {judge} would not pose this board: {cause}"),
-        )
+        let cause = format!("judge {judge} would not pose this board: {cause}");
+        ReadError::on_line(start.file_line(), cause)
     };
     check_limits(judge.variant::<P>(), board).map_err(refuse)?;
     if judge.most_cases().is_some() && !has_count {

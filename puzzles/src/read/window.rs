@@ -99,10 +99,8 @@ impl<'a> Window<'a> {
 
     fn read(&mut self, wanted: usize) -> Result<(), Failure> {
         let too_large = |what: &str, limit: usize| {
-            Err(Failure::new(
-                FailureCode::TooLarge,
-                format!("{what} is longer than {} MiB", limit >> 20),
-            ))
+            let cause = format!("{what} is longer than {} MiB", limit >> 20);
+            Err(Failure::new(FailureCode::TooLarge, cause))
         };
         if self.filled - self.tokenised > LONGEST_LINE {
             return too_large("a line", LONGEST_LINE);

@@ -297,6 +297,10 @@ fn answers_that_disagree_or_do_not_fit_give_no_verdict() {
         );
     }
     assert_eq!(found("snakes", &format!("{SNAKES}output: 4\nexpected: 4\n")), ["4", "answer 0: 4"]);
+    let routes =
+        |first, second| found("15644", &format!("{MARBLES}ans: {first}\n\nans: {second}\n"));
+    assert_eq!(routes("2", "2\nDR"), ["2", "answer 0: 2\nDR"]);
+    assert!(routes("2\nDR", "2\nLL")[1].contains("disagree"));
     let long = found("snakes", &(SNAKES.repeat(10_000) + "Output\n" + &"4\n".repeat(10_000)));
     assert_eq!(long.iter().filter(|entry| entry.starts_with("answer")).count(), 10_000);
 }

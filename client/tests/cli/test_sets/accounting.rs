@@ -108,7 +108,7 @@ fn answers_that_do_not_fit_give_no_verdict_at_any_size() {
         sandbox.write("a.in", "0 0\n".repeat(boards));
         for answers in [boards - 1, boards + 1] {
             sandbox.write("a.out", "17\n".repeat(answers));
-            let ran = sandbox.run("check snakes a.in -j 2").code(2).says("are not the answers");
+            let ran = sandbox.run("check snakes a.in -j 2").code(2).says("a.out: error: it holds");
             assert_eq!(ran.out, "", "{answers} answers for {boards} boards");
         }
         let ran = sandbox.write("a.out", "17\n".repeat(boards)).run("check snakes a.in").code(0);
@@ -119,7 +119,7 @@ fn answers_that_do_not_fit_give_no_verdict_at_any_size() {
     sandbox.run("check snakes a.in --junit a.xml").code(2);
     assert!(sandbox.read("a.xml").contains(r#"tests="1" failures="0" errors="1""#));
     let ran = sandbox.run("test snakes a.in -- puzzle solve snakes").code(2);
-    assert!(!ran.says("are not the answers").err.contains("bad data"));
+    assert!(!ran.says("a.out: error: it holds").err.contains("bad data"));
 }
 
 #[test]

@@ -41,6 +41,12 @@ fn stored_answers_that_disagree_get_no_verdict() {
     assert_eq!(ran.out, "1.in:1: error\n");
     sandbox.write("1.ans", "7 \r\n").run("check 1.in").code(1).says("1 wrong");
 
+    sandbox.write("1.ans", "7\r\n\x1A").run("check 1.in").code(1).says("1 wrong");
+
+    sandbox.write("r.in", "3 5\n#####\n#ROB#\n#####\n").write("r.out", "1\nR\n");
+    sandbox.write("r.ans", "1\n").run("check 15644 r.in").code(0);
+    sandbox.write("r.ans", "1\nL\n").run("check 15644 r.in").code(2).says("disagree");
+
     sandbox.write("2.in", format!("{SNAKES}ans: 7\n")).write("2.out", "4\n");
     let ran = sandbox.run("check 2.in --json").code(2).says("the note says `7`, but 2.out says");
     assert_eq!(ran.verdicts(), ["none"]);

@@ -349,7 +349,7 @@ impl<'a> Line<'a> {
             (&[first, second], 1) => {
                 (is_letter(first) || is_letter(second)) && self.words().count() == 2
             }
-            _ => false,
+            _ => numbers > 1 && self.words().all(is_decimal),
         }
     }
 
@@ -363,6 +363,12 @@ impl<'a> Line<'a> {
             marks.iter().any(|mark| written.starts_with(mark.as_bytes()))
         }
     }
+}
+
+/// Whether the word is a number as a spreadsheet may write it, such as `2.0` or `+2`.
+fn is_decimal(word: &[u8]) -> bool {
+    word.last().is_some_and(u8::is_ascii_digit)
+        && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }
 
 /// Whether the token is a letter of the Latin alphabet.

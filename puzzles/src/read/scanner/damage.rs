@@ -7,7 +7,6 @@ use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::error::ReadError;
 use crate::base::text::tokenised::Text;
 use crate::read::blocks::repeats_shape;
-use crate::read::item::Item;
 
 /// Where a row can pass for a header, several boards in a row can be read by chance.
 const MOST_CHANCE_BOARDS: usize = 3;
@@ -96,14 +95,8 @@ impl Scanner {
         };
         self.take_back(shared);
         self.flush(start.text);
-        let (first, last) = (first.file_line(), start.file_line());
-        self.mode = Mode::Skipping(Skip {
-            error: Some(error),
-            first,
-            last,
-            spacing: start.spacing,
-            resumes_from,
-        });
+        let (first, last, spacing) = (first.file_line(), start.file_line(), start.spacing);
+        self.mode = Mode::Skipping(Skip { error: Some(error), first, last, spacing, resumes_from });
         self.text_end = start.line + 1;
         Ok(line.after())
     }
@@ -139,10 +132,9 @@ impl Scanner {
         else {
             return;
         };
-        let unread = if first < last {
-            format!("lines {first} to {last} went unread")
-        } else {
-            format!("line {first} went unread")
+        let unread = match first < last {
+            true => format!("lines {first} to {last} went unread"),
+            false => format!("line {first} went unread"),
         };
         match error {
             Some(mut error) => {
@@ -151,9 +143,7 @@ impl Scanner {
                 }
                 self.refuse(text, first, error);
             }
-            None if first <= last => {
-                self.report(text, Item::Fault(ReadError::on_line(first, unread)))
-            }
+            None if first <= last => self.fault(text, first, unread),
             None => {}
         }
         (self.instance_end, self.block_start) = (self.text_end, self.instances());

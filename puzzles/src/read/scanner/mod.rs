@@ -156,13 +156,8 @@ impl Scanner {
             if cursor.line - self.instance_end > MOST_LINES_WITHOUT_INSTANCE
                 && !self.takes_only_boards
             {
-                let line = text.file_line(self.instance_end);
-                self.give_up(
-                    text,
-                    line,
-                    FailureCode::TooLarge,
-                    "two million lines in a row hold no instance",
-                );
+                let cause = "two million lines in a row hold no instance";
+                self.give_up(text, text.file_line(self.instance_end), FailureCode::TooLarge, cause);
                 return (cursor, false);
             }
             let Some(line) = cursor.for_board().peek() else { break true };
@@ -244,13 +239,10 @@ impl Scanner {
                 break;
             }
             // Where a judge's own count is due, a number above a regular board is that count.
-            let count =
-                match (has_cases && index == self.count_due).then(|| cursor.numbers()).flatten() {
-                    Some([cases @ 1..=i64::MAX]) => {
-                        Some(Count { line: cursor.line, cases: cases as u64 })
-                    }
-                    _ => None,
-                };
+            let count = match (has_cases && index == self.count_due).then(|| cursor.numbers()) {
+                Some(Some([cases @ 1..=i64::MAX])) => Some((cursor.line, cases)),
+                _ => None,
+            };
             if count.is_some() {
                 cursor.advance(2, 1);
             }
@@ -258,8 +250,8 @@ impl Scanner {
             if P::read_regular(vector, layout, &mut cursor, &mut boards).is_none() {
                 break;
             }
-            if let Some(count) = count {
-                self.begin_cases(index, Count { line: text.file_line(count.line), ..count });
+            if let Some((line, cases)) = count {
+                self.begin_cases(index, text.file_line(line), cases);
             }
             lines.push(start);
             let (length, height) =
@@ -283,7 +275,8 @@ impl Scanner {
     }
 
     #[inline(always)]
-    fn begin_cases(&mut self, index: u64, count: Count) {
+    fn begin_cases(&mut self, index: u64, line: u64, cases: i64) {
+        let count = Count { line, cases: cases as u64 };
         (self.first_doubtful, self.block_start) = (index, index);
         (self.count, self.count_due) = (Some(count), index + count.cases);
     }
@@ -294,7 +287,7 @@ impl Scanner {
         {
             let found = self.instances() + cases - self.count_due;
             let cause = format!("the case count says {cases}, but the input holds {found}");
-            self.report(text, Item::Fault(ReadError::on_line(line, cause)));
+            self.fault(text, line, cause);
         }
     }
 
@@ -322,10 +315,7 @@ impl Scanner {
             {
                 self.report(start.text, Item::Fault(error));
             }
-            self.begin_cases(
-                self.instances(),
-                Count { line: start.file_line(), cases: cases as u64 },
-            );
+            self.begin_cases(self.instances(), start.file_line(), cases);
             return Ok(self.pass(line));
         }
         if self.is_bare_answer(line) {
@@ -403,11 +393,9 @@ impl Scanner {
         self.flush(text);
         let index = self.instances();
         // A pause may have let its answer out before the damage showed.
-        let is_answered = index < self.reported;
-        self.output.push(if is_answered {
-            Item::Fault(error)
-        } else {
-            Item::Invalid { index, line, error }
+        self.output.push(match index < self.reported {
+            true => Item::Fault(error),
+            false => Item::Invalid { index, line, error },
         });
         self.reported = self.reported.max(index + 1);
         (self.open.first_index, self.first_doubtful) = (self.reported, self.reported);
@@ -416,6 +404,10 @@ impl Scanner {
     fn report(&mut self, text: &Text, item: Item) {
         self.flush(text);
         self.output.push(item);
+    }
+
+    pub(super) fn fault(&mut self, text: &Text, line: u64, cause: impl Into<String>) {
+        self.report(text, Item::Fault(ReadError::on_line(line, cause.into())));
     }
 
     /// Moves the open boards to the output.
@@ -481,10 +473,7 @@ impl Scanner {
         match self.mode {
             Mode::Skipping(_) => self.end_skipping(text),
             Mode::Listing(..) => self.end_list(text),
-            Mode::Comment(line, _) => self.report(
-                text,
-                Item::Fault(ReadError::on_line(line, "this comment is never closed".into())),
-            ),
+            Mode::Comment(line, _) => self.fault(text, line, "this comment is never closed"),
             Mode::Boards => {}
         }
         self.flush(text);

@@ -249,7 +249,7 @@ impl Scanner {
             self.flush(text);
         }
         if let Err(cause) = self.output.note_list(self.instances(), &answers) {
-            self.report(text, Item::Fault(ReadError::on_line(line, cause)));
+            self.fault(text, line, cause);
         }
     }
 }
