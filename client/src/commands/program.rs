@@ -50,9 +50,7 @@ impl ProgramArgs {
         let origin = match source {
             _ if !self.command.is_empty() => Origin::command(&self.command)?,
             Some(path) => Origin::Source(Source::read(path)?),
-            None => {
-                return Err(Fatal::bad("no program: name a source file, or a command after --"));
-            }
+            None => return Err(Fatal::bad("no program: name a source, or a command after --")),
         };
         Ok(self.limits.program(origin, judge))
     }

@@ -126,12 +126,14 @@ fn choose(top: &Path, mut sources: Vec<SourceFile>, reporter: &Reporter) -> Outc
     }
     let scripts = sources.iter().filter(|file| file.language().is_script());
     let imported = scripts.flat_map(SourceFile::references).collect();
-    // An editor starts a project with a `main` that only says hello, and students leave it there.
+    // Students leave in the `main` that an editor starts a project with, or one that tries their
+    // LeetCode solution on a sample.
     let is_idle = |file: &SourceFile| {
         let (code, words) = (file.code(), file.references());
         let is_used = |path: &Path| path != file.path && SourceFile::is_named(path, &words);
         let uses_another = sources.iter().any(|other| is_used(&other.path));
-        !code.reads_input() && code.leetcode_function().is_none() && !uses_another
+        let is_driver = uses_another && code.text.contains(".snakesAndLadders(");
+        !code.reads_input() && (is_driver || !uses_another && code.leetcode_function().is_none())
     };
     let rank = |file: &&SourceFile| {
         let stem = file.path.file_stem().unwrap_or_default().to_ascii_lowercase();

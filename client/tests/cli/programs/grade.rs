@@ -94,7 +94,7 @@ fn the_program_is_found_among_its_modules_and_among_several_zips() {
 }
 
 #[test]
-fn an_editors_template_is_not_taken_for_the_program() {
+fn a_template_or_a_driver_is_not_taken_for_the_program() {
     if !has_python() {
         return;
     }
@@ -104,6 +104,13 @@ fn an_editors_template_is_not_taken_for_the_program() {
     sandbox.write("class/template/main.py", "print('Hi')").write("class/template/src/a.py", RIGHT);
     let ran = sandbox.run(&format!("grade snakes class --tests tests --json {FLAGS}"));
     assert_eq!(rows(&ran), ["korean AC 3 3 100", "template AC 3 3 100"]);
+
+    let solution = "class Solution:\n    def snakesAndLadders(self, board): return 1\n";
+    let driver = "from solution import Solution\nprint(Solution().snakesAndLadders([]))\n";
+    sandbox.write("leet/kim/solution.py", solution).write("leet/kim/main.py", driver);
+    sandbox.write("leet/lee.py", solution).write("matrices/a.in", "[[-1,-1],[-1,3]]\n");
+    let ran = sandbox.run(&format!("grade leetcode-909 leet --tests matrices --json {FLAGS}"));
+    assert_eq!(rows(&ran), ["kim AC 1 1 100", "lee AC 1 1 100"]);
 }
 
 #[test]
