@@ -1,4 +1,4 @@
-"""Calls the daemon from several threads until standard input ends, and prints the failures.
+"""Calls the daemon from several threads until standard input ends, and prints a line for each failure.
 
 Usage: steady_load.py TARGET POLICY. The channel has grpcio's defaults, so nothing is retried.
 """
@@ -26,7 +26,7 @@ def call_until(stop: threading.Event, channel: grpc.Channel, is_batch: bool, fai
             if response.count(ANSWER) != (50 if is_batch else 1):
                 failures.append(f"a wrong response: {response!r}")
         except grpc.RpcError as error:
-            failures.append(str(error))
+            failures.append(f"{error.code().name}: {error.details()!r}")
 
 
 def main() -> None:
@@ -42,7 +42,8 @@ def main() -> None:
     stop.set()
     for thread in threads:
         thread.join()
-    print(*failures[:3], f"{len(failures)} failed", sep="\n")
+    for failure in failures[:50]:
+        print(failure[:500])
 
 
 if __name__ == "__main__":

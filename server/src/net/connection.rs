@@ -48,7 +48,7 @@ impl Connections {
             engine.metrics.open_connections.inc();
             tokio::select! {
                 outcome = this.serve(stream, &peer) => if let Err(error) = outcome {
-                    debug!(peer = peer.address, "the connection failed: {error}");
+                    debug!(peer = peer.address, "the connection failed: {error:?}");
                 },
                 () = peer.evicted.cancelled() => {}
                 () = idle_while_leaving(&peer) => {}
@@ -102,6 +102,9 @@ impl Connections {
 }
 
 /// GOAWAY moves clients to another daemon. Calls that cross it are served.
+///
+/// grpcio can send a new call just behind its reply to GOAWAY's ping. h2 0.4.21 rightly ignores that
+/// call, but takes its WINDOW_UPDATE for a PROTOCOL_ERROR, and ends the connection's open calls.
 async fn until_closed<C: Future>(
     connection: C,
     peer: &Peer,

@@ -82,8 +82,12 @@ pub struct Daemon {
 
 impl Daemon {
     pub async fn start(flags: &[&str]) -> Self {
+        Self::spawn(&mut daemon_command(flags)).await
+    }
+
+    pub async fn spawn(command: &mut Command) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
-        let process = Running(daemon_command(flags).stderr(log.reopen().unwrap()).spawn().unwrap());
+        let process = Running(command.stderr(log.reopen().unwrap()).spawn().unwrap());
         let read_log = || std::fs::read_to_string(log.path()).unwrap();
         until("the daemon starts", || read_log().matches('\n').count() >= 2).await;
         let daemon = Self::of(process, &read_log());
