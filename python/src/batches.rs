@@ -2,7 +2,7 @@
 
 use crate::arguments::{Job, texts_of};
 use crate::chunks::{CHUNK_BYTES, in_chunks};
-use crate::outcome::{Object, Outcome, failed, to_object};
+use crate::outcome::{Object, Outcome, failed, to_object, unread};
 use puzzled_puzzles::{Answer, Batch, BatchBuilder, Detail, Failure, Grade, Grader};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -76,7 +76,7 @@ fn solve_each<T: Send>(
     let threads = job.threads.or(daemon.map(|daemon| daemon.client.concurrency()));
     in_chunks(job.texts.py(), &texts, chunk_bytes, threads, |range, solver, watch| {
         let mut builder = BatchBuilder::new(judge);
-        let refusal = |at: usize| Some((at, failed(builder.push_text(&texts[at]).err()?)));
+        let refusal = |at: usize| Some((at, unread(builder.push_text(&texts[at]).err()?)));
         let mut refusals = Vec::from_iter(range.clone().filter_map(refusal)).into_iter().peekable();
         let batch = builder.finish();
         let all = 0..batch.len();

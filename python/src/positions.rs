@@ -2,7 +2,7 @@
 
 use crate::arguments::{Job, texts_of};
 use crate::chunks::{Watch, in_chunks};
-use crate::outcome::{Object, Outcome, failed, to_object};
+use crate::outcome::{Object, Outcome, failed, to_object, unread};
 use puzzled_puzzles::{Instance, Picture};
 use puzzled_wire::v1::{self, PlayRequest, PlayResponse};
 use pyo3::prelude::*;
@@ -47,7 +47,7 @@ fn on_board<T: Send>(
 ) -> PyResult<Outcome<T>> {
     let (judge, texts) = (job.judge, texts_of(&job.texts)?);
     let mut outcomes = in_chunks(job.texts.py(), &texts, 0, None, |_, _, watch| {
-        judge.read(&texts[0]).map_or_else(|error| Ok(Err(failed(error))), |it| work(&it, watch))
+        judge.read(&texts[0]).map_or_else(|error| Ok(Err(unread(error))), |it| work(&it, watch))
     })?;
     Ok(outcomes.remove(0))
 }

@@ -81,11 +81,8 @@ impl Metrics {
         own.register("verdicts", "Claims graded", self.verdicts.clone());
         own.register("solve_seconds", "Time of a job that solves", self.solve_seconds.clone());
         own.register("open_connections", "Open connections", self.open_connections.clone());
-        own.register(
-            "refused_connections",
-            "Those past the limit",
-            self.refused_connections.clone(),
-        );
+        let refused = self.refused_connections.clone();
+        own.register("refused_connections", "Connections past the limit", refused);
         let dropped = self.dropped_log_lines.as_ref().map_or(0, ErrorCounter::dropped_lines) as u64;
         own.register("dropped_log_lines", "Log lines never read", ConstCounter::new(dropped));
         for &(name, help, value) in gauges {

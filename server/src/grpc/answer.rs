@@ -61,11 +61,8 @@ impl<'a> Slice<'a> {
             let (batch, options) = match segment {
                 Segment::Boards(batch, options) => (batch, options),
                 Segment::Refused(judge, failure) => {
-                    worker.count(
-                        *judge,
-                        ("outcome", Failure::from(failure.clone()).code.name()),
-                        1,
-                    );
+                    let outcome = Failure::from(failure.clone()).code.name();
+                    worker.count(*judge, ("outcome", outcome), 1);
                     out.push(next().0, Err(failure), None);
                     continue;
                 }

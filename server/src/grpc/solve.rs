@@ -50,10 +50,8 @@ pub async fn answer_one(call: &Call, request: Bytes, reply: Reply) -> Result<Vec
         }
         Ok(response.out)
     };
-    match is_small
-        .then(|| answer_up_to(&Worker::new(&call.quota, None), SMALL_BOARD))
-        .transpose()?
-    {
+    let in_place = is_small.then(|| answer_up_to(&Worker::new(&call.quota, None), SMALL_BOARD));
+    match in_place.transpose()? {
         Some(response) if !response.is_empty() => Ok(response),
         _ => call.run(Some(Class::Short), move |worker| answer_up_to(worker, usize::MAX)).await,
     }
