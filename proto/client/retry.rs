@@ -118,10 +118,9 @@ impl<'a> Retry<'a> {
             tokio::time::sleep(least.saturating_add(jitter).min(left)).await;
             return Ok(());
         }
+        let seconds = retry_time.as_secs_f64();
         let mut what = match left.is_zero() {
-            true => {
-                format!("is unavailable, after trying again for {} s", retry_time.as_secs_f64())
-            }
+            true => format!("is unavailable, after trying again for {seconds} s"),
             false => format!("is unavailable, and asks to wait {} s", advised.as_secs_f64()),
         };
         what += if self.daemons.all.len() > 1 && !has_another { ", like the others" } else { "" };

@@ -147,8 +147,8 @@ impl Server {
         engine.draining.cancel();
         info!("draining");
         tasks.close();
-        if timeout(self.drain_time.unwrap_or(Self::DEFAULT_DRAIN_TIME), tasks.wait()).await.is_err()
-        {
+        let drain_time = self.drain_time.unwrap_or(Self::DEFAULT_DRAIN_TIME);
+        if timeout(drain_time, tasks.wait()).await.is_err() {
             warn!("the drain time is over; ending the calls that are left");
             engine.stopped.cancel();
             tasks.wait().await;

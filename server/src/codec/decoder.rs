@@ -136,13 +136,9 @@ impl<'a> Decoder<'a> {
         if self.open.as_ref().is_some_and(|open| open.judge != judge || open.options != options) {
             self.close_segment();
         }
-        let builder = || BatchBuilder::new(judge);
-        self.open.get_or_insert_with(|| OpenSegment {
-            key: (&[], 0),
-            judge,
-            options,
-            builder: builder(),
-        })
+        let new =
+            || OpenSegment { key: (&[], 0), judge, options, builder: BatchBuilder::new(judge) };
+        self.open.get_or_insert_with(new)
     }
 
     #[inline(always)]

@@ -54,8 +54,8 @@ pub async fn respond(
     if is_json {
         message = convert(call, message, method.input(), from_json).await?;
     }
-    message =
-        dispatch(name, call.clone(), only(message)).await?.try_next().await?.unwrap_or_default();
+    let mut responses = dispatch(name, call.clone(), only(message)).await?;
+    message = responses.try_next().await?.unwrap_or_default();
     if is_json {
         message = convert(call, message, method.output(), to_json).await?;
     }
