@@ -138,6 +138,7 @@ fn a_board_beside_what_looks_like_code_is_still_read() {
             assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
         }
     }
+    assert_eq!(found_in("sh", "marbles", "ls\n# 3 5 ##### #ROB# #####\n"), ["1"]);
     let branches = "if (a) puts(\"1\");\nelse puts(\"-1\");\nsame(\"1\", a);\nsame(\"-1\", b);\n";
     assert!(found_in("c", "jelly", branches)[0].contains("no instance"));
 }

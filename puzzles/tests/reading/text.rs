@@ -236,6 +236,8 @@ fn a_header_that_stands_twice_shifts_no_answer() {
 #[test]
 fn a_tiny_board_is_told_from_the_rows_of_a_narrow_one() {
     expect("monkey", "1\n4 3\n0 0 0 0\n2\n1 1\n0\n", &["error 4*row 2 has 1 cell", "0"]);
+    // The first board lacks a row, and the K of the second would do for one.
+    expect("monkey", "2\n1 3\n0\n0\n1\n1 1\n0\n", &["error*went unread"]);
     expect("monkey", "2\n1 4\n0\n1 1\n0\n", &["error 4*row 2 has 2 cells"]);
 }
 

@@ -75,7 +75,9 @@ impl Passage {
             let (rest, marks) = (&line[marks.len()..], marks.trim_end());
             let next = self.lines.get(index + 1).map(|(_, next)| next.trim_start());
             let is_header = !rest.ends_with('#') && rest.bytes().any(|it| it.is_ascii_digit());
-            if rest.starts_with('[') || is_header && next.is_some_and(|it| it.starts_with(marks)) {
+            // A matrix, or a size with marble rows beside it, needs no line under it.
+            let is_board = regex!(r"^\[|^[0-9]+[ ,\t]+[0-9].*#$").is_match(rest);
+            if is_board || is_header && next.is_some_and(|it| it.starts_with(marks)) {
                 prefix = marks.into();
             } else if !line.starts_with(&prefix) {
                 prefix.clear();

@@ -53,9 +53,12 @@ impl Scanner {
         let above = std::iter::successors(line.above(), |above| above.above())
             .take(start.gap_above() + 1)
             .last();
-        let may_be_its_row = above.is_some_and(|above| {
-            above.has_shape_of(line) || above.is_numbers() && judge.is_header(above)
-        }) || is_alone && self.block_start + 1 == self.instances()
+        // The board above may lack a row, and have taken this one's first line for it.
+        let may_start_board =
+            |above: Line| above.is_numbers() && (above.tokens.len() == 1 || judge.is_header(above));
+        let may_be_its_row = above
+            .is_some_and(|above| above.has_shape_of(line) || may_start_board(above))
+            || is_alone && self.block_start + 1 == self.instances()
             || line.is_numbers() && !judge.outline().has_distinct_headers;
         let extra_row =
             end.peek().filter(|&next| matches!(stop, Stop::Refused(_)) && repeats_shape(next));
