@@ -10,7 +10,7 @@ use tonic::{Code, Request};
 
 #[tokio::test]
 async fn short_work_overtakes_long_searches_even_on_their_connection() {
-    let daemon = Daemon::start(&["-j", "2"]).await;
+    let daemon = Daemon::start(&["-j", "2", "--total-search-memory", "4096"]).await;
     let board = stepping_stones();
     let mut clients = [daemon.client().await, daemon.client().await];
     let mut long_calls = JoinSet::new();

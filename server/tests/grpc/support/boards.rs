@@ -15,22 +15,23 @@ pub fn winding(side: u32) -> Instance {
     Instance::monkey(5, side, side, cells)
 }
 
-/// A board whose search takes seconds. Below an open field, a long detour runs beside stepping
-/// stones that need slightly more jumps than are allowed, so no bound cuts the search short.
+/// A board whose search takes many seconds. Below an open field are two sections, each crossed by a
+/// long detour or by stepping stones. The jumps are too few for both, so no bound cuts it short.
 pub fn stepping_stones() -> Instance {
     const SIDE: usize = 2048;
-    const JUMPS: usize = 200;
-    const FIELD_ROWS: usize = SIDE - 2 * JUMPS - 6;
+    const STONES: usize = 250;
+    const SECTION_ROWS: usize = 2 * STONES;
     const DETOUR_WIDTH: usize = SIDE - 5;
     let is_free = |row: usize, column: usize| {
-        let Some(depth) = row.checked_sub(FIELD_ROWS) else { return true };
-        let turn = if (depth + 1) / 3 % 2 == 0 { 0 } else { DETOUR_WIDTH - 1 };
-        let is_detour =
-            if depth % 3 == 2 && row + 3 < SIDE { column < DETOUR_WIDTH } else { column == turn };
+        let Some(depth) = row.checked_sub(SIDE - 2 * SECTION_ROWS) else { return true };
+        let depth = depth % SECTION_ROWS;
+        let turn = if ((depth + 1) / 3).is_multiple_of(2) { 0 } else { DETOUR_WIDTH - 1 };
+        let is_crossing = depth % 3 == 2 && depth + 2 < SECTION_ROWS;
+        let is_detour = if is_crossing { column < DETOUR_WIDTH } else { column == turn };
         let is_stone = depth % 2 == 1 && column == SIDE - 1 - depth / 2 % 2;
-        is_detour || is_stone || row == SIDE - 1
+        is_detour || is_stone || depth == SECTION_ROWS - 1
     };
     let cells: Vec<u8> =
         (0..SIDE * SIDE).map(|at| u8::from(!is_free(at / SIDE, at % SIDE))).collect();
-    Instance::monkey(JUMPS as u32, SIDE as u32, SIDE as u32, cells)
+    Instance::monkey(2 * STONES as u32 - 2, SIDE as u32, SIDE as u32, cells)
 }
