@@ -9,6 +9,7 @@ use compact_str::CompactString;
 use puzzled_puzzles::Judge;
 use puzzled_puzzles::internal::decode;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
 const BLOCK_BYTES: u64 = 64 << 10;
 /// Room for the route of the largest board.
@@ -87,17 +88,18 @@ impl AnswerStream {
         self.has_routes = has_routes;
     }
 
-    /// The next line that is not blank, without the white space at its end.
-    #[inline]
-    fn next_line(&mut self) -> Option<CompactString> {
+    /// Where the next line is that is not blank, without the white space at its end.
+    #[inline(always)]
+    fn next_line(&mut self) -> Option<Range<usize>> {
         while self.start < self.lines.len() || self.refill() {
-            let rest = &self.lines[self.start..];
+            let (start, rest) = (self.start, &self.lines[self.start..]);
             let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
             let line = &rest[..length.unwrap_or(rest.len())];
             self.start += line.len() + 1;
-            let line = line.trim_end();
-            if !line.is_empty() {
-                return Some(line.into());
+            let ends_plainly = line.as_bytes().last().is_some_and(u8::is_ascii_graphic);
+            let length = if ends_plainly { line.len() } else { line.trim_end().len() };
+            if length > 0 {
+                return Some(start..start + length);
             }
         }
         None
@@ -123,12 +125,15 @@ impl AnswerStream {
 impl Iterator for AnswerStream {
     type Item = CompactString;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<CompactString> {
-        let mut answer = self.next_line()?;
-        if self.has_routes && !lacks_route(answer.trim_start()) {
-            answer.extend(self.next_line().iter().flat_map(|route| ["\n", route]));
+        let line = self.next_line()?;
+        let answer = &self.lines[line];
+        if !self.has_routes || lacks_route(answer.trim_start()) {
+            return Some(answer.into());
         }
+        let mut answer = CompactString::from(answer);
+        answer.extend(self.next_line().into_iter().flat_map(|route| ["\n", &self.lines[route]]));
         Some(answer)
     }
 }

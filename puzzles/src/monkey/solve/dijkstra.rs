@@ -75,7 +75,7 @@ impl Dijkstra {
     ) -> Result<Option<RelaxedSolution>, Stop> {
         let padded = Padded::of(board);
         let is_open = &mut self.is_open[..padded.len];
-        padded.write_rows(board, 0..board.free.rows(), is_open, [false, true]);
+        padded.write_rows(board, 0..board.free.rows(), is_open, |bits| BITS[usize::from(bits)]);
         costs[..padded.len].fill(UNREACHED);
         is_open[padded.goal] = false;
         let queue = &mut *self.queue;
@@ -226,3 +226,14 @@ impl<const GROUP: usize> FourMoves<GROUP> {
         a + b + c + d
     }
 }
+
+/// The bits of each byte, lowest first.
+static BITS: [[bool; 8]; 256] = {
+    let mut table = [[false; 8]; 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = (at / 8) >> (at % 8) & 1 == 1;
+        at += 1;
+    }
+    table
+};

@@ -42,7 +42,7 @@ impl Padded {
         (cell as u32 / self.stride as u32, cell as u32 % self.stride as u32)
     }
 
-    /// Writes the cells of `rows` and the border around them, each as `wall` or `free`. A few later
+    /// Writes the cells of `rows` and the border around them, eight at a time from their bits. A few later
     /// cells are overwritten, so start at the top.
     #[inline(always)]
     pub(super) fn write_rows<T: Copy>(
@@ -50,8 +50,9 @@ impl Padded {
         board: &Board,
         rows: Range<usize>,
         cells: &mut [T],
-        [wall, free]: [T; 2],
+        expand: impl Fn(u8) -> [T; 8],
     ) {
+        let wall = expand(0)[0];
         let per_row = board.free.words_per_row();
         let mut at = self.start + rows.start * self.stride;
         if rows.start == 0 {
@@ -59,12 +60,20 @@ impl Padded {
         }
         let words = &board.free.words()[rows.start * per_row..rows.end * per_row];
         for words in words.chunks_exact(per_row) {
-            let (row, border) = cells[at..].split_at_mut(board.free.columns().next_multiple_of(8));
-            for (index, cells) in row.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let bits = (words[index / 8] >> (index % 8 * 8)) as u32;
-                *cells = std::array::from_fn(|bit| if bits & 1 << bit == 0 { wall } else { free });
+            if self.stride <= 16 {
+                // A loop whose length differs from one small board to the next would be mispredicted.
+                let row = &mut cells[at..][..self.stride.next_multiple_of(8)];
+                let last = row.len() - 8;
+                row[last..].copy_from_slice(&expand((words[0] >> last) as u8));
+                row[..8].copy_from_slice(&expand(words[0] as u8));
+            } else {
+                let (row, border) =
+                    cells[at..].split_at_mut(board.free.columns().next_multiple_of(8));
+                for (index, cells) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                    *cells = expand((words[index / 8] >> (index % 8 * 8)) as u8);
+                }
+                border[..2].fill(wall);
             }
-            border[..2].fill(wall);
             at += self.stride;
         }
         if rows.end == board.free.rows() {

@@ -92,6 +92,11 @@ struct Progress {
     rows: usize,
 }
 
+/// Eight cells before the search, from the bits of the free ones.
+fn unreached_cells(bits: u8) -> [u32; 8] {
+    std::array::from_fn(|bit| if u32::from(bits) & 1 << bit == 0 { WALL } else { UNREACHED })
+}
+
 impl LabelSearch {
     /// Takes the memory for a new board, and puts the search at its start.
     pub(super) fn begin(&mut self, board: &Board, budget: &mut Budget) -> Result<(), Stop> {
@@ -180,7 +185,7 @@ impl LabelSearch {
         if self.progress.moves >= moves_within(written) {
             self.progress.rows = height.min(FIRST_ROWS + 2 * written);
             let cells = &mut self.fewest_jumps[..padded.len];
-            padded.write_rows(board, written..self.progress.rows, cells, [WALL, UNREACHED]);
+            padded.write_rows(board, written..self.progress.rows, cells, unreached_cells);
             cells[padded.goal] = UNREACHED;
             cells[padded.start] = 0;
         }

@@ -1,7 +1,8 @@
 //! Recovers the route that the label search found.
 
 use super::{
-    Allowance, Filter, Label, LabelSearch, ONE_JUMP, Progress, UNREACHED, WALL, cell_of, jumps_of,
+    Allowance, Filter, Label, LabelSearch, ONE_JUMP, Progress, UNREACHED, cell_of, jumps_of,
+    unreached_cells,
 };
 use crate::base::budget::Stop;
 use crate::monkey::solve::attempt::Attempt;
@@ -51,7 +52,7 @@ impl LabelSearch {
         let (moves, front) = self.checkpoints.last().map_or((0, &[0][..]), |it| (it.0, &it.1));
         let rows = board.free.rows();
         let cells = &mut self.fewest_jumps[..padded.len];
-        padded.write_rows(board, 0..rows, cells, [WALL, UNREACHED]);
+        padded.write_rows(board, 0..rows, cells, unreached_cells);
         for &label in front {
             cells[cell_of(label, padded)] = jumps_of(label);
         }
