@@ -10,12 +10,12 @@ from setting import ROOT, Bench, Skipped
 from timing import BenchError, output_of, timed
 
 WORKLOADS = ("marbles-full", "snakes-full", "monkey-small", "jelly-small")
-# What each pair of times compares, and the target for their ratio.
+# What each pair of times compares.
 COMPARISONS = {
-    "solve_all": ("`solve_all`", "`puzzle solve`", "at most 2x"),
-    "solve": ("one `solve`", "3 boards in `solve_all`, plus 2 µs", "at most 1x"),
-    "reward": ("`reward` on 64 replies", "plain Python", "at most 0.33x"),
-    "client": ("`Client.solve_all`", "grpcio streaming text", "at most 0.5x"),
+    "solve_all": ("`solve_all`", "`puzzle solve`"),
+    "solve": ("one `solve`", "3 boards in `solve_all`, plus 2 µs"),
+    "reward": ("`reward` on 64 replies", "plain Python"),
+    "client": ("`Client.solve_all`", "grpcio streaming text"),
 }
 
 
@@ -23,14 +23,14 @@ def calls(bench: Bench) -> None:
     """CPU time for each board from Python, the daemon's included. PUZZLE_BENCH_PYTHON names a ready interpreter."""
     script = ROOT / "bench" / "python_calls.py"
     python = Path(os.environ.get("PUZZLE_BENCH_PYTHON") or install(bench))
-    bench.report.table("Call", "Boards", "Ours", "Against", "Theirs", "Ratio", "Target")
+    bench.report.table("Call", "Boards", "Ours", "Against", "Theirs", "Ratio")
     count = str(bench.size(400_000, 200))
     for workload in WORKLOADS:
         times = json.loads(output_of([python, script, bench.binaries, workload, count, bench.scratch]))
-        for name, (ours, theirs, target) in COMPARISONS.items():
+        for name, (ours, theirs) in COMPARISONS.items():
             our_time, their_time = times[name]
             ratio = figure(our_time / their_time)
-            bench.report.row(ours, workload, figure(our_time, "µs"), theirs, figure(their_time, "µs"), ratio, target)
+            bench.report.row(ours, workload, figure(our_time, "µs"), theirs, figure(their_time, "µs"), ratio)
 
 
 def install(bench: Bench) -> Path:
