@@ -43,6 +43,7 @@ pub fn is_compressed(head: &[u8]) -> io::Result<bool> {
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Err(unsupported("bzip2")),
         [b'7', b'z', 0xBC, 0xAF, ..] => Err(unsupported("7-Zip")),
         [b'R', b'a', b'r', b'!', 0x1A, ..] => Err(unsupported("RAR")),
+        [b'E', b'G', b'G', b'A', 0, ..] | [b'A', b'L', b'Z', 1, ..] => Err(unsupported("ALZip")),
         _ => Ok(false),
     }
 }

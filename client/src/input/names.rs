@@ -41,7 +41,8 @@ pub fn uncompressed(name: &str) -> &str {
 }
 
 pub fn is_archive(name: &str) -> bool {
-    let known = ["zip", "tar", "tgz", "tzst", "txz", "tbz2", "xz", "bz2", "7z", "rar"];
+    let known =
+        ["zip", "tar", "tgz", "tzst", "txz", "tbz2", "xz", "bz2", "7z", "rar", "egg", "alz"];
     known.contains(&extension(uncompressed(name)))
 }
 

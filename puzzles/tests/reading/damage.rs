@@ -29,9 +29,8 @@ struct Trial {
 
 /// Expects `holds` of files of five boards with `gap` between them, of which one is no longer valid.
 fn expect_of_damaged_files(gap: &str, holds: impl Fn(Trial) -> bool) {
-    let mut failures = Vec::new();
     for judge in Judge::all() {
-        let mut trials = 0;
+        let (mut failures, mut trials) = (Vec::new(), 0);
         for mut random in seeds(400) {
             let mut boards: Vec<_> = (0..5).map(|_| random.board(judge.name())).collect();
             let count = judge.most_cases().map_or("", |_| "5\n");
@@ -65,8 +64,11 @@ fn expect_of_damaged_files(gap: &str, holds: impl Fn(Trial) -> bool) {
             trials += 1;
         }
         assert!(trials > 150, "{judge}: only {trials} files were damaged");
+        // A jump looks like a header, so a slip can by chance leave a list that divides in another
+        // valid way. That shows only in long runs.
+        let by_chance = if judge.name() == "16928" { trials / 2000 } else { 0 };
+        assert!(failures.len() <= by_chance, "{}", failures.join("\n"));
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]

@@ -170,7 +170,10 @@ fn a_damaged_board_in_a_document_is_as_it_is_in_data() {
             let [good, board] = [(); 2].map(|()| random.board(judge));
             let damaged = random.damage(&board);
             // Less than a header and a row is not told from a program's stray numbers.
-            if damaged.lines().count() < 4 {
+            let is_row = |line: &str| {
+                line.contains('#') || line.split(' ').flat_map(str::parse::<i64>).count() > 1
+            };
+            if damaged.lines().count() < 4 || !damaged.lines().any(is_row) {
                 continue;
             }
             let expected = kinds(found(judge, &format!("{good}\n{damaged}\n{good}")));

@@ -52,7 +52,8 @@ impl<'a> Grid<'a> {
             let cells = line.map_or(&[][..], |line| self.cells_of(line, &mut digits));
             let is_first_spaced_row =
                 done == 0 && line.is_some_and(|line| line.tokens.len() == columns);
-            if done == 0 && cells.len() == rows * columns {
+            // Under a header of one column, a long line is more likely one row that is too wide.
+            if done == 0 && cells.len() == rows * columns && (is_inline || columns > 1) {
                 done = rows;
             } else if is_inline || is_first_spaced_row && cursor.must_wait_for((rows - 1) * columns)
             {
