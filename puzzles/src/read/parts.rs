@@ -140,12 +140,14 @@ impl Part {
     /// The items of this part. It may have none, if one board spans it.
     pub fn read(self, buffer: &mut PartBuffer) -> Vec<Item> {
         let shared = &*self.shared;
-        let boards_fit = shared.instance_bytes.load(Ordering::Relaxed) < LARGEST_PART / 2;
+        let instance_bytes = shared.instance_bytes.load(Ordering::Relaxed);
+        let boards_fit = instance_bytes < LARGEST_PART / 2;
         // The line that the byte before the cut is in belongs to the part before.
         let offset = self.cuts.start.saturating_sub(1);
         let window = Window::at(FileCursor(shared.file.clone(), offset), offset, mem::take(buffer));
         let mut ahead =
             Reader::of(window, shared.template.ahead()).with_batch_bytes(shared.batch_bytes);
+        ahead.overshoot = instance_bytes.min(shared.batch_bytes as u64) as usize;
         let guess = (!self.is_due() && boards_fit).then(|| self.guess(&mut ahead)).flatten();
         while guess.is_some() && !ahead.advance(self.cuts.end) {}
         let is_numbered_plainly = ahead.window.text().unnumbered.is_empty();
@@ -163,7 +165,7 @@ impl Part {
                 reader.window.jump(&mut ahead.window);
             }
         }
-        *buffer = ahead.window.buffer;
+        (*buffer, reader.overshoot) = (ahead.window.buffer, ahead.overshoot);
         while !reader.advance(self.cuts.end) {}
         shared
             .instance_bytes

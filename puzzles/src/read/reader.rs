@@ -36,6 +36,8 @@ pub struct Reader<'a> {
     pub(super) window: Window<'a>,
     pub(super) scanner: Scanner,
     pub(super) batch_bytes: usize,
+    /// How far past a limit to read at once: about to the end of the board that spans it.
+    pub(super) overshoot: usize,
     /// Whether the last scan ended for lack of text.
     is_starved: bool,
 }
@@ -56,7 +58,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn of(mut window: Window<'a>, scanner: Scanner) -> Self {
         window.is_verbatim = scanner.is_strict;
-        Self { window, scanner, batch_bytes: BATCH_BYTES, is_starved: true }
+        Self { window, scanner, batch_bytes: BATCH_BYTES, overshoot: 0, is_starved: true }
     }
 
     /// Reads with these kernels. Only the speed differs.
@@ -97,11 +99,11 @@ impl<'a> Reader<'a> {
             return true;
         }
         let to_limit = limit
-            .saturating_add(LOOKAHEAD_BYTES as u64)
+            .saturating_add((LOOKAHEAD_BYTES + self.overshoot) as u64)
             .saturating_sub(window.offset + window.filled as u64);
         // Growing by a share of what is pending keeps the work on a large board linear.
         let least = (window.filled / 4).clamp(LOOKAHEAD_BYTES.min(self.batch_bytes), LARGEST_READ);
-        let wanted = to_limit.min(self.batch_bytes as u64) as usize;
+        let wanted = to_limit.min((self.batch_bytes + self.overshoot) as u64) as usize;
         window.fill(scanner.kernels, if self.is_starved { wanted.max(least) } else { wanted });
 
         let (stop, failure, lacks_last_newline) =

@@ -30,6 +30,8 @@ pub(super) struct RelaxedSolution {
     pub(super) penalty: i64,
     pub(super) cost: i64,
     pub(super) jumps: i64,
+    /// The cells that the search visited.
+    pub(super) visited: usize,
 }
 
 impl RelaxedSolution {
@@ -104,7 +106,7 @@ impl Dijkstra {
             }
             if costs[0] != UNREACHED {
                 let (penalty, cost, jumps) = (penalty.into(), cost.into(), jumps[0].into());
-                return Ok(Some(RelaxedSolution { penalty, cost, jumps }));
+                return Ok(Some(RelaxedSolution { penalty, cost, jumps, visited: level_end }));
             }
             if tail == level_end {
                 // No step leads on, so skip to the cost that the next jump reaches.

@@ -91,6 +91,13 @@ impl Relaxation {
         {
             let Some(solution) = self.relax(board, penalty, query)? else { break };
             self.penalties.record(solution);
+            // After a penalty that is nearly right, a short label search often saves the next one.
+            let jumps = board.useful_jumps() as i64;
+            let is_nearly_right = (solution.jumps - jumps).abs() <= 1 + jumps / 4
+                && !self.penalties.is_winding(solution);
+            if is_nearly_right && self.penalties.next.is_some() {
+                self.close_gap(board, labels, solution.visited / 3, query)?;
+            }
         }
         self.close_gap(board, labels, most_labels, query)?;
         let moves = self.upper.map(|moves| moves as u32);

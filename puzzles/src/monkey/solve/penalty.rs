@@ -57,7 +57,7 @@ impl PenaltySearch {
 
     /// Whether the route is so long that it must wind to and fro. A few jumps then save very many
     /// moves and the rest very few, and no penalty in between is of use.
-    fn is_winding(&self, solution: RelaxedSolution) -> bool {
+    pub(super) fn is_winding(&self, solution: RelaxedSolution) -> bool {
         solution.moves() > 4 * self.distance
     }
 

@@ -68,8 +68,8 @@ const FLOOD_VISITS: Visits = Visits { per_word: 2, cells_per_visit: 4 };
 
 /// The sweep may compute this many blocks for each jump, ...
 const SWEEP_BLOCKS: usize = 2000;
-/// ... and this many more for each free cell and each jump, ...
-const SWEEP_BLOCKS_PER_CELL: usize = 2;
+/// ... and one more for each free cell and each jump, or this many on an open board, ...
+const OPEN_SWEEP_BLOCKS_PER_CELL: usize = 2;
 /// ... counting one more jump than K, and no more than this many.
 const SWEEP_MOST_JUMPS: usize = 4;
 /// After this many levels, it gives up if at its pace so far it would not reach the goal.
@@ -186,7 +186,8 @@ fn try_sweep<V: Vector>(
 ) -> Result<Attempt, Stop> {
     let distance = board.distance();
     let jumps = (board.useful_jumps() + 1).min(SWEEP_MOST_JUMPS);
-    let most_blocks = (SWEEP_BLOCKS + SWEEP_BLOCKS_PER_CELL * board.free.count_ones()) * jumps;
+    let per_cell = if is_open(board) { OPEN_SWEEP_BLOCKS_PER_CELL } else { 1 };
+    let most_blocks = (SWEEP_BLOCKS + per_cell * board.free.count_ones()) * jumps;
     // Starting an antidiagonal costs about as much as four blocks.
     let blocks_per_level = (distance + 1) * (shorter_side(board) / LANES + 4);
     let most_levels = (most_blocks / blocks_per_level).clamp(1, sweep::level_limit(board));
@@ -268,9 +269,12 @@ fn starts_wide(board: &Board) -> bool {
     let jumps = board.useful_jumps();
     // On an empty board, the front has about K + 1 labels for each cell of the shorter side.
     let front = shorter_side(board) * (jumps + 1);
-    if board.cell_count() > SMALL_AREA || jumps == 0 || front <= wavefront_thin_front(board) / 2 {
-        return false;
-    }
+    let may_be_wide = jumps > 0 && front > wavefront_thin_front(board) / 2;
+    board.cell_count() <= SMALL_AREA && may_be_wide && is_open(board)
+}
+
+#[inline(always)]
+fn is_open(board: &Board) -> bool {
     // The last row is left out of the count.
     let words = board.free.words();
     let (mut cells, mut blocks) = (0, 0);

@@ -79,6 +79,8 @@ impl Passage {
             let is_board = regex!(r"^\[|^[0-9]+[ ,\t]+[0-9].*#$").is_match(rest);
             if is_board || is_header && next.is_some_and(|it| it.starts_with(marks)) {
                 prefix = marks.into();
+            } else if regex!(r"^# #{3,}$").is_match(line.trim_end()) {
+                prefix = "#".into();
             } else if !line.starts_with(&prefix) {
                 prefix.clear();
             }
