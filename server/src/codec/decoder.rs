@@ -62,7 +62,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Returns the id. It adds nothing, and gives up, if the instance is unusual or invalid.
+    /// Returns the id. It adds nothing, and gives up, if the instance is unusual, or short and invalid.
     #[inline(always)]
     fn push_fast(&mut self, instance: &'a [u8], options: &Options) -> Option<&'a [u8]> {
         let (mut id, mut judge, mut board) = (None, None, None);
@@ -92,7 +92,15 @@ impl<'a> Decoder<'a> {
         match field {
             TEXT_FIELD if !is_utf8(board) => return None,
             TEXT_FIELD if board.len() <= LONG_TEXT => builder.push_text(board).ok()?,
-            TEXT_FIELD => builder.push(read(*judge, board, self.supervisor).ok()?).ok()?,
+            TEXT_FIELD => match read(*judge, board, self.supervisor) {
+                Ok(board) => builder.push(board).ok()?,
+                // The other path would copy the text and read it again, even for a cancelled call.
+                Err(failure) => {
+                    let refused = Segment::Refused(Some(*judge), failure);
+                    self.close_segment();
+                    self.segments.push(refused);
+                }
+            },
             _ => builder.push(typed::board(field, board, &mut self.scratch)?).ok()?,
         }
         Some(id)
