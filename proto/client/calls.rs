@@ -61,7 +61,7 @@ impl Client {
     /// How many calls to keep in flight: enough to keep every daemon busy, and a few more for
     /// others behind the same balancer.
     pub fn concurrency(&self) -> usize {
-        (2 * self.info.workers as usize).clamp(8, 64) * self.daemons.all.len()
+        (2 * self.info.workers as usize).clamp(4, 64) * self.daemons.all.len()
     }
 
     /// Solves one board, given as a [`SolveRequest`] or a bare [`Instance`](crate::v1::Instance).

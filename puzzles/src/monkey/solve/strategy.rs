@@ -12,7 +12,7 @@
 //! 4. **Lagrangian relaxation** for any other board, since its cost hardly depends on K. If its
 //!    bounds stay far apart, the cells that no route can use are removed, and it runs to the end.
 //!
-//! Where no route is wanted, some kernels answer a small board on bit sets before any of these.
+//! Where no route is wanted, some kernels answer a small, open board on bit sets before any of these.
 //!
 //! The turns count work, never time, so a board always takes the same turns and gets the same
 //! route.
@@ -106,6 +106,8 @@ pub(super) fn search<V: Vector>(
     }
     // The search on bits finds no route, so routes stay the same on kernels that lack it.
     if query.detail != Detail::Route
+        && board.cell_count() <= SMALL_AREA
+        && is_open(board)
         && let Some(moves) = wavefront::search_on_bits(vector, board)
     {
         return Ok(moves);
