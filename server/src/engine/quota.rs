@@ -74,7 +74,9 @@ impl Permit {
     /// Counts a request that has grown to `total` bytes.
     pub fn admit(&mut self, total: usize) -> Result<(), Status> {
         if total > self.quota.engine.limits.max_queued {
-            return Err(Status::resource_exhausted("this request is more than may be queued"));
+            return Err(Status::resource_exhausted(
+                "this request alone is more than may be queued",
+            ));
         }
         let mut more = self.quota.hold(total.saturating_sub(self.bytes), Room::ForRequest)?;
         self.bytes += std::mem::take(&mut more.bytes);
