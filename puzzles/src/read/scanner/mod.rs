@@ -5,6 +5,7 @@
 
 mod damage;
 mod notes;
+mod run;
 
 use super::item::Item;
 use super::output::Output;
@@ -13,9 +14,9 @@ use crate::base::failure::{Failure, FailureCode};
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::error::ReadError;
 use crate::base::text::tokenised::{End, Text};
-use crate::base::vector::{Kernels, Vector};
+use crate::base::vector::Kernels;
 use crate::registry::batch::{Batch, NotedAnswer};
-use crate::registry::instance::{Instance, Listed};
+use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
 use damage::Skip;
 
@@ -191,87 +192,6 @@ impl Scanner {
             _ = self.judge.attempt(cursor.for_board());
         }
         ensure_fed(cursor.text).is_ok()
-    }
-
-    /// Takes regular boards for as long as they follow one another, and a strict reader finds no fault.
-    #[inline(never)]
-    fn read_boards<P: Listed>(&mut self, cursor: &mut Cursor, stop: usize) {
-        let (judge, kernels, has_count) = (self.judge, self.kernels, self.count.is_some());
-        if !self.is_strict {
-            return with_vector!(kernels, vector => self.read_run::<P, _>(vector, cursor, stop));
-        }
-        while self.text_end == cursor.line
-            && cursor.position() < stop
-            && (self.instances() != self.count_due || cursor.numbers::<1>().is_none())
-            && let (start, Some(boards)) = (*cursor, P::all_of_mut(&mut self.open.boards))
-        {
-            let is_exact = judge.read_regular(kernels, cursor, boards)
-                && boards.last().is_some_and(|board| {
-                    check_board(judge, board, start, cursor.line, has_count, &mut self.exact)
-                        .is_ok()
-                });
-            if !is_exact {
-                boards.truncate(self.open.lines.len());
-                *cursor = start;
-                return;
-            }
-            self.open.lines.push(start.line);
-            (self.instance_end, self.text_end) = (cursor.line, cursor.line);
-        }
-    }
-
-    #[inline(always)]
-    fn read_run<P: Listed, V: Vector>(&mut self, vector: V, after: &mut Cursor, stop: usize) {
-        let Some(open) = P::all_of_mut(&mut self.open.boards) else { return };
-        // The compiler keeps these in registers only if they are local.
-        let (mut boards, mut lines) = (std::mem::take(open), std::mem::take(&mut self.open.lines));
-        let (text, mut rest, mut line) = (after.text, after.rest, after.line);
-        let (layout, has_cases) = (self.judge.layout::<P>(), self.judge.most_cases().is_some());
-        let (first, before, stop) =
-            (self.open.first_index, lines.len(), text.tokens.len().saturating_sub(stop));
-        loop {
-            let (mut cursor, index) =
-                (Cursor { text, rest, line, spacing: 0 }, first + lines.len() as u64);
-            if cursor.skip_blank_lines() > 0 {
-                self.block_start = index;
-            }
-            if cursor.rest.len() <= stop {
-                break;
-            }
-            // Where a judge's own count is due, a number above a regular board is that count.
-            let count = match (has_cases && index == self.count_due).then(|| cursor.numbers()) {
-                Some(Some([cases @ 1..=i64::MAX])) => Some((cursor.line, cases)),
-                _ => None,
-            };
-            if count.is_some() {
-                cursor.advance(2, 1);
-            }
-            let (start, tokens_before) = (cursor.line, cursor.rest.len());
-            if P::read_regular(vector, layout, &mut cursor, &mut boards).is_none() {
-                break;
-            }
-            if let Some((line, cases)) = count {
-                self.begin_cases(index, text.file_line(line), cases);
-            }
-            lines.push(start);
-            let (length, height) =
-                (tokens_before - cursor.rest.len(), (cursor.line - start) as usize);
-            let most = if has_cases { self.count_due.wrapping_sub(index + 1) } else { u64::MAX };
-            let alike = P::read_alike(
-                &cursor.rest[..cursor.rest.len().saturating_sub(stop)],
-                most as usize,
-                &mut boards,
-            );
-            if alike > 0 {
-                lines.extend((1..alike + 1).map(move |later| start + (later * height) as u64));
-                cursor.advance(alike * length, alike * height);
-            }
-            (rest, line) = (cursor.rest, cursor.line);
-        }
-        if lines.len() > before {
-            (self.instance_end, self.text_end, after.rest, after.line) = (line, line, rest, line);
-        }
-        (self.open.boards, self.open.lines) = (P::into_boards(boards), lines);
     }
 
     #[inline(always)]
