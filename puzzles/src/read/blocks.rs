@@ -34,10 +34,13 @@ impl Judge {
         (outcome, cursor)
     }
 
+    pub(super) fn is_regular(self, mut start: Cursor) -> bool {
+        let kernels = Kernels::default();
+        with_puzzle!(self.kind, P => self.read_regular::<P>(kernels, &mut start, &mut Vec::new()))
+    }
+
     pub(super) fn starts_valid_board(self, line: Line) -> bool {
-        let (kernels, cursor) = (Kernels::default(), &mut { line.start });
-        with_puzzle!(self.kind, P => self.read_regular::<P>(kernels, cursor, &mut Vec::new()))
-            || self.attempt(line.start.for_board()).0.is_ok()
+        self.is_regular(line.start) || self.attempt(line.start.for_board()).0.is_ok()
     }
 
     /// Whether the board above, if there is one, certainly ends before `cursor`.
@@ -84,8 +87,7 @@ impl Judge {
         if self.is_data(line) {
             return starts_board(line);
         }
-        line.count_numbers() < 2
-            && line.start.number(0).is_none()
+        !line.may_be_row()
             && line.below().is_none_or(|below| !self.is_data(below) || starts_board(below))
     }
 
@@ -153,6 +155,7 @@ impl Judge {
         let is_required = self.most_cases().is_some();
         self.is_header(first)
             || is_required && first.tokens.len() == 1 && cursor.next_line().is_some()
+            || is_required && !self.is_header(line) && !self.starts_valid_board(line)
             || self.certain_board(first.start.for_board()).is_some()
                 && (is_required || !self.starts_valid_board(line))
     }

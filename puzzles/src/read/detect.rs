@@ -83,7 +83,7 @@ fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
             tried.filter_map(|judge| Some((judge, fit(judge, &text)?))).collect()
         };
         // Reading a text in a wrong layout is slow, and a clean one needs no such attempt.
-        fits = fits_of(&|judge| starts_cleanly(judge, &text));
+        fits = fits_of(&|judge| starts_regularly(judge, &text));
         if fits.iter().all(|&(_, fit)| fit != Fit::Typical) {
             fits = fits_of(&|_| true);
         }
@@ -100,14 +100,10 @@ fn best_fits(head: &[u8], is_whole: bool) -> Vec<(Judge, Fit)> {
     fits
 }
 
-/// Whether the first line is the header of a valid board, or a case count.
-fn starts_cleanly(judge: Judge, text: &Text) -> bool {
-    let is_clean = Cursor::new(text).peek().is_some_and(|line| {
-        (judge.is_header(line) && judge.starts_valid_board(line))
-            || (line.tokens.len() == 1 && line.is_numbers() && judge.is_count(line))
-    });
-    text.is_starved.set(false);
-    is_clean
+/// Whether the text starts with a regular board, under a case count if the judge has one.
+fn starts_regularly(judge: Judge, text: &Text) -> bool {
+    let mut cursor = Cursor::new(text);
+    (judge.most_cases().is_none() || cursor.take_sizes::<1>().is_some()) && judge.is_regular(cursor)
 }
 
 fn fit(judge: Judge, text: &Text) -> Option<Fit> {

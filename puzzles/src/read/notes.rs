@@ -15,6 +15,9 @@ const QUALIFIERS: [&str; 9] =
 /// The captions of buttons, which come along when a statement is copied from a page.
 const BUTTONS: [&str; 2] = ["복사", "copy"];
 const ARROWS: [&str; 7] = ["=>", "==>", "->", "-->", "→", "⇒", ">>"];
+/// What opens and closes a comment or a string of several lines.
+const COMMENTS: [(&str, &str); 4] =
+    [("/*", "*/"), ("<!--", "-->"), ("\"\"\"", "\"\"\""), ("'''", "'''")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Note<'a> {
@@ -79,6 +82,15 @@ pub(super) fn has_input_label(line: &str) -> bool {
     line.split_once([':', '：']).is_some_and(|(label, _)| is_label(label, &INPUT_LABELS))
 }
 
+/// The mark that will close the comment or string which the line leaves open.
+pub(super) fn opened_comment(line: &str) -> Option<&'static str> {
+    let is_open = |&(opening, closing): &_| match line.trim_start().strip_prefix(opening) {
+        _ if opening == closing => line.matches(opening).count() % 2 == 1,
+        inside => inside.is_some_and(|inside| !inside.contains(closing)),
+    };
+    COMMENTS.into_iter().find(is_open).map(|(_, closing)| closing)
+}
+
 /// Whether some judge prints this.
 pub(super) fn is_answer(text: &str) -> bool {
     text.parse::<i64>().is_ok()
@@ -87,12 +99,8 @@ pub(super) fn is_answer(text: &str) -> bool {
 
 /// The text without emphasis, quotes, a tag or the punctuation of code around it.
 fn undecorated(text: &str) -> &str {
-    let text = text.trim_end();
-    let text = text.strip_suffix("<br>").or(text.strip_suffix("<br/>")).unwrap_or(text);
-    text.trim_matches(|mark: char| {
-        mark.is_whitespace()
-            || matches!(mark, '*' | '`' | '"' | '\'' | '/' | ',' | ';' | ')' | '}' | '\x1E')
-    })
+    let text = text.trim_end().trim_end_matches("<br>").trim_end_matches("<br/>");
+    text.trim_matches(|mark: char| mark.is_whitespace() || "*`\"'/,;)}\x1E".contains(mark))
 }
 
 fn is_among(text: &str, words: &[&str]) -> bool {
@@ -100,20 +108,16 @@ fn is_among(text: &str, words: &[&str]) -> bool {
 }
 
 fn is_label(text: &str, labels: &[&str]) -> bool {
-    let letters = |text| str::trim_matches(text, |mark: char| !mark.is_alphabetic());
-    let is_listed = |text: &str| {
-        let after = |qualifier: &&str| {
-            text.split_at_checked(qualifier.len())
-                .filter(|(start, _)| start.eq_ignore_ascii_case(qualifier))
-        };
-        is_among(text, labels)
-            || QUALIFIERS.iter().filter_map(after).any(|(_, rest)| {
-                is_among(str::trim_start_matches(rest, |mark: char| !mark.is_alphabetic()), labels)
-            })
-    };
-    let text = letters(text);
-    is_listed(text)
-        || text
-            .rsplit_once(' ')
-            .is_some_and(|(label, last)| is_among(last, &BUTTONS) && is_listed(letters(label)))
+    let mut words = text
+        .split(|mark: char| !mark.is_alphabetic())
+        .filter(|word| !word.is_empty() && !is_among(word, &BUTTONS));
+    let is_qualified = |(first, last)| is_among(first, &QUALIFIERS) && is_among(last, labels);
+    match (words.next(), words.next(), words.next()) {
+        (Some(word), None, _) => {
+            let split = |qualifier: &&str| word.split_at_checked(qualifier.len());
+            is_among(word, labels) || QUALIFIERS.iter().filter_map(split).any(is_qualified)
+        }
+        (Some(first), Some(last), None) => is_qualified((first, last)),
+        _ => false,
+    }
 }

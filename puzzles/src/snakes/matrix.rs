@@ -21,7 +21,7 @@ pub(super) fn square_at(side: usize, row: usize, column: usize) -> usize {
 /// Where the line's first list of numbers opens, unless that is in a comment or inside a sentence.
 fn first_list(line: Line) -> Option<usize> {
     let opens_list = |at: usize| match line.tokens[at + 1..] {
-        [] => line.below().is_some_and(|row| {
+        [] => line.after().next_filled().is_some_and(|row| {
             matches!(row.tokens, [OPEN, first, ..] if is_number(*first))
                 || row.tokens == [OPEN] && row.below().is_some_and(Line::is_numbers)
         }),
@@ -179,7 +179,9 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Board, Stop> {
     let mut matrix = Matrix { rows: 0, side: 0, jumps: Vec::with_capacity(2 * FEW_JUMPS) };
     if let Err(failure) = matrix.read_rows(cursor) {
         let is_unclosed = cursor.starts_line()
-            && !matches!(cursor.rest, [OPEN, ..=LARGEST_NUMBER | MINUS_ONE | WIDE, ..]);
+            && cursor
+                .peek()
+                .is_none_or(|line| line.count_numbers() == 0 || opening(line).is_some());
         return Err(if is_unclosed { first.start } else { *cursor }.malformed(failure));
     }
     let rest = cursor.peek().ok_or(Stop::NoHeader)?;

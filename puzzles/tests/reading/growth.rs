@@ -5,7 +5,7 @@ use puzzled_puzzles::internal::Document;
 use puzzled_puzzles::{Judge, Reader};
 
 /// A text is its start, then its unit many times over.
-const TEXTS: [(&str, &str); 23] = [
+const TEXTS: [(&str, &str); 27] = [
     ("", "<a x=\"|=\""),
     ("'", "\\' \"\" (/"),
     ("", "[[1] of([] /* "),
@@ -15,6 +15,10 @@ const TEXTS: [(&str, &str); 23] = [
     ("", "\"1\" + "),
     ("", "9000 9000\n2 3\n\n"),
     ("", "9000 9000\na b\n1 1\n2 50\n9 3\n"),
+    ("", "9000 9000\nTest 1\nTest 2\n"),
+    ("", "9000 9000\n1 one\n"),
+    ("/*\n", "1 1\n"),
+    ("0 0\nOutput\n", "17\n"),
     ("", "4096\n1 1\n\n"),
     ("", "4095\n1 1 1 1 1\n"),
     ("", "0\n1 4096\n0\n\n\n0\n"),

@@ -217,6 +217,40 @@ fn a_broken_rule_costs_no_later_board_its_answer() {
 }
 
 #[test]
+fn a_word_in_place_of_a_cell_leaves_the_shape_whole() {
+    for word in ["1.5", "1e3", "one", "끝"] {
+        let error = format!("error 3*row 1, column 2: `{word}` is not a whole number");
+        let cases = format!("3\n2\n1 {word}\n1 0\n1\n0\n2\n1 1\n1 0\n");
+        expect("jumpgame", cases, &[&error, "YES", "YES"]);
+        expect("monkey", format!("0\n3 1\n0 {word} 0\n{MONKEY}"), &[&error, "3"]);
+        expect(
+            "snakes",
+            format!("2 1\n4 9\n5 {word}\n9 3\n{SNAKES}"),
+            &[&error.replace("row 1", "row 2"), "4"],
+        );
+    }
+    expect("snakes", format!("1 1\n5 one\n9 3\n{SNAKES}"), &["error 2*`one` is not"]);
+    expect("jelly", "3\n1 1 1\nabc 1 1\n1 1 -1\n", &["error 3*row 2, column 1: `abc`"]);
+}
+
+#[test]
+fn a_case_count_is_not_blamed_for_a_damaged_case() {
+    let case = "1\n7 100\n1\n99 1\n";
+    expect("hackerrank-snakes", format!("2\n42 8\n1\n9 1\n\n{case}"), &["error 2*", "1"]);
+    expect(
+        "hackerrank-snakes",
+        format!("3\n2\n7 100\n1\n99 1\n{case}{case}"),
+        &["error 2*lines 2 to 13 went unread"],
+    );
+}
+
+#[test]
+fn a_matrix_is_blamed_on_the_line_of_its_damage() {
+    expect("leetcode-909", "[\n[-1,-1],\nx[-1,3]]\n", &["error 3*text outside the rows"]);
+    expect("leetcode-909", "[\n\n[-1,-1],\n[-1,3]\n]\n", &["1"]);
+}
+
+#[test]
 fn a_short_or_long_list_of_jumps_never_swallows_the_next_board() {
     expect("snakes", "3 2\n20 60\n50 4\n\n1 1\n2 98\n51 3\n", &["error 1*jumps are missing", "2"]);
     expect(
@@ -225,7 +259,7 @@ fn a_short_or_long_list_of_jumps_never_swallows_the_next_board() {
         &["error 1*jumps are missing", "6"],
     );
     expect("snakes", format!("1 1\n20 60\n30 60\n3 2\n\n{SNAKES}"), &["error 4*one more", "4"]);
-    expect("snakes", format!("1 1\nx0 60\n50 4\n{SNAKES}{SNAKES}"), &["error 2*`x0`"]);
+    expect("snakes", format!("1 1\nx0 60\n50 4\n{SNAKES}{SNAKES}"), &["error 2*`x0`", "4", "4"]);
 }
 
 #[test]

@@ -142,6 +142,12 @@ impl<'a> Cursor<'a> {
         Some(line)
     }
 
+    /// The next line that is not blank, however far down it is.
+    pub(crate) fn next_filled(mut self) -> Option<Line<'a>> {
+        self.skip_blank_lines();
+        self.for_board().peek()
+    }
+
     /// The same place, for reading a board that starts here. In a file that has blank lines between
     /// all its lines, those do not end the board.
     pub(crate) fn for_board(self) -> Self {
@@ -336,6 +342,11 @@ impl<'a> Line<'a> {
 
     pub(crate) fn is_numbers(self) -> bool {
         self.count_numbers() == self.tokens.len()
+    }
+
+    /// Whether the line has too many numbers for a title, or starts with one.
+    pub(crate) fn may_be_row(self) -> bool {
+        self.count_numbers() > 1 || self.start.number(0).is_some()
     }
 
     /// Whether the line is numbers, or numbers with a slip of one character or a remark after them.

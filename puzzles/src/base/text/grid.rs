@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Line, Stop};
 use super::error::excerpt;
 use super::tokenised::{PADDING, out_of_memory};
-use crate::base::failure::Failure;
+use crate::base::failure::{Failure, at_cell};
 use crate::base::vector::tokens::{LINE_END, MINUS_ONE, ODD, WIDE, is_number};
 
 /// How a puzzle writes its rows.
@@ -76,6 +76,17 @@ impl<'a> Grid<'a> {
 
     /// The cells on a line: none if it is a note.
     fn cells_of<'b>(self, line: Line<'b>, digits: &'b mut Vec<u8>) -> &'b [u8] {
+        // A word such as `1.5` is one bad cell, however many tokens it has.
+        if self.style.cells != Cells::Symbols
+            && !line.is_numbers()
+            && line.may_be_row()
+            && line.words().count() == self.columns
+            && let Some(stray) = line.words().position(|word| !is_whole_number(word))
+        {
+            *digits = vec![0; self.columns];
+            digits[stray] = ODD;
+            return digits;
+        }
         let is_spaced = [self.columns, self.columns * self.rows].contains(&line.tokens.len());
         match self.style.cells {
             Cells::Symbols => line.tokens,
@@ -133,7 +144,8 @@ impl<'a> Grid<'a> {
                 _ if is_number(token) => token.into(),
                 _ => {
                     let word = row().and_then(|row| self.first_stray(row)).unwrap_or_default();
-                    return Err(blame(Failure::invalid(format!("`{word}` is not a whole number"))));
+                    let cause = format!("`{word}` is not a whole number");
+                    return Err(blame(at_cell(index, self.columns, &cause)));
                 }
             };
             take(index, cell).map_err(blame)?;
@@ -202,10 +214,11 @@ impl<'a> Grid<'a> {
                 .find(|cell| !cell.is_ascii())
                 .map(String::from);
         }
-        let is_number = |word: &&[u8]| {
-            let digits = word.strip_prefix(b"-").unwrap_or(word);
-            !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
-        };
-        line.words().find(|word| !is_number(word)).map(excerpt)
+        line.words().find(|word| !is_whole_number(word)).map(excerpt)
     }
+}
+
+fn is_whole_number(word: &[u8]) -> bool {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
 }

@@ -1,7 +1,7 @@
 //! What a scanner does at lines that are no board: which boards above share the error, and where
 //! reading goes on.
 
-use super::{Mode, Scanner, Starved, ensure_fed};
+use super::{Scanner, Starved, ensure_fed};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::error::ReadError;
@@ -60,8 +60,9 @@ impl Scanner {
             .is_some_and(|above| above.has_shape_of(line) || may_start_board(above))
             || is_alone && self.block_start + 1 == self.instances()
             || line.is_numbers() && !judge.outline().has_distinct_headers;
-        let extra_row =
-            end.peek().filter(|&next| matches!(stop, Stop::Refused(_)) && repeats_shape(next));
+        let extra_row = end.peek().filter(|&next| {
+            matches!(stop, Stop::Refused(_)) && repeats_shape(next) && !judge.is_header(next)
+        });
         ensure_fed(start.text)?;
 
         let (shared, first) = if may_be_its_row { self.doubtful_boards(start) } else { (0, start) };
@@ -99,15 +100,15 @@ impl Scanner {
         self.take_back(shared);
         self.flush(start.text);
         let (first, last, spacing) = (first.file_line(), start.file_line(), start.spacing);
-        self.mode = Mode::Skipping(Skip { error: Some(error), first, last, spacing, resumes_from });
+        self.skip = Some(Skip { error: Some(error), first, last, spacing, resumes_from });
         self.text_end = start.line + 1;
         Ok(line.after())
     }
 
     /// Passes one more line of the error, or ends the error before it.
-    pub(super) fn skip<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
+    pub(super) fn skip_line<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
         let (judge, start) = (self.judge, line.start);
-        let Mode::Skipping(skip) = &mut self.mode else { return Ok(start) };
+        let Some(skip) = &mut self.skip else { return Ok(start) };
         let has_ended = start.line - self.text_end > skip.spacing.into()
             || (start.line >= skip.resumes_from || !judge.is_data(line)) && judge.is_boundary(line);
         let may_pass_board = !has_ended
@@ -130,11 +131,7 @@ impl Scanner {
     }
 
     pub(super) fn end_skipping(&mut self, text: &Text) {
-        let Mode::Skipping(Skip { error, first, last, .. }) =
-            std::mem::replace(&mut self.mode, Mode::Boards)
-        else {
-            return;
-        };
+        let Some(Skip { error, first, last, .. }) = self.skip.take() else { return };
         let unread = match first < last {
             true => format!("lines {first} to {last} went unread"),
             false => format!("line {first} went unread"),
@@ -154,7 +151,7 @@ impl Scanner {
 
     /// Reports the error before its last line is known. Any further lines get a message of their own.
     pub(super) fn report_skip_early(&mut self, text: &Text) {
-        if let Mode::Skipping(skip) = &mut self.mode
+        if let Some(skip) = &mut self.skip
             && let Some(error) = skip.error.take()
         {
             let first = std::mem::replace(&mut skip.first, skip.last + 1);

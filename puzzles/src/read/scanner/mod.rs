@@ -15,7 +15,7 @@ use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::error::ReadError;
 use crate::base::text::tokenised::{End, Text};
 use crate::base::vector::Kernels;
-use crate::registry::batch::{Batch, NotedAnswer};
+use crate::registry::batch::Batch;
 use crate::registry::instance::Instance;
 use crate::registry::judge::Judge;
 use damage::Skip;
@@ -27,16 +27,6 @@ struct Starved;
 
 fn ensure_fed(text: &Text) -> Result<(), Starved> {
     if text.is_starved.take() { Err(Starved) } else { Ok(()) }
-}
-
-enum Mode {
-    Boards,
-    /// Passing the rest of a damaged board.
-    Skipping(Skip),
-    /// Reading answers, one a line, that began on this line of the file.
-    Listing(u64, Vec<NotedAnswer>),
-    /// Inside a comment that opened on this line of the file, and ends with this mark.
-    Comment(u64, &'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +49,8 @@ pub(super) struct Scanner {
     block_start: u64,
     /// The instances that are in the output. After a pause, the last few are read again.
     reported: u64,
-    mode: Mode,
+    /// The damaged board whose rest is being passed.
+    skip: Option<Skip>,
     pub(super) count: Option<Count>,
     /// The number of instances after which a case count may stand.
     count_due: u64,
@@ -84,7 +75,7 @@ impl Scanner {
             first_doubtful: 0,
             block_start: 0,
             reported: 0,
-            mode: Mode::Boards,
+            skip: None,
             count: None,
             count_due: 0,
             instance_end: 1,
@@ -113,11 +104,7 @@ impl Scanner {
         let first = self.instances();
         let meets_count = (first..first + ahead.instances()).contains(&self.count_due);
         let has_blank_line = self.is_strict && self.text_end != line;
-        if meets_count
-            || has_blank_line
-            || !matches!(self.mode, Mode::Boards)
-            || self.reported > first
-        {
+        if meets_count || has_blank_line || self.skip.is_some() || self.reported > first {
             return false;
         }
         while let Some(Item::Boards(mut batch)) = ahead.output.pop() {
@@ -148,50 +135,45 @@ impl Scanner {
     ) -> (Cursor<'a>, bool) {
         let mut cursor = Cursor::new(text);
         self.first_doubtful = self.instances();
-        let is_at_end = loop {
-            if matches!(self.mode, Mode::Boards) {
+        let is_last = text.end != End::Open || failure.is_some();
+        loop {
+            if self.skip.is_none() {
                 with_puzzle!(self.judge.kind, P => self.read_boards::<P>(&mut cursor, stop));
             }
             cursor.skip_blank_lines();
             text.is_starved.set(false);
-            if cursor.line - self.instance_end > MOST_LINES_WITHOUT_INSTANCE
-                && !self.takes_only_boards
-            {
+            if self.takes_only_boards {
+                return self.stop_at(cursor, stop, is_last);
+            } else if cursor.line - self.instance_end > MOST_LINES_WITHOUT_INSTANCE {
                 let cause = "two million lines in a row hold no instance";
                 self.give_up(text, text.file_line(self.instance_end), FailureCode::TooLarge, cause);
                 return (cursor, false);
+            } else if cursor.is_at_end() && text.end == End::Closed {
+                self.finish(cursor);
+                return (cursor, true);
+            } else if cursor.position() >= stop && cursor.starts_line() {
+                return self.stop_at(cursor, stop, is_last);
             }
-            let Some(line) = cursor.for_board().peek() else { break true };
-            if cursor.position() >= stop && cursor.starts_line() || self.takes_only_boards {
-                break false;
-            }
-            match self.step(line) {
-                Ok(next) => cursor = next,
-                Err(Starved) => break false,
-            }
-        };
-        if is_at_end && text.end == End::Closed && !self.takes_only_boards {
-            self.finish(cursor);
-            return (cursor, true);
+            let Some(Ok(next)) = cursor.next_filled().map(|line| self.step(line)) else { break };
+            cursor = next;
         }
-        if let Some(failure) =
-            failure.filter(|_| cursor.position() < stop && !self.takes_only_boards)
-        {
-            self.give_up(text, cursor.file_line(), failure.code, &failure.message);
-            return (cursor, true);
-        }
-        let has_stopped = (cursor.position() >= stop || self.takes_only_boards)
-            && (text.end != End::Open || failure.is_some() || self.has_seen_enough(cursor, stop));
-        (self.suspend(cursor), has_stopped)
+        let Some(failure) = failure else { return (self.suspend(cursor), false) };
+        self.give_up(text, cursor.file_line(), failure.code, &failure.message);
+        (cursor, true)
     }
 
-    /// Whether more text would change nothing about stopping at `cursor`.
-    fn has_seen_enough(&self, cursor: Cursor, stop: usize) -> bool {
-        cursor.text.is_starved.set(false);
-        if self.judge.is_certain_start(cursor) && cursor.position() < stop {
+    /// Ends a scan at `cursor`, and tells whether more text would change nothing about stopping there.
+    fn stop_at<'a>(
+        &mut self,
+        cursor: Cursor<'a>,
+        stop: usize,
+        is_last: bool,
+    ) -> (Cursor<'a>, bool) {
+        if !is_last && self.judge.is_certain_start(cursor) && cursor.position() < stop {
             _ = self.judge.attempt(cursor.for_board());
         }
-        ensure_fed(cursor.text).is_ok()
+        let has_stopped = ensure_fed(cursor.text).is_ok();
+        (self.suspend(cursor), has_stopped)
     }
 
     #[inline(always)]
@@ -213,11 +195,8 @@ impl Scanner {
 
     /// Takes whatever starts on `line`, and returns the place after it.
     fn step<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
-        match self.mode {
-            Mode::Skipping(_) => return self.skip(line),
-            Mode::Listing(..) => return self.list(line),
-            Mode::Comment(_, closing) => return Ok(self.pass_comment(line, closing)),
-            Mode::Boards => {}
+        if self.skip.is_some() {
+            return self.skip_line(line);
         }
         let (judge, start) = (self.judge, line.start);
         if !start.starts_line() || !judge.is_data(line) || judge.is_rule(line) {
@@ -236,7 +215,7 @@ impl Scanner {
                 self.report(start.text, Item::Fault(error));
             }
             self.begin_cases(self.instances(), start.file_line(), cases);
-            return Ok(self.pass(line));
+            return Ok(self.pass(line.after()));
         }
         if self.is_bare_answer(line) {
             return self.take_note(line);
@@ -301,11 +280,11 @@ impl Scanner {
         }
     }
 
-    /// Passes a line that is no part of a board, and so ends the block above it.
-    fn pass<'a>(&mut self, line: Line<'a>) -> Cursor<'a> {
+    /// Passes the lines before `end`, which are no part of a board and so end the block above them.
+    fn pass<'a>(&mut self, end: Cursor<'a>) -> Cursor<'a> {
         (self.first_doubtful, self.block_start) = (self.instances(), self.instances());
-        self.text_end = line.start.line + 1;
-        line.after()
+        self.text_end = end.line;
+        end
     }
 
     /// Reports the next instance as invalid.
@@ -390,12 +369,9 @@ impl Scanner {
 
     fn finish(&mut self, end: Cursor) {
         let text = end.text;
-        match self.mode {
-            Mode::Skipping(_) => self.end_skipping(text),
-            Mode::Listing(..) => self.end_list(text),
-            Mode::Comment(line, _) => self.fault(text, line, "this comment is never closed"),
-            Mode::Boards => {}
-        }
+        // Any number of cases may lie among the lines that went unread.
+        self.count = self.count.filter(|_| self.skip.is_none());
+        self.end_skipping(text);
         self.flush(text);
         if self.instances() == 0 {
             self.output.push(Item::Fault(self.skipped.no_instance(self.judge)));

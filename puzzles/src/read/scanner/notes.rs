@@ -1,21 +1,16 @@
 //! What a scanner does at a note: it gives answers to their boards, and passes the rest.
 
-use super::{Mode, Scanner, Starved, ensure_fed};
+use super::{MOST_LINES_WITHOUT_INSTANCE, Scanner, Starved, ensure_fed};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line};
 use crate::base::text::encoding::decode;
 use crate::base::text::error::ReadError;
-use crate::base::text::tokenised::Text;
 use crate::base::vector::tokens::{MINUS_ONE, symbol};
 use crate::read::item::Item;
-use crate::read::notes::{Note, has_input_label};
+use crate::read::notes::{Note, has_input_label, opened_comment};
 use crate::registry::batch::NotedAnswer;
 use crate::registry::judge::Judge;
 use std::borrow::Cow;
-
-/// What opens and closes a comment or a string of several lines.
-const COMMENTS: [(&str, &str); 4] =
-    [("/*", "*/"), ("<!--", "-->"), ("\"\"\"", "\"\"\""), ("'''", "'''")];
 
 /// What is known of the notes so far, for a text that turns out to hold no board.
 #[derive(Default)]
@@ -53,6 +48,11 @@ fn text_of(line: Line<'_>) -> Cow<'_, str> {
     decode(&written[matrix_end.map_or(0, |end| end + 1)..])
 }
 
+/// The next line of a list or a comment that began on `first`, unless it has gone on for too long.
+fn next_after<'a>(end: Cursor<'a>, first: Line) -> Option<Line<'a>> {
+    end.next_filled().filter(|_| end.line - first.start.line <= MOST_LINES_WITHOUT_INSTANCE)
+}
+
 impl Scanner {
     /// Whether a line of data is a number that can only be the answer of a board above it.
     pub(super) fn is_bare_answer(&self, line: Line) -> bool {
@@ -88,58 +88,46 @@ impl Scanner {
         (!is_input).then(|| answer.into())
     }
 
-    /// Adds the route under `line` to its answer, if the judge prints one. Returns the last line taken.
-    fn with_route<'a>(&self, answer: &mut NotedAnswer, line: Line<'a>) -> Line<'a> {
+    /// Adds the route under `line` to its answer, if the judge prints one. Returns where that ends.
+    fn with_route<'a>(&self, answer: &mut NotedAnswer, line: Line<'a>) -> Cursor<'a> {
         let is_move = |&token: &u8| b"LRUD".iter().any(|&letter| symbol(letter) == token);
         let below = self.judge.prints_route().then(|| line.below()).flatten();
         let Some(route) = below.filter(|below| below.tokens.iter().all(is_move)) else {
-            return line;
+            return line.after();
         };
         answer.push('\n');
         answer.push_str(text_of(route).trim());
-        route
+        route.after()
     }
 
     pub(super) fn take_note<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
         let (start, text) = (line.start, text_of(line));
         let is_whole = start.starts_line();
+        let is_listed = |line: Line| self.listed_answer(line).is_some();
         let (answer, is_labelled) = match Note::of(&text) {
             Note::Answer(answer) => (answer, true),
-            _ if !is_whole => return Ok(self.pass(line)),
-            Note::AnswerOrHeading(answer)
-                if Cursor { spacing: u32::MAX, ..line.after() }
-                    .next_line()
-                    .and_then(|below| self.listed_answer(below))
-                    .is_none() =>
-            {
+            _ if !is_whole => return Ok(self.pass(line.after())),
+            Note::AnswerOrHeading(answer) if !line.after().next_filled().is_some_and(is_listed) => {
                 (answer, false)
             }
-            Note::Bare(_)
-                if self.instances() > 0
-                    && !line.is_comment()
-                    && self.listed_answer(line).is_some() =>
-            {
-                self.begin_list(line)?;
-                return Ok(start);
+            Note::Bare(_) if self.instances() > 0 && !line.is_comment() && is_listed(line) => {
+                return self.take_list(line, start);
             }
-            Note::Heading | Note::AnswerOrHeading(_) => {
-                self.begin_list(line)?;
-                return Ok(self.pass(line));
-            }
+            Note::Heading | Note::AnswerOrHeading(_) => return self.take_list(line, line.after()),
             note => return self.pass_note(line, &text, note),
         };
         let mut answer = NotedAnswer::from(answer);
-        let last = if is_whole { self.with_route(&mut answer, line) } else { line };
+        let end = if is_whole { self.with_route(&mut answer, line) } else { line.after() };
         if !self.output.wants_answers {
             ensure_fed(start.text)?;
             self.give_notice(line);
-            return Ok(self.pass(last));
+            return Ok(self.pass(end));
         }
         let above = self.instances().checked_sub(1);
         let is_for_above = above.is_some_and(|above| {
             start.line <= self.instance_end && !(is_labelled && self.output.has_answer(above))
         });
-        let below = || Cursor { spacing: 0, ..last.after() }.next_line();
+        let below = || Cursor { spacing: 0, ..end }.next_line();
         let is_for_below =
             is_whole && !is_for_above && below().is_some_and(|below| self.judge.is_data(below));
         ensure_fed(start.text)?;
@@ -150,7 +138,7 @@ impl Scanner {
         if let Err(cause) = outcome {
             self.report(start.text, Item::Fault(start.error(Failure::invalid(cause))));
         }
-        Ok(self.pass(last))
+        Ok(self.pass(end))
     }
 
     /// Passes a note that holds no answer, unless it ends in the header of a board.
@@ -161,23 +149,23 @@ impl Scanner {
         note: Note,
     ) -> Result<Cursor<'a>, Starved> {
         let start = line.start;
-        let header = self.judge.header_in_title(line, || has_input_label(text));
-        ensure_fed(start.text)?;
-        if let Some(header) = header {
+        if let Some(header) = self.judge.header_in_title(line, || has_input_label(text)) {
+            ensure_fed(start.text)?;
             self.first_doubtful = self.instances();
             return self.take_board(header);
         }
-        let is_open =
-            |&&(opening, closing): &&(&str, &str)| match text.trim_start().strip_prefix(opening) {
-                _ if opening == closing => text.matches(opening).count() % 2 == 1,
-                inside => inside.is_some_and(|inside| !inside.contains(closing)),
-            };
-        if let Some(&(_, closing)) = COMMENTS.iter().find(is_open) {
-            self.mode = Mode::Comment(start.file_line(), closing);
+        let (mut end, mut closing, mut hides_numbers) = (line.after(), opened_comment(text), false);
+        while let Some(mark) = closing
+            && let Some(inside) = next_after(end, line)
+        {
+            hides_numbers |= inside.count_numbers() > 0;
+            (end, closing) = (inside.after(), closing.filter(|_| !text_of(inside).contains(mark)));
         }
+        ensure_fed(start.text)?;
         if self.instances() == 0 {
-            self.skipped.has_quoted_numbers |=
-                line.count_numbers() > 0 && (line.is_comment() || text.contains(['"', '\'', '`']));
+            self.skipped.has_quoted_numbers |= hides_numbers
+                || line.count_numbers() > 0
+                    && (line.is_comment() || text.contains(['"', '\'', '`']));
             if line.tokens.windows(2).any(|pair| pair == [symbol(b'['); 2]) {
                 self.skipped.first_array.get_or_insert(start.file_line());
             }
@@ -190,15 +178,10 @@ impl Scanner {
             self.report(start.text, Item::Fault(error));
         }
         self.give_notice(line);
-        Ok(self.pass(line))
-    }
-
-    pub(super) fn pass_comment<'a>(&mut self, line: Line<'a>, closing: &str) -> Cursor<'a> {
-        self.skipped.has_quoted_numbers |= line.count_numbers() > 0;
-        if text_of(line).contains(closing) {
-            self.mode = Mode::Boards;
+        if closing.is_some() {
+            self.fault(start.text, start.file_line(), "this comment is never closed");
         }
-        self.pass(line)
+        Ok(self.pass(end))
     }
 
     fn give_notice(&mut self, line: Line) {
@@ -209,47 +192,32 @@ impl Scanner {
         }
     }
 
-    fn begin_list(&mut self, line: Line) -> Result<(), Starved> {
-        ensure_fed(line.start.text)?;
-        self.first_doubtful = self.instances();
-        if !self.output.wants_answers {
-            self.give_notice(line);
-        }
-        self.mode = Mode::Listing(line.start.file_line(), Vec::new());
-        Ok(())
-    }
-
-    /// Takes one more answer of a list, or ends the list before `line`.
-    pub(super) fn list<'a>(&mut self, line: Line<'a>) -> Result<Cursor<'a>, Starved> {
-        let mut answer = self.listed_answer(line);
-        let last = answer.as_mut().map_or(line, |answer| self.with_route(answer, line));
-        ensure_fed(line.start.text)?;
-        let Mode::Listing(_, answers) = &mut self.mode else { return Ok(line.start) };
-        match answer {
-            Some(answer) => answers.push(answer),
-            None if answers.is_empty()
-                && !self.judge.is_data(line)
-                && Note::of(&text_of(line)) == Note::Markup => {}
-            None => {
-                self.end_list(line.start.text);
-                return Ok(line.start);
+    /// Takes the answers, one a line, from `end` on. `first` is their heading or the first of them.
+    fn take_list<'a>(&mut self, first: Line, mut end: Cursor<'a>) -> Result<Cursor<'a>, Starved> {
+        let (text, mut answers) = (end.text, Vec::new());
+        let is_markup =
+            |line| !self.judge.is_data(line) && Note::of(&text_of(line)) == Note::Markup;
+        while let Some(line) = next_after(end, first) {
+            if let Some(mut answer) = self.listed_answer(line) {
+                end = self.with_route(&mut answer, line);
+                answers.push(answer);
+            } else if answers.is_empty() && is_markup(line) {
+                end = line.after();
+            } else {
+                break;
             }
         }
-        Ok(self.pass(last))
-    }
-
-    pub(super) fn end_list(&mut self, text: &Text) {
-        let Mode::Listing(line, answers) = std::mem::replace(&mut self.mode, Mode::Boards) else {
-            return;
-        };
-        if !self.output.wants_answers || answers.is_empty() || self.instances() == 0 {
-            return;
+        ensure_fed(text)?;
+        if !self.output.wants_answers {
+            self.give_notice(first);
+        } else if !answers.is_empty() && self.instances() > 0 {
+            if answers.len() > 1 {
+                self.flush(text);
+            }
+            if let Err(cause) = self.output.note_list(self.instances(), &answers) {
+                self.fault(text, first.start.file_line(), cause);
+            }
         }
-        if answers.len() > 1 {
-            self.flush(text);
-        }
-        if let Err(cause) = self.output.note_list(self.instances(), &answers) {
-            self.fault(text, line, cause);
-        }
+        Ok(self.pass(end))
     }
 }
