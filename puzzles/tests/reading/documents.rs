@@ -35,6 +35,7 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("java", format!("/**\n{} */\n", each_line(text, " * ", ""))),
         ("c", format!("/* {} */\n", bare.replace('\n', "\n * "))),
         ("c", format!("/*\n{bare} */\n")),
+        ("c", each_line(text, "/* ", " */")),
         ("kt", format!("/*{bare}*/\n")),
         ("rs", format!("/* /* old */\n\n{text}*/\n")),
         ("cpp", format!("/* /* old */ int a;\n/*\n{text}*/\n")),
@@ -54,9 +55,21 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("js", format!("const quotes = /['\"`]/; const text = `{bare}`;\n")),
         ("md", format!("A <style> tag.\n\n{text}")),
         ("php", each_line(text, "# ", "")),
+        ("php", format!("$s = <<<EOT\n{text}EOT;\n")),
+        ("rb", format!("=begin\n{text}=end\n")),
+        ("rb", format!("s = <<~TEXT.lines\n{text}TEXT\n")),
+        ("rb", format!("s = %q({bare})\n")),
+        ("pl", format!("print $#a;\n{}", each_line(text, "#", ""))),
+        ("lua", format!("--[=[\n{text}]=]\n")),
+        ("lua", format!("s = [==[\n{text}]==]\n")),
+        ("hs", format!("f x' = x'\n{{-{bare}-}}\n")),
+        ("sh", format!("./a << 'end' | cat\n{text}end\n")),
         ("jl", format!("#=\n{text}=#\n")),
         ("sh", format!("ls tests/*\nprintf '{escaped}' | ./a\n")),
         ("java", each_line(text, "  s.append(\"", "\\n\");")),
+        ("java", format!("s = {}\"\";\n", each_line(text, "\"", "\" + System.lineSeparator() +"))),
+        ("java", format!("s = String.format(\"{}\");\n", text.replace('\n', "%n"))),
+        ("md", format!("- {}\n", bare.replace('\n', "\n  "))),
         ("py", each_line(text, "print('", "')")),
         ("py", format!("lines = [\n{}]\n", each_line(text, "  '", "',  # a line"))),
         ("kt", format!("val s = \"\"\"\n{}\"\"\".trimMargin()\n", each_line(text, "  |", ""))),
@@ -80,6 +93,7 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("html", format!("<p>\n{}</p>\n", each_line(&text.replace(' ', "&nbsp;"), "", "<br>"))),
         ("html", each_line(text, "<div>", "</div>").replace('\n', "") + "\n"),
         ("txt", each_line(text, "# ", "")),
+        ("txt", each_line(text, "> % ", "")),
         ("txt", each_line(text, "// ", "")),
         ("txt", format!("f(\"{escaped}\");\n")),
         ("txt", format!("/*\n{text}*/\n")),
@@ -87,7 +101,8 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
 }
 
 /// Statements of ordinary programs that hold numbers, and no board.
-const CODE: [&str; 14] = [
+const CODE: [&str; 15] = [
+    "// 0 1 0 -1\nint b;\n// 1, 2, 4, 8\nsplit(\"3,1,4,1\");\nputs(\"1\\n0\\n\");\n",
     "int low(char c) { return c - '0'; }\nint high(char c) { return c - '0'; }\n",
     "puts(\"0\");\nprintf(\"-1\\n\");\nputs(\"HaruHaru\");\nprintf(\"ans: %d\\n\", ans);\n",
     "// 1\n// 2\nint a;\n// 0 1 2 3\n// ans = 0\n",
@@ -139,6 +154,7 @@ fn a_board_beside_what_looks_like_code_is_still_read() {
         }
     }
     assert_eq!(found_in("sh", "marbles", "ls\n# 3 5 ##### #ROB# #####\n"), ["1"]);
+    assert_eq!(found_in("c", "monkey", &each_line(MONKEY, "// ", "\n")), ["3"]);
     let branches = "if (a) puts(\"1\");\nelse puts(\"-1\");\nsame(\"1\", a);\nsame(\"-1\", b);\n";
     assert!(found_in("c", "jelly", branches)[0].contains("no instance"));
 }
@@ -191,6 +207,49 @@ fn a_damaged_board_in_a_document_is_as_it_is_in_data() {
                     "{judge} in {extension}:\n{text}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn the_code_of_a_script_holds_no_board() {
+    for (extension, code, comment) in [
+        ("rb", "STEPS = %w[\n  1 0\n  2 99\n]\nq << START\nn = 1<<MAX\n", "# "),
+        ("sh", "for n in \\\n  1 0 \\\n  2 99\ndo echo $# $((1<<n)); done\n", "# "),
+        ("php", "$d = array(1, 0,\n  1, 0,\n  2, 99\n);\n", "// "),
+        ("lua", "local a, b, c, d =\n  1, 0,\n  2, 99\n", "-- "),
+        ("pl", "my @d = qw/\n  1 0\n  2 99\n/;\n", "# "),
+        ("jl", "a = [0 0\n  1 0\n  2 99\n]\n", "# "),
+        ("hs", "x = f\n  1 0\n  2 99\n", "-- "),
+    ] {
+        let text = format!("{code}{}{code}", each_line(SNAKES, comment, ""));
+        assert_eq!(found_in(extension, "snakes", &text), ["4"], "{text}");
+    }
+}
+
+#[test]
+fn a_board_of_one_line_or_one_column_is_no_stray_number() {
+    for (judge, line, answer) in [
+        ("jelly", "2 1 1 1 -1", "HaruHaru"),
+        ("monkey", "0 2 1 0 0", "1"),
+        ("snakes", "1 0 2 99", "2"),
+        ("snakes", "2,1 2,60 51,98 61,50", "4"),
+    ] {
+        for (extension, text) in wrappings(&format!("{line}\n")) {
+            // A line that starts with a title is a note, as in data.
+            if !text.starts_with("Input") {
+                assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
+            }
+        }
+    }
+    for damaged in ["0\n13\n0\n0\n0\n", "0\nx 1\n0\n", "2\n0\n", "0 2 2 0 0 0\n"] {
+        for comment in [each_line(damaged, "# ", ""), format!("\"\"\"\n{damaged}\"\"\"\n")] {
+            let text = format!("{comment}f()\n{}", each_line(MONKEY, "# ", ""));
+            let found = found_in("py", "monkey", &text);
+            assert!(
+                matches!(&found[..], [error, last] if error.starts_with("error") && last == "3"),
+                "{found:?}\n{text}"
+            );
         }
     }
 }
@@ -249,6 +308,8 @@ fn a_matrix_is_read_from_code_but_not_from_a_sentence() {
     let expected = ["1", "answer 0: 1", "0", "answer 1: 0"];
     assert_eq!(found("leetcode-909", statement), expected);
     assert_eq!(found_in("md", "leetcode-909", statement), expected);
+    let noted = "f([[-1,-1],[-1,3]])  # ans: 1\n".repeat(2);
+    assert_eq!(found_in("py", "leetcode-909", &noted), ["1", "answer 0: 1", "1", "answer 1: 1"]);
     let call = "rows.append(Row(grid=[[-1, -1], [-1, 3]], expected=1))\n";
     assert_eq!(found_in("py", "leetcode-909", call), ["1", "answer 0: 1"]);
 }

@@ -5,7 +5,9 @@ use puzzled_puzzles::internal::Document;
 use puzzled_puzzles::{Judge, Reader};
 
 /// A text is its start, then its unit many times over.
-const TEXTS: [(&str, &str); 27] = [
+const TEXTS: [(&str, &str); 29] = [
+    ("", "<<AB\n[[ %("),
+    ("", "<script <td>|1|\n"),
     ("", "<a x=\"|=\""),
     ("'", "\\' \"\" (/"),
     ("", "[[1] of([] /* "),
@@ -63,7 +65,7 @@ fn reading_is_linear() {
 
 #[test]
 fn stripping_is_linear() {
-    for name in ["a.cpp", "a.py", "a.js", "a.md", "a.html", "a.sh"] {
+    for name in ["a.cpp", "a.py", "a.js", "a.md", "a.html", "a.sh", "a.rb", "a.lua"] {
         expect_linear(name, |text| _ = Document::of_name(name).unwrap().strip(text));
     }
 }

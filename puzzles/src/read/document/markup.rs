@@ -1,7 +1,8 @@
 //! The text of Markdown and HTML, without fences and tags.
 
-use super::passage::{Kind, Passage};
-use regex::regex;
+use super::passage::{Kind, Lines, Passage, SOFT_BREAK, hidden_breaks};
+use regex::{Captures, regex};
+use std::borrow::Cow;
 
 /// The tags that start a new line. Those of cells and of preformatted text start a new passage too.
 const BLOCKS: &str = "article blockquote br dd details div dt figure footer h1 h2 h3 h4 h5 h6 \
@@ -9,8 +10,8 @@ const BLOCKS: &str = "article blockquote br dd details div dt figure footer h1 h
 
 /// Splits Markdown at its fences. Each part comes with the number of its first line, and the
 /// language that the fence above it names.
-pub(super) fn split_at_fences(text: &str) -> Vec<(usize, &str, &str)> {
-    let (mut parts, mut start, mut number, mut language) = (Vec::new(), 0, 0, "");
+pub(super) fn split_at_fences(text: &str, mut number: usize) -> Vec<(usize, &str, &str)> {
+    let (mut parts, mut start, mut language) = (Vec::new(), 0, "");
     for fence in regex!(r"(?m)^[ \t>]*(?:```+|~~~)[^`\n]*$").find_iter(text) {
         let part = &text[start..fence.start()];
         parts.push((number, language, part));
@@ -21,83 +22,56 @@ pub(super) fn split_at_fences(text: &str) -> Vec<(usize, &str, &str)> {
     parts
 }
 
-/// The prose, and each cell of a table.
-pub(super) fn passages(text: &str, number: usize, is_html: bool) -> Vec<Passage> {
-    let marks = regex!(
-        r#"(?mx) \n | \| | <!-- | ^ [\ \t>]* (?: ```+ | ~~~ ) [^`\n]* $
-        | <[/!]? [[:alpha:]] [[:alnum:]:-]*
+/// A page without its scripts and style sheets. Markdown may name their tags in a sentence.
+pub(super) fn without_scripts(page: &str) -> Cow<'_, str> {
+    let script =
+        regex!(r"(?s)<(?i-u:script|style)(?:\s[^<>]*[^<>/])?>.*?(?:</(?i-u:script|style)>?|\z)");
+    script.replace_all(page, |script: &Captures| hidden_breaks(&script[0]) + "<br>")
+}
+
+/// Those of the prose, and of each cell of a table.
+pub(super) fn kept_lines(text: &str, number: usize) -> Lines {
+    let tags = regex!(
+        r#"(?x) <!-- | <[/!]? [[:alpha:]] [[:alnum:]:-]*
           # `i<n` may have a board between it and the next `>`.
           (?: [\ \t\n/] (?: ="[^"<]*" | ='[^'<]*' | [^<>"'\[\n] | \n[^<>"'\n0-9] )* \n? )? >"#
     );
-    let is_table = |at| !is_html && text[at..].trim_start_matches([' ', '\t']).starts_with('|');
-    let mut page = Page { number, ..Page::default() };
-    let (mut copied, mut is_table_row, mut has_tags) = (0, is_table(0), false);
-    for mark in marks.find_iter(text) {
-        page.line += &text[copied..mark.start()];
-        match mark.as_str() {
-            "|" if is_table_row => page.begin(Kind::Remark),
-            "|" => page.line.push('|'),
-            "\n" => {
-                page.end_line(!std::mem::take(&mut has_tags));
-                if std::mem::replace(&mut is_table_row, is_table(mark.end())) {
-                    page.begin(Kind::Prose);
-                }
-            }
-            tag if tag.starts_with('<') => {
-                page.take_tag(tag, is_html);
-                has_tags = true;
-            }
-            _fence => {}
-        }
-        page.number += mark.as_str().matches('\n').count();
-        copied = mark.end();
+    let as_html = |row: &Captures| row[0].replace('|', "<td>") + "</td>";
+    // The last tag ends the last passage.
+    let text = regex!(r"(?m)^[ \t]*\|.*\|.*").replace_all(text, as_html) + "</td>";
+    let mut passage = Passage { kind: Kind::Prose, number, text: String::new() };
+    let (mut lines, mut copied) = (Lines::new(), 0);
+    for tag in tags.find_iter(&text) {
+        passage.text.extend([&text[copied..tag.start()], &hidden_breaks(tag.as_str())]);
+        copied = tag.end();
+        let name = tag.as_str().split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty());
+        let name = name.unwrap_or_default().to_ascii_lowercase();
+        passage.text.extend(BLOCKS.split(' ').any(|block| block == name).then_some(SOFT_BREAK));
+        let kind = match &*name {
+            "td" | "th" if tag.as_str().starts_with("</") => Kind::Prose,
+            "td" | "th" => Kind::Remark,
+            "pre" | "textarea" => passage.kind,
+            _ => continue,
+        };
+        let number = passage.last_number();
+        lines.extend(Passage { text: undecorated(&passage.text), ..passage }.kept_lines());
+        passage = Passage { kind, number, text: String::new() };
     }
-    page.line += &text[copied..];
-    page.begin(Kind::Prose);
-    page.done
+    lines
 }
 
-#[derive(Default)]
-struct Page {
-    done: Vec<Passage>,
-    current: Passage,
-    line: String,
-    number: usize,
-    /// Whether this is a script or a style sheet.
-    hidden: bool,
-}
-
-impl Page {
-    fn take_tag(&mut self, tag: &str, is_html: bool) {
-        let name = regex!("[[:alnum:]]+").find(tag).map_or("", |name| name.as_str());
-        let is_closing = tag.starts_with("</");
-        match &*name.to_ascii_lowercase() {
-            "td" | "th" => self.begin(if is_closing { Kind::Prose } else { Kind::Remark }),
-            "pre" | "textarea" => self.begin(self.current.kind),
-            // Markdown may name these in a sentence.
-            "script" | "style" if is_html => {
-                self.end_line(false);
-                self.hidden = !is_closing && !tag.ends_with("/>");
-            }
-            name if BLOCKS.split(' ').any(|block| block == name) => self.end_line(false),
-            _ => {}
-        }
-    }
-
-    fn end_line(&mut self, keeps_blank: bool) {
-        let line = std::mem::take(&mut self.line);
-        if !self.hidden && (keeps_blank || !line.trim().is_empty()) {
-            let mut line = line.trim().trim_end_matches("-->").trim_end_matches('\\');
-            if line.starts_with(['`', '*']) {
-                line = line.trim_matches(['`', '*']);
-            }
-            let line = line.replace("\\#", "#").replace("\\[", "[").replace("\\]", "]");
-            self.current.lines.push((self.number, html_escape::decode_html_entities(&line).into()));
-        }
-    }
-
-    fn begin(&mut self, kind: Kind) {
-        self.end_line(false);
-        self.done.push(std::mem::replace(&mut self.current, Passage { kind, lines: Vec::new() }));
-    }
+/// The text without emphasis, escapes and entities, and without the empty lines that tags made.
+fn undecorated(text: &str) -> String {
+    let of_piece = |piece: &str| {
+        let piece = piece.trim().trim_end_matches("-->").trim_end_matches('\\');
+        let marks: &[char] = if piece.starts_with(['`', '*']) { &['`', '*'] } else { &[] };
+        html_escape::decode_html_entities(piece.trim_matches(marks))
+            .replace('\n', &SOFT_BREAK.to_string())
+    };
+    let text = regex!(r"\\([#\[\]])").replace_all(text, "$1");
+    let of_line = |line: &str| {
+        let pieces = line.split(SOFT_BREAK).filter(|piece| !piece.trim().is_empty());
+        pieces.map(of_piece).collect::<Vec<_>>().join(&SOFT_BREAK.to_string())
+    };
+    text.split('\n').map(of_line).collect::<Vec<_>>().join("\n")
 }

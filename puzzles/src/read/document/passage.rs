@@ -1,131 +1,70 @@
 //! One comment, string or stretch of prose, and which of its lines are kept.
 
 use super::arrays;
+use crate::base::vector::tokens::UNNUMBERED;
 use crate::read::notes::{Note, is_answer};
 use regex::regex;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+/// Ends a line of a passage but none of its document, as `<br>` does, or `\n` in a string.
+pub(super) const SOFT_BREAK: char = UNNUMBERED as char;
+/// What ends a line of a passage.
+pub(super) const BREAKS: [char; 2] = ['\n', SOFT_BREAK];
+/// Ends a line of a document but none of the passage, as within a tag.
+pub(super) const HIDDEN_BREAK: char = '\x1D';
+
+/// Each with the number of the document's line that it is on, counted from 0.
+pub(super) type Lines = Vec<(usize, String)>;
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     /// Text that is there to be read, so that any line of numbers in it is data.
-    #[default]
     Prose,
-    /// A comment or a table's cell. Stray numbers are common there, so a board has several lines.
+    /// A comment or a table's cell. Stray numbers are common there.
     Remark,
     /// The same, but without a board it holds no answer either: programs print such words.
     Literal,
-    /// Nothing but a matrix is a board here.
-    Code,
 }
 
-#[derive(Default)]
 pub(super) struct Passage {
     pub(super) kind: Kind,
-    /// Each with the number of the document's line that it is on.
-    pub(super) lines: Vec<(usize, String)>,
+    /// That of the document's line on which it starts.
+    pub(super) number: usize,
+    pub(super) text: String,
+}
+
+/// What stands in a passage for `skipped` text, so that later lines keep their numbers.
+pub(super) fn hidden_breaks(skipped: &str) -> String {
+    skipped.matches('\n').map(|_| HIDDEN_BREAK).collect()
 }
 
 impl Passage {
-    pub(super) fn new(kind: Kind, text: &str, first_line: usize) -> Self {
-        Self { kind, lines: (first_line..).zip(text.split('\n').map(String::from)).collect() }
+    pub(super) fn last_number(&self) -> usize {
+        self.number + self.text.matches(['\n', HIDDEN_BREAK]).count()
     }
 
-    /// Writes each matrix in JSON's way, and removes other nested lists. Returns the line of the first
-    /// of those.
-    pub(super) fn spell_matrices(&mut self) -> Option<usize> {
-        if self.kind != Kind::Code {
-            self.strip_marks();
-        }
-        let text = self.lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n");
-        let (mut rewritten, mut copied, mut index) = (String::new(), 0, 0);
-        let (mut matrices, mut first_array) = (Vec::new(), None);
-        for list in arrays::nested_lists(&text) {
-            let before = &text[copied..list.start()];
-            index += before.matches('\n').count();
-            let number = self.lines[index].0;
-            let breaks = "\n".repeat(list.as_str().matches('\n').count());
-            let matrix = arrays::as_matrix(list.as_str(), self.kind != Kind::Code);
-            rewritten.extend([before, matrix.as_deref().unwrap_or("()"), &breaks]);
-            (copied, index) = (list.end(), index + breaks.len());
-            match matrix {
-                Some(matrix) => matrices.extend([
-                    (number, matrix),
-                    (self.lines[index].0, answer_after(&text[copied..])),
-                ]),
-                None => first_array = first_array.or(Some(number)),
-            }
-        }
-        if self.kind == Kind::Code {
-            self.lines = matrices;
-        } else if copied > 0 {
-            rewritten += &text[copied..];
-            for ((_, old), new) in self.lines.iter_mut().zip(rewritten.split('\n')) {
-                *old = new.into();
-            }
-        }
-        first_array
-    }
-
-    /// Removes the marks of comments and quotations. `#` and `>>` also start rows and answers, so they
-    /// go only if they stand before a header and the line under it alike.
-    fn strip_marks(&mut self) {
-        let mut prefix = String::new();
-        for index in 0..self.lines.len() {
-            let line = self.lines[index].1.trim_start();
-            let marks = regex!(r"^(?:[#>%/*!| \t]|--)*").find(line).map_or("", |it| it.as_str());
-            let (rest, marks) = (&line[marks.len()..], marks.trim_end());
-            let next = self.lines.get(index + 1).map(|(_, next)| next.trim_start());
-            let is_header = !rest.ends_with('#') && rest.bytes().any(|it| it.is_ascii_digit());
-            // A matrix, or a size with marble rows beside it, needs no line under it.
-            let is_board = regex!(r"^\[|^[0-9]+[ ,\t]+[0-9].*#$").is_match(rest);
-            if is_board || is_header && next.is_some_and(|it| it.starts_with(marks)) {
-                prefix = marks.into();
-            } else if regex!(r"^# #{3,}$").is_match(line.trim_end()) {
-                prefix = "#".into();
-            } else if !line.starts_with(&prefix) {
-                prefix.clear();
-            }
-            let other_marks = regex!(r"^[/* \t]*(?:-- |(>>)|>)?[/ ]*");
-            self.lines[index].1 = other_marks.replace(&line[prefix.len()..], "$1").trim().into();
-        }
-    }
-
-    /// Which lines are those of boards.
-    fn data_lines(&self) -> Vec<bool> {
-        let mut is_data = vec![self.kind == Kind::Code; self.lines.len()];
-        let lines = self.lines.iter().map(|(_, line)| (line, cells(line))).enumerate();
-        let lines: Vec<_> = lines.filter(|(_, (line, _))| !line.is_empty()).collect();
-        for run in lines.chunk_by(|(_, (_, above)), (_, (_, own))| *above > 0 && *own > 0) {
-            let (indexes, rows): (Vec<_>, Vec<_>) = run.iter().copied().unzip();
-            let above = indexes[0].checked_sub(1).map_or("", |above| &self.lines[above].1);
-            let is_in_list =
-                above.ends_with(['[', '{', '(']) && !rows.iter().any(|(row, _)| is_bare_row(row));
-            let is_board = match rows[..] {
-                [(_, 0)] => false,
-                _ if rows.iter().any(|(row, _)| row.contains(['[', '{'])) => true,
-                _ if is_in_list => false,
-                _ if self.kind == Kind::Prose => true,
-                // The header may end a title, or stand before marble rows on their line.
-                [(only, cells)] => {
-                    cells > 1 && regex!("[:)].*[0-9]$").is_match(above)
-                        || regex!("^[0-9].*#").is_match(only)
-                }
-                [(side, _), (goal, _)] if side == "1" && goal == "-1" => true,
-                _ => rows.iter().any(|&(row, cells)| cells > 1 && row.contains(|it| it != '#')),
-            };
-            indexes.into_iter().for_each(|index| is_data[index] |= is_board);
-        }
-        is_data
+    /// The document's line on which each of the passage's starts.
+    fn line_numbers(&self) -> impl Iterator<Item = usize> {
+        self.text.split_inclusive(BREAKS).scan(self.number, |number, line| {
+            let indent = line.chars().take_while(|&it| it == ' ' || it == HIDDEN_BREAK);
+            let own = *number + indent.filter(|&it| it == HIDDEN_BREAK).count();
+            *number += line.matches(['\n', HIDDEN_BREAK]).count();
+            Some(own)
+        })
     }
 
     /// The lines that belong to boards or hold answers, with a blank one on either side.
-    pub(super) fn into_kept_lines(self) -> Vec<(usize, String)> {
-        let is_data = self.data_lines();
+    pub(super) fn kept_lines(&self) -> Lines {
+        let text = without_marks(&self.text.replace(HIDDEN_BREAK, "").replace(SOFT_BREAK, "\n"));
+        let text = arrays::spell_matrices(&text);
+        let lines: Vec<_> = text.split('\n').collect();
+        let is_data = self.data_lines(&lines);
         let may_hold_answers = self.kind != Kind::Literal || is_data.contains(&true);
-        let (mut kept, mut is_under_heading) = (Vec::new(), false);
-        for (index, (number, line)) in self.lines.into_iter().enumerate() {
+        let (mut kept, mut is_under_heading, mut is_under_kept) = (Lines::new(), false, false);
+        for (index, (number, &line)) in self.line_numbers().zip(&lines).enumerate() {
+            // What touches a row may be a mistyped one, or a title that ends in the header.
             let is_near_data =
                 is_data[index.saturating_sub(1)..is_data.len().min(index + 2)].contains(&true);
-            let note = Note::of(&line);
+            let note = Note::of(line);
             let is_answer = match note {
                 // `ans = 0` is a line of a program.
                 Note::Answer(answer) => is_answer(answer) && !line.replace("=>", "").contains('='),
@@ -134,14 +73,11 @@ impl Passage {
                 Note::AnswerOrHeading(_) => true,
                 Note::Markup | Note::Title => false,
             };
-            let is_route = kept.last().is_some_and(|&(last, _)| last + 1 == number)
-                && regex!("^[LRUD]+$").is_match(&line);
+            let is_route = is_under_kept && regex!("^[LRUD]+$").is_match(line);
             is_under_heading = matches!(note, Note::Heading | Note::AnswerOrHeading(_))
                 || is_under_heading && note != Note::Title;
-            // What touches a row may be a mistyped one, or a title that ends in the header.
-            if is_near_data || is_route || is_answer && may_hold_answers {
-                kept.push((number, line));
-            }
+            is_under_kept = is_near_data || is_route || is_answer && may_hold_answers;
+            kept.extend(is_under_kept.then(|| (number, line.into())));
         }
         if let (Some(&(first, _)), Some(&(last, _))) = (kept.first(), kept.last()) {
             kept.insert(0, (first, String::new()));
@@ -149,15 +85,80 @@ impl Passage {
         }
         kept
     }
+
+    /// Which lines are those of boards.
+    fn data_lines(&self, lines: &[&str]) -> Vec<bool> {
+        // Columns of digits are also what a program prints, or a list of its characters.
+        let is_typed_by_line = self.kind != Kind::Literal || self.text.contains('\n');
+        let mut counts: Vec<_> = lines.iter().map(|line| cells(line)).collect();
+        for index in 2..lines.len() {
+            // A mistyped line between two numbers does not part them.
+            if counts[index - 2..=index] == [1, 0, 1] && lines[index - 1].len() < 8 {
+                counts[index - 1] = usize::from(lines[index - 1].contains(char::is_numeric));
+            }
+        }
+        let mut is_data = vec![false; lines.len()];
+        let filled: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].is_empty()).collect();
+        for run in filled.chunk_by(|&above, &own| counts[above] > 0 && counts[own] > 0) {
+            let rows: Vec<_> = run.iter().map(|&at| lines[at]).collect();
+            let above = lines[..run[0]].last().unwrap_or(&"");
+            let is_wide = |&at: &usize| counts[at] > 1 && lines[at].contains(|it| it != '#');
+            let is_board = match rows[..] {
+                _ if counts[run[0]] == 0 => false,
+                _ if rows.iter().any(|row| row.contains(['[', '{'])) => true,
+                _ if above.ends_with(['[', '{', '(']) && !rows.iter().any(|it| is_bare_row(it)) => {
+                    false
+                }
+                _ if self.kind == Kind::Prose => true,
+                // The header may end a title.
+                [only] => {
+                    is_whole_board(only)
+                        || counts[run[0]] > 1 && regex!("[:)].*[0-9]$").is_match(above)
+                }
+                ["1", "-1"] => true,
+                [.., "0" | "1"] if is_typed_by_line => true,
+                _ => run.iter().any(is_wide),
+            };
+            run.iter().for_each(|&at| is_data[at] = is_board);
+        }
+        is_data
+    }
 }
 
-/// The answer that follows a matrix in code, as in `, expected=1)`, as a note.
-fn answer_after(code: &str) -> String {
-    let field = regex!(r"^[ ,)]*([^\n,)}]{1,40})").captures(code);
-    match field.as_ref().map(|field| Note::of(&field[1])) {
-        Some(Note::Answer(answer)) if is_answer(answer) => format!("ans: {answer}"),
-        _ => String::new(),
+/// Removes the marks of comments and quotations. `#` and `>>` also start rows and answers, so they
+/// go only from where a board starts: at a header or a top wall whose marks the next line repeats, or
+/// at a line that is a whole board.
+fn without_marks(text: &str) -> String {
+    let any_marks = regex!(r"^(?:[#>%/*!| \t]|--)*");
+    let other_marks = regex!(r"^[/*%!| \t]*(?:--? |(>>)|>)?[/ ]*");
+    let mut lines = text.split('\n').map(str::trim).peekable();
+    let (mut bare, mut prefix) = (Vec::new(), "");
+    while let Some(line) = lines.next() {
+        let length = any_marks.find(line.trim_end_matches('#')).map_or(0, |marks| marks.end());
+        let (marks, rest) = (line[..length].trim_end(), &line[length..]);
+        let is_top = match rest.ends_with('#') {
+            true => rest.starts_with("###") && marks.len() < length,
+            false => rest.contains(|it: char| it.is_ascii_digit()),
+        };
+        let is_repeated = lines.peek().is_some_and(|next| next.starts_with(marks));
+        if marks != prefix && (is_top && is_repeated || is_whole_board(rest)) {
+            prefix = marks;
+        } else if !line.starts_with(prefix) {
+            prefix = "";
+        }
+        bare.push(other_marks.replace(&line[prefix.len()..], "$1").trim().to_owned());
     }
+    bare.join("\n")
+}
+
+/// Whether a line is a board by itself: a matrix, a size and marble rows, or four or more numbers
+/// that are no list, no table of directions and no ruler such as `0 1 2 3`.
+fn is_whole_board(line: &str) -> bool {
+    let numbers = line.split([' ', '\t', ',']).flat_map(str::parse::<u32>);
+    regex!(r"^\[|^[0-9].*[ \t]#.*#$").is_match(line)
+        || regex!(r"^[0-9]+(?:(?:,|[ \t]+)[0-9]+){3,}(?:[ \t]+-1)?$").is_match(line)
+            && line.contains([' ', '\t'])
+            && !numbers.is_sorted_by(|first, next| next.checked_sub(*first) == Some(1))
 }
 
 /// About how many cells the line holds if it looks like a row, a header or a matrix, and otherwise 0.

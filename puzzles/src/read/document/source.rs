@@ -1,9 +1,8 @@
 //! Splits a program into its comments, its strings and its code.
 
-use super::passage::{Kind, Passage};
-use regex::Regex;
+use super::passage::{BREAKS, HIDDEN_BREAK, Kind, Lines, Passage, SOFT_BREAK, hidden_breaks};
+use regex::{Captures, Regex, regex};
 use std::sync::OnceLock;
-use strum::EnumCount;
 
 // The group of each pattern is what stands inside the comment or the string. One with no group is
 // code that holds the mark of one. What may span lines matches up to the end if it is never closed,
@@ -20,128 +19,157 @@ const CHARACTER: &str = r"'(\\.[[:word:]{}]*|.)'";
 const TEMPLATE: &str = r"(?s:```|`((?:\\.|[^`])*)`?)";
 const RAW_C: &str = r#"(?s:R"[[:word:]]*\((.*?)(?:\)[[:word:]]*"|\z)|@"([^"]*)"?)"#;
 const RAW_GO: &str = r"`([^`]*)`?";
-const RAW_RUST: &str = r##"(?s:r#+"(.*?)(?:"#+|\z))"##;
-const SHORT_RAW_RUST: &str = r#"r"([^"]*)"?"#;
+const RAW_RUST: &str = r##"(?s:r#+"(.*?)(?:"#+|\z)|(?-u:\b)r"([^"]*)"?)"##;
+const LONG_SINGLE: &str = r"(?s:'((?:\\.|[^'])*)'?)";
+const RAW_SINGLE: &str = r"'([^']*)'?";
 /// A shell's strings span lines, but the quotes of prose may have no partner.
 const QUOTED_ROWS: &str = r#"["']([-0-9 \t\n,#.ORB]+)["']"#;
 const PATH_PATTERN: &str = r"[[:alnum:]]/\*";
-const REGULAR_EXPRESSION: &str = r"[(=,:] */(?:\\.|[^*/\\\n])(?:\\.|[^/\\\n])*/";
+const REGULAR_EXPRESSION: &str = r"[(=,:~] */(?:\\.|[^*/\\\n])(?:\\.|[^/\\\n])*/";
 const ESCAPE: &str = r"\\.";
+const DASHES: &str = r"--(.*)";
+const HASKELL_BLOCK: &str = r"(?s:\{-(.*?)(?:-\}|\z))";
+/// A string, or after dashes a comment.
+const LUA_BRACKETS: &str = r"(?s:(?:--)?(?:\[\[(.*?)(?:\]\]|\z)|\[=+\[(.*?)(?:\]=+\]|\z)))";
+const JULIA_BLOCK: &str = r"(?s:#=(.*?)(?:=#|\z))";
+const RUBY_BLOCK: &str = r"(?ms:^=[a-z]+(.*?)(?:^=(?:end|cut)|\z)|^__(?:END|DATA)__$(.*))";
+const RUBY_QUOTE: &str = r"(?:%[qQ]?|(?-u:\b)qq?)(?:\(([^)]*)\)?|\{([^}]*)\}?)";
+const COUNT_OR_SHIFT: &str = r"\$\{?#|(?-u:\b)1<<|\(1 <<";
+/// A here-document goes on to the line that repeats its `tag`.
+const HERE: &str = r#"<<[-~<]?['"]?(?<tag>[A-Z_][[:word:]]+).*"#;
+const SHELL_HERE: &str = r#"<<-? *['"\\]?(?<tag>[[:alpha:]_][[:word:]]*).*|<<<"#;
+
+/// The extensions and names of languages, and how they write comments and strings.
+const LANGUAGES: [(&str, &[&str]); 13] = [
+    // Block comments and every kind of string. Line comments are left in the code.
+    ("", &[PATH_PATTERN, BLOCK, RAW_C, RAW_RUST, TEMPLATE, SINGLE, QUOTED_ROWS]),
+    ("c cc cpp cxx c++ h hpp java cs csharp", &[SLASHES, BLOCK, RAW_C, CHARACTER]),
+    ("kt kts kotlin scala swift", &[SLASHES, NESTING_BLOCK, CHARACTER]),
+    ("rs rust", &[SLASHES, NESTING_BLOCK, RAW_RUST, LONG_DOUBLE, CHARACTER]),
+    (JAVASCRIPT, &[SLASHES, BLOCK, REGULAR_EXPRESSION, TEMPLATE, SINGLE]),
+    ("go", &[SLASHES, BLOCK, RAW_GO, SINGLE]),
+    ("py py3 python python3", &[HASH, SINGLE]),
+    ("sh bash", &[COUNT_OR_SHIFT, HASH, SHELL_HERE, LONG_DOUBLE, RAW_SINGLE]),
+    ("rb ruby pl perl", RUBY),
+    ("php", &[COUNT_OR_SHIFT, SLASHES, HASH, BLOCK, HERE, LONG_DOUBLE, LONG_SINGLE]),
+    ("lua", &[LUA_BRACKETS, DASHES, SINGLE]),
+    ("hs haskell", &[DASHES, HASKELL_BLOCK, CHARACTER]),
+    ("jl julia", &[JULIA_BLOCK, HASH, LONG_DOUBLE, CHARACTER]),
+];
+const JAVASCRIPT: &str = "js cjs mjs jsx javascript ts tsx typescript dart";
+const RUBY: &[&str] = &[
+    COUNT_OR_SHIFT,
+    HASH,
+    RUBY_BLOCK,
+    RUBY_QUOTE,
+    HERE,
+    REGULAR_EXPRESSION,
+    LONG_DOUBLE,
+    LONG_SINGLE,
+];
 
 /// A family of languages that write comments and strings alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
-pub enum Syntax {
-    C,
-    Kotlin,
-    Rust,
-    JavaScript,
-    Go,
-    Python,
-    /// Block comments and every kind of string. Line comments are left in the code.
-    Any,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syntax(usize);
 
 impl Syntax {
+    pub(super) const ANY: Self = Self(0);
+
+    /// By an extension, or the name of a language after a fence.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let is_among =
+            |names: &str| names.split_whitespace().any(|it| it.eq_ignore_ascii_case(name));
+        LANGUAGES.iter().position(|(names, _)| is_among(names)).map(Self)
+    }
+
     /// Matches each comment and string.
     fn pattern(self) -> &'static Regex {
-        static COMPILED: [OnceLock<Regex>; Syntax::COUNT] = [const { OnceLock::new() }; _];
-        let own: &[&str] = match self {
-            Self::C => &[SLASHES, BLOCK, RAW_C, CHARACTER],
-            Self::Kotlin => &[SLASHES, NESTING_BLOCK, CHARACTER],
-            Self::Rust => {
-                &[SLASHES, NESTING_BLOCK, RAW_RUST, SHORT_RAW_RUST, LONG_DOUBLE, CHARACTER]
-            }
-            Self::JavaScript => &[SLASHES, BLOCK, REGULAR_EXPRESSION, TEMPLATE, SINGLE],
-            Self::Go => &[SLASHES, BLOCK, RAW_GO, SINGLE],
-            Self::Python => &[HASH, SINGLE],
-            Self::Any => &[PATH_PATTERN, BLOCK, RAW_C, RAW_RUST, TEMPLATE, SINGLE, QUOTED_ROWS],
-        };
-        COMPILED[self as usize].get_or_init(|| {
-            Regex::new(&[&[TRIPLE], own, &[DOUBLE, ESCAPE]].concat().join("|"))
-                .expect("it is valid")
-        })
+        static COMPILED: [OnceLock<Regex>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
+        let all = || [&[TRIPLE], LANGUAGES[self.0].1, &[DOUBLE, ESCAPE]].concat().join("|");
+        COMPILED[self.0].get_or_init(|| Regex::new(&all()).expect("it is valid"))
     }
 }
 
-/// The comments and strings of a program, and its code with each string as `"` and no comments.
-pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Vec<Passage>, String) {
-    let (mut passages, mut code, mut copied) = (Vec::<Passage>::new(), String::new(), 0);
+/// The lines to be kept of a program's comments and strings, and its code with each string as `"`
+/// and no comments.
+pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Lines, String) {
+    let (mut passages, mut code, mut at) = (Vec::<Passage>::new(), String::new(), 0);
     // Of the last comment and the last string: its passage, its end in the code, and whether it is
-    // a line comment or a string of one line.
+    // of one line.
     let mut lasts = [None; 2];
-    for found in syntax.pattern().captures_iter(text) {
-        let Some(inside) = found.iter().skip(1).flatten().next() else { continue };
-        let whole = found.get_match();
-        let (before, written) = (&text[copied..whole.start()], whole.as_str());
+    while let Some(found) = syntax.pattern().captures_at(text, at) {
+        let (start, (inside, end)) = (found.get_match().start(), extent(&found, text));
+        let before = &text[at..if inside.is_some() { start } else { end }];
         code += before;
-        number += before.matches('\n').count();
-        let is_string = !written.starts_with(['/', '#']);
-        let mut passage = match is_string {
-            true => Passage { kind: Kind::Literal, lines: unescaped(inside.as_str(), number) },
-            false => Passage::new(Kind::Remark, inside.as_str(), number),
-        };
-        let is_one_line =
-            !written.starts_with("/*") && passage.lines[1..].iter().all(|(_, it)| it.is_empty());
-        let last = &mut lasts[usize::from(is_string)];
-        let continued = last.and_then(|(index, end, was_one_line)| {
-            let (above, between) = code.split_at(end);
-            let is_joined = is_string && is_only(between, "+\\<");
-            let is_next = was_one_line && is_one_line && parts_lines(above, between, is_string);
-            (is_joined || is_next).then_some((index, is_joined))
-        });
-        if let Some((index, is_joined)) = continued {
-            let above: &mut Passage = &mut passages[index];
-            let unfinished = above.lines.pop_if(|(_, it)| is_joined || is_string && it.is_empty());
-            passage.lines[0].1 = unfinished.unwrap_or_default().1 + &passage.lines[0].1;
-            above.lines.append(&mut passage.lines);
+        (number, at) = (number + before.matches('\n').count(), end);
+        let Some(inside) = inside else { continue };
+        let is_string = !found[0].starts_with(['/', '#', '-', '{', '=', '_']);
+        let (kind, own) = if is_string {
+            (Kind::Literal, unescaped(inside))
         } else {
-            passages.push(passage);
+            (Kind::Remark, inside.into())
+        };
+        let is_one_line = own.split_inclusive(BREAKS).nth(1).is_none();
+        let last = &mut lasts[usize::from(is_string)];
+        let (mut index, code_end, was_one_line) = last.unwrap_or((0, 0, false));
+        let (above, between) = code.split_at(code_end);
+        let are_lines = was_one_line && is_one_line;
+        if is_string && last.is_some() && is_only(between, "+\\<.") {
+            passages[index].text.extend([hidden_breaks(between), own]);
+        } else if is_string && are_lines && parts_lines(above, between) {
+            let text = &mut passages[index].text;
+            text.extend((!text.ends_with(BREAKS)).then_some(SOFT_BREAK));
+            text.extend([hidden_breaks(between), own]);
+        } else if are_lines && is_only(between, "") {
+            passages[index].text.extend([between, &own]);
+        } else {
+            index = passages.len();
+            passages.push(Passage { kind, number, text: own });
         }
-        let breaks = written.matches('\n').count();
+        let breaks = text[start..end].matches('\n').count();
         code.push(if is_string { '"' } else { ' ' });
         code += &"\n".repeat(breaks);
-        let index = continued.map_or(passages.len() - 1, |(index, _)| index);
-        *last = Some((index, code.len(), is_one_line));
-        (number, copied) = (number + breaks, whole.end());
+        (*last, number) = (Some((index, code.len(), is_one_line)), number + breaks);
     }
-    (passages, code + &text[copied..])
+    (passages.iter().flat_map(Passage::kept_lines).collect(), code + &text[at..])
+}
+
+/// What is inside a comment or a string, unless this is code, and where it ends.
+fn extent<'a>(found: &Captures<'a>, text: &'a str) -> (Option<&'a str>, usize) {
+    let end = found.get_match().end();
+    let Some(tag) = found.name("tag") else {
+        return (found.iter().skip(1).flatten().next().map(|inside| inside.as_str()), end);
+    };
+    let is_inside = |line: &&str| line.trim().trim_end_matches([';', ',', ')']) != tag.as_str();
+    let length: usize = text[end..].split_inclusive('\n').take_while(is_inside).map(str::len).sum();
+    (Some(&text[end..end + length]), end + length)
 }
 
 fn is_only(code: &str, marks: &str) -> bool {
     code.chars().all(|mark| mark.is_whitespace() || marks.contains(mark))
 }
 
-/// Whether the code `between` two comments or strings makes them lines of one text: as the items of
-/// a list, or by the same statement as on the line `above`.
-fn parts_lines(above: &str, between: &str, are_strings: bool) -> bool {
-    let next_line = between.split_once('\n').filter(|(_, lead)| !lead.contains('\n'));
-    if !are_strings {
-        return next_line.is_some() && is_only(between, "");
-    }
+/// Whether the code `between` two strings makes them lines of one text: as the items of a list, by a
+/// name such as `endl`, or by the same statement as on the line `above`.
+fn parts_lines(above: &str, between: &str) -> bool {
+    let separator =
+        regex!(r"^[\s+<.]+[[:word:].:]*(?i-u:line|endl|eol)[[:word:]]*(?:\(\))?[\s+<.]+$");
     let is_repeated = |(tail, lead): (&str, &str)| {
         let start = above.strip_suffix('"').and_then(|above| above.strip_suffix(lead));
         is_only(tail, ");") && start.is_some_and(|it| it.is_empty() || it.ends_with('\n'))
     };
-    is_only(between, ",") || next_line.is_some_and(is_repeated)
+    is_only(between, ",")
+        || separator.is_match(between)
+        || between.rsplit_once('\n').is_some_and(is_repeated)
 }
 
-/// The lines of a string, each with the number of the source's line that it starts on.
-fn unescaped(string: &str, mut number: usize) -> Vec<(usize, String)> {
-    let (mut lines, mut line) = (Vec::new(), (number, String::new()));
-    let mut characters = string.chars();
-    while let Some(character) = characters.next() {
-        let escaped = if character == '\\' { characters.next() } else { None };
-        number += usize::from(escaped.unwrap_or(character) == '\n');
-        match (character, escaped) {
-            ('\n', _) | (_, Some('n')) => {
-                lines.push(std::mem::replace(&mut line, (number, String::new())))
-            }
-            (_, Some('\n')) if line.1.trim().is_empty() => line.0 = number,
-            (_, Some('\n' | 'r')) => {}
-            (_, Some('t')) => line.1.push(' '),
-            _ => line.1.push(escaped.unwrap_or(character)),
-        }
-    }
-    lines.push(line);
-    lines
+fn unescaped(string: &str) -> String {
+    let meaning = |escape: &Captures| match &escape[0][1..] {
+        "n" => SOFT_BREAK.to_string(),
+        "\n" => HIDDEN_BREAK.to_string(),
+        "r" => String::new(),
+        "t" => " ".into(),
+        other => other.into(),
+    };
+    regex!(r"(?s)\\.|%n").replace_all(string, meaning).into()
 }
