@@ -3,6 +3,7 @@
 use super::args::Common;
 use super::sources::{PuzzleOrPath, SummaryFlag};
 use crate::exit::{Fatal, Outcome};
+use crate::input::Input;
 use crate::message::Message;
 use crate::pipeline::Purpose;
 use crate::report::solve::SolveRenderer;
@@ -47,7 +48,8 @@ pub fn run(args: &Solve, common: &Common, reporter: &Reporter) -> Outcome {
             "--write needs files to name the answers after, not standard input",
         ));
     }
-    let answered = inputs.list.extract_if(.., |it| args.missing && !it.answer_files.is_empty());
+    let has_answers = |input: &Input| input.answer_files.iter().any(|file| !file.is_program());
+    let answered = inputs.list.extract_if(.., |input| args.missing && has_answers(input));
     if let count @ 1.. = answered.count() {
         let inputs = counted(count, "input");
         reporter.say(Message::note(format!("left out {inputs} with an answer file")));

@@ -1,6 +1,6 @@
 //! What a file turns out to hold, by its first bytes.
 
-use super::answers::is_answer;
+use super::answers::{AnswerStream, is_answer};
 use super::file::{Input, Role};
 use super::opened::Opened;
 use super::{archive, json, names};
@@ -59,6 +59,11 @@ impl Input {
         }
     }
 
+    /// A compiled program may have the name of an answer file.
+    pub fn is_program(&self) -> bool {
+        AnswerStream::open(self).is_none()
+    }
+
     /// Whether its name, or that of its folder, has a word for answers.
     fn is_named_as_answers(&self) -> bool {
         let folder = names::of(self.folder_in_set().as_ref());
@@ -73,25 +78,35 @@ impl Input {
             true => json::has_board(&text),
             false => !Judge::detect(text.as_bytes(), opened.is_whole()).is_empty(),
         };
-        // Some columns of answers also read as tiny boards.
+        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let first = lines().next().unwrap_or_default();
+        // Some columns of answers also read as tiny boards. Others have labels: `Case 1: 4`.
         let holds_answers = || {
-            let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-            lines.next().is_some_and(is_answer) && (lines.all(is_answer) || !has_board())
+            let last_word = first.rsplit([' ', ':']).next().unwrap_or(first);
+            lines().all(is_answer) || is_answer(last_word) && !has_board()
+        };
+        // Other tables of numbers have words for a heading.
+        let starts_as_board = || {
+            (first.contains(char::is_numeric) || first.contains("###"))
+                && (lines().take(3).any(|line| looks_like_data(line.as_bytes()))
+                    || lines().count() > 1 && lines().all(is_answer))
         };
         let is_input = match self.role {
+            // A program may have a problem's number for its name.
+            _ if text.contains('\0') => self.role != Role::Other && self.file_name.contains('.'),
             _ if self.is_named_as_answers() && holds_answers() => {
                 return Err(Unread::LeftOut("it holds answers, but no input goes with its name"));
             }
             // Only a `.json` may be a tool's settings, with an `input` of another kind.
             Role::Json if !self.file_name.ends_with(".json") && text.contains("\"input\"") => true,
             Role::Json => has_board(),
-            _ if text.contains('\0') && !self.file_name.ends_with("txt") => false,
             _ if !self.answer_files.is_empty() => true,
-            Role::Other if has_board() => {
+            Role::Text if is_json => has_board(),
+            Role::Text => looks_like_data(text.as_bytes()) || starts_as_board(),
+            _ if has_board() || starts_as_board() => {
                 return Err(Unread::LeftOut("it holds a board, but is not named *.in or *.txt"));
             }
-            Role::Text if is_json => has_board(),
-            role => role == Role::Text && looks_like_data(text.as_bytes()),
+            _ => false,
         };
         if is_input { Ok(()) } else { Err(Unread::Skipped) }
     }

@@ -52,7 +52,7 @@ pub struct Input {
 }
 
 impl Input {
-    pub(super) fn at(path: PathBuf) -> Self {
+    pub fn at(path: PathBuf) -> Self {
         Self { file_name: names::of(&path), path: Some(path), ..Self::default() }
     }
 

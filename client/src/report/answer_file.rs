@@ -7,6 +7,7 @@ use crate::exit::{Fatal, Outcome};
 use crate::input::Input;
 use crate::message::Message;
 use crate::pipeline::Event;
+use itertools::Itertools;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -53,8 +54,16 @@ impl AnswerSaver {
     fn save(&mut self, input: &Input, misfit: bool) -> Outcome<Option<Message>> {
         let SavedAnswers { text, differ, has_failed } = std::mem::take(&mut self.current);
         let Some(source) = input.path() else { return Ok(None) };
-        let path = output_path(source, input.is_compressed());
-        let (shown, differ) = (path.display(), differ || misfit);
+        let (mut path, differ) = (output_path(source, input.is_compressed()), differ || misfit);
+        // A compiler names its program `a.out`. Where nothing is to be replaced, that is no matter.
+        let is_program = |path: &Path| {
+            (self.overwrites || differ) && path.is_file() && Input::at(path.into()).is_program()
+        };
+        let is_taken = is_program(&path);
+        if is_taken {
+            path.set_extension("ans");
+        }
+        let shown = path.display();
         if has_failed {
             return Ok(Some(Message::note(format!("{shown} was not written, after these errors"))));
         }
@@ -63,25 +72,28 @@ impl AnswerSaver {
         let refuse = |cause: String| Err(Fatal::bad(cause));
         if path == source || is_link {
             return refuse(format!("{shown} is an input, so its answer cannot go there"));
+        } else if is_taken && is_program(&path) {
+            return refuse(format!("{shown} is a program, so the answer cannot go there"));
         } else if owner != source {
             let (first, second) = (owner.display(), source.display());
             return refuse(format!("{first} and {second} would both be answered in {shown}"));
         }
-        let stored = Vec::from_iter(input.answer_files.iter().map(Input::label)).join(" or ");
-        match (self.overwrites, stored.is_empty(), differ, path.is_file()) {
-            // A file that is right is left as it is, even with other routes than ours.
-            (false, false, false, true) => return Ok(None),
-            (false, false, true, _) => {
+        let mut stored = input.answer_files.iter().filter(|file| differ && !file.is_program());
+        if !self.overwrites {
+            let stored = stored.clone().map(Input::label).join(" or ");
+            if !stored.is_empty() {
                 return refuse(format!(
                     "{stored} holds a different answer; use --force to write ours"
                 ));
-            }
-            (false, true, _, true) => {
+            } else if path.is_file() && input.answer_files.is_empty() {
                 return refuse(format!("{shown} exists; --force replaces it"));
+            } else if path.is_file() {
+                // A file that is right is left as it is, even with other routes than ours.
+                return Ok(None);
             }
-            _ => save(&path, text.rewound().map_err(|error| cannot_write(&path, error))?)?,
         }
-        let other = input.answer_files.iter().find(|file| differ && file.path() != Some(&path));
+        save(&path, text.rewound().map_err(|error| cannot_write(&path, error))?)?;
+        let other = stored.find(|file| file.path() != Some(&path));
         Ok(other.map(|it| Message::warning(format!("{} may still differ", it.label()))))
     }
 }

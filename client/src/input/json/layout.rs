@@ -1,6 +1,7 @@
 //! Tells JSON records from boards. A LeetCode board is JSON too, and source code has braces.
 
 use puzzled_puzzles::internal::looks_like_data;
+use regex::regex;
 
 /// An object that spans lines has no first line this long.
 const LONG_LINE: usize = 32 << 10;
@@ -56,12 +57,8 @@ fn opens_object(text: &str) -> bool {
     key().is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// Whether some object in `head` has an `input` with a board's start, or a LeetCode matrix.
+/// Whether some object in `head` has an `input` of several lines or with a board's start, or a
+/// LeetCode matrix.
 pub fn has_board(head: &str) -> bool {
-    let compact: String = head.split_ascii_whitespace().collect();
-    let starts_board = |value: &str| {
-        let value = value.trim_start_matches(['"', '\\', 'r', 'n']);
-        value.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == '[')
-    };
-    compact.split("\"input\":").skip(1).any(starts_board) || compact.contains("[[-1,")
+    regex!(r#""input"\s*:\s*(?:"? *[0-9\[]|"[^"]*\\n)|\[\s*\[\s*-1\s*,"#).is_match(head)
 }

@@ -17,7 +17,14 @@ fn what_looks_like_a_case_and_is_left_out_fails_a_check() {
         ("2.dat", SNAKES.into(), "it holds a board"),
         ("sample", SNAKES.into(), "it holds a board"),
         ("2.dat.gz", gzip(SNAKES.as_bytes()), "it holds a board"),
+        ("2.csv", b"3\n1,1,1\n1,1\n1,1,-1\n".into(), "it holds a board"),
         ("2.out", b"9\n".into(), "no input goes with"),
+        ("2.dat", b"x 0\n2 99\n".into(), "it holds a board"),
+        ("2.dat", b"#####\n#ROB#\n#####\n".into(), "it holds a board"),
+        ("2.dat", b"0\n11\n0\n".into(), "it holds a board"),
+        ("2.out", b"".into(), "no input goes with"),
+        ("2.out", b"Case 1: 4\nCase 2: 9\n".into(), "no input goes with"),
+        ("2.ans.txt", b"#1 Hing\n".into(), "no input goes with"),
         ("output2.txt", b"1\n0\n".into(), "no input goes with"),
         ("2.ans", b"\xEF\xBB\xBFYES\r\n".into(), "no input goes with"),
         ("out/2.txt", b"9\n".into(), "no input goes with"),
@@ -45,6 +52,9 @@ fn documents_backups_and_programs_are_no_cases() {
         ("1.in.gz", gzip(SNAKES.as_bytes())),
         ("a.out", program.into()),
         ("main", program.into()),
+        ("times.csv", b"n,ms\n10,3\n20,7\n".into()),
+        ("1600", program.into()),
+        ("out/Main.class", b"\xCA\xFE\xBA\xBE\0\0 1".into()),
         ("nohup.out", b"started\n".into()),
         ("report.docx", zip(&files(&[("word/document.xml", "<a/>")]))),
         ("tasks.json", br#"{"input": "src/main.ts"}"#.to_vec()),
@@ -58,7 +68,34 @@ fn documents_backups_and_programs_are_no_cases() {
         .run("check set")
         .code(0)
         .says("2 optimal");
-    sandbox.run("solve set/a.in --write").code(2).says("--force");
+}
+
+#[test]
+fn a_compiled_program_is_neither_an_answer_nor_replaced_by_one() {
+    let program = "\x7FELF\x02\x01\x01\0";
+    for flags in ["", "--force", "--missing"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("set/a.in", SNAKES).write("set/a.out", program);
+        for _ in 0..2 {
+            sandbox.run(&format!("solve set --write {flags}")).code(0);
+            assert_eq!([sandbox.read("set/a.out"), sandbox.read("set/a.ans")], [program, "4\n"]);
+        }
+        sandbox.run("check set").code(0).says("1 optimal");
+        sandbox.write("set/a.ans", "9\n").run("solve set --write").code(2).says("a.ans holds");
+        sandbox.write("set/a.ans", program).run("solve set --write --force").code(2);
+        assert_eq!(sandbox.read("set/a.ans"), program);
+    }
+}
+
+#[test]
+fn a_damaged_input_is_not_taken_for_prose() {
+    for (name, contents) in [
+        ("2.txt", "0\n11\n0\n"),
+        ("2.txt", "0\x00 \x000\x00\n\x00"),
+        ("2.json", r#"{"input": "x 0\n2 99", "answer": 2}"#),
+    ] {
+        set_with(name, contents).run("check set").code(2).says(name);
+    }
 }
 
 #[test]
