@@ -163,6 +163,7 @@ fn a_bad_instance_costs_no_other_its_result() {
         (2, "1 1\n5 101\n9 3\n", "leaves the board"),
         (2, "2 0\n5 20\n5 30\n", "two jumps start on square 5"),
         (2, "1 1\n5 x\n9 3\n", "`x` is not"),
+        (2, "1 1\n5 -> 20\n9 -> 3\n", "jump 1 holds `->`"),
         (2, "1 1\n5 20 7\n9 3\n", "jump 1 has 3 numbers"),
         (2, "1.0 0.0\n2.0 9.9e+01\n", "no board starts here"),
         (2, "+1 +0\n+2 +99\n", "no board starts here"),

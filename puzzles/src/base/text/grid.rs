@@ -159,6 +159,9 @@ impl<'a> Grid<'a> {
         let cells = if self.style.cells == Cells::Numbers { "number" } else { "cell" };
         let swapped = Self { rows: columns, columns: rows, ..self };
         let position = done + 1;
+        let has_stray = |line: Line| {
+            line.start.number(0).is_some() && (2..line.tokens.len()).contains(&line.count_numbers())
+        };
         let (at, cause) = match (order.filter(|_| swapped.is_shape()), line) {
             (Some(order), _) => (
                 header,
@@ -166,7 +169,7 @@ impl<'a> Grid<'a> {
                     "the header's two sides are swapped: {order}, but there are {columns} rows of {rows}"
                 ),
             ),
-            (_, Some(line)) if is_row(line) => (
+            (_, Some(line)) if is_row(line) || has_stray(line) => (
                 line.start,
                 match self.first_stray(line) {
                     Some(stray) => format!("{row} {position} holds `{stray}` among its {cells}s"),
