@@ -33,6 +33,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print the judge's answer for each board
     #[command(after_help = example("solve PUZZLE boards.in --moves"))]

@@ -5,7 +5,6 @@
 
 use super::file::Input;
 use super::opened::Opened;
-use compact_str::CompactString;
 use puzzled_puzzles::Judge;
 use puzzled_puzzles::internal::decode;
 use std::io::{self, BufRead, BufReader, Read};
@@ -31,7 +30,18 @@ pub fn is_answer(line: &str) -> bool {
         || Judge::all().any(|judge| judge.answer(Some(1)) == line)
 }
 
-/// Gives each answer, with its route on a second line.
+/// Where the first line ends. A short one is measured with no branch on its length, which varies.
+#[inline(always)]
+fn first_line_end(text: &[u8]) -> usize {
+    const EACH_BYTE: u128 = u128::MAX / 0xFF;
+    let first = text.first_chunk().map_or(u128::MAX, |&first| u128::from_le_bytes(first));
+    let controls = first.wrapping_sub(EACH_BYTE * u128::from(b' ')) & !first & (EACH_BYTE << 7);
+    match controls.trailing_zeros() as usize / 8 {
+        end @ ..16 if matches!(text[end], b'\n' | b'\r') => end,
+        _ => memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()),
+    }
+}
+
 #[derive(Default)]
 pub struct AnswerStream {
     /// `None` once all has been read.
@@ -40,6 +50,8 @@ pub struct AnswerStream {
     lines: String,
     start: usize,
     has_routes: bool,
+    /// The last answer, if it came with a route.
+    with_route: String,
     /// Why the stream ended early.
     pub error: Option<io::Error>,
 }
@@ -76,16 +88,31 @@ impl AnswerStream {
         if cases.is_some_and(|cases| cases == lines.clone().count()) {
             return;
         }
-        let mut has_routes = cases.is_some();
+        let mut has_clear_route = false;
         while let Some(answer) = lines.find(|line| !lacks_route(line)) {
             match lines.next() {
-                Some(route) if !is_answer(route) => has_routes = true,
+                Some(route) if !is_answer(route) => has_clear_route = true,
                 // The route of one move may be a digit.
-                Some(route) if answer != "1" || route.len() > 1 => return,
-                _ => {}
+                Some(route) if answer == "1" && route.len() == 1 => {}
+                None if has_clear_route => {}
+                _ => return,
             }
         }
-        self.has_routes = has_routes;
+        self.has_routes = has_clear_route || cases.is_some();
+    }
+
+    /// The next answer, with its route on a second line.
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<&str> {
+        let line = self.next_line()?;
+        if !self.has_routes || lacks_route(self.lines[line.clone()].trim_start()) {
+            return Some(&self.lines[line]);
+        }
+        self.lines[line].clone_into(&mut self.with_route);
+        if let Some(route) = self.next_line() {
+            self.with_route.extend(["\n", &self.lines[route]]);
+        }
+        Some(&self.with_route)
     }
 
     /// Where the next line is that is not blank, without the white space at its end.
@@ -93,8 +120,7 @@ impl AnswerStream {
     fn next_line(&mut self) -> Option<Range<usize>> {
         while self.start < self.lines.len() || self.refill() {
             let (start, rest) = (self.start, &self.lines[self.start..]);
-            let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
-            let line = &rest[..length.unwrap_or(rest.len())];
+            let line = &rest[..first_line_end(rest.as_bytes())];
             self.start += line.len() + 1;
             let ends_plainly = line.as_bytes().last().is_some_and(u8::is_ascii_graphic);
             let length = if ends_plainly { line.len() } else { line.trim_end().len() };
@@ -119,21 +145,5 @@ impl AnswerStream {
         }
         (self.lines, self.start) = (decode(&bytes).trim_end_matches(DOS_END).into(), 0);
         !self.lines.is_empty()
-    }
-}
-
-impl Iterator for AnswerStream {
-    type Item = CompactString;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<CompactString> {
-        let line = self.next_line()?;
-        let answer = &self.lines[line];
-        if !self.has_routes || lacks_route(answer.trim_start()) {
-            return Some(answer.into());
-        }
-        let mut answer = CompactString::from(answer);
-        answer.extend(self.next_line().into_iter().flat_map(|route| ["\n", &self.lines[route]]));
-        Some(answer)
     }
 }

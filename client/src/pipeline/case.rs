@@ -1,11 +1,11 @@
 //! The one type for a case, and the columns and parts in which many are kept.
 
+use super::column::Column;
 use super::solved::Solved;
 use crate::exit::Exit;
 use crate::input::judge::Basis;
 use crate::input::{Input, Unread};
 use crate::message::Message;
-use compact_str::CompactString;
 use puzzled_puzzles::{Answer, Answers, Batch, Failure, Grade, Judge, ReadError};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -29,9 +29,6 @@ pub enum Stored {
     /// It gets no verdict, for this reason.
     Disputed(Box<Failure>),
 }
-
-/// A text, or none, for each case. It may end early.
-pub(super) type Column = Vec<Option<CompactString>>;
 
 /// Consecutive cases of one judge: valid boards, or one that could not be read. They are kept by
 /// column, so that a tiny board costs nanoseconds.
@@ -131,7 +128,7 @@ impl<'a> Case<'a> {
     /// The `id` of its record, as JSON.
     #[inline]
     pub fn id(&self) -> Option<&'a str> {
-        self.cases.ids.get(self.position)?.as_deref()
+        self.cases.ids.get(self.position)
     }
 
     #[inline]

@@ -39,31 +39,35 @@ fn agree(one: &str, other: &str) -> bool {
     one.next() == other.next() && one.zip(other).all(|(one, other)| one == other)
 }
 
+/// Each answer comes with the name of its source.
+#[cold]
+fn disagreement(answers: [(&str, &str); 2]) -> String {
+    let [one, other] =
+        answers.map(|(name, answer)| format!("{name} says `{:.40}`", printable(answer.trim())));
+    format!("the stored answers disagree: {one}, but {other}")
+}
+
 fn disputed(cause: String) -> Stored {
     Stored::Disputed(Failure::invalid(cause).into())
 }
 
 impl Cases {
     /// The stored answer at `position`, with its route if any source has one, and the moves.
-    #[inline]
+    #[inline(always)]
     fn claim(&self, position: usize) -> Result<(Option<&str>, Option<&str>), String> {
         let noted = self.batch.as_ref().and_then(|batch| batch.noted_answer(position));
         let mut found = noted.map(|answer| ("the note", answer));
         for (name, column) in &self.answers {
-            let Some(Some(answer)) = column.get(position) else { continue };
+            let Some(answer) = column.get(position) else { continue };
             match found {
-                Some((other_name, other)) if !agree(other, answer) => {
-                    let [other, answer] = [other, answer].map(|text| printable(text.trim()));
-                    return Err(format!(
-                        "the stored answers disagree: {other_name} says `{other:.40}`, but {name} \
-                         says `{answer:.40}`"
-                    ));
+                Some(other) if !agree(other.1, answer) => {
+                    return Err(disagreement([other, (name, answer)]));
                 }
                 Some((_, other)) if other.trim().len() >= answer.trim().len() => {}
                 _ => found = Some((name, answer)),
             }
         }
-        Ok((found.map(|(_, answer)| answer), self.moves.get(position).and_then(Option::as_deref)))
+        Ok((found.map(|(_, answer)| answer), self.moves.get(position)))
     }
 
     fn grades(&self, as_judge: bool) -> Outcome<Vec<Stored>> {

@@ -12,6 +12,7 @@
 
 mod backend;
 mod case;
+mod column;
 mod grade;
 mod ledger;
 mod options;

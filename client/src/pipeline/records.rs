@@ -1,14 +1,15 @@
 //! Turns JSON records into cases.
 
-use super::case::{Cases, Column, Entry};
+use super::case::{Cases, Entry};
+use super::column::Column;
 use super::options::{Pipeline, Purpose};
 use crate::input::json::{Block, Record, as_text};
 use crate::input::judge::{self, Basis, Named};
 use crate::input::{AnswerStream, Hints, Input};
 use crate::wording::counted;
-use compact_str::CompactString;
 use puzzled_puzzles::internal::{other_judge, suggestion};
 use puzzled_puzzles::{BatchBuilder, Failure, Instance, Item, Judge, Reader};
+use serde_json::value::RawValue;
 
 /// Where a record may store an answer.
 const SOURCES: [&str; 3] = ["the note", "`answer`", "`output`"];
@@ -30,31 +31,31 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn add(&mut self, line: u64, record: Result<Record, String>) {
+    fn add(&mut self, line: u64, record: Result<&Record, &str>) {
         let Pipeline { named, purpose, is_strict, .. } = *self.pipeline;
         // A test with no output has no answer yet, but a reply that is empty is a bad one.
-        let is_test = record.as_ref().is_ok_and(|record| record.is_test);
+        let is_test = record.is_ok_and(|record| record.is_test);
         let is_reply = matches!(purpose, Purpose::Check { .. }) && !is_strict && !is_test;
-        let id = record.as_ref().ok().and_then(|record| record.id).map(|id| match id.get() {
-            id if id.contains('\n') => id.replace(['\n', '\r'], " ").into(),
-            id => id.into(),
-        });
         let mut judge =
             if let Named::Puzzle(it) | Named::Judge(it) = named { Some(it) } else { None };
         let added = record.map_err(Failure::invalid).and_then(|record| {
-            let (own, basis) = self.decide(&record).map_err(Failure::invalid)?;
+            let (own, basis) = self.decide(record).map_err(Failure::invalid)?;
             judge = Some(own);
-            self.add_boards(&record, own, basis, is_reply)
+            self.add_boards(record, own, basis, is_reply)
         });
+        let id = record.ok().and_then(|record| record.id).map(RawValue::get);
         match added {
             Ok((cases, count)) => {
-                cases.lines.resize(count, line);
-                cases.ids.resize(count, id);
+                (cases.lines.len()..count).for_each(|at| {
+                    cases.lines.push(line);
+                    put_id(cases, at, id);
+                });
             }
             Err(failure) => {
                 self.finish_cases();
                 let mut cases = Cases::refused(judge, line, failure);
-                (cases.are_replies, cases.ids) = (is_reply, vec![id]);
+                cases.are_replies = is_reply;
+                put_id(&mut cases, 0, id);
                 self.entries.push(Entry::Cases(cases));
             }
         }
@@ -94,30 +95,36 @@ impl Gatherer<'_> {
         }
         let (cases, builder) = self.current.get_or_insert_with(|| {
             let mut cases = Cases::of(judge, basis, None);
-            cases.answers = SOURCES.map(|name| (name.into(), Column::new())).into();
+            cases.answers = SOURCES.map(|name| (name.into(), Column::default())).into();
             cases.are_replies = is_reply;
             (cases, BatchBuilder::new(judge))
         });
         let (pipeline, start) = (self.pipeline, builder.len());
         let is_plain = !record.is_test && !pipeline.is_strict && builder.push_plain(&record.board);
         let boards = if is_plain { Vec::new() } else { read(record, judge, pipeline)? };
-        let [answer, output, moves] = [record.answer, record.output, record.moves]
-            .map(|field| field.filter(|_| pipeline.purpose.is_grading()).map(as_text));
-        let fields = [answer, output];
-        if record.is_test {
-            let [answers, outputs] = fields.map(|text| divide(text.as_deref(), boards.len()));
-            for ((_, column), own) in cases.answers[1..].iter_mut().zip([answers?, outputs?]) {
-                put(column, start, own);
+        if pipeline.purpose.is_grading() {
+            let fields = [&record.answer, &record.output];
+            // Both are checked first, so that a refused record leaves nothing in the columns.
+            for field in fields.into_iter().flatten().filter(|_| record.is_test) {
+                divide(&as_text(field), boards.len())?;
             }
-        } else {
-            for ((_, column), text) in cases.answers[1..].iter_mut().zip(fields) {
-                put(column, start, text);
+            for ((_, column), field) in cases.answers[1..].iter_mut().zip(fields) {
+                match field {
+                    Some(field) if record.is_test => {
+                        let answers = divide(&as_text(field), boards.len())?;
+                        (start..).zip(answers).for_each(|(at, answer)| column.put(at, &answer));
+                    }
+                    Some(field) => column.put(start, &as_text(field)),
+                    None => {}
+                }
+            }
+            if let Some(moves) = record.moves.filter(|_| boards.len() <= 1) {
+                cases.moves.put(start, &as_text(moves));
             }
         }
-        put(&mut cases.moves, start, moves.filter(|_| boards.len() <= 1));
         for (at, (board, note)) in (start..).zip(boards) {
             builder.push(board)?;
-            put(&mut cases.answers[0].1, at, note);
+            note.inspect(|note| cases.answers[0].1.put(at, note));
         }
         Ok((cases, builder.len()))
     }
@@ -130,12 +137,12 @@ impl Gatherer<'_> {
     }
 }
 
-/// Puts `texts` into the column from `position` on.
 #[inline]
-fn put(column: &mut Column, position: usize, texts: impl IntoIterator<Item: Into<CompactString>>) {
-    for (at, text) in (position..).zip(texts) {
-        column.resize(at, None);
-        column.push(Some(text.into()));
+fn put_id(cases: &mut Cases, position: usize, id: Option<&str>) {
+    match id {
+        Some(id) if id.contains('\n') => cases.ids.put(position, &id.replace(['\n', '\r'], " ")),
+        Some(id) => cases.ids.put(position, id),
+        None => {}
     }
 }
 
@@ -167,10 +174,10 @@ fn read(
 }
 
 /// The answer to each of a test's `cases`, or none if its output is blank.
-fn divide(output: Option<&str>, cases: usize) -> Result<Vec<CompactString>, Failure> {
-    let mut stream = AnswerStream::of_text(output.unwrap_or_default());
+fn divide(output: &str, cases: usize) -> Result<Vec<String>, Failure> {
+    let mut stream = AnswerStream::of_text(output);
     stream.expect(Some(cases));
-    let answers: Vec<_> = stream.collect();
+    let answers: Vec<_> = std::iter::from_fn(|| stream.next().map(String::from)).collect();
     if answers.is_empty() || answers.len() == cases {
         return Ok(answers);
     }

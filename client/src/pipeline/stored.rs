@@ -1,6 +1,7 @@
 //! Hands the lines of an input's answer files to its cases, in order.
 
-use super::case::{Column, Part};
+use super::case::Part;
+use super::column::Column;
 use crate::input::{AnswerStream, Input};
 use crate::wording::counted;
 
@@ -36,12 +37,18 @@ impl AnswerFiles {
                 stream.expect(is_last.then_some(self.cases));
             }
             for cases in part.cases_mut() {
-                let mut column = Column::with_capacity(cases.len());
-                column.extend(stream.take(cases.len()).map(Some));
+                let (mut column, wanted) = (Column::default(), cases.len());
+                while column.len() < wanted
+                    && let Some(answer) = stream.next()
+                {
+                    column.put(column.len(), answer);
+                }
                 *taken += column.len();
                 cases.answers.push((file.label().into(), column));
             }
-            *taken += if is_last { stream.count() } else { 0 };
+            while is_last && stream.next().is_some() {
+                *taken += 1;
+            }
             part.is_provisional = true;
             if let Some(error) = stream.error.take() {
                 part.objection = Some(file.unreadable(error));

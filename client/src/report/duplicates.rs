@@ -24,8 +24,12 @@ pub(super) fn fingerprints(batch: &Batch) -> impl Iterator<Item = u64> {
 
 #[derive(Default)]
 pub(super) struct Duplicates {
-    /// Where each board came first: the input's label, and the line.
-    first_places: HashMap<u64, (Arc<str>, u64)>,
+    /// Each board's position in `lines`. A small table is a quick one.
+    positions: HashMap<u64, u32>,
+    /// The line on which each board came first.
+    lines: Vec<u64>,
+    /// Each input's label, after the position of its first board.
+    labels: Vec<(usize, Arc<str>)>,
     repeats: u64,
 }
 
@@ -33,18 +37,27 @@ impl Duplicates {
     /// Returns a warning for each repeat, while they are few.
     pub(super) fn add(&mut self, (label, boards): Boards) -> Vec<Message> {
         let mut warnings = Vec::new();
+        if self.lines.len() < MOST_REMEMBERED && !boards.is_empty() {
+            self.labels.push((self.lines.len(), label.clone()));
+        }
         for (fingerprint, line) in boards {
-            if let Some((first_label, first_line)) = self.first_places.get(&fingerprint) {
+            if let Some(&first) = self.positions.get(&fingerprint) {
                 self.repeats += 1;
                 if self.repeats <= MOST_NAMED {
-                    let text = format!("this board repeats {first_label}:{first_line}");
+                    let text = format!("this board repeats {}", self.place(first as usize));
                     warnings.push(Message::warning(text).at(label.to_string(), Some(line)));
                 }
-            } else if self.first_places.len() < MOST_REMEMBERED {
-                self.first_places.insert(fingerprint, (label.clone(), line));
+            } else if self.lines.len() < MOST_REMEMBERED {
+                self.positions.insert(fingerprint, self.lines.len() as u32);
+                self.lines.push(line);
             }
         }
         warnings
+    }
+
+    fn place(&self, position: usize) -> String {
+        let later_labels = self.labels.partition_point(|&(first, _)| first <= position);
+        format!("{}:{}", self.labels[later_labels - 1].1, self.lines[position])
     }
 
     pub(super) fn conclusion(&self) -> Option<Message> {

@@ -73,7 +73,8 @@ fn push_lines(out: &mut Vec<u8>, cases: &Cases, prefix: &str, with_routes: bool)
 /// Adds the lines by a copy of fixed size for each, or does nothing unless all are common ones.
 fn push_common_lines(out: &mut Vec<u8>, judge: Judge, steps: &[i32]) -> Option<()> {
     let slot = |steps: i32| (steps - Answers::UNSOLVABLE) as u32;
-    let last_slot = steps.iter().map(|&steps| slot(steps)).max()?;
+    // An upper bound, which is quicker to find than the maximum.
+    let last_slot = steps.iter().fold(0, |all, &steps| all | slot(steps));
     // Each line padded, with its length in the last byte.
     let mut lines = [[0; LINE_BYTES]; COMMON_LINES];
     let mut longest = 0;

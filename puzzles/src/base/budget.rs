@@ -1,7 +1,8 @@
 //! The memory and time that one search may use.
 
+use super::buffer::Buffer;
 use super::failure::{Failure, FailureCode};
-use bytemuck::Zeroable;
+use bytemuck::Pod;
 use std::collections::TryReserveError;
 
 /// The default memory budget of one search, in bytes.
@@ -188,9 +189,9 @@ impl<'a> Budget<'a> {
 
     /// `len` values of the scratch memory in `store`. Each is zero or left from an earlier search.
     #[inline]
-    pub(crate) fn buffer<'s, T: Zeroable>(
+    pub(crate) fn buffer<'s, T: Pod>(
         &mut self,
-        store: &'s mut Vec<T>,
+        store: &'s mut Buffer<T>,
         len: usize,
     ) -> Result<&'s mut [T], Stop> {
         self.take::<T>(len)?;
@@ -235,12 +236,11 @@ impl<'a> Budget<'a> {
     }
 }
 
-/// The system supplies zeroed pages on first use, so the parts that a search skips cost nothing.
 #[cold]
-fn replace_with_zeros<T: Zeroable>(store: &mut Vec<T>, len: usize) -> Result<(), Stop> {
+fn replace_with_zeros<T: Pod>(store: &mut Buffer<T>, len: usize) -> Result<(), Stop> {
     // Freed first, so that the old and the new block are never held together.
-    *store = Vec::new();
-    *store = bytemuck::try_zeroed_vec(len).map_err(|()| Stop::SystemMemory)?;
+    *store = Buffer::default();
+    *store = Buffer::zeroed(len).ok_or(Stop::SystemMemory)?;
     Ok(())
 }
 
@@ -262,6 +262,7 @@ mod tests {
         let mut store = vec![0u8; 8];
         assert_eq!(budget().grow(&mut store, &mut 0, too_many), Err(Stop::SystemMemory));
         assert_eq!(budget().filled_buffer(&mut store, too_many, 1), Err(Stop::SystemMemory));
+        let mut store = Buffer::<u8>::default();
         assert_eq!(budget().buffer(&mut store, too_many), Err(Stop::SystemMemory));
         assert_eq!(budget().buffer(&mut store, 3).unwrap(), [0; 3]);
     }

@@ -5,6 +5,7 @@ pub(crate) mod vector;
 
 pub(crate) mod bitgrid;
 pub(crate) mod budget;
+pub(crate) mod buffer;
 pub(crate) mod bytes;
 pub(crate) mod failure;
 pub(crate) mod rng;

@@ -7,7 +7,7 @@ use crate::base::text::grid::{self, Grid, Style};
 use crate::base::text::tokenised::out_of_memory;
 use crate::base::text::writing::{write_line, write_small_numbers};
 use crate::base::vector::Vector;
-use crate::base::vector::tokens::{LARGEST_NUMBER, LINE_END, MINUS_ONE, WIDE, is_number};
+use crate::base::vector::tokens::{BLOCK, LARGEST_NUMBER, LINE_END, MINUS_ONE, WIDE, is_number};
 use crate::spec::parse::{Outline, Parse};
 
 const ROWS: Style = Style {
@@ -78,10 +78,10 @@ impl Parse for Board {
         boards: &mut Vec<Self>,
     ) -> Option<()> {
         let tokens = cursor.rest;
-        if Tiny::<3, 14>::starts(tokens, tokens[12]) {
+        if Tiny::<3, 14>::starts(tokens) {
             boards.push(Tiny::<3, 14>::board(tokens));
             cursor.advance(14, 4);
-        } else if Tiny::<2, 8>::starts(tokens, tokens[6]) {
+        } else if Tiny::<2, 8>::starts(tokens) {
             boards.push(Tiny::<2, 8>::board(tokens));
             cursor.advance(8, 3);
         } else {
@@ -94,12 +94,10 @@ impl Parse for Board {
     }
 
     #[inline(always)]
-    fn read_alike(tokens: &[u8], most: usize, boards: &mut Vec<Self>) -> usize {
-        match (boards.last(), tokens) {
-            (Some(Board(Cells::Two(_))), [2, ..]) => Tiny::<2, 8>::read_run(tokens, most, boards),
-            (Some(Board(Cells::Three(_))), [3, ..]) => {
-                Tiny::<3, 14>::read_run(tokens, most, boards)
-            }
+    fn read_alike<V: Vector>(vector: V, tokens: &[u8], boards: &mut Vec<Self>) -> usize {
+        match boards.last() {
+            Some(Board(Cells::Two(_))) => Tiny::<2, 8>::read_run(vector, tokens, boards),
+            Some(Board(Cells::Three(_))) => Tiny::<3, 14>::read_run(vector, tokens, boards),
             _ => 0,
         }
     }
@@ -157,11 +155,29 @@ fn refuse_lookalikes(layout: Layout, header: Cursor, side: usize) -> Result<(), 
 struct Tiny<const SIDE: usize, const LENGTH: usize>;
 
 impl<const SIDE: usize, const LENGTH: usize> Tiny<SIDE, LENGTH> {
+    /// The bits of each token that are fixed, for whole boards that fill whole blocks.
+    const MASKS: [u8; 7 * BLOCK] = {
+        let mut masks = [u8::MAX; _];
+        let mut at = 0;
+        while at < masks.len() {
+            let place = at % LENGTH;
+            if place > 0 && place < LENGTH - 2 && place % (SIDE + 1) != 1 {
+                masks[at] = !LARGEST_NUMBER;
+            }
+            at += 1;
+        }
+        masks
+    };
+
     #[inline(always)]
-    fn starts(tokens: &[u8], goal: u8) -> bool {
-        let [mask, pattern] = const { tiny_pattern(SIDE) };
-        let pattern = pattern | u128::from(goal) << (8 * (LENGTH - 2));
-        u128::from_le_bytes(tokens.as_chunks().0[0]) & mask == pattern && is_number(goal)
+    fn starts(tokens: &[u8]) -> bool {
+        let first =
+            |tokens: &[u8]| u128::from_le_bytes(tokens.as_chunks().0[0]) << (128 - 8 * LENGTH);
+        let goal = tokens[LENGTH - 2];
+        let mut pattern = [0; 16];
+        pattern.iter_mut().skip(1).step_by(SIDE + 1).for_each(|end| *end = LINE_END);
+        (pattern[0], pattern[LENGTH - 2]) = (SIDE as u8, goal);
+        first(tokens) & first(&Self::MASKS) == first(&pattern) && is_number(goal)
     }
 
     #[inline(always)]
@@ -169,43 +185,45 @@ impl<const SIDE: usize, const LENGTH: usize> Tiny<SIDE, LENGTH> {
         let word = |at: usize| u64::from_le_bytes(tokens[at..].as_chunks().0[0]);
         Board(match SIDE {
             2 => Cells::Two(word(0) >> 16 & 0xFFFF | word(0) >> 24 & 0xFF_0000),
-            _ => Cells::Three(word(2) & 0xFF_FFFF | word(6) << 40 >> 16 | word(4) >> 48 << 48),
+            _ => Cells::Three(
+                word(2) & 0xFF_FFFF | word(3) & (0xFF_FFFF << 24) | word(4) & (0xFFFF << 48),
+            ),
         })
     }
 
-    /// Adds up to `most` boards that mark their goals alike.
-    #[inline(never)]
-    fn read_run(tokens: &[u8], most: usize, boards: &mut Vec<Board>) -> usize {
-        let goal = tokens.get(LENGTH - 2).copied().unwrap_or(0);
-        let starts = tokens.windows(16).step_by(LENGTH).take(most);
-        let count = starts.take_while(|tokens| Self::starts(tokens, goal)).count();
-        let run = &tokens.as_chunks::<LENGTH>().0[..count];
-        boards.extend(run.iter().map(|tokens| Self::board(tokens)));
-        count
-    }
-}
-
-/// The bits that are fixed in the tokens of a tiny board with its header, and their values with a goal of 0.
-const fn tiny_pattern(side: usize) -> [u128; 2] {
-    let length = 2 + side * (side + 1);
-    let mut mask = [0; 16];
-    let mut pattern = [0; 16];
-    let mut at = 0;
-    while at < length {
-        (mask[at], pattern[at]) = match at {
-            0 => (u8::MAX, side as u8),
-            _ if at == length - 2 => (u8::MAX, 0),
-            _ if at % (side + 1) == 1 => (u8::MAX, LINE_END),
-            _ => (!LARGEST_NUMBER, 0),
+    /// Adds the boards after the first, for as long as each has the fixed bits of the one before it.
+    #[inline(always)]
+    fn read_run<V: Vector>(vector: V, tokens: &[u8], boards: &mut Vec<Board>) -> usize {
+        // The first may hold a wide number, which the others must not.
+        let is_run = |later: &&[u8]| {
+            later.len() >= BLOCK && usize::from(later[0]) == SIDE && Self::starts(tokens)
         };
-        at += 1;
+        let Some(later) = tokens.get(LENGTH..).filter(is_run) else { return 0 };
+        let blocks = tokens.as_chunks::<BLOCK>().0.iter().zip(later.as_chunks::<BLOCK>().0);
+        let mut alike = 0;
+        for ((before, own), masks) in blocks.zip(Self::MASKS.as_chunks::<BLOCK>().0.iter().cycle())
+        {
+            let changes = std::array::from_fn(|at| (before[at] ^ own[at]) & masks[at]);
+            let unchanged = vector.equal(&changes, 0);
+            if unchanged != u64::MAX {
+                alike += unchanged.trailing_ones() as usize;
+                break;
+            }
+            alike += BLOCK;
+        }
+        Self::add_all(later[..alike].as_chunks().0, boards);
+        alike / LENGTH
     }
-    [u128::from_le_bytes(mask), u128::from_le_bytes(pattern)]
+
+    /// Out of line, because vectors only make this slower.
+    #[inline(never)]
+    fn add_all(run: &[[u8; LENGTH]], boards: &mut Vec<Board>) {
+        boards.extend(run.iter().map(|tokens| Self::board(tokens)));
+    }
 }
 
 /// The board, if these are the tokens of a valid one's rows, and there is memory for it.
-/// `wide_numbers` gives the values of
-/// its [`WIDE`] tokens.
+/// `wide_numbers` gives the values of its [`WIDE`] tokens.
 #[inline(always)]
 fn from_tokens<W: Iterator<Item = i64>>(
     tokens: &[u8],

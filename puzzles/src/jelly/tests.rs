@@ -2,6 +2,7 @@ use super::Board;
 use crate::base::rng::Rng;
 use crate::spec::generate::Generate;
 use crate::testing::{AWKWARD_SIDES, Checker, cases, check_batch, variant};
+use crate::{Instance, Item, Judge, Kernels, Reader};
 
 #[test]
 fn every_tiny_board_matches_the_reference() {
@@ -61,6 +62,31 @@ fn a_batch_of_mixed_sides_matches_the_reference() {
     };
     let boards: Vec<Board> = (0..3000).map(&mut board).collect();
     check_batch("jelly", &boards);
+}
+
+#[test]
+fn a_long_run_of_tiny_boards_is_read_as_it_was_written() {
+    let judge: Judge = "jelly".parse().unwrap();
+    for mut rng in cases(5, 200) {
+        let (usual, odd_percent) = (rng.within(2..=3), rng.pick(&[0, 1, 30]));
+        let mut board = |_| {
+            let side = if rng.percent(2) { rng.within(2..=4) } else { usual };
+            let mut cells: Vec<i64> = (0..side * side).map(|_| rng.below(128) as i64).collect();
+            if rng.percent(odd_percent) {
+                cells[0] = rng.pick(&[128, 199, 200, 202]);
+            }
+            Board::new(side as u32, &cells).unwrap().into()
+        };
+        let boards: Vec<Instance> = (0..100).map(&mut board).collect();
+        let text = judge.input(&boards).unwrap();
+        for kernels in Kernels::available() {
+            let read = Reader::new(judge, text.as_bytes()).with_kernels(kernels).flat_map(|item| {
+                let Item::Boards(batch) = item else { panic!("{item:?}") };
+                batch.instances().collect::<Vec<_>>()
+            });
+            assert_eq!(read.collect::<Vec<_>>(), boards);
+        }
+    }
 }
 
 #[test]

@@ -16,8 +16,9 @@ use std::time::Duration;
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 /// Memory is granted in steps of this size, to take the lock less often.
 const STEP: usize = 1 << 20;
-/// A solver that has given its share back may keep one part in so many of all the memory.
-const KEPT_PARTS: usize = 256;
+/// An idle solver keeps its scratch memory only if that is no more than the pool's divided by this,
+/// since the pool no longer counts it.
+const KEPT_DIVISOR: usize = 256;
 
 /// The memory of all searches of a process.
 #[derive(Debug)]
@@ -64,7 +65,7 @@ impl SearchMemory {
     ) -> R {
         let share = self.share();
         let result = search(solver, &share);
-        if share.granted() > 0 && share.granted() > self.total() / KEPT_PARTS {
+        if share.granted() > 0 && share.granted() > self.total() / KEPT_DIVISOR {
             *solver = Solver::new();
         }
         result

@@ -1,7 +1,8 @@
 //! The part of a source that is in memory: whole lines, and their tokens.
 
+use crate::base::buffer::Buffer;
 use crate::base::failure::{Failure, FailureCode};
-use crate::base::text::tokenised::{End, Place, Text, Tokens, reserve, respell};
+use crate::base::text::tokenised::{End, Place, Text, Tokens, out_of_memory, respell};
 use crate::base::vector::Kernels;
 use memchr::{memchr, memchr2, memrchr2};
 use std::io::{ErrorKind, Read};
@@ -16,7 +17,7 @@ const STRIDE: usize = 64 << 10;
 /// Memory that a thread keeps from one [`Part`](super::Part) to the next.
 #[derive(Debug, Default)]
 pub struct PartBuffer {
-    bytes: Vec<u8>,
+    bytes: Buffer<u8>,
     tokens: Tokens,
 }
 
@@ -62,7 +63,8 @@ impl<'a> Window<'a> {
         self.offset + self.buffer.tokens.start.offset as u64
     }
 
-    /// Changes places with `ahead`, which began here as on line 1.
+    /// Goes on from where `ahead` has come to, and leaves it this window's memory. `ahead` began reading
+    /// where this one stands, and counted its lines from 1.
     pub(super) fn jump(&mut self, ahead: &mut Self) {
         let (own, other) = (&mut self.buffer.tokens, &mut ahead.buffer.tokens);
         other.start.line += own.start.line - 1;
@@ -112,8 +114,7 @@ impl<'a> Window<'a> {
         while self.filled < target && self.end == End::Open {
             if bytes.len() <= self.filled {
                 let length = (8 * self.filled).max(FIRST_BUFFER).min(target);
-                reserve(bytes, length)?;
-                bytes.resize(length, 0);
+                bytes.grow(length).ok_or_else(out_of_memory)?;
             }
             let end = target.min(bytes.len());
             match self.source.read(&mut bytes[self.filled..end]) {

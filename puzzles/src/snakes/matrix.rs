@@ -9,6 +9,8 @@ use crate::base::vector::tokens::{
 };
 
 const LONGEST_SIDE: usize = 1000;
+/// The most cells that are taken between two looks at the room that is left.
+const STRETCH: usize = 16;
 const OPEN: u8 = symbol(b'[');
 const CLOSE: u8 = symbol(b']');
 
@@ -68,8 +70,9 @@ struct Matrix {
     rows: usize,
     /// The length of the first row.
     side: usize,
-    /// The place of each cell that is not -1, in row-major order, and its number.
-    jumps: Vec<(usize, i64)>,
+    /// The row, the column and the number of each cell that is not -1, and then room for more.
+    jumps: Vec<(u32, u32, i64)>,
+    count: usize,
 }
 
 impl Matrix {
@@ -80,23 +83,31 @@ impl Matrix {
         cursor: &mut Cursor,
         wide: &mut impl Iterator<Item = i64>,
     ) -> Result<(), Failure> {
-        let first = self.rows * self.side;
-        let mut width = 0;
-        loop {
-            cursor.advance(1, 0);
-            // The lengths of the runs of -1 cannot be predicted, so they are found without a branch.
-            let ahead = u128::from_le_bytes(cursor.rest.as_chunks().0[0]);
-            let plain =
-                (ahead ^ u128::from_le_bytes([MINUS_ONE; 16])).trailing_zeros() as usize / 8;
-            cursor.advance(plain, 0);
-            width += plain;
-            while cursor.rest[0] == LINE_END {
-                next_line(cursor)?;
+        let (row, mut width) = (self.rows as u32, 0);
+        cursor.advance(1, 0);
+        while width <= LONGEST_SIDE {
+            if self.jumps.len() < self.count + STRETCH {
+                self.jumps.resize(2 * self.jumps.len(), (0, 0, 0));
             }
+            let (room, mut kept, mut taken) = (&mut self.jumps[self.count..][..STRETCH], 0, 0);
+            // Where the -1s are cannot be predicted, so each cell is written, and then kept or not.
+            while taken < STRETCH
+                && let token = cursor.rest[taken]
+                && (token <= LARGEST_NUMBER) | (token == MINUS_ONE)
+            {
+                room[kept % STRETCH] = (row, (width + taken) as u32, token.into());
+                (kept, taken) = (kept + usize::from(token != MINUS_ONE), taken + 1);
+            }
+            cursor.advance(taken, 0);
+            (self.count, width) = (self.count + kept, width + taken);
             match cursor.rest[0] {
-                MINUS_ONE => {}
-                square @ ..=LARGEST_NUMBER => self.jumps.push((first + width, square.into())),
-                WIDE => self.jumps.push((first + width, wide.next().unwrap_or(0))),
+                _ if taken == STRETCH => {}
+                LINE_END => next_line(cursor)?,
+                WIDE => {
+                    room[kept] = (row, width as u32, wide.next().unwrap_or(0));
+                    (self.count, width) = (self.count + 1, width + 1);
+                    cursor.advance(1, 0);
+                }
                 CLOSE => break,
                 OPEN => return Err(Failure::invalid("the brackets nest more than two deep")),
                 _ => {
@@ -106,7 +117,6 @@ impl Matrix {
                     )));
                 }
             }
-            width += 1;
         }
         self.rows += 1;
         if self.rows == 1 {
@@ -114,13 +124,13 @@ impl Matrix {
         }
         match (self.rows, self.side) {
             (row, _) if width == 0 => Err(Failure::invalid(format!("row {row} is empty"))),
-            (row, side) if width != side => Err(Failure::invalid(format!(
-                "row {row} has {width} numbers, but row 1 has {side}"
-            ))),
-            (row, side) if row.max(side) > LONGEST_SIDE => Err(Failure::new(
+            (row, _) if row.max(width) > LONGEST_SIDE => Err(Failure::new(
                 FailureCode::TooLarge,
                 format!("the matrix is past the limit of {LONGEST_SIDE} a side"),
             )),
+            (row, side) if width != side => Err(Failure::invalid(format!(
+                "row {row} has {width} numbers, but row 1 has {side}"
+            ))),
             _ => Ok(()),
         }
     }
@@ -145,19 +155,20 @@ impl Matrix {
     }
 
     fn into_board(self) -> Result<Board, Failure> {
-        let Self { rows, side, jumps } = self;
+        let Self { rows, side, jumps, count } = self;
         if rows != side {
             return Err(Failure::invalid(format!(
                 "the matrix is not square: it has {rows} rows of {side}"
             )));
         }
         let mut builder = Builder::new((side * side) as i64)?;
-        builder.jumps.reserve_exact(jumps.len());
-        for (place, to) in jumps {
-            let from = square_at(side, place / side, place % side);
+        builder.jumps.reserve_exact(count);
+        for &(row, column, to) in &jumps[..count] {
+            let (row, column) = (row as usize, column as usize);
             // No two cells are one square, so there is no need to look for a second jump from it.
-            let jump = builder.check_ends(from as i64, to);
-            builder.jumps.push(jump.map_err(|failure| at_cell(place, side, &failure.message))?);
+            let jump = builder.check_ends(square_at(side, row, column) as i64, to);
+            let blame = |failure: Failure| at_cell(row * side + column, side, &failure.message);
+            builder.jumps.push(jump.map_err(blame)?);
         }
         Ok(builder.finish())
     }
@@ -176,7 +187,8 @@ fn next_line(cursor: &mut Cursor) -> Result<(), Failure> {
 pub(super) fn read(cursor: &mut Cursor) -> Result<Board, Stop> {
     let first = cursor.peek().ok_or(Stop::NoHeader)?;
     cursor.advance(opening(first).ok_or(Stop::NoHeader)?, 0);
-    let mut matrix = Matrix { rows: 0, side: 0, jumps: Vec::with_capacity(2 * FEW_JUMPS) };
+    let mut matrix =
+        Matrix { rows: 0, side: 0, jumps: vec![(0, 0, 0); FEW_JUMPS + STRETCH], count: 0 };
     if let Err(failure) = matrix.read_rows(cursor) {
         let is_unclosed = cursor.starts_line()
             && cursor

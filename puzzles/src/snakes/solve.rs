@@ -18,23 +18,23 @@
 
 use super::{Board, Jumps, Move};
 use crate::base::budget::Stop;
+use crate::base::buffer::Buffer;
 use crate::base::vector::Vector;
 use crate::spec::search::{Detail, Found, Query, Search, UNSOLVABLE};
-use std::hint::select_unpredictable;
 
-const START: u128 = 1 << 1;
+const START: u64 = 1 << 1;
 /// The boards that take their rounds together. Each has a bit in a word.
-const GROUP: usize = 63;
+const GROUP: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
     /// The squares that were good to land on in each round, if a route is wanted.
     rounds: Vec<u128>,
     /// Where a roll that lands on each square leaves the player.
-    landing: Vec<u32>,
+    landing: Buffer<u32>,
     /// For each square, eight times the square it was reached from, plus the roll.
     arrivals: Vec<u32>,
-    queue: Vec<u32>,
+    queue: Buffer<u32>,
 }
 
 impl Search for Board {
@@ -55,27 +55,36 @@ impl Search for Board {
         if detail == Detail::Route || matches!(boards[0].jumps, Jumps::Many(_)) {
             return 0;
         }
-        let mut searches = [(&[0; 128], 0); GROUP];
+        // The low and the high words of the sets are apart, so that vectors take many at once.
+        let (mut winning, mut good) = ([[0; GROUP]; 2], [[0; GROUP]; 2]);
+        let mut landings = [&[0; 128]; GROUP];
+        let mut is_searching = [0; GROUP];
         let mut count = 0;
-        for (board, search) in boards.iter().zip(&mut searches) {
+        for board in boards.iter().take(GROUP) {
             let (Jumps::Few(table), 2..) = (&board.jumps, board.squares) else { break };
-            *search = (&table.landing, 1 << board.squares);
+            [winning[0][count], winning[1][count]] = halves(1 << board.squares);
+            (landings[count], is_searching[count]) = (&table.landing, 1);
             count += 1;
         }
-        let (mut unfinished, mut rolls) = ((1_u64 << count) - 1, 0);
-        while unfinished != 0 {
-            rolls += 1;
-            let mut waiting = std::mem::take(&mut unfinished);
+        let mut rolls = [0_u64; GROUP];
+        while let mut waiting @ 1.. = vector.equal(&is_searching, 1) {
             while waiting != 0 {
                 let board = waiting.trailing_zeros() as usize;
                 waiting &= waiting - 1;
-                let (landing, winning) = &mut searches[board];
-                let wider = *winning | within_a_roll(vector.gather_bits(*winning, landing));
-                let is_solved = wider & START != 0;
-                steps[board] = select_unpredictable(is_solved, rolls, UNSOLVABLE);
-                unfinished |= u64::from(!is_solved & (wider != *winning)) << board;
-                *winning = wider;
+                let set = whole([winning[0][board], winning[1][board]]);
+                [good[0][board], good[1][board]] = halves(vector.gather_bits(set, landings[board]));
             }
+            for board in 0..GROUP {
+                let [low, high] = within_a_roll([good[0][board], good[1][board]]);
+                let has_grown = (low & !winning[0][board] | high & !winning[1][board]) != 0;
+                winning[0][board] |= low;
+                winning[1][board] |= high;
+                rolls[board] += u64::from(has_grown);
+                is_searching[board] = u8::from(has_grown & (low & START == 0));
+            }
+        }
+        for ((steps, low), rolls) in steps[..count].iter_mut().zip(&winning[0]).zip(&rolls) {
+            *steps = if low & START == 0 { UNSOLVABLE } else { *rolls as i32 };
         }
         count
     }
@@ -92,13 +101,13 @@ impl Search for Board {
         let mut winning = 1 << squares;
         let mut rolls = 0;
         rounds.clear();
-        while winning & START == 0 {
+        while winning & u128::from(START) == 0 {
             // Squares past the last lead to themselves, so they are never good to land on.
             let good = vector.gather_bits(winning, landing);
             if query.detail == Detail::Route {
                 rounds.push(good);
             }
-            let wider = winning | within_a_roll(good);
+            let wider = winning | whole(within_a_roll(halves(good)));
             if wider == winning {
                 return Ok(None);
             }
@@ -116,17 +125,24 @@ impl Search for Board {
     }
 }
 
-/// The squares from which some roll lands on one of `good`.
 #[inline(always)]
-fn within_a_roll(good: u128) -> u128 {
-    // Word by word, because a shift across two words is slow on some processors.
+fn halves(squares: u128) -> [u64; 2] {
+    [squares as u64, (squares >> 64) as u64]
+}
+
+#[inline(always)]
+fn whole([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// The squares from which some roll lands on one of a set.
+#[inline(always)]
+fn within_a_roll([low, high]: [u64; 2]) -> [u64; 2] {
     let within = |good: u64| {
         let one_or_two_before = good >> 1 | good >> 2;
         one_or_two_before | one_or_two_before >> 2 | one_or_two_before >> 4
     };
-    let (low, high) = (good as u64, (good >> 64) as u64);
-    let across = (high | high.wrapping_neg()) << 58;
-    u128::from(within(high)) << 64 | u128::from(within(low) | across)
+    [within(low) | (high | high.wrapping_neg()) << 58, within(high)]
 }
 
 #[inline(never)]

@@ -48,9 +48,9 @@ pub(crate) trait Parse: Sized {
         None
     }
 
-    /// Adds the boards at the start of `tokens` that take as many lines and tokens as the last of `boards`,
-    /// up to `most`, if there is a quicker way than one by one. Returns their number.
-    fn read_alike(_tokens: &[u8], _most: usize, _boards: &mut Vec<Self>) -> usize {
+    /// `tokens` start with the last of `boards`. Adds the boards after it that take as many lines and
+    /// tokens, if there is a quicker way than one by one. Returns their number.
+    fn read_alike<V: Vector>(_vector: V, _tokens: &[u8], _boards: &mut Vec<Self>) -> usize {
         0
     }
 

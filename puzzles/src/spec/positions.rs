@@ -3,6 +3,7 @@
 
 use super::rules::Rules;
 use crate::base::budget::{Budget, Limits, Stop};
+use crate::base::buffer::Buffer;
 use foldhash::HashMap;
 use std::collections::VecDeque;
 
@@ -51,7 +52,7 @@ pub(crate) fn explore<P: Rules>(
     mut visit: impl FnMut(P::State, &mut Queue<P>) -> bool,
 ) -> Result<Option<u32>, Stop> {
     let is_dense = board.position_count() <= DENSE_POSITIONS * board.cell_count();
-    let (marks, mut room) = (&mut Vec::new(), 0);
+    let (marks, mut room) = (&mut Buffer::default(), 0);
     let dense_marks = budget.buffer(marks, if is_dense { board.position_count() } else { 0 })?;
     let (sparse_marks, states) = (HashMap::default(), VecDeque::with_capacity(256));
     let mut queue = Queue { board, dense_marks, sparse_marks, states, moves: 0 };

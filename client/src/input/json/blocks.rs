@@ -20,16 +20,20 @@ pub struct Block {
 impl Block {
     /// Visits each record, or what is wrong in its place, with its line. Unless the text must be
     /// `exact`, a board's lines may end in CRLF.
-    pub fn each_record(&self, exact: bool, mut visit: impl FnMut(u64, Result<Record, String>)) {
+    pub fn each_record(&self, exact: bool, mut visit: impl FnMut(u64, Result<&Record, &str>)) {
         let mut buffers = Default::default();
         for (line, place) in &self.objects {
             let text = match place {
                 Ok(place) => decode(&self.text[place.clone()]),
-                Err(cause) => return visit(*line, Err(cause.clone())),
+                Err(cause) => return visit(*line, Err(cause)),
             };
-            match record::parse_quickly(&text, &mut buffers).filter(|_| !exact) {
-                Some(record) => visit(*line, Ok(record)),
-                None => record::parse(&text, *line, &mut visit),
+            if exact
+                || record::parse_quickly(&text, &mut buffers, |it| visit(*line, Ok(it))).is_none()
+            {
+                let mut visit = |line, record: Result<Record, String>| {
+                    visit(line, record.as_ref().map_err(String::as_str))
+                };
+                record::parse(&text, *line, &mut visit);
             }
         }
     }

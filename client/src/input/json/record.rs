@@ -50,8 +50,12 @@ pub fn parse(text: &str, mut line: u64, visit: &mut impl FnMut(u64, Result<Recor
 
 /// Reads the usual record, in which a board has no escape but `\n`, several times as fast as
 /// [`parse`], which stops at each. The two bytes become CRLF, which needs no moving and no branch,
-/// and only the rest of the object is parsed. `buffers` are for these two.
-pub fn parse_quickly<'a>(text: &str, buffers: &'a mut (Vec<u8>, String)) -> Option<Record<'a>> {
+/// and only the rest of the object is parsed. `buffers` are for these two. `None` if it is not usual.
+pub fn parse_quickly(
+    text: &str,
+    buffers: &mut (Vec<u8>, String),
+    visit: impl FnOnce(&Record),
+) -> Option<()> {
     static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"input\":"));
     let value = &text[KEY.find(text.as_bytes())? + KEY.needle().len()..];
     let start = text.len() - value.trim_ascii_start().strip_prefix('"')?.len();
@@ -70,10 +74,13 @@ pub fn parse_quickly<'a>(text: &str, buffers: &'a mut (Vec<u8>, String)) -> Opti
     board.pop();
     rest.clear();
     rest.extend([&text[..start], &text[end..]]);
-    let record = fields_of(rest).ok()?;
+    // It is used where it lies, since a copy would wait for the store of each field.
+    let Ok(record) = &mut serde_json::from_str::<Record>(rest) else { return None };
     // The key that was found may be that of an inner object.
     record.input.filter(|input| input.get().as_ptr() == rest[start - 1..].as_ptr())?;
-    Some(Record { board: board[..].into(), ..record })
+    record.board = board[..].into();
+    visit(record);
+    Some(())
 }
 
 fn fields_of(text: &str) -> Result<Record<'_>, String> {
@@ -121,7 +128,15 @@ fn string_or_json(value: &RawValue) -> Cow<'_, str> {
 }
 
 /// A string's text, a list's items with spaces between them, or else the JSON itself.
+#[inline(always)]
 pub fn as_text(value: &RawValue) -> Cow<'_, str> {
+    let bare = value.get().trim_matches('"');
+    let is_word = bare.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let may_be_float = bare.len() == value.get().len() && bare.contains(['e', 'E']);
+    if is_word && !may_be_float { bare.into() } else { any_as_text(value) }
+}
+
+fn any_as_text(value: &RawValue) -> Cow<'_, str> {
     // Tools that keep numbers as floats write 2 as 2.0.
     let of_item = |item| match RawValue::get(item) {
         json if json.starts_with('"') || !json.contains(['.', 'e', 'E']) => string_or_json(item),
@@ -154,18 +169,20 @@ mod tests {
             (r#"{"input":"0 0","input":"1 0"}"#, false),
             (r#"{"input":"0 0""#, false),
         ] {
-            let mut buffers = Default::default();
-            let quick = parse_quickly(text, &mut buffers);
-            assert_eq!(quick.is_some(), is_taken, "{text}");
-            let Some(quick) = quick else { continue };
-            parse(text, 1, &mut |_, full| {
-                let full = full.unwrap();
-                assert!(quick.board.iter().filter(|&&byte| byte != b'\r').eq(full.board.iter()));
-                assert_eq!(
-                    [quick.id, quick.answer, quick.moves].map(|field| field.map(RawValue::get)),
-                    [full.id, full.answer, full.moves].map(|field| field.map(RawValue::get))
-                );
-            });
+            let compare = |quick: &Record| {
+                parse(text, 1, &mut |_, full| {
+                    let full = full.unwrap();
+                    assert!(
+                        quick.board.iter().filter(|&&byte| byte != b'\r').eq(full.board.iter())
+                    );
+                    assert_eq!(
+                        [quick.id, quick.answer, quick.moves].map(|field| field.map(RawValue::get)),
+                        [full.id, full.answer, full.moves].map(|field| field.map(RawValue::get))
+                    );
+                })
+            };
+            let outcome = parse_quickly(text, &mut Default::default(), compare);
+            assert_eq!(outcome.is_some(), is_taken, "{text}");
         }
     }
 }

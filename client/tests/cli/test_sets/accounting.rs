@@ -175,4 +175,8 @@ fn what_solve_prints_with_routes_is_read_back_as_answers() {
     }
     sandbox.write("a.in", one_roll).write("a.out", "1\n5\n");
     sandbox.run("check snakes a.in").code(2).says("a wrong route, or one answer too many");
+    // Were `4` the route of the first answer, the second would lack its own.
+    sandbox.write("a.in", format!("{one_roll}{SNAKES}")).write("a.out", "1\n4\n1\n");
+    let ran = sandbox.run("check snakes a.in").code(2).says("it holds 3 answers for the 2");
+    assert_eq!(ran.out, "");
 }

@@ -1,7 +1,8 @@
 //! A cursor over tokens, and the lines that it finds. Copy it to look ahead.
 
 use super::error::{ReadError, excerpt};
-use super::tokenised::{End, PADDING, Place, Text, start_of_last_lines};
+use super::lines::start_of_last_lines;
+use super::tokenised::{End, PADDING, Place, Text};
 use crate::base::failure::Failure;
 use crate::base::vector::Vector;
 use crate::base::vector::tokens::{
@@ -47,7 +48,7 @@ impl<'a> Cursor<'a> {
 
     pub(crate) fn place(self) -> Place {
         let position = self.position();
-        Place { offset: self.text.offset_at(position), position, line: self.line }
+        Place { offset: self.text.offset_at(position, self.line), position, line: self.line }
     }
 
     /// The start of all that a rule may look back at from here: two lines that are not blank.

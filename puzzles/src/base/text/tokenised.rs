@@ -1,10 +1,11 @@
 //! Whole lines of a text beside their tokens.
 
 use super::encoding::{MINUS_SIGNS, decode};
+use super::lines::{count, end_of_first_lines, start_of_last_lines};
 use crate::base::failure::{Failure, FailureCode};
 use crate::base::vector::tokens::{BLOCK, LINE_END, ODD, TokenList, UNNUMBERED};
 use crate::base::vector::{Kernels, Vector};
-use memchr::{memchr, memchr_iter, memrchr_iter};
+use memchr::{memchr, memchr_iter};
 use std::cell::Cell;
 
 /// How many tokens may be read past the last real one. They are all [`ODD`].
@@ -48,7 +49,7 @@ pub(crate) struct Tokens {
 impl Tokens {
     /// Takes the memory for `bytes` more of text, if the system has it.
     pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), Failure> {
-        reserve(&mut self.list.store, self.list.count + bytes + PADDING)
+        self.list.store.grow(self.list.count + bytes + PADDING).ok_or_else(out_of_memory)
     }
 
     /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`].
@@ -77,8 +78,8 @@ impl Tokens {
     }
 
     fn tokenise(&mut self, kernels: Kernels, lines: &[u8]) {
+        self.try_reserve(lines.len()).expect("a long text has had its memory taken");
         let list = &mut self.list;
-        list.store.resize(list.store.len().max(list.count + lines.len() + PADDING), 0);
         with_vector!(kernels, vector => vector.tokenise(lines, list));
     }
 
@@ -103,7 +104,7 @@ impl Tokens {
 
     /// The tokens beside `bytes`, the lines that they were made of.
     pub(crate) fn text<'a>(&'a mut self, bytes: &'a [u8], end: End) -> Text<'a> {
-        self.list.store.resize(self.list.store.len().max(PADDING), 0);
+        self.try_reserve(0).expect("there is memory for the padding");
         self.list.store[self.list.count..][..PADDING].fill(ODD);
         Text {
             bytes,
@@ -179,75 +180,35 @@ impl<'a> Text<'a> {
         let (known, mut offset) = self.last_found.get();
         if line < known {
             offset = start_of_last_lines(b'\n', &self.bytes[..offset], known - line);
-        } else if line > known {
-            let mut lines = line - known;
-            offset += pass_fewer_lines::<BLOCK>(&self.bytes[offset..], &mut lines);
-            offset += pass_fewer_lines::<8>(&self.bytes[offset..], &mut lines);
-            offset += pass_fewer_lines::<1>(&self.bytes[offset..], &mut lines);
-            offset = self.bytes.len().min(offset + 1);
+        } else {
+            offset += end_of_first_lines(b'\n', &self.bytes[offset..], line - known);
         }
         self.last_found.set((line, offset));
         offset
     }
 
-    /// The offset of the line whose first token is at `position`, counted back from the end.
-    pub(super) fn offset_at(&self, position: usize) -> usize {
-        if position == self.start.position {
-            return self.start.offset;
+    /// The offset of `line`, whose first token is at `position`. It is found from the nearer end.
+    pub(super) fn offset_at(&self, position: usize, line: u64) -> usize {
+        if position < self.tokens.len() / 2 {
+            return self.offset_of(line);
         }
         start_of_last_lines(b'\n', self.bytes, count(LINE_END, &self.tokens[position..]))
     }
 
     /// The position of the first token of the first line that starts at or after `offset`.
     pub(crate) fn position_at(&self, offset: usize) -> usize {
-        match offset {
-            0 => 0,
-            _ if offset < self.bytes.len() / 2 => {
-                let earlier_lines = count(b'\n', &self.bytes[..offset - 1]) as usize;
-                memchr_iter(LINE_END, self.tokens).nth(earlier_lines).map_or(0, |end| end + 1)
-            }
-            _ => start_of_last_lines(
+        let Some(last) = offset.checked_sub(1) else { return 0 };
+        if offset < self.bytes.len() / 2 {
+            return end_of_first_lines(
                 LINE_END,
                 self.tokens,
-                count(b'\n', &self.bytes[offset - 1..]) - 1,
-            ),
+                count(b'\n', &self.bytes[..last]) + 1,
+            );
         }
+        start_of_last_lines(LINE_END, self.tokens, count(b'\n', &self.bytes[last..]) - 1)
     }
-}
-
-/// Makes room for `length` bytes. A large board gets much more, since room that is never used costs
-/// nothing, and each move to a larger place touches new pages.
-pub(crate) fn reserve(bytes: &mut Vec<u8>, length: usize) -> Result<(), Failure> {
-    let more = length.saturating_sub(bytes.len());
-    let stride = if length > 1 << 20 { 32 << 20 } else { 0 };
-    if length > bytes.capacity() && bytes.try_reserve(more + stride).is_err() {
-        bytes.try_reserve_exact(more).map_err(|_| out_of_memory())?;
-    }
-    Ok(())
 }
 
 pub(crate) fn out_of_memory() -> Failure {
     Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
-}
-
-/// Passes `N` bytes at a time for as long as they end fewer than `lines` lines, and counts those down.
-/// Returns the bytes passed.
-fn pass_fewer_lines<const N: usize>(bytes: &[u8], lines: &mut u64) -> usize {
-    let is_passed = |stretch: &&[u8; N]| {
-        let ends: u8 = stretch.iter().map(|&byte| u8::from(byte == b'\n')).sum();
-        u64::from(ends) < *lines && {
-            *lines -= u64::from(ends);
-            true
-        }
-    };
-    N * bytes.as_chunks().0.iter().take_while(is_passed).count()
-}
-
-fn count(byte: u8, bytes: &[u8]) -> u64 {
-    memchr_iter(byte, bytes).count() as u64
-}
-
-/// Where the last `lines` whole lines start.
-pub(super) fn start_of_last_lines(line_end: u8, bytes: &[u8], lines: u64) -> usize {
-    memrchr_iter(line_end, bytes).nth(lines as usize).map_or(0, |end| end + 1)
 }

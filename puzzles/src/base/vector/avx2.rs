@@ -80,11 +80,6 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
-        halves!(_mm256_and_si256(left, right))
-    }
-
-    #[inline(always)]
     fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
         self.or(left, right)
     }

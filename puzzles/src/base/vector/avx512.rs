@@ -71,11 +71,6 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
-        left & right
-    }
-
-    #[inline(always)]
     fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
         left | right
     }

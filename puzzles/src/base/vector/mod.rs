@@ -1,8 +1,8 @@
 //! The SIMD kernels: the few operations that the readers and solvers do on many bytes at once.
 //!
-//! Each is a method of [`Vector`], implemented with AVX-512, AVX2, NEON and in portable Rust. Code that
-//! calls them is generic over [`Vector`] and `#[inline(always)]`, so that it is compiled once for
-//! each instruction set, inside [`Vector::enter`].
+//! Each is a method of [`Vector`], implemented with AVX-512, AVX2, NEON and in portable Rust, but for two
+//! searches that only AVX-512 offers. Code that calls them is generic over [`Vector`] and
+//! `#[inline(always)]`, so that it is compiled once for each instruction set, inside [`Vector::enter`].
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;

@@ -100,11 +100,6 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
-        quarters!(vandq_u8(left, right))
-    }
-
-    #[inline(always)]
     fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask {
         self.or(left, right)
     }

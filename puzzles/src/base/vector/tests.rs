@@ -47,7 +47,8 @@ fn naive_tokens(text: &[u8]) -> (Vec<u8>, TokenList) {
 }
 
 fn check_tokens(kernels: Kernels, text: &[u8]) {
-    let mut found = TokenList { store: vec![0; text.len() + BLOCK], ..TokenList::default() };
+    let mut found = TokenList::default();
+    found.store.grow(text.len() + BLOCK).unwrap();
     with_vector!(kernels, vector => vector.tokenise(text, &mut found));
     let (tokens, expected) = naive_tokens(text);
     assert_eq!(
@@ -85,6 +86,36 @@ fn tokens_match_the_words_of_each_line() {
         let text = [&words.as_bytes()[..rng.below(words.len())], b"\n"].concat();
         check_tokens(kernels, &text);
     });
+}
+
+/// The tokeniser adds up only as many digits as recent words have needed.
+#[test]
+fn longer_words_after_a_run_of_short_ones_are_tokenised_rightly() {
+    let lengths: [&[&str]; 4] = [
+        &["0", "7", "#", "-"],
+        &["42", "-1", "07", "-2"],
+        &["100", "128", "-12"],
+        &["1000", "1-1-1"],
+    ];
+    for kernels in all_kernels() {
+        for mut rng in crate::testing::cases(2, 100) {
+            let mut text = String::new();
+            for _ in 0..8 {
+                let (longest, words) = (rng.within(1..=4), rng.pick(&[1, 3, 40, 2500]));
+                for _ in 0..words {
+                    let choices = rng.pick(&lengths[..longest]);
+                    // The later choices need a closer look, which would cut a run short.
+                    let choices =
+                        if words > 40 { &choices[..choices.len().min(3) - 1] } else { choices };
+                    text.extend([
+                        rng.pick(choices),
+                        rng.pick(&[" ", " ", " ", "\n", "\t", "\r\n"]),
+                    ]);
+                }
+            }
+            check_tokens(kernels, (text + "\n").as_bytes());
+        }
+    }
 }
 
 /// A token depends on its last byte, the three before it and the one after it.

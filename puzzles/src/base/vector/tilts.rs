@@ -123,7 +123,7 @@ pub(super) fn play_every_line(
     let down = &Axis::new(cells, [floor << 8 & rolls, floor >> 8 & rolls], 8);
 
     let start = Marbles { red: _mm512_set1_epi8(red as i8), blue: _mm512_set1_epi8(blue as i8) };
-    let ([began_across, began_down], line) = first_six([across, down], start);
+    let ([began_across, began_down], line) = first_six::<false>([across, down], start);
     if line.is_some() {
         return line;
     }
@@ -138,15 +138,18 @@ pub(super) fn play_every_line(
     let lane = _mm512_set1_epi8((choices >> LANE_SHIFT) as i8);
     let red = _mm512_permutexvar_epi8(lane, lines.red);
     let blue = _mm512_permutexvar_epi8(lane, lines.blue);
-    let rest = first_six([across, down], Marbles { red, blue }).1?;
+    let rest = first_six::<true>([across, down], Marbles { red, blue }).1?;
     Some(LineOfPlay { tilts: 6 + tilts, choices: choices | rest.choices << 1 >> 7 })
 }
 
 /// The marbles after six tilts that begin along each axis, and the first win on the way. The first
-/// tilt is a lane's highest bit.
+/// tilt is a lane's highest bit. Each caller has its own copy, which makes the compiler inline it.
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 #[inline]
-fn first_six(axes: [&Axis; 2], start: Marbles) -> ([Marbles; 2], Option<LineOfPlay>) {
+fn first_six<const IS_REPLAY: bool>(
+    axes: [&Axis; 2],
+    start: Marbles,
+) -> ([Marbles; 2], Option<LineOfPlay>) {
     let mut lines = [start; 2];
     let mut wins = [[0; 6]; 2];
     // The processor cannot predict how many tilts a board needs, so all six are played.

@@ -2,6 +2,8 @@
 //!
 //! Separators leave no token, so every way of spacing a board gives the same tokens.
 
+use crate::base::buffer::Buffer;
+
 /// Tokens up to this are the number itself.
 pub(crate) const LARGEST_NUMBER: u8 = 127;
 pub(crate) const MINUS_ONE: u8 = 201;
@@ -16,6 +18,8 @@ pub(crate) const BLOCK: usize = 64;
 /// Before a newline, it says that the file itself has no line break there.
 pub(crate) const UNNUMBERED: u8 = 0x1E;
 const SYMBOL_BITS: u8 = 0xA0;
+/// Each byte that leaves no token, at the index of its low four bits.
+const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0;,\r\x1E\0";
 
 /// The token of a printable ASCII character. Upper and lower case are one, as are `[` and `{`.
 pub(crate) const fn symbol(character: u8) -> u8 {
@@ -31,7 +35,7 @@ pub(crate) fn is_number(token: u8) -> bool {
 #[derive(Debug, Default)]
 pub(crate) struct TokenList {
     /// The first `count` are tokens, and the rest is room for more.
-    pub(crate) store: Vec<u8>,
+    pub(crate) store: Buffer<u8>,
     pub(crate) count: usize,
     /// The position and the value of each [`WIDE`] token. A value too long for `i64` saturates.
     pub(crate) wide: Vec<(usize, i64)>,
@@ -62,8 +66,18 @@ impl TokenList {
     }
 }
 
+#[inline(always)]
 fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_digit() || byte == b'-'
+    static TABLE: [bool; 256] = {
+        let mut table = [false; _];
+        let mut byte = b'-';
+        while byte <= b'9' {
+            table[byte as usize] = byte == b'-' || byte.is_ascii_digit();
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// [`super::Vector::tokenise`], a byte at a time.
@@ -120,7 +134,6 @@ pub(super) trait Lanes: Copy {
     /// Compares the bytes as signed numbers.
     fn is_less(self, left: Self::Bytes, right: Self::Bytes) -> Self::Mask;
     fn select(self, mask: Self::Mask, if_set: Self::Bytes, if_clear: Self::Bytes) -> Self::Bytes;
-    fn both(self, left: Self::Mask, right: Self::Mask) -> Self::Mask;
     fn either(self, left: Self::Mask, right: Self::Mask) -> Self::Mask;
     fn bits(self, mask: Self::Mask) -> u64;
     /// Moves the bytes whose bits are set to the front of `out`.
@@ -139,84 +152,128 @@ pub(super) trait Lanes: Copy {
     }
 }
 
-/// A block, with the three bytes before it and the one after it.
-type Surroundings = [u8; 3 + BLOCK + 1];
+/// A block, with the two bytes before it and the one after it.
+type Surroundings = [u8; 2 + BLOCK + 1];
+
+/// After this many blocks in which no word has needed them all, fewer digits are added up.
+const RUN: usize = 32;
+
+/// How far [`tokenise_blocks`] has come.
+struct Progress {
+    /// The offset of the next block.
+    at: usize,
+    /// A bit for each byte of the last block that is in a word, and for each that ends a token.
+    words: u64,
+    kept: u64,
+    /// The same for the bytes whose tokens need a closer look.
+    rare: u64,
+    /// The most digits that are added up. Each costs time, and most files have short numbers.
+    digits: u32,
+}
 
 /// [`super::Vector::tokenise`], a block at a time.
 #[inline(always)]
 #[allow(dead_code, reason = "the portable kernels have no lanes")]
 pub(super) fn tokenise_blocks<L: Lanes>(lanes: L, text: &[u8], list: &mut TokenList) {
-    let mut at = 0;
-    while at < text.len() {
+    let mut progress = Progress { at: 0, words: 0, kept: 0, rare: 0, digits: 3 };
+    while let at = progress.at
+        && at < text.len()
+    {
         // The first and last blocks are read as if spaces surrounded the text.
         let mut padded: Surroundings;
-        let mut rest = text.get(at.wrapping_sub(3)..).unwrap_or_default();
+        let mut rest = text.get(at.wrapping_sub(2)..).unwrap_or_default();
         if rest.len() < size_of::<Surroundings>() {
-            let present = &text[at.saturating_sub(3)..text.len().min(at + BLOCK + 1)];
+            let present = &text[at.saturating_sub(2)..text.len().min(at + BLOCK + 1)];
             padded = [b' '; _];
-            padded[3 - at.min(3)..][..present.len()].copy_from_slice(present);
+            padded[2 - at.min(2)..][..present.len()].copy_from_slice(present);
             rest = &padded;
         }
-        // This loop calls nothing, so that its constants stay in registers.
-        let (mut keep, mut rare) = (0, 0);
-        let (tokens, mut count) = (&mut list.store[..], list.count);
-        while rare == 0
-            && let Some(block) = rest.first_chunk()
-        {
-            (keep, rare) = tokenise_block(lanes, block, &mut tokens[count..].as_chunks_mut().0[0]);
-            (rest, at, count) = (&rest[BLOCK..], at + BLOCK, count + keep.count_ones() as usize);
-        }
-        list.count = count;
-        settle(text, at - BLOCK, rare, keep, list);
+        progress = match progress.digits {
+            1 => tokenise_run::<L, 1>(lanes, rest, progress, list),
+            2 => tokenise_run::<L, 2>(lanes, rest, progress, list),
+            _ => tokenise_run::<L, 3>(lanes, rest, progress, list),
+        };
+        settle(text, progress.at - BLOCK, progress.rare, progress.kept, list);
     }
 }
 
-/// Takes each byte for the last digit of a number of up to three, and then drops the bytes that end no
-/// token. Returns a bit for each byte that was kept, and one for each that needs a closer look.
+/// Takes up to [`RUN`] blocks, and stops after one with rare bytes. It calls nothing, so that its
+/// constants stay in registers.
 #[inline(always)]
-fn tokenise_block<L: Lanes>(lanes: L, block: &Surroundings, out: &mut [u8; BLOCK]) -> (u64, u64) {
+fn tokenise_run<L: Lanes, const DIGITS: u32>(
+    lanes: L,
+    text: &[u8],
+    Progress { at, mut words, .. }: Progress,
+    list: &mut TokenList,
+) -> Progress {
+    let most = if DIGITS > 1 { size_of::<Surroundings>() + (RUN - 1) * BLOCK } else { usize::MAX };
+    let text = &text[..text.len().min(most)];
+    let (mut rest, mut room) = (text, &mut list.store[list.count..]);
+    let (room_before, mut kept, mut rare, mut too_long, mut all_longest) = (room.len(), 0, 0, 0, 0);
+    while rare == 0
+        && let Some(block) = rest.first_chunk::<{ size_of::<Surroundings>() }>()
+    {
+        let (here, earlier_words) = (lanes.load(&block[2..]), words);
+        words = lanes.bits(lanes.is_in_word(here));
+        let inside_words = words & (words >> 1 | u64::from(is_in_word(block[2 + BLOCK])) << 63);
+        kept = !(inside_words | lanes.bits(lanes.is_equal(here, lanes.look_up(SEPARATORS, here))));
+        let (found, doubtful) = token_at_each_byte::<L, DIGITS>(lanes, block);
+        lanes.compress(found, kept, &mut room.as_chunks_mut().0[0]);
+        (rest, room) = (&rest[BLOCK..], &mut room[kept.count_ones() as usize..]);
+
+        let in_word_before = |bytes: u32| words << bytes | earlier_words >> (64 - bytes);
+        let longest = (1..DIGITS).fold(words, |ends, bytes| ends & in_word_before(bytes));
+        all_longest |= longest;
+        too_long = longest & in_word_before(DIGITS);
+        rare = (doubtful | too_long) & !inside_words;
+        if rare != 0 {
+            let is_return = lanes.find(&block[2..], b'\r') & lanes.find(&block[3..], b'\n');
+            rare &= !(is_return | lanes.find(&block[2..], b'\t'));
+        }
+    }
+    list.count += room_before - room.len();
+    let taken = text.len() - rest.len();
+    // A long word now and then, such as a header's, is cheaper to settle.
+    let has_too_few = too_long != 0 && taken <= RUN / 4 * BLOCK;
+    let has_too_many = DIGITS > 1 && all_longest == 0 && rare == 0;
+    let digits = DIGITS + u32::from(has_too_few) - u32::from(has_too_many);
+    Progress { at: at + taken, words, kept, rare, digits }
+}
+
+/// The token that would end at each byte, if no word were longer than `DIGITS`. With them comes a bit
+/// for each that may be wrong: a word that is no small number, a control character, or not ASCII.
+#[inline(always)]
+fn token_at_each_byte<L: Lanes, const DIGITS: u32>(
+    lanes: L,
+    block: &Surroundings,
+) -> (L::Bytes, u64) {
     // A dash is worth so many tens that "-1" adds up to its token. Every other word that is not a
     // small number adds up to more than the largest.
     const X: u8 = u8::MAX;
     const ONES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, X, X, X, X, X, X];
     const TENS: [u8; 16] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, X, X, X, MINUS_ONE - 1, X, X];
     const HUNDREDS: [u8; 16] = [X, 100, X, X, X, X, X, X, X, X, X, X, X, X, X, X];
-    const SEPARATORS: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0;,\r\x1E\0";
-    let (zero, space) = (lanes.splat(0), lanes.splat(b' '));
-    let (back3, back2, back1) =
-        (lanes.load(block), lanes.load(&block[1..]), lanes.load(&block[2..]));
-    let (here, next) = (lanes.load(&block[3..]), lanes.load(&block[4..]));
-    let may_be_longer = lanes.is_less(lanes.splat(b','), back3);
-    let hundreds = lanes.select(may_be_longer, lanes.splat(X), lanes.look_up(HUNDREDS, back2));
-    let hundreds = lanes.select(lanes.is_in_word(back2), hundreds, zero);
-    let tens = lanes.saturating_add(lanes.look_up(TENS, back1), hundreds);
-    let tens = lanes.select(lanes.is_in_word(back1), tens, zero);
-    let number = lanes.saturating_add(lanes.look_up(ONES, here), tens);
-
-    let is_word = lanes.is_in_word(here);
-    let is_newline = lanes.is_equal(here, lanes.splat(b'\n'));
+    let (zero, mut worth_before) = (lanes.splat(0), lanes.splat(0));
+    for (table, offset) in [(HUNDREDS, 0), (TENS, 1)] {
+        if offset + DIGITS as usize > 2 {
+            let bytes = lanes.load(&block[offset..]);
+            let sum = lanes.saturating_add(lanes.look_up(table, bytes), worth_before);
+            worth_before = lanes.select(lanes.is_in_word(bytes), sum, zero);
+        }
+    }
+    let here = lanes.load(&block[2..]);
+    let number = lanes.saturating_add(lanes.look_up(ONES, here), worth_before);
+    let (is_word, is_newline) = (lanes.is_in_word(here), lanes.is_equal(here, lanes.splat(b'\n')));
     let other =
         lanes.select(is_newline, lanes.splat(LINE_END), lanes.or(here, lanes.splat(SYMBOL_BITS)));
-    let is_inside_word = lanes.both(is_word, lanes.is_in_word(next));
-    let is_separator = lanes.is_equal(here, lanes.look_up(SEPARATORS, here));
-    let keep = !lanes.bits(lanes.either(is_separator, is_inside_word));
     let found = lanes.select(is_word, number, other);
-    lanes.compress(found, keep, out);
 
     // As signed bytes, large numbers, control characters and non-ASCII are all below a space.
+    let space = lanes.splat(b' ');
+    let checked = lanes.select(is_word, lanes.or(number, space), here);
     let is_minus_one = lanes.is_equal(found, lanes.splat(MINUS_ONE));
-    let is_settled = lanes.either(lanes.either(is_minus_one, is_newline), is_inside_word);
-    let checked =
-        lanes.select(is_settled, space, lanes.select(is_word, lanes.or(number, space), here));
-    let mut rare = lanes.bits(lanes.is_less(checked, space));
-    if rare != 0 {
-        let is_crlf = lanes.both(
-            lanes.is_equal(here, lanes.splat(b'\r')),
-            lanes.is_equal(next, lanes.splat(b'\n')),
-        );
-        rare &= !lanes.bits(lanes.either(is_crlf, lanes.is_equal(here, lanes.splat(b'\t'))));
-    }
-    (keep, rare)
+    let is_right = if DIGITS > 1 { lanes.either(is_newline, is_minus_one) } else { is_newline };
+    (found, lanes.bits(lanes.is_less(lanes.select(is_right, space, checked), space)))
 }
 
 /// Corrects the tokens of the `rare` bytes of the block at `at`, which are the last in the list.

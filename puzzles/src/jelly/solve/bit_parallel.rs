@@ -16,6 +16,7 @@
 use super::depth_first::Jump;
 use crate::base::bitgrid::low_bits;
 use crate::base::budget::Stop;
+use crate::base::buffer::Buffer;
 use crate::base::vector::Vector;
 use crate::jelly::{Move, Square};
 use crate::spec::search::{Detail, Found, Query};
@@ -37,7 +38,7 @@ type CellSet<const WORDS: usize> = [[u64; FIRST_ROW + LARGEST_SIDE]; WORDS];
 #[derive(Default)]
 pub(super) struct Scratch {
     /// For each length from 1, the cells that hold it.
-    masks: Vec<u64>,
+    masks: Buffer<u64>,
     /// The front of each level, if a route is wanted.
     fronts: Vec<u64>,
 }

@@ -1,6 +1,7 @@
 //! Breadth-first search with a queue, for the fewest moves on any board.
 
 use super::depth_first::{Jump, is_goal_cut_off};
+use crate::base::buffer::Buffer;
 use crate::jelly::Move;
 use crate::spec::search::{Detail, Found, Query};
 
@@ -12,7 +13,7 @@ pub(super) struct Scratch {
     /// The length of the jump that first reached each cell, negated for a jump down.
     arrivals: Vec<i16>,
     /// Row and column.
-    queue: Vec<[u16; 2]>,
+    queue: Buffer<[u16; 2]>,
 }
 
 /// `jumps` has rows of `side + 1` cells.

@@ -5,6 +5,7 @@
 //! load tells whether to enter a cell and how far it jumps.
 
 use crate::base::budget::{Budget, Stop};
+use crate::base::buffer::Buffer;
 use crate::jelly::LONGEST_SIDE;
 use std::hint::select_unpredictable;
 
@@ -15,9 +16,21 @@ const MOST_WINNERS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    unseen: Vec<u32>,
-    /// Row and column.
-    stack: Vec<[u16; 2]>,
+    unseen: Buffer<u32>,
+    stack: Buffer<Place>,
+}
+
+/// A cell as three fields, so that a jump is one multiplication and one addition. From the lowest: its
+/// index; its column, plus so much that one past the board carries into [`PAST_LAST_COLUMN`]; and its
+/// row minus its column.
+type Place = i64;
+const COLUMN: Place = 1 << 26;
+const PAST_LAST_COLUMN: Place = 2 * LONGEST_SIDE as Place * COLUMN;
+const DIAGONAL: Place = 2 * PAST_LAST_COLUMN;
+
+/// The index of a place, which is past the last cell if the place is off the board.
+fn index(place: Place) -> usize {
+    usize::try_from(place & ((COLUMN - 1) | PAST_LAST_COLUMN)).unwrap_or(usize::MAX)
 }
 
 /// A jump's length: a byte, or 32 bits on a board with longer ones.
@@ -39,33 +52,30 @@ pub(super) fn is_solvable<T: Jump>(
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    let stride = side + 1;
     let unseen = budget.buffer(&mut scratch.unseen, size_of_val(jumps).div_ceil(4))?;
     let unseen: &mut [T] = &mut bytemuck::cast_slice_mut(unseen)[..jumps.len()];
     unseen.copy_from_slice(jumps);
-    let goal = side * stride - 2;
+    let (goal, spare) = (jumps.len() - 2, jumps.len() - 1);
     unseen[goal] = 1.into();
     // A path has fewer than 2 * side cells, and each leaves at most one choice waiting.
     let stack = budget.buffer(&mut scratch.stack, 2 * side + 1)?;
-    let (mut row, mut column) = (0, 0);
-    let mut jump = jumps[0].length();
+    let (right, down) = (1 + COLUMN - DIAGONAL, side as Place + 1 + DIAGONAL);
+    let mut place = PAST_LAST_COLUMN - side as Place * COLUMN;
+    let mut jump = jumps[0].length() as Place;
     let mut depth = 0;
     let mut dead_ends = 0;
     loop {
-        let (down, right) = select_unpredictable(row < column, (jump, 0), (0, jump));
+        let (first, second) = select_unpredictable(place < 0, (down, right), (right, down));
+        let enter = |cell: &mut T| std::mem::replace(cell, 0.into()).length();
+        stack[depth] = place + jump * second;
         // A jump off the board lands on a spare cell, which is a dead end.
-        let mut enter = |row: usize, column: usize| {
-            let at = select_unpredictable(row.max(column) < side, row * stride + column, side);
-            std::mem::replace(&mut unseen[at], 0.into()).length()
-        };
-        stack[depth] = [(row + right) as u16, (column + down) as u16];
-        depth += usize::from(enter(row + right, column + down) != 0);
-        (row, column) = (row + down, column + right);
-        jump = enter(row, column);
-        if unseen[goal] == 0.into() {
-            return Ok(true);
-        } else if jump != 0 {
+        depth += usize::from(enter(&mut unseen[index(place + jump * second).min(spare)]) != 0);
+        place += jump * first;
+        jump = unseen.get_mut(index(place)).map_or(0, enter) as Place;
+        if jump != 0 {
             continue;
+        } else if unseen[goal] == 0.into() {
+            return Ok(true);
         } else if depth == 0
             || (dead_ends == DEAD_ENDS_BEFORE_LOOKING_BACK && is_goal_cut_off(jumps, side))
         {
@@ -74,8 +84,8 @@ pub(super) fn is_solvable<T: Jump>(
         dead_ends += 1;
         budget.spend(4)?;
         depth -= 1;
-        [row, column] = stack[depth].map(usize::from);
-        jump = jumps[row * stride + column].length();
+        place = stack[depth];
+        jump = jumps[index(place)].length() as Place;
     }
 }
 

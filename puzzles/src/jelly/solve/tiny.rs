@@ -14,17 +14,23 @@ use crate::spec::search::UNSOLVABLE;
 
 const EACH_BYTE: u64 = u64::MAX / 0xFF;
 /// The boards whose numbers are worked out together, in vectors.
-const GROUP: usize = 64;
+const GROUP: usize = 256;
 
 /// Writes the fewest moves of some of the leading tiny boards, and returns their number.
 #[inline(always)]
 pub(super) fn count_moves(boards: &[Board], steps: &mut [i32]) -> usize {
     let mut group = [0; GROUP];
-    let cells = boards.iter().map_while(as_three_by_three);
-    let count = cells.zip(&mut group).map(|(jumps, slot)| *slot = jumps).count();
-    group.iter_mut().for_each(|slot| *slot = number_of(*slot));
+    let mut count = 0;
+    for (boards, slots) in boards.as_chunks::<4>().0.iter().zip(group.as_chunks_mut().0) {
+        let [Some(a), Some(b), Some(c), Some(d)] = boards.each_ref().map(as_three_by_three) else {
+            break;
+        };
+        *slots = [a, b, c, d];
+        count += 4;
+    }
+    group[..count].iter_mut().for_each(|slot| *slot = number_of(*slot));
     for (steps, &number) in steps[..count].iter_mut().zip(&group) {
-        *steps = (ROUTES[number as usize] >> 4).into();
+        *steps = (ROUTES[number as usize % ROUTES.len()] >> 4).into();
     }
     count
 }
@@ -37,6 +43,7 @@ pub(super) fn route(board: &Board) -> Option<impl Iterator<Item = Move>> {
 }
 
 /// A byte for each cell but the goal.
+#[inline(always)]
 fn as_three_by_three(board: &Board) -> Option<u64> {
     if let Cells::Three(jumps) = board.0 {
         return Some(jumps);
@@ -46,6 +53,7 @@ fn as_three_by_three(board: &Board) -> Option<u64> {
     Some(corner(0) | corner(1) << 16 | corner(2) << 48)
 }
 
+#[inline(always)]
 fn number_of(jumps: u64) -> u64 {
     // Adding 125 sets the top bit of each byte that is 3 or more, and those become 0.
     let too_long = ((jumps & (127 * EACH_BYTE)) + 125 * EACH_BYTE) | jumps;
@@ -56,11 +64,12 @@ fn number_of(jumps: u64) -> u64 {
 }
 
 /// For each board, 16 times its fewest moves, plus a bit for each move that is set for down, the
-/// first move lowest. A board with no route has [`NO_ROUTE`].
-static ROUTES: [i8; 6561] = {
-    let mut routes = [0; 6561];
+/// first move lowest. A board with no route has [`NO_ROUTE`]. The length is a power of two, so that a
+/// mask does for a bounds check.
+static ROUTES: [i8; 8192] = {
+    let mut routes = [0; _];
     let mut number = 0;
-    while number < routes.len() {
+    while number < 6561 {
         routes[number] = shortest_from(number, 0, 0);
         number += 1;
     }

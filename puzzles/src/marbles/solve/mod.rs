@@ -16,6 +16,7 @@
 mod stops;
 
 use super::{Board, Floor, Move};
+use crate::base::buffer::Buffer;
 use crate::base::vector::{LineOfPlay, Vector};
 use crate::spec::search::{Detail, Found, Query, Search};
 use stops::{Lines, Stops, Table};
@@ -28,7 +29,7 @@ const CHUNK: usize = 512;
 pub(crate) struct Scratch {
     queue: Vec<State>,
     /// A bit for each pair of cells of a large board. All zero between searches.
-    seen: Vec<u64>,
+    seen: Buffer<u64>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -12,6 +12,7 @@
 
 use super::padded::{Grid, Padded};
 use crate::base::budget::{Budget, Stop};
+use crate::base::buffer::Buffer;
 use crate::monkey::{Board, Move};
 
 /// The cost of a wall, and of a cell that costs more than the start.
@@ -48,11 +49,11 @@ impl RelaxedSolution {
 /// The memory of the search, for any number of penalties. It is reused from board to board.
 #[derive(Default)]
 pub(super) struct Dijkstra {
-    /// Whether each cell is free and has not been queued.
-    is_open: Vec<bool>,
+    /// 1 for each cell that is free and has not been queued, and otherwise 0.
+    is_open: Buffer<u8>,
     /// For each cell that was reached, the jumps on one of its cheapest routes to the goal.
-    pub(super) jumps: Vec<u32>,
-    queue: Vec<Entry>,
+    pub(super) jumps: Buffer<u32>,
+    queue: Buffer<Entry>,
 }
 
 impl Dijkstra {
@@ -79,7 +80,7 @@ impl Dijkstra {
         let is_open = &mut self.is_open[..padded.len];
         padded.write_rows(board, 0..board.free.rows(), is_open, |bits| BITS[usize::from(bits)]);
         costs[..padded.len].fill(UNREACHED);
-        is_open[padded.goal] = false;
+        is_open[padded.goal] = 0;
         let queue = &mut *self.queue;
         queue[0] = (padded.goal - padded.start) as Entry;
         // From here on, a cell is its offset from the start.
@@ -126,8 +127,8 @@ impl Dijkstra {
                         break;
                     }
                     // Steps have usually reached all eight cells first.
-                    let is_open = |any: bool, step: Move| any | grid.after(cell, step).get();
-                    if Move::JUMPS.into_iter().fold(false, is_open) {
+                    let is_open = |any: u8, step: Move| any | grid.after(cell, step).get();
+                    if Move::JUMPS.into_iter().fold(0, is_open) != 0 {
                         let entry = entry + ONE_JUMP;
                         tail += forward_jumps.enqueue(&grid, entry, &mut queue[tail..tail + 4]);
                         tail += backward_jumps.enqueue(&grid, entry, &mut queue[tail..tail + 4]);
@@ -156,6 +157,7 @@ impl Dijkstra {
         let with_offset = |step: Move| (step, padded.offset(step));
         let jump_offsets = Move::JUMPS.map(with_offset);
         let step_offsets = Move::STEPS.map(with_offset);
+        let jumps_to_go = &self.jumps[..costs.len()];
         route.clear();
         route.try_reserve(solution.moves() as usize)?;
         let mut cell = padded.start;
@@ -165,7 +167,7 @@ impl Dijkstra {
                 let jumps_after = jumps.checked_sub(jumps_used)?;
                 offsets.iter().copied().find(|&(_, offset)| {
                     let next = cell.wrapping_add(offset);
-                    costs[next] == cost_after && self.jumps[next] <= jumps_after
+                    costs[next] == cost_after && jumps_to_go[next] <= jumps_after
                 })
             };
             let (step, offset) = next(&jump_offsets, 1 + solution.penalty as u32, 1)
@@ -205,7 +207,7 @@ impl<const GROUP: usize> FourMoves<GROUP> {
     /// Closes the open cells that the moves lead to, writes their entries to the front of `slots`,
     /// and returns their number.
     #[inline(always)]
-    fn enqueue(&self, grid: &Grid<bool>, from: Entry, slots: &mut [Entry]) -> usize {
+    fn enqueue(&self, grid: &Grid<u8>, from: Entry, slots: &mut [Entry]) -> usize {
         // Written out, because `array::map` is not always inlined.
         let cell = from as u32 as usize;
         let cells = [
@@ -219,9 +221,9 @@ impl<const GROUP: usize> FourMoves<GROUP> {
         let c = usize::from(cells[2].get());
         let d = usize::from(cells[3].get());
         for is_open in cells {
-            is_open.set(false);
+            is_open.set(0);
         }
-        let offsets = self.offsets[a + 2 * b + 4 * (c + 2 * d)];
+        let offsets = self.offsets[(a + 2 * b + 4 * (c + 2 * d)) % 16];
         for (slot, offset) in slots[..4].iter_mut().zip(offsets) {
             *slot = from.wrapping_add(offset);
         }
@@ -230,11 +232,11 @@ impl<const GROUP: usize> FourMoves<GROUP> {
 }
 
 /// The bits of each byte, lowest first.
-static BITS: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
+static BITS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
     let mut at = 0;
     while at < 256 * 8 {
-        table[at / 8][at % 8] = (at / 8) >> (at % 8) & 1 == 1;
+        table[at / 8][at % 8] = ((at / 8) >> (at % 8)) as u8 & 1;
         at += 1;
     }
     table

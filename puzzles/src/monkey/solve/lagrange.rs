@@ -22,6 +22,7 @@ use super::padded::Padded;
 use super::penalty::{OPEN_GROUND_PENALTY, PenaltySearch};
 use super::repair::fit_to_jump_limit;
 use crate::base::budget::{Budget, Stop};
+use crate::base::buffer::Buffer;
 use crate::monkey::{Board, Move};
 use crate::spec::rules::Rules;
 use crate::spec::search::Query;
@@ -29,7 +30,7 @@ use crate::spec::search::Query;
 /// The costs to the goal at one penalty.
 #[derive(Default)]
 struct CostsToGo {
-    costs: Vec<u32>,
+    costs: Buffer<u32>,
     penalty: i64,
     /// The least that a cell costs if Dijkstra's search did not reach it. Zero if `costs` is not
     /// in use, which makes every bound zero.
@@ -37,9 +38,10 @@ struct CostsToGo {
 }
 
 impl CostsToGo {
-    /// A lower bound on the moves from `cell` to the goal.
-    fn least_moves(&self, cell: usize, jumps_left: u32) -> i64 {
-        i64::from(self.costs[cell].min(self.cap)) - self.penalty * i64::from(jumps_left)
+    /// A lower bound on the moves to the goal from a cell with this cost.
+    #[inline(always)]
+    fn least_moves(&self, cost: u32, jumps_left: u32) -> i64 {
+        i64::from(cost.min(self.cap)) - self.penalty * i64::from(jumps_left)
     }
 }
 
@@ -52,10 +54,10 @@ pub(super) struct Relaxation {
     /// The costs at the best penalty so far that is too low, and too high. The first bounds the
     /// labels that have saved too many jumps, and the second those that have used too many.
     bounds: [CostsToGo; 2],
-    spare_costs: Vec<u32>,
+    spare_costs: Buffer<u32>,
     routes: [Vec<Move>; 2],
     /// The jumps on the routes of the second bound.
-    jumps_to_go: Vec<u32>,
+    jumps_to_go: Buffer<u32>,
     /// No route has fewer moves.
     lower: i64,
     /// The moves of the best route so far.
@@ -143,7 +145,7 @@ impl Relaxation {
         // A route that avoids all the jumps that it can is long to trace, and a poor bound.
         let is_poor = penalty == self.penalties.highest && solution.moves() > self.lower;
         if may_fit && !is_poor {
-            let costs = &*self.spare_costs;
+            let costs = &self.spare_costs[..Padded::of(board).len];
             let [route, repaired] = &mut self.routes;
             let most_jumps = jumps.max(solution.jumps) as u32;
             self.dijkstra.write_route(Padded::of(board), solution, costs, most_jumps, route)?;
@@ -179,20 +181,26 @@ impl Relaxation {
             // The fewest moves that a dropped label could have finished in.
             let (mut least_dropped, labels_before) = (area, allowance.labels);
             let Self { bounds: [low, high], jumps_to_go, promised, .. } = self;
-            let mut is_within_limit = |cell: usize, moves: u32, jumps_left: u32| {
-                let to_go =
-                    low.least_moves(cell, jumps_left).max(high.least_moves(cell, jumps_left));
-                let total = i64::from(moves) + to_go.max(0);
-                if total > limit {
-                    least_dropped = least_dropped.min(total);
-                    // The label may still finish along the route of the higher penalty.
-                    if high.costs[cell] < high.cap && jumps_to_go[cell] <= jumps_left {
-                        let finish = i64::from(moves) + high.least_moves(cell, jumps_to_go[cell]);
-                        *promised = finish.min(*promised);
+            let (low_costs, high_costs, jumps_to_go) = (&*low.costs, &*high.costs, &**jumps_to_go);
+            // An attribute needs the closure to be an argument.
+            let mut is_within_limit = std::convert::identity(
+                #[inline(always)]
+                |cell: usize, moves: u32, jumps_left: u32| {
+                    let high_cost = high_costs[cell];
+                    let to_go = low.least_moves(low_costs[cell], jumps_left);
+                    let to_go = to_go.max(high.least_moves(high_cost, jumps_left));
+                    let total = i64::from(moves) + to_go.max(0);
+                    if total > limit {
+                        least_dropped = least_dropped.min(total);
+                        // The label may still finish along the route of the higher penalty.
+                        if high_cost < high.cap && jumps_to_go[cell] <= jumps_left {
+                            let finish = high.least_moves(high_cost, jumps_to_go[cell]);
+                            *promised = (i64::from(moves) + finish).min(*promised);
+                        }
                     }
-                }
-                total <= limit
-            };
+                    total <= limit
+                },
+            );
             labels.restart(query.budget);
             let attempt = labels.resume(board, &mut allowance, &mut is_within_limit, query)?;
             match attempt {

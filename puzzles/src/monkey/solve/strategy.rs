@@ -104,16 +104,16 @@ pub(super) fn search<V: Vector>(
     if shorter_side(board) == 1 {
         return Ok(search_line(board, query));
     }
+    let is_small_and_open = board.cell_count() <= SMALL_AREA && is_open(board);
     // The search on bits finds no route, so routes stay the same on kernels that lack it.
     if query.detail != Detail::Route
-        && board.cell_count() <= SMALL_AREA
-        && is_open(board)
+        && is_small_and_open
         && let Some(moves) = wavefront::search_on_bits(vector, board)
     {
         return Ok(moves);
     }
     scratch.labels.begin(board, query.budget)?;
-    if !starts_wide(board)
+    if !(is_small_and_open && may_start_wide(board))
         && let Attempt::Answered(moves) =
             scratch.labels.resume(board, &mut while_thin(board), &mut keep_all, &mut query)?
     {
@@ -264,15 +264,13 @@ fn shorter_side(board: &Board) -> usize {
     board.free.rows().min(board.free.columns())
 }
 
-/// Whether the board is small and open, so that its front will be wide before a queue has paid for
-/// setting it up.
+/// Whether the front on a small, open board will be wide before a queue has paid for setting it up.
 #[inline(always)]
-fn starts_wide(board: &Board) -> bool {
+fn may_start_wide(board: &Board) -> bool {
     let jumps = board.useful_jumps();
     // On an empty board, the front has about K + 1 labels for each cell of the shorter side.
     let front = shorter_side(board) * (jumps + 1);
-    let may_be_wide = jumps > 0 && front > wavefront_thin_front(board) / 2;
-    board.cell_count() <= SMALL_AREA && may_be_wide && is_open(board)
+    jumps > 0 && front > wavefront_thin_front(board) / 2
 }
 
 #[inline(always)]

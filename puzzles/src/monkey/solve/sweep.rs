@@ -16,6 +16,7 @@
 
 use super::attempt::Attempt;
 use crate::base::budget::Stop;
+use crate::base::buffer::Buffer;
 use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
 use crate::spec::search::Query;
@@ -31,8 +32,8 @@ const KEPT_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    open: Vec<u32>,
-    levels: Vec<u8>,
+    open: Buffer<u32>,
+    levels: Buffer<u8>,
 }
 
 /// Where a cell is in a level: antidiagonal by antidiagonal, and by row within each.
@@ -109,23 +110,24 @@ pub(super) fn search<V: Vector>(
     let open = query.budget.buffer(&mut scratch.open, (distance + 128) * per_diagonal)?;
     write_diagonals(board, open);
 
-    let levels = &mut scratch.levels;
     let most_bytes = most_levels * layout.level + layout.border;
-    if levels.capacity() < most_bytes {
+    if scratch.levels.len() < most_bytes {
         // Growing would copy the levels, while memory that is never touched costs nothing. If the
         // system refuses this much, the levels are allocated one by one.
-        *levels = Vec::new();
-        _ = levels.try_reserve_exact(most_bytes.next_power_of_two());
+        scratch.levels = Buffer::default();
+        scratch.levels = Buffer::zeroed(most_bytes.next_power_of_two()).unwrap_or_default();
     }
-    levels.clear();
+    let mut length = 0;
     query.budget.take::<u8>(layout.border)?;
     let mut reach = 0;
     let mut last_gain = 0;
     for detour in 0..most_levels {
         query.budget.take::<u8>(layout.level)?;
         let base = detour * layout.level + layout.border;
-        levels.try_reserve_exact(base + layout.level - levels.len())?;
-        levels.resize(base + layout.level, 0);
+        let cleared = std::mem::replace(&mut length, base + layout.level);
+        scratch.levels.grow(length).ok_or(Stop::SystemMemory)?;
+        let levels = &mut scratch.levels[..length];
+        levels[cleared..].fill(0);
         levels[base] = jumps.min(JUMPS_IN_A_BYTE) as u8 + 1;
         let stencil = layout.stencil(detour);
         for diagonal in 1..=distance {
@@ -160,8 +162,9 @@ pub(super) fn search<V: Vector>(
         }
     }
     query.route.clear();
-    if levels.len() > KEPT_BYTES {
-        query.budget.give_back::<u8>(std::mem::take(levels).len());
+    if length > KEPT_BYTES {
+        scratch.levels = Buffer::default();
+        query.budget.give_back::<u8>(length);
     }
     Ok(Attempt::GaveUp)
 }

@@ -14,6 +14,7 @@
 use super::attempt::Attempt;
 use super::padded::Padded;
 use crate::base::budget::Stop;
+use crate::base::buffer::Buffer;
 use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
 use crate::spec::search::{Detail, Query};
@@ -24,7 +25,7 @@ pub(super) const MOST_MOVES: usize = 254;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    open: Vec<u32>,
+    open: Buffer<u32>,
     /// One level for each number of moves. Zero from `written` on.
     levels: Vec<u8>,
     written: usize,
@@ -95,7 +96,6 @@ pub(super) fn search_on_bits<V: Vector>(vector: V, board: &Board) -> Option<Opti
     if padded.stride >= 32 || goal >= 512 {
         return None;
     }
-    // Out of line, rustc 1.95 hands this closure's result on as a vector without aligning it.
     vector.cross_small_board(
         #[inline(always)]
         || {

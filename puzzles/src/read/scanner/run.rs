@@ -60,7 +60,7 @@ impl Scanner {
             if count.is_some() {
                 cursor.advance(2, 1);
             }
-            let (start, tokens_before) = (cursor.line, cursor.rest.len());
+            let (start, tokens) = (cursor.line, cursor.rest);
             if P::read_regular(vector, layout, &mut cursor, &mut boards).is_none() {
                 break;
             }
@@ -69,11 +69,12 @@ impl Scanner {
             }
             lines.push(start);
             let (length, height) =
-                (tokens_before - cursor.rest.len(), (cursor.line - start) as usize);
-            let most = if has_cases { self.count_due.wrapping_sub(index + 1) } else { u64::MAX };
+                (tokens.len() - cursor.rest.len(), (cursor.line - start) as usize);
+            let cases = if has_cases { self.count_due.wrapping_sub(index) } else { u64::MAX };
+            let within = usize::try_from(cases.saturating_mul(length as u64)).unwrap_or(usize::MAX);
             let alike = P::read_alike(
-                &cursor.rest[..cursor.rest.len().saturating_sub(stop)],
-                most as usize,
+                vector,
+                &tokens[..within.min(tokens.len().saturating_sub(stop))],
                 &mut boards,
             );
             if alike > 0 {

@@ -14,6 +14,7 @@
 pub(super) mod reduction;
 
 use crate::base::budget::{Budget, Stop};
+use crate::base::buffer::Buffer;
 use crate::monkey::Board;
 use crate::spec::cells::Cells;
 
@@ -23,8 +24,8 @@ const CHUNK: usize = 1024;
 #[derive(Default)]
 pub(super) struct Scratch {
     words: Vec<Word>,
-    queue: Vec<u32>,
-    layer: Vec<u32>,
+    queue: Buffer<u32>,
+    layer: Buffer<u32>,
 }
 
 /// Whether a route with at most K jumps exists.

@@ -18,6 +18,7 @@ mod trace;
 use super::attempt::Attempt;
 use super::padded::{Grid, Padded};
 use crate::base::budget::{Budget, Stop};
+use crate::base::buffer::Buffer;
 use crate::monkey::{Board, Move};
 use crate::spec::search::{Detail, Query};
 use checkpoints::Checkpoint;
@@ -70,7 +71,7 @@ pub(super) fn keep_all(_cell: usize, _moves: u32, _jumps_left: u32) -> bool {
 #[derive(Default)]
 pub(super) struct LabelSearch {
     /// For each cell, the fewest jumps of a label there. A wall has 0, so it dominates all labels.
-    fewest_jumps: Vec<u32>,
+    fewest_jumps: Buffer<u32>,
     queue: Vec<Label>,
     /// The length of the queue that the current board has taken from its budget.
     counted: usize,
