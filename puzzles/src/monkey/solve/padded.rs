@@ -90,6 +90,8 @@ pub(super) struct Grid<'a, T> {
 }
 
 impl<'a, T> Grid<'a, T> {
+    /// Inlined, or the caller would not know that the rows are equally long.
+    #[inline(always)]
     pub(super) fn new(padded: Padded, cells: &'a mut [T]) -> Self {
         let cells = Cell::from_mut(cells).as_slice_of_cells();
         let len = (padded.len - 2 * padded.start) as u32 as usize;
