@@ -9,13 +9,11 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-use crate::base::bitgrid::{BitGrid, low_bits};
-use crate::base::bytes::{differing_bytes, padded};
+use crate::base::bitgrid::BitGrid;
 use crate::base::failure::{Failure, at_cell, check_cell_count, check_size};
 use crate::spec::dialect::Dialect;
 use crate::spec::puzzle::Puzzle;
 use crate::spec::rules::Rules;
-use std::hint::select_unpredictable;
 
 const LONGEST_SIDE: usize = 128;
 /// The side of the inside of the judge's largest board, which fits one 64-bit word.
@@ -77,47 +75,12 @@ impl Board {
     pub fn new(rows: u32, columns: u32, cells: &[u8]) -> Result<Self, Failure> {
         let (rows, columns) = check_sides(rows.into(), columns.into())?;
         check_cell_count(cells.len(), rows, columns)?;
-        if let Some(board) = Self::small(rows, columns, cells) {
+        if let Some(board) = parse::small_from_cells(rows, columns, cells) {
             return Ok(board);
         }
         let mut builder = Builder::new(rows, columns);
         cells.iter().enumerate().try_for_each(|(index, &symbol)| builder.push(index, symbol))?;
         builder.finish()
-    }
-
-    /// The board, if it is valid, in upper case, and small enough for a bit mask of its cells.
-    fn small(rows: usize, columns: usize, cells: &[u8]) -> Option<Self> {
-        if rows.max(columns) > SMALL_SIDE + 2 {
-            return None;
-        }
-        let mut open = 0_u128;
-        let mut pieces = 0_u128;
-        for start in (0..cells.len()).step_by(8) {
-            let eight = u64::from_le_bytes(padded(cells, start));
-            let not_wall = differing_bytes(eight, b'#');
-            open |= u128::from(not_wall) << start;
-            pieces |= u128::from(not_wall & differing_bytes(eight, b'.')) << start;
-        }
-        let on_board = (1 << cells.len()) - 1;
-        open &= on_board;
-        pieces &= on_board;
-        let inside_row = |row: usize| (open >> (row * columns + 1)) as u64 & low_bits(columns - 2);
-        let floor = (1..rows - 1).rev().fold(0, |floor, row| floor << SMALL_SIDE | inside_row(row));
-        let is_walled = floor.count_ones() == open.count_ones();
-        if !is_walled || pieces.count_ones() != 3 {
-            return None;
-        }
-        // A piece that is missing stays on the border, where `assemble` refuses it.
-        let mut places = [(0, 0); 3];
-        for _ in 0..3 {
-            let at = pieces.trailing_zeros() as u8;
-            let cell = (at / columns as u8, at % columns as u8);
-            for (place, (symbol, _)) in places.iter_mut().zip(PIECES) {
-                *place = select_unpredictable(cells[usize::from(at)] == symbol, cell, *place);
-            }
-            pieces &= pieces - 1;
-        }
-        Self::assemble((rows, columns), Floor::Small(floor), places)
     }
 
     /// The number of rows, the border included.

@@ -2,12 +2,13 @@
 
 use super::{Board, Builder, Floor, LONGEST_SIDE, SMALL_SIDE, check_sides};
 use crate::base::bitgrid::{BitGrid, Words, low_bits};
+use crate::base::bytes::padded;
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{Cells, Grid, Style};
 use crate::base::text::writing::write_line;
 use crate::base::vector::tokens::{is_number, symbol};
-use crate::base::vector::{Portable, Vector};
+use crate::base::vector::{Kernels, Portable, Vector};
 use crate::spec::parse::{Outline, Parse};
 
 const WALL: u8 = symbol(b'#');
@@ -96,7 +97,7 @@ impl Parse for Board {
         };
         let tokens = cursor.take_rows(vector, rows, columns)?;
         if rows.max(columns) <= SMALL_SIDE + 2 {
-            boards.push(small_from_tokens(vector, tokens, rows, columns)?);
+            boards.push(small_from_rows(vector, tokens, rows, columns, symbol)?);
         } else {
             boards.push(from_tokens(vector, tokens, rows, columns)?);
         }
@@ -129,25 +130,40 @@ impl Parse for Board {
     }
 }
 
-/// The board, if these are the tokens of a valid one's rows. They fit in two blocks.
+/// The board, if it is valid, small and in upper case.
+pub(super) fn small_from_cells(rows: usize, columns: usize, cells: &[u8]) -> Option<Board> {
+    if rows.max(columns) > SMALL_SIDE + 2 {
+        return None;
+    }
+    let mut spaced = [0; 128];
+    for row in 0..rows {
+        // A copy of fixed size is quick. The next row overwrites the excess.
+        let place = &mut spaced[row * (columns + 1)..][..SMALL_SIDE + 3];
+        place[..SMALL_SIDE + 2]
+            .copy_from_slice(&padded::<{ SMALL_SIDE + 2 }>(cells, row * columns));
+        place[columns] = 0;
+    }
+    with_vector!(Kernels::default(), vector => small_from_rows(vector, &spaced, rows, columns, |cell| cell))
+}
+
+/// The board, if these are a valid one's rows, each with one byte after it. They fit in two blocks, and
+/// have each character as `spelling` gives it.
 #[inline(always)]
-fn small_from_tokens<V: Vector>(
+fn small_from_rows<V: Vector>(
     vector: V,
-    tokens: &[u8],
+    bytes: &[u8],
     rows: usize,
     columns: usize,
+    spelling: impl Fn(u8) -> u8,
 ) -> Option<Board> {
     let stride = columns + 1;
     let on_board = (1 << (rows * stride)) - 1;
-    let (walls, empty) = (
-        vector.equal_in_two(tokens, WALL) & on_board,
-        vector.equal_in_two(tokens, FLOOR) & on_board,
-    );
-    let [red, blue, hole] = PIECES;
+    let walls = vector.equal_in_two(bytes, spelling(b'#')) & on_board;
+    let empty = vector.equal_in_two(bytes, spelling(b'.')) & on_board;
     let pieces = [
-        vector.equal_in_two(tokens, red),
-        vector.equal_in_two(tokens, blue),
-        vector.equal_in_two(tokens, hole),
+        vector.equal_in_two(bytes, spelling(b'R')),
+        vector.equal_in_two(bytes, spelling(b'B')),
+        vector.equal_in_two(bytes, spelling(b'O')),
     ];
     let open = (empty | pieces[0] | pieces[1] | pieces[2]) & on_board;
     let floor = vector.gather_bits(open & on_board >> stride, &INSIDE[columns]) as u64;
@@ -164,7 +180,7 @@ fn small_from_tokens<V: Vector>(
     Board::assemble((rows, columns), Floor::Small(floor), places)
 }
 
-/// The same for a board of any size.
+/// The board, if these are the tokens of a valid one's rows.
 #[inline(always)]
 fn from_tokens<V: Vector>(vector: V, tokens: &[u8], rows: usize, columns: usize) -> Option<Board> {
     let (stride, inside) = (columns + 1, columns - 2);
