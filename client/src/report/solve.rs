@@ -53,7 +53,9 @@ fn push_lines(out: &mut Vec<u8>, cases: &Cases, prefix: &str, with_routes: bool)
     }
     out.reserve(results.routes.len() + results.steps.len() * (2 * prefix.len() + 10));
     let mut push_line = |line: &str| {
-        out.extend_from_slice(prefix.as_bytes());
+        if !prefix.is_empty() {
+            out.extend_from_slice(prefix.as_bytes());
+        }
         out.extend_from_slice(line.as_bytes());
         out.push(b'\n');
     };

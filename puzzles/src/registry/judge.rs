@@ -70,6 +70,7 @@ impl Judge {
     }
 
     /// The first line that the judge expects for a board with these fewest steps.
+    #[inline]
     pub fn answer(self, steps: Option<u32>) -> Cow<'static, str> {
         match (self.dialect.words, steps) {
             (Some([yes, _]), Some(_)) => yes.into(),

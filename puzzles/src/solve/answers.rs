@@ -32,11 +32,19 @@ impl Answers {
     pub const FAILED: i32 = -2;
 
     /// Each board's result, in order.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Result<Answer<'_>, &Failure>> {
-        let mut routes = self.routes.split_terminator('\n');
+        let mut rest = self.routes.as_str();
+        let mut next_route = move || {
+            // Most batches have no routes, and should not pay for a search.
+            let end = (!rest.is_empty()).then(|| memchr::memchr(b'\n', rest.as_bytes()))??;
+            let route = &rest[..end];
+            rest = &rest[end + 1..];
+            Some(route)
+        };
         let mut failures = self.failures.iter();
         self.steps.iter().map_while(move |&steps| match u32::try_from(steps) {
-            Ok(steps) => Some(Ok(Answer { steps: Some(steps), route: routes.next() })),
+            Ok(steps) => Some(Ok(Answer { steps: Some(steps), route: next_route() })),
             Err(_) if steps == Self::UNSOLVABLE => Some(Ok(Answer { steps: None, route: None })),
             Err(_) => failures.next().map(Err),
         })

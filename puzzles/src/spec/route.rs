@@ -8,14 +8,17 @@ pub(super) const ALREADY_SOLVED: &str = "the puzzle is already solved";
 
 /// Plays `route` from the start. Returns the state that it ends in, or the index of the move that
 /// the rules refuse, and why.
+#[inline(always)]
 pub(crate) fn replay<P: Rules>(
     board: &P,
     route: &[P::Move],
 ) -> Result<P::State, (usize, &'static str)> {
-    route.iter().enumerate().try_fold(board.start(), |state, (index, &step)| {
+    let mut state = board.start();
+    for (index, &step) in route.iter().enumerate() {
         let next = if board.is_goal(state) { Err(ALREADY_SOLVED) } else { board.play(state, step) };
-        next.map_err(|why| (index, why))
-    })
+        state = next.map_err(|why| (index, why))?;
+    }
+    Ok(state)
 }
 
 /// Whether `route` is legal and ends at the goal.

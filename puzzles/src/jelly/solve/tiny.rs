@@ -36,6 +36,7 @@ pub(super) fn count_moves(boards: &[Board], steps: &mut [i32]) -> usize {
 }
 
 /// A shortest route, if the board is tiny and has one.
+#[inline(always)]
 pub(super) fn route(board: &Board) -> Option<impl Iterator<Item = Move>> {
     let bits = ROUTES[number_of(as_three_by_three(board)?) as usize];
     let step = move |index| [Move::Right, Move::Down][(bits >> index & 1) as usize];
