@@ -142,7 +142,6 @@ impl<'a> Window<'a> {
             let length = whole_lines(rest, self.is_verbatim);
             // What has no whole line is searched too, or endless binary data would fill the window.
             let lines = if length == 0 { rest } else { &mut rest[..length] };
-            tokens.try_reserve(length)?;
             if length > 0 && tokens.add_plain(kernels, lines) {
                 self.tokenised += length;
                 continue;
@@ -152,7 +151,7 @@ impl<'a> Window<'a> {
             if !self.is_verbatim {
                 respell(&mut lines[..length]);
             }
-            tokens.add(kernels, &lines[..length]);
+            tokens.add(kernels, &lines[..length])?;
             self.tokenised += length;
             match (length, nul) {
                 (0, Some(_)) => {

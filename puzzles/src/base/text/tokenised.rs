@@ -5,7 +5,8 @@ use super::lines::{count, end_of_first_lines, start_of_last_lines};
 use crate::base::failure::{Failure, FailureCode};
 use crate::base::vector::tokens::{BLOCK, LINE_END, ODD, TokenList, UNNUMBERED};
 use crate::base::vector::{Kernels, Vector};
-use memchr::{memchr, memchr_iter};
+use encoding_rs::Encoding;
+use memchr::{memchr, memchr_iter, memrchr};
 use std::cell::Cell;
 
 /// How many tokens may be read past the last real one. They are all [`ODD`].
@@ -48,24 +49,17 @@ pub(crate) struct Tokens {
 
 impl Tokens {
     /// Takes the memory for `bytes` more of text, if the system has it.
-    pub(crate) fn try_reserve(&mut self, bytes: usize) -> Result<(), Failure> {
+    fn try_reserve(&mut self, bytes: usize) -> Result<(), Failure> {
         self.list.store.grow(self.list.count + bytes + PADDING).ok_or_else(out_of_memory)
     }
 
-    /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`].
+    /// Adds whole lines. Returns false, and adds nothing, if they may need [`respell`] or more memory.
     pub(crate) fn add_plain(&mut self, kernels: Kernels, lines: &[u8]) -> bool {
-        let (count, wide) = (self.list.count, self.list.wide.len());
-        self.tokenise(kernels, lines);
-        let is_unusual = std::mem::take(&mut self.list.is_unusual);
-        if is_unusual {
-            self.list.count = count;
-            self.list.wide.truncate(wide);
-        }
-        !is_unusual
+        self.tokenise(kernels, lines, false)
     }
 
-    /// Adds whole lines of any kind.
-    pub(crate) fn add(&mut self, kernels: Kernels, lines: &[u8]) {
+    /// Adds whole lines of any kind, if there is memory for them.
+    pub(crate) fn add(&mut self, kernels: Kernels, lines: &[u8]) -> Result<(), Failure> {
         if memchr(UNNUMBERED, lines).is_some() {
             let pending = &self.list.store[self.start.position..self.list.count];
             let first = self.start.line + count(LINE_END, pending);
@@ -73,14 +67,24 @@ impl Tokens {
             let marked = ends.filter(|&(end, _)| lines[..end].ends_with(&[UNNUMBERED]));
             self.unnumbered.extend(marked.map(|(_, line)| line));
         }
-        self.tokenise(kernels, lines);
-        self.list.is_unusual = false;
+        self.tokenise(kernels, lines, true).then_some(()).ok_or_else(out_of_memory)
     }
 
-    fn tokenise(&mut self, kernels: Kernels, lines: &[u8]) {
-        self.try_reserve(lines.len()).expect("a long text has had its memory taken");
+    /// Adds all of `lines` or nothing, and tells which.
+    fn tokenise(&mut self, kernels: Kernels, lines: &[u8], may_be_unusual: bool) -> bool {
+        if self.try_reserve(lines.len()).is_err() {
+            return false;
+        }
         let list = &mut self.list;
+        let (count, wide) = (list.count, list.wide.len());
+        (list.is_unusual, list.lacks_memory) = (false, false);
         with_vector!(kernels, vector => vector.tokenise(lines, list));
+        let is_added = !list.lacks_memory && (may_be_unusual || !list.is_unusual);
+        if !is_added {
+            list.count = count;
+            list.wide.truncate(wide);
+        }
+        is_added
     }
 
     /// Drops the tokens before `kept`, and goes on at `next`.
@@ -122,15 +126,15 @@ impl Tokens {
 /// Rewrites whole lines in ASCII where that makes them rows: no-break spaces, typographic minus
 /// signs, byte-order marks and line ends of CR. No byte moves to another line.
 pub(crate) fn respell(lines: &mut [u8]) {
-    let mut ends_in_lf = false;
-    for byte in lines.iter_mut().rev() {
-        (*byte, ends_in_lf) = match *byte {
-            b'\r' if ends_in_lf => (b' ', true),
-            b'\r' => (b'\n', false),
-            // Ctrl-Z ends old DOS files.
-            0x0B | 0x0C | 0x1A => (b' ', false),
-            other => (other, other == b'\n'),
-        };
+    // Ctrl-Z ends old DOS files.
+    let is_space = |byte: u8| (byte == 0x0B) | (byte == 0x0C) | (byte == 0x1A);
+    lines.iter_mut().for_each(|byte| *byte = if is_space(*byte) { b' ' } else { *byte });
+    let mut end = lines.len();
+    while let Some(last) = memrchr(b'\r', &lines[..end]) {
+        let meaning = if lines.get(last + 1) == Some(&b'\n') { b' ' } else { b'\n' };
+        let run = lines[..=last].iter_mut().rev().take_while(|byte| **byte == b'\r');
+        run.for_each(|byte| *byte = meaning);
+        end = last;
     }
     let ascii = |character: char| match character {
         _ if MINUS_SIGNS.contains(&character) => Some(b'-'),
@@ -139,7 +143,13 @@ pub(crate) fn respell(lines: &mut [u8]) {
         '\u{200B}' | '\u{FEFF}' => Some(b' '),
         _ => character.is_whitespace().then_some(b' '),
     };
-    for line in lines.split_mut(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+    let mut end = 0;
+    while let foreign = end + Encoding::ascii_valid_up_to(&lines[end..])
+        && foreign < lines.len()
+    {
+        let start = memrchr(b'\n', &lines[..foreign]).map_or(0, |above| above + 1);
+        end = memchr(b'\n', &lines[foreign..]).map_or(lines.len(), |length| foreign + length);
+        let line = &mut lines[start..end];
         if let Some(plain) = decode(line).chars().map(ascii).collect::<Option<Vec<u8>>>() {
             let indent = line.len() - plain.len();
             line[..indent].fill(b' ');
@@ -211,4 +221,16 @@ impl<'a> Text<'a> {
 
 pub(crate) fn out_of_memory() -> Failure {
     Failure::new(FailureCode::OutOfMemory, "there is not enough memory to read the instance")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn respelling_touches_only_line_ends_spaces_and_lines_that_become_ascii() {
+        let mut text = Vec::from("1\r2\r\r3\r\r\n4\r\x0C\n5\u{A0}\u{2212}1\n답\u{A0}6\r７\x1A\r");
+        respell(&mut text);
+        assert_eq!(str::from_utf8(&text), Ok("1\n2\n\n3  \n4\n \n   5 -1\n답\u{A0}6\n  7 \n"));
+    }
 }

@@ -41,6 +41,8 @@ pub(crate) struct TokenList {
     pub(crate) wide: Vec<(usize, i64)>,
     /// Whether the text holds a control character or anything but ASCII, apart from tabs and CRLF.
     pub(crate) is_unusual: bool,
+    /// Whether the system had no memory for a wide number, so that the tokens are wrong.
+    pub(crate) lacks_memory: bool,
 }
 
 impl TokenList {
@@ -58,9 +60,13 @@ impl TokenList {
         match if digits.len() < word.len() { -size } else { size } {
             -1 => MINUS_ONE,
             small if (0..=LARGEST_NUMBER.into()).contains(&small) => small as u8,
-            value => {
+            value if self.wide.try_reserve(1).is_ok() => {
                 self.wide.push((position, value));
                 WIDE
+            }
+            _ => {
+                self.lacks_memory = true;
+                ODD
             }
         }
     }
