@@ -48,8 +48,11 @@ enum Cells {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Square<T> {
     side: usize,
-    jumps: Vec<T>,
+    jumps: Jumps<T>,
 }
+
+/// Up to a side of 8 they lie in their square, since a second allocation takes as long as the search.
+type Jumps<T> = smallvec::SmallVec<[T; 8 * 9]>;
 
 impl Square<u8> {
     #[inline(always)]
@@ -71,7 +74,7 @@ impl Square<u32> {
             return Board(Cells::Wide(Box::new(self)));
         }
         let jumps: Vec<_> = self.jumps.iter().map(|&jump| jump as u8).collect();
-        Square { side: self.side, jumps }.into_board()
+        Square { side: self.side, jumps: jumps.into() }.into_board()
     }
 }
 
@@ -106,7 +109,7 @@ impl Board {
             jumps.push(check_cell(index, side, value)?);
             jumps.extend(((index + 1) % side == 0).then_some(0));
         }
-        Ok(Square { side, jumps }.into_board())
+        Ok(Square { side, jumps: jumps.into() }.into_board())
     }
 
     /// The same as [`Self::new`], and much faster, for cells that each fit a byte.
@@ -131,7 +134,7 @@ impl Board {
         if !is_narrow(&cells[..cells.len() - 1]) {
             return Self::of_values(side, cells.iter().map(|&cell| cell.into()));
         }
-        let mut jumps = vec![0; side * (side + 1)];
+        let mut jumps = Jumps::from_elem(0, side * (side + 1));
         for (row, cells) in jumps.chunks_exact_mut(side + 1).zip(cells.chunks_exact(side)) {
             row[..side].copy_from_slice(cells);
         }

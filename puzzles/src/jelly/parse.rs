@@ -1,6 +1,6 @@
 //! Jelly as text: N, then N rows of N numbers.
 
-use super::{Board, Cells, LONGEST_SIDE, Square, check_cell, check_side};
+use super::{Board, Cells, Jumps, LONGEST_SIDE, Square, check_cell, check_side};
 use crate::base::failure::Failure;
 use crate::base::text::cursor::{Cursor, Line, Stop};
 use crate::base::text::grid::{self, Grid, Style};
@@ -231,7 +231,7 @@ fn from_tokens<W: Iterator<Item = i64>>(
     wide_numbers: impl FnOnce() -> W,
 ) -> Option<Board> {
     let tokens = &tokens[..side * (side + 1)];
-    let mut jumps = Vec::<u8>::new();
+    let mut jumps = Jumps::<u8>::new();
     jumps.try_reserve_exact(tokens.len()).ok()?;
     jumps.extend_from_slice(tokens);
     jumps.chunks_exact_mut(side + 1).for_each(|row| row[side] = 0);
@@ -249,5 +249,5 @@ fn from_tokens<W: Iterator<Item = i64>>(
     }
     let is_cell = |&token: &u8| (token <= LARGEST_NUMBER) | (token == WIDE);
     let are_cells = jumps.iter().fold(true, |so_far, token| so_far & is_cell(token));
-    are_cells.then(|| Square { side, jumps: wide }.into_board())
+    are_cells.then(|| Square { side, jumps: wide.into() }.into_board())
 }
