@@ -13,12 +13,13 @@ mod stress;
 mod test;
 
 use crate::exit::{Exit, Fatal, Outcome};
+use crate::message::Message;
 use crate::report::{self, Reporter};
 use crate::sys::interrupt;
 use args::Common;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use puzzled_puzzles::Judge;
+use puzzled_puzzles::{Judge, Kernels};
 use std::ffi::OsString;
 
 /// Solves contest search puzzles exactly, and finds the board that breaks a program.
@@ -68,6 +69,11 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>, reporter: &Reporter) -> Outcome {
     let Cli { command, common } = Cli::parse_from(arguments);
     interrupt::listen()?;
+    let kernels = Kernels::default().name();
+    if std::env::var_os("PUZZLE_KERNELS").is_some_and(|name| !name.is_empty() && name != kernels) {
+        let text = format!("PUZZLE_KERNELS names no set that this processor has; using {kernels}");
+        reporter.say(Message::warning(text));
+    }
     // A request to end must wait for a file to be whole. Commands that run programs see to that.
     let saves_files = match &command {
         Command::Solve(args) => args.write,

@@ -38,6 +38,14 @@ fn every_way_of_running_gives_the_same_bytes() {
 }
 
 #[test]
+fn kernels_that_the_processor_lacks_get_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", "1 0\n2 99\n");
+    let ran = sandbox.run_with("PUZZLE_KERNELS", "avx", "solve snakes a.in");
+    assert_eq!(ran.code(0).says("warning: PUZZLE_KERNELS names no set").out, "2\n");
+}
+
+#[test]
 fn json_has_the_documented_fields() {
     let ran = Sandbox::new()
         .write("a.in", "0\n2 1\n0 0\n0\n2 1\n0 7\n")
