@@ -64,11 +64,14 @@ impl Input {
         AnswerStream::open(self).is_none()
     }
 
-    /// Whether its name, or that of its folder, has a word for answers.
+    /// Whether its name, or that of its folder, has a word for answers, and is no log's.
     fn is_named_as_answers(&self) -> bool {
         let folder = names::of(self.folder_in_set().as_ref());
         let mut names = [&self.file_name, &folder].into_iter();
-        self.answer_files.is_empty() && names.any(|name| names::pattern(name, true).is_some())
+        let is_log = names::extension(&self.file_name) == "log" || self.file_name == "nohup.out";
+        self.answer_files.is_empty()
+            && !is_log
+            && names.any(|name| names::pattern(name, true).is_some())
     }
 
     /// Decides about a file whose name leaves a doubt.
@@ -83,7 +86,11 @@ impl Input {
         // Some columns of answers also read as tiny boards. Others have labels: `Case 1: 4`.
         let holds_answers = || {
             let last_word = first.rsplit([' ', ':']).next().unwrap_or(first);
-            lines().all(is_answer) || is_answer(last_word) && !has_board()
+            match first {
+                // With no number in its name, it is a place for a program's output.
+                "" => self.file_name.contains(char::is_numeric),
+                _ => lines().all(is_answer) || resembles_answer(last_word) && !has_board(),
+            }
         };
         // Other tables of numbers have words for a heading.
         let starts_as_board = || {
@@ -110,4 +117,11 @@ impl Input {
         };
         if is_input { Ok(()) } else { Err(Unread::Skipped) }
     }
+}
+
+/// Whether the word is an answer in any case of letters, or a route.
+fn resembles_answer(word: &str) -> bool {
+    let mut answers = Judge::all().flat_map(|judge| [judge.answer(None), judge.answer(Some(1))]);
+    let is_route = !word.is_empty() && word.chars().all(|step| "LRUD".contains(step));
+    is_answer(word) || is_route || answers.any(|answer| answer.eq_ignore_ascii_case(word))
 }

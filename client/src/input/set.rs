@@ -59,6 +59,11 @@ impl Inputs {
         files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
         let folders = group(&mut files);
         pair(&mut files, &folders, true);
+        // To open every answer file here would be slow, and compilers choose only this name.
+        let is_program = |file: &&mut Input| {
+            file.role == Role::Answers && file.file_name == "a.out" && file.is_program()
+        };
+        files.iter_mut().filter(is_program).for_each(|file| file.role = Role::Ignored);
         self.answer_files += files.extract_if(.., |file| file.role == Role::Answers).count();
         self.ignored += files.extract_if(.., |file| file.role == Role::Ignored).count();
         let is_other = |file: &Input| file.role == Role::Other && file.answer_files.is_empty();

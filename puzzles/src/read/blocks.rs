@@ -144,6 +144,23 @@ impl Judge {
         is_header.then_some(header)
     }
 
+    /// The board that shares its one line with a title. After `Input:` it may be damaged. After a
+    /// numbered title such as `Test 2:` it must be valid, and other titles head lists of their own.
+    pub(super) fn board_in_title(
+        self,
+        title: Line,
+        is_input_label: impl Fn() -> bool,
+    ) -> Option<Line> {
+        let colon = title.tokens.iter().position(|&token| token == symbol(b':'))?;
+        let mut start = title.start;
+        start.advance(colon + 1, 0);
+        let board = start.peek().filter(|_| !title.is_comment())?;
+        board.start.number(0).and(board.start.number(1))?;
+        let is_numbered = title.tokens[..colon].last().is_some_and(|&last| is_number(last));
+        let is_whole = || self.certain_board(start).is_some_and(|end| end.line == start.line + 1);
+        (is_input_label() || is_numbered && board.tokens.len() > 3 && is_whole()).then_some(board)
+    }
+
     /// Whether a number alone on its line is a case count, where one may stand.
     pub(super) fn is_count(self, line: Line) -> bool {
         let mut cursor = Cursor { spacing: u32::MAX, ..line.after() };

@@ -3,6 +3,7 @@
 use super::{Board, Builder, FEW_JUMPS};
 use crate::base::failure::{Failure, FailureCode, at_cell};
 use crate::base::text::cursor::{Cursor, Line, Stop, is_letter};
+use crate::base::text::encoding::decode;
 use crate::base::text::writing::write_numbers;
 use crate::base::vector::tokens::{
     LARGEST_NUMBER, LINE_END, MINUS_ONE, ODD, WIDE, is_number, symbol,
@@ -35,16 +36,17 @@ fn first_list(line: Line) -> Option<usize> {
     let follows_word = line.tokens[..at]
         .iter()
         .rfind(is_text)
-        .is_some_and(|&last| is_letter(last) || last == ODD && !ends_in_wide_colon(line));
+        .is_some_and(|&last| is_letter(last) || last == ODD && starts_with_words(line));
     let is_in_sentence = follows_word
         && line.tokens.iter().rfind(is_text).is_some_and(|&last| last != CLOSE && last != OPEN);
     (at == 0 || !is_in_sentence && !line.is_comment()).then_some(at)
 }
 
-/// Whether the text before the line's first bracket ends in the colon of Chinese and Japanese.
-fn ends_in_wide_colon(line: Line) -> bool {
-    let before = line.start.written().split(|&byte| byte == b'[').next();
-    before.is_some_and(|before| before.trim_ascii_end().ends_with("：".as_bytes()))
+/// Whether the text before the line's first bracket has letters, and is no label that ends in the
+/// colon of Chinese and Japanese.
+fn starts_with_words(line: Line) -> bool {
+    let before = decode(line.start.written().split(|&byte| byte == b'[').next().unwrap_or(&[]));
+    before.contains(char::is_alphabetic) && !before.trim_end().ends_with('：')
 }
 
 fn opening(line: Line) -> Option<usize> {

@@ -64,6 +64,12 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
         ("lua", format!("s = [==[\n{text}]==]\n")),
         ("hs", format!("f x' = x'\n{{-{bare}-}}\n")),
         ("sh", format!("./a << 'end' | cat\n{text}end\n")),
+        ("sh", format!("printf '%s\\n' {} | ./a\n", each_line(text, "\"", "\" \\").trim_end())),
+        ("java", format!("s{};\n", each_line(text, ".append(\"", "\\n\")"))),
+        ("py", format!("\"\"\"\n>>> f('''{}''')\n7\n\"\"\"\n", text.replace('\n', "\n... "))),
+        ("py", format!("'''\n>>> f(\"{}\")\n'''\n", text.replace('\n', r"\\n"))),
+        ("md", format!("```python\n>>> f('''\n{}... ''')\n```\n", each_line(text, "... ", ""))),
+        ("md", format!("```\ns = \"\"\"\n{text}\"\"\"\n```\n")),
         ("jl", format!("#=\n{text}=#\n")),
         ("sh", format!("ls tests/*\nprintf '{escaped}' | ./a\n")),
         ("java", each_line(text, "  s.append(\"", "\\n\");")),
@@ -101,7 +107,10 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
 }
 
 /// Statements of ordinary programs that hold numbers, and no board.
-const CODE: [&str; 15] = [
+const CODE: [&str; 18] = [
+    "// 00 00 00 60\nint a;\n// 00 01 02 03\n// 10 00 00 60\nint b;\n// 2024-01-02\n// 12:30\nint c;\n",
+    "// 10 20 30 40\nf(\"1 1 2 3 5 8\");\n// 0 0 0 0\nint a;\n// 192 168 0 1\nint b;\n",
+    "f(\"{0} {1}\");\ng(\"[0-9]\");\n// [-1, 0, 1]\nint a;\n// {1, 2}\n// {3, 4}\nint b;\n",
     "// 0 1 0 -1\nint b;\n// 1, 2, 4, 8\nsplit(\"3,1,4,1\");\nputs(\"1\\n0\\n\");\n",
     "int low(char c) { return c - '0'; }\nint high(char c) { return c - '0'; }\n",
     "puts(\"0\");\nprintf(\"-1\\n\");\nputs(\"HaruHaru\");\nprintf(\"ans: %d\\n\", ans);\n",
@@ -236,10 +245,7 @@ fn a_board_of_one_line_or_one_column_is_no_stray_number() {
         ("snakes", "2,1 2,60 51,98 61,50", "4"),
     ] {
         for (extension, text) in wrappings(&format!("{line}\n")) {
-            // A line that starts with a title is a note, as in data.
-            if !text.starts_with("Input") {
-                assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
-            }
+            assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
         }
     }
     for damaged in ["0\n13\n0\n0\n0\n", "0\nx 1\n0\n", "2\n0\n", "0 2 2 0 0 0\n"] {
@@ -456,4 +462,54 @@ fn a_header_at_the_end_of_a_note_is_not_skipped_with_it() {
         assert_eq!(found("snakes", &format!("{title}4 4\n{jumps}")), ["2"], "{title}");
     }
     assert_eq!(found("snakes", &format!("Test 2 2\n{SNAKES}")), ["4"]);
+}
+
+#[test]
+fn a_board_may_share_its_one_line_with_a_title() {
+    for (judge, line, answer) in [
+        ("jelly", "2 1 1 1 -1", "HaruHaru"),
+        ("monkey", "0 2 1 0 0", "1"),
+        ("snakes", "1 0 2 99", "2"),
+        ("marbles", "3 5 ##### #ROB# #####", "1"),
+    ] {
+        let text = format!("Input: {line}\nTest 2: {line}\n\nrolls: 1 1 2 3 4 2\n");
+        assert_eq!(found(judge, &text), [answer; 2], "{text}");
+        assert_eq!(found_in("md", judge, &text), [answer; 2], "{text}");
+        assert_eq!(found_in("py", judge, &each_line(&text, "# ", "")), [answer; 2], "{text}");
+        let damaged = found(judge, &format!("Input: {}\n\n{line}\n", &line[..line.len() - 2]));
+        assert!(damaged[0].starts_with("error 1") && damaged[1..] == [answer], "{damaged:?}");
+    }
+}
+
+#[test]
+fn a_string_in_a_comment_or_a_command_holds_a_board() {
+    for (judge, text, answer) in SAMPLES {
+        let escaped = text.replace('\n', "\\n");
+        for (extension, text) in [
+            ("py", format!("# print(f(\"{escaped}\"))\n")),
+            ("md", format!("Run `printf '{escaped}' | ./a`.\n")),
+        ] {
+            assert_eq!(found_in(extension, judge, &text), [answer], "{text}");
+        }
+    }
+}
+
+#[test]
+fn rows_in_brackets_or_quotes_are_one_error_in_data() {
+    for (judge, text, answer) in SAMPLES {
+        for (before, after) in [("[", "],"), ("\"", "\""), ("(", ")"), ("| ", " |")] {
+            let text = format!("{text}\n{}\n{text}", each_line(text, before, after));
+            let found = found(judge, &text);
+            assert!(
+                matches!(&found[..], [first, error, last]
+                    if error.starts_with("error") && first == answer && last == answer),
+                "{found:?}\n{text}"
+            );
+        }
+        assert!(found(judge, &each_line(text, "'", "'"))[0].contains("--document"));
+    }
+    let cut = found("leetcode-909", "- [[-1,-1],[-1,\n\n- [[-1,-1],[-1,3]]\n");
+    assert!(cut[0].starts_with("error 1") && cut[1..] == ["1"], "{cut:?}");
+    let table = format!("d = [[-1, 0], [0, 1]]\n# [[1, 2], [3, 4]]\n'''\n{JELLY}'''\n");
+    assert_eq!(found_in("py", "jelly", &table), ["HaruHaru"]);
 }

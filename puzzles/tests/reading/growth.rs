@@ -5,7 +5,10 @@ use puzzled_puzzles::internal::Document;
 use puzzled_puzzles::{Judge, Reader};
 
 /// A text is its start, then its unit many times over.
-const TEXTS: [(&str, &str); 29] = [
+const TEXTS: [(&str, &str); 32] = [
+    ("", "Test 1: 9000 9000 1 1\n"),
+    ("", "\"1 1\\n1"),
+    ("'''\n", ">>> f(\"\"\"\n"),
     ("", "<<AB\n[[ %("),
     ("", "<script <td>|1|\n"),
     ("", "<a x=\"|=\""),

@@ -23,6 +23,8 @@ fn what_looks_like_a_case_and_is_left_out_fails_a_check() {
         ("2.dat", b"#####\n#ROB#\n#####\n".into(), "it holds a board"),
         ("2.dat", b"0\n11\n0\n".into(), "it holds a board"),
         ("2.out", b"".into(), "no input goes with"),
+        ("2.out", b"haruharu\n".into(), "no input goes with"),
+        ("2.out", b"LDR\n".into(), "no input goes with"),
         ("2.out", b"Case 1: 4\nCase 2: 9\n".into(), "no input goes with"),
         ("2.ans.txt", b"#1 Hing\n".into(), "no input goes with"),
         ("output2.txt", b"1\n0\n".into(), "no input goes with"),
@@ -56,6 +58,9 @@ fn documents_backups_and_programs_are_no_cases() {
         ("1600", program.into()),
         ("out/Main.class", b"\xCA\xFE\xBA\xBE\0\0 1".into()),
         ("nohup.out", b"started\n".into()),
+        ("nohup.out", b"".into()),
+        ("output.txt", b"".into()),
+        ("output.log", b"cases run: 12\n".into()),
         ("report.docx", zip(&files(&[("word/document.xml", "<a/>")]))),
         ("tasks.json", br#"{"input": "src/main.ts"}"#.to_vec()),
     ] {
@@ -65,9 +70,10 @@ fn documents_backups_and_programs_are_no_cases() {
     let sandbox = set_with("a.out", program);
     sandbox
         .write("set/a.in", format!("{SNAKES}ans: 4\n"))
-        .run("check set")
+        .run("check set --summary")
         .code(0)
-        .says("2 optimal");
+        .says("2 optimal")
+        .says("2 files read, 1 with answers\n1 file skipped");
 }
 
 #[test]

@@ -350,8 +350,8 @@ impl<'a> Line<'a> {
         self.count_numbers() > 1 || self.start.number(0).is_some()
     }
 
-    /// Whether the line is numbers, or numbers with a slip of one character or a remark after them.
-    /// A title such as `Test 2`, `#1` or `1.` is neither.
+    /// Whether the line is numbers, perhaps with a slip of one character, a remark after them, or
+    /// brackets or quotes around them. A title such as `Test 2`, `#1` or `1.` is not.
     pub(crate) fn looks_like_numbers(self) -> bool {
         let numbers = self.count_numbers();
         match (self.tokens, self.tokens.len() - numbers) {
@@ -361,8 +361,17 @@ impl<'a> Line<'a> {
             (&[first, second], 1) => {
                 (is_letter(first) || is_letter(second)) && self.words().count() == 2
             }
-            _ => numbers > 1 && self.words().all(is_decimal),
+            _ => numbers > 1 && (self.is_enclosed() || self.words().all(is_decimal)),
         }
+    }
+
+    /// Whether it has only numbers, brackets, bars and quotes. Three quotes open a comment.
+    fn is_enclosed(self) -> bool {
+        let (quotes, brackets) = (b"\"'`".map(symbol), b"[]()|".map(symbol));
+        let is_known =
+            |token: &u8| is_number(*token) || quotes.contains(token) || brackets.contains(token);
+        self.tokens.iter().all(is_known)
+            && !quotes.iter().any(|&quote| self.tokens.windows(3).any(|three| three == [quote; 3]))
     }
 
     /// Whether the line starts with the mark of a comment or a quotation.

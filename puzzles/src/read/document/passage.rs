@@ -2,8 +2,8 @@
 
 use super::arrays;
 use crate::base::vector::tokens::UNNUMBERED;
-use crate::read::notes::{Note, is_answer};
-use regex::regex;
+use crate::read::notes::{Note, has_input_label, is_answer};
+use regex::{Captures, regex};
 
 /// Ends a line of a passage but none of its document, as `<br>` does, or `\n` in a string.
 pub(super) const SOFT_BREAK: char = UNNUMBERED as char;
@@ -42,9 +42,9 @@ impl Passage {
         self.number + self.text.matches(['\n', HIDDEN_BREAK]).count()
     }
 
-    /// The document's line on which each of the passage's starts.
-    fn line_numbers(&self) -> impl Iterator<Item = usize> {
-        self.text.split_inclusive(BREAKS).scan(self.number, |number, line| {
+    /// The document's line on which each of the passage's starts, given its `text`.
+    fn line_numbers(&self, text: &str) -> impl Iterator<Item = usize> {
+        text.split_inclusive(BREAKS).scan(self.number, |number, line| {
             let indent = line.chars().take_while(|&it| it == ' ' || it == HIDDEN_BREAK);
             let own = *number + indent.filter(|&it| it == HIDDEN_BREAK).count();
             *number += line.matches(['\n', HIDDEN_BREAK]).count();
@@ -54,13 +54,14 @@ impl Passage {
 
     /// The lines that belong to boards or hold answers, with a blank one on either side.
     pub(super) fn kept_lines(&self) -> Lines {
-        let text = without_marks(&self.text.replace(HIDDEN_BREAK, "").replace(SOFT_BREAK, "\n"));
+        let whole = with_strings_opened(&self.text);
+        let text = without_marks(&whole.replace(HIDDEN_BREAK, "").replace(SOFT_BREAK, "\n"));
         let text = arrays::spell_matrices(&text);
         let lines: Vec<_> = text.split('\n').collect();
         let is_data = self.data_lines(&lines);
         let may_hold_answers = self.kind != Kind::Literal || is_data.contains(&true);
         let (mut kept, mut is_under_heading, mut is_under_kept) = (Lines::new(), false, false);
-        for (index, (number, &line)) in self.line_numbers().zip(&lines).enumerate() {
+        for (index, (number, &line)) in self.line_numbers(&whole).zip(&lines).enumerate() {
             // What touches a row may be a mistyped one, or a title that ends in the header.
             let is_near_data =
                 is_data[index.saturating_sub(1)..is_data.len().min(index + 2)].contains(&true);
@@ -104,15 +105,18 @@ impl Passage {
             let above = lines[..run[0]].last().unwrap_or(&"");
             let is_wide = |&at: &usize| counts[at] > 1 && lines[at].contains(|it| it != '#');
             let is_board = match rows[..] {
-                _ if counts[run[0]] == 0 => false,
-                _ if rows.iter().any(|row| row.contains(['[', '{'])) => true,
+                _ if counts[run[0]] == 0 || rows.iter().all(|row| is_date_or_bytes(row)) => false,
+                _ if is_part_of_matrix(&rows.concat()) => true,
+                _ if rows.iter().all(|row| row.contains(['[', '{'])) => {
+                    self.kind == Kind::Prose && rows.len() > 1
+                }
                 _ if above.ends_with(['[', '{', '(']) && !rows.iter().any(|it| is_bare_row(it)) => {
                     false
                 }
                 _ if self.kind == Kind::Prose => true,
                 // The header may end a title.
                 [only] => {
-                    is_whole_board(only)
+                    is_whole_board(without_title(only))
                         || counts[run[0]] > 1 && regex!("[:)].*[0-9]$").is_match(above)
                 }
                 ["1", "-1"] => true,
@@ -125,12 +129,27 @@ impl Passage {
     }
 }
 
+/// The text with the rows of each quoted board, such as `"1 0\n2 99"`, on lines of their own, as in
+/// a command or in code that is commented out. Triple quotes go, since in data they hide a board.
+fn with_strings_opened(text: &str) -> String {
+    let as_lines = |string: &Captures| match string.get(1) {
+        Some(rows) if rows.as_str().contains(' ') => {
+            format!("\\n\\n{}\\n\\n", rows.as_str()).replace("\\n", &SOFT_BREAK.to_string())
+        }
+        Some(_) => string[0].into(),
+        None => " ".into(),
+    };
+    regex!(r#""{3}|'{3}|["']([0-9][0-9 ]*(?:\\n[-0-9 ,#.ORB]+)+)(?:\\n)?["']"#)
+        .replace_all(text, as_lines)
+        .into()
+}
+
 /// Removes the marks of comments and quotations. `#` and `>>` also start rows and answers, so they
 /// go only from where a board starts: at a header or a top wall whose marks the next line repeats, or
 /// at a line that is a whole board.
 fn without_marks(text: &str) -> String {
     let any_marks = regex!(r"^(?:[#>%/*!| \t]|--)*");
-    let other_marks = regex!(r"^[/*%!| \t]*(?:--? |(>>)|>)?[/ ]*");
+    let other_marks = regex!(r"^[/*%!| \t]*(?:--? |\.\.\. |(>>)|>)?[/ ]*");
     let mut lines = text.split('\n').map(str::trim).peekable();
     let (mut bare, mut prefix) = (Vec::new(), "");
     while let Some(line) = lines.next() {
@@ -152,17 +171,44 @@ fn without_marks(text: &str) -> String {
 }
 
 /// Whether a line is a board by itself: a matrix, a size and marble rows, or four or more numbers
-/// that are no list, no table of directions and no ruler such as `0 1 2 3`.
+/// that are no list, no table of directions and no rising series, and start as a board would.
 fn is_whole_board(line: &str) -> bool {
-    let numbers = line.split([' ', '\t', ',']).flat_map(str::parse::<u32>);
-    regex!(r"^\[|^[0-9].*[ \t]#.*#$").is_match(line)
-        || regex!(r"^[0-9]+(?:(?:,|[ \t]+)[0-9]+){3,}(?:[ \t]+-1)?$").is_match(line)
-            && line.contains([' ', '\t'])
-            && !numbers.is_sorted_by(|first, next| next.checked_sub(*first) == Some(1))
+    if !regex!(r"^[0-9]+(?:(?:,|[ \t]+)[0-9]+){3,}(?:[ \t]+-1)?$").is_match(line) {
+        return regex!(r"^\[|^[0-9].*[ \t]#.*#$").is_match(line);
+    }
+    let numbers: Vec<_> = line.split([' ', '\t', ',']).flat_map(str::parse::<u32>).collect();
+    let [first, second, third, fourth, ..] = numbers[..] else { return false };
+    let is_about = |count: u64| count.abs_diff(numbers.len() as u64) <= 2;
+    let is_square = is_about(1 + u64::from(first).pow(2)) && first > 1;
+    let is_pairs = is_about(2 + 2 * (u64::from(first) + u64::from(second))) && third > 0;
+    let is_maze = second > 0 && third > 0 && fourth == 0;
+    line.contains([' ', '\t'])
+        && (line.ends_with("-1") || !numbers.is_sorted() && (is_square || is_pairs || is_maze))
+}
+
+/// The board in a line such as `Input: 2 1 1 1 -1` or `Test 2: 1 0 2 99`, or else the whole line.
+fn without_title(line: &str) -> &str {
+    let Some((title, rest)) = line.split_once(':') else { return line };
+    let is_title = title.ends_with(char::is_numeric) || has_input_label(line);
+    let rest = rest.trim_start_matches([' ', '\t', '*', '`']);
+    if is_title && rest.starts_with(char::is_numeric) && is_whole_board(rest) { rest } else { line }
+}
+
+/// Whether the line is a date, a time, a version, or bytes such as `00 00 00 60`.
+fn is_date_or_bytes(line: &str) -> bool {
+    regex!(r"^[0-9]+(?:(?:[-./][0-9]+){2}|:[0-9]{2})|^(?:[0-9]{2} +)*0[0-9](?: +[0-9]{2})*$")
+        .is_match(line)
+        && line.len() > 2
+}
+
+/// Whether the text has two rows of a matrix or one of its ends, unlike `[1, 2]` or `{0} {1}`.
+fn is_part_of_matrix(text: &str) -> bool {
+    text.contains("[[") || text.contains("-1") && regex!(r"[\]}],? *[\[\]{}]|\{\{").is_match(text)
 }
 
 /// About how many cells the line holds if it looks like a row, a header or a matrix, and otherwise 0.
 pub(super) fn cells(line: &str) -> usize {
+    let line = without_title(line);
     let numbers = line.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count();
     let others = || line.chars().filter(|it| !it.is_ascii_digit() && !it.is_whitespace());
     let strays = |known: &str| others().filter(|&other| !known.contains(other)).count();

@@ -1,5 +1,6 @@
 //! Splits a program into its comments, its strings and its code.
 
+use super::arrays::matrices_in_code;
 use super::passage::{BREAKS, HIDDEN_BREAK, Kind, Lines, Passage, SOFT_BREAK, hidden_breaks};
 use regex::{Captures, Regex, regex};
 use std::sync::OnceLock;
@@ -97,6 +98,7 @@ pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Lines, St
     // Of the last comment and the last string: its passage, its end in the code, and whether it is
     // of one line.
     let mut lasts = [None; 2];
+    let (mut of_examples, is_shell) = (Lines::new(), Syntax::named("sh") == Some(syntax));
     while let Some(found) = syntax.pattern().captures_at(text, at) {
         let (start, (inside, end)) = (found.get_match().start(), extent(&found, text));
         let before = &text[at..if inside.is_some() { start } else { end }];
@@ -104,7 +106,12 @@ pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Lines, St
         (number, at) = (number + before.matches('\n').count(), end);
         let Some(inside) = inside else { continue };
         let is_string = !found[0].starts_with(['/', '#', '-', '{', '=', '_']);
-        let (kind, own) = if is_string {
+        let is_docstring = matches!(found[0].get(..3), Some("\"\"\"" | "'''"));
+        let (kind, own) = if is_docstring && let Some((program, rest)) = doctests(inside) {
+            let (quoted, code) = split(syntax, &program, number);
+            of_examples.extend([matrices_in_code(&code, number), quoted].concat());
+            (Kind::Literal, unescaped(&rest))
+        } else if is_string {
             (Kind::Literal, unescaped(inside))
         } else {
             (Kind::Remark, inside.into())
@@ -114,9 +121,11 @@ pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Lines, St
         let (mut index, code_end, was_one_line) = last.unwrap_or((0, 0, false));
         let (above, between) = code.split_at(code_end);
         let are_lines = was_one_line && is_one_line;
-        if is_string && last.is_some() && is_only(between, "+\\<.") {
+        // In a shell, strings with space between them are a command's arguments.
+        let are_arguments = is_shell && !between.is_empty() && is_only(between, "\\");
+        if is_string && last.is_some() && !are_arguments && joins(between) {
             passages[index].text.extend([hidden_breaks(between), own]);
-        } else if is_string && are_lines && parts_lines(above, between) {
+        } else if is_string && are_lines && (are_arguments || parts_lines(above, between)) {
             let text = &mut passages[index].text;
             text.extend((!text.ends_with(BREAKS)).then_some(SOFT_BREAK));
             text.extend([hidden_breaks(between), own]);
@@ -131,7 +140,21 @@ pub(super) fn split(syntax: Syntax, text: &str, mut number: usize) -> (Lines, St
         code += &"\n".repeat(breaks);
         (*last, number) = (Some((index, code.len(), is_one_line)), number + breaks);
     }
-    (passages.iter().flat_map(Passage::kept_lines).collect(), code + &text[at..])
+    (passages.iter().flat_map(Passage::kept_lines).chain(of_examples).collect(), code + &text[at..])
+}
+
+/// The program after the prompts of a docstring, if it has any, and the rest. Both keep its lines.
+fn doctests(docstring: &str) -> Option<(String, String)> {
+    regex!(r"(?m)^[ \t]*>>> [[:alpha:]_]").find(docstring)?;
+    let prompted = regex!(r"(?m)^[ \t]*(?:>>>|\.\.\.)(?: (.*)|$)");
+    let code_of = |line| prompted.captures(line)?.get(1).map(|code| code.as_str());
+    let program: Vec<_> = docstring.split('\n').map(|line| code_of(line).unwrap_or("")).collect();
+    Some((program.join("\n").replace(r"\\", r"\"), prompted.replace_all(docstring, ">>>").into()))
+}
+
+/// Whether the code `between` two strings makes them one.
+fn joins(between: &str) -> bool {
+    is_only(between, "+\\<.") || regex!(r"^\)\s*\.[aA]ppend\($").is_match(between)
 }
 
 /// What is inside a comment or a string, unless this is code, and where it ends.

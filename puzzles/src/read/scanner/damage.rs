@@ -87,7 +87,8 @@ impl Scanner {
         if is_alone && line.tokens.len() == 1 && self.instances() > 0 {
             error.failure.message += "; if the number is an answer, write `ans: ` before it";
         } else if self.instances() == 0 {
-            error.failure.message += self.skipped.advice();
+            let is_quoted = start.written().iter().any(|byte| b"\"'`".contains(byte));
+            error.failure.message += self.skipped.advice(is_quoted);
         }
         let resumes_from = match shared {
             _ if !judge.outline().has_distinct_headers => u64::MAX,

@@ -21,8 +21,9 @@ pub(super) struct Skipped {
 }
 
 impl Skipped {
-    pub(super) fn advice(&self) -> &'static str {
-        if self.has_quoted_numbers {
+    /// `is_quoted` says that the line at hand has quotes, whatever the notes had.
+    pub(super) fn advice(&self, is_quoted: bool) -> &'static str {
+        if self.has_quoted_numbers || is_quoted {
             "; comments and quoted text are not read, unless --document is given"
         } else {
             ""
@@ -36,7 +37,7 @@ impl Skipped {
                 judge.outline().description
             )
         });
-        ReadError::general(format!("the input holds no instance{array}{}", self.advice()))
+        ReadError::general(format!("the input holds no instance{array}{}", self.advice(false)))
     }
 }
 
@@ -57,16 +58,19 @@ impl Scanner {
     /// Whether a line of data is a number that can only be the answer of a board above it.
     pub(super) fn is_bare_answer(&self, line: Line) -> bool {
         let judge = self.judge;
-        let may_head_rows = || {
-            line.below().is_some_and(|below| {
-                judge.is_data(below) && below.tokens.len() > 1 && !judge.is_header(below)
-            })
-        };
         line.tokens.len() == 1
             && self.instances() > 0
             && (!judge.outline().starts_with_one_number || line.tokens == [MINUS_ONE])
             && self.listed_answer(line).is_some()
-            && !may_head_rows()
+            && !self.may_head_rows(line)
+    }
+
+    /// Whether the line has a number, and under it a row that has no header of its own.
+    fn may_head_rows(&self, line: Line) -> bool {
+        line.count_numbers() > 0
+            && line.below().is_some_and(|below| {
+                self.judge.is_data(below) && below.tokens.len() > 1 && !self.judge.is_header(below)
+            })
     }
 
     /// The answer that the line consists of, unless an input starts on it.
@@ -110,7 +114,12 @@ impl Scanner {
             Note::AnswerOrHeading(answer) if !line.after().next_filled().is_some_and(is_listed) => {
                 (answer, false)
             }
-            Note::Bare(_) if self.instances() > 0 && !line.is_comment() && is_listed(line) => {
+            Note::Bare(_)
+                if self.instances() > 0
+                    && !line.is_comment()
+                    && is_listed(line)
+                    && !self.may_head_rows(line) =>
+            {
                 return self.take_list(line, start);
             }
             Note::Heading | Note::AnswerOrHeading(_) => return self.take_list(line, line.after()),
@@ -149,7 +158,9 @@ impl Scanner {
         note: Note,
     ) -> Result<Cursor<'a>, Starved> {
         let start = line.start;
-        if let Some(header) = self.judge.header_in_title(line, || has_input_label(text)) {
+        let (judge, is_input_label) = (self.judge, || has_input_label(text));
+        let header = judge.header_in_title(line, is_input_label);
+        if let Some(header) = header.or_else(|| judge.board_in_title(line, is_input_label)) {
             ensure_fed(start.text)?;
             self.first_doubtful = self.instances();
             return self.take_board(header);
