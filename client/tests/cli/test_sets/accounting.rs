@@ -18,6 +18,7 @@ fn what_looks_like_a_case_and_is_left_out_fails_a_check() {
         ("sample", SNAKES.into(), "it holds a board"),
         ("2.dat.gz", gzip(SNAKES.as_bytes()), "it holds a board"),
         ("2.csv", b"3\n1,1,1\n1,1\n1,1,-1\n".into(), "it holds a board"),
+        ("2.csv", b"\"1\",\"0\"\n\"2\",\"99\"\n".into(), "it holds a board"),
         ("2.out", b"9\n".into(), "no input goes with"),
         ("2.dat", b"x 0\n2 99\n".into(), "it holds a board"),
         ("2.dat", b"#####\n#ROB#\n#####\n".into(), "it holds a board"),

@@ -55,7 +55,8 @@ impl Document {
             }
             data.extend(std::iter::repeat_n('\n', number - current.unwrap_or(0)));
             // With its name, a matrix is a note to the other judges, as any program's table should be.
-            data.extend([if line.starts_with("[[") { "board = " } else { "" }, &line]);
+            let is_matrix = line.starts_with("[[") && passage::cells(&line) > 0;
+            data.extend([if is_matrix { "board = " } else { "" }, &line]);
             current = Some(number);
         }
         data + "\n"
@@ -99,5 +100,6 @@ pub fn looks_like_data(head: &[u8]) -> bool {
     let is_date_or_version =
         |line: &str| line.trim().chars().all(|it| it.is_ascii_digit() || ".-:".contains(it));
     let is_data = |line| passage::cells(line) > 1 && !is_date_or_version(line);
-    String::from_utf8_lossy(head).lines().any(is_data)
+    // A spreadsheet may quote every cell.
+    String::from_utf8_lossy(head).replace('"', "").lines().any(is_data)
 }
