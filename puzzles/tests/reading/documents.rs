@@ -108,7 +108,7 @@ fn wrappings(text: &str) -> Vec<(&'static str, String)> {
 
 /// Statements of ordinary programs that hold numbers, and no board.
 const CODE: [&str; 18] = [
-    "// 00 00 00 60\nint a;\n// 00 01 02 03\n// 10 00 00 60\nint b;\n// 2024-01-02\n// 12:30\nint c;\n",
+    "// 00 00 00 60\nint a;\n// 00 01 02 03\n// 10 00 00 60\nint b;\n// 2024-01-02\n// 12:30\nint c;\n// 2\n// 1/2\n// 1e-12\nf();\n",
     "// 10 20 30 40\nf(\"1 1 2 3 5 8\");\n// 0 0 0 0\nint a;\n// 192 168 0 1\nint b;\n",
     "f(\"{0} {1}\");\ng(\"[0-9]\");\n// [-1, 0, 1]\nint a;\n// {1, 2}\n// {3, 4}\nint b;\n",
     "// 0 1 0 -1\nint b;\n// 1, 2, 4, 8\nsplit(\"3,1,4,1\");\nputs(\"1\\n0\\n\");\n",

@@ -103,9 +103,11 @@ impl Passage {
         for run in filled.chunk_by(|&above, &own| counts[above] > 0 && counts[own] > 0) {
             let rows: Vec<_> = run.iter().map(|&at| lines[at]).collect();
             let above = lines[..run[0]].last().unwrap_or(&"");
-            let is_wide = |&at: &usize| counts[at] > 1 && lines[at].contains(|it| it != '#');
+            let is_wide = |&at: &usize| {
+                counts[at] > 1 && lines[at].contains(|it| it != '#') && !is_one_value(lines[at])
+            };
             let is_board = match rows[..] {
-                _ if counts[run[0]] == 0 || rows.iter().all(|row| is_date_or_bytes(row)) => false,
+                _ if counts[run[0]] == 0 || rows.iter().all(|row| is_one_value(row)) => false,
                 _ if is_part_of_matrix(&rows.concat()) => true,
                 _ if rows.iter().all(|row| row.contains(['[', '{'])) => {
                     self.kind == Kind::Prose && rows.len() > 1
@@ -194,10 +196,9 @@ fn without_title(line: &str) -> &str {
     if is_title && rest.starts_with(char::is_numeric) && is_whole_board(rest) { rest } else { line }
 }
 
-/// Whether the line is a date, a time, a version, or bytes such as `00 00 00 60`.
-fn is_date_or_bytes(line: &str) -> bool {
-    regex!(r"^[0-9]+(?:(?:[-./][0-9]+){2}|:[0-9]{2})|^(?:[0-9]{2} +)*0[0-9](?: +[0-9]{2})*$")
-        .is_match(line)
+/// Whether the line is one value such as a date, a time or a fraction, or bytes such as `00 00 00 60`.
+fn is_one_value(line: &str) -> bool {
+    regex!(r"^-?[0-9]+(?:[-+./:eE]+[0-9]+)+$|^(?:[0-9]{2} +)*0[0-9](?: +[0-9]{2})*$").is_match(line)
         && line.len() > 2
 }
 
