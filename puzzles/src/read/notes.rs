@@ -67,7 +67,7 @@ impl<'a> Note<'a> {
             _ if is_answer(text) => Self::Bare(text),
             _ if is_label(text, &ANSWER_LABELS) => Self::Heading,
             _ if line.trim_start().starts_with("```")
-                || !text.contains(char::is_alphanumeric)
+                || !text.chars().rev().any(char::is_alphanumeric)
                 || is_among(text, &BUTTONS) =>
             {
                 Self::Markup
@@ -88,7 +88,8 @@ pub(super) fn opened_comment(line: &str) -> Option<&'static str> {
         _ if opening == closing => line.matches(opening).count() % 2 == 1,
         inside => inside.is_some_and(|inside| !inside.contains(closing)),
     };
-    COMMENTS.into_iter().find(is_open).map(|(_, closing)| closing)
+    let has_marks = line.contains(['*', '<', '"', '\'']);
+    COMMENTS.into_iter().filter(|_| has_marks).find(is_open).map(|(_, closing)| closing)
 }
 
 /// Whether some judge prints this.
@@ -99,8 +100,15 @@ pub(super) fn is_answer(text: &str) -> bool {
 
 /// The text without emphasis, quotes, a tag or the punctuation of code around it.
 fn undecorated(text: &str) -> &str {
-    let text = text.trim_end().trim_end_matches("<br>").trim_end_matches("<br/>");
-    text.trim_matches(|mark: char| mark.is_whitespace() || "*`\"'/,;)}\x1E".contains(mark))
+    let text = text.trim_end();
+    let text = match text.ends_with('>') {
+        true => text.trim_end_matches("<br>").trim_end_matches("<br/>"),
+        false => text,
+    };
+    text.trim_matches(|mark: char| {
+        mark.is_whitespace()
+            || matches!(mark, '*' | '`' | '"' | '\'' | '/' | ',' | ';' | ')' | '}' | '\x1E')
+    })
 }
 
 fn is_among(text: &str, words: &[&str]) -> bool {
@@ -108,8 +116,10 @@ fn is_among(text: &str, words: &[&str]) -> bool {
 }
 
 fn is_label(text: &str, labels: &[&str]) -> bool {
+    // Unicode's tables are slow to search, and most titles that are not ASCII are Korean.
+    let is_letter = |character: char| matches!(character, '가'..='힣') || character.is_alphabetic();
     let mut words = text
-        .split(|mark: char| !mark.is_alphabetic())
+        .split(|mark: char| !is_letter(mark))
         .filter(|word| !word.is_empty() && !is_among(word, &BUTTONS));
     let is_qualified = |(first, last)| is_among(first, &QUALIFIERS) && is_among(last, labels);
     match (words.next(), words.next(), words.next()) {

@@ -1,6 +1,7 @@
 //! Lists of lists in code, in any language's spelling.
 
 use crate::read::notes::{Note, is_answer};
+use compact_str::CompactString;
 use regex::{Captures, Regex, regex};
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -17,6 +18,9 @@ static NESTED_LIST: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Writes each matrix in JSON's way, and empties other nested lists. The count of lines stays.
 pub(super) fn spell_matrices(text: &str) -> Cow<'_, str> {
+    if memchr::memchr3(b'[', b'{', b'(', text.as_bytes()).is_none() {
+        return text.into();
+    }
     NESTED_LIST.replace_all(text, |list: &Captures| {
         let breaks = "\n".repeat(list[0].matches('\n').count());
         as_matrix(&list[0], true).unwrap_or("()".into()) + &breaks
@@ -24,14 +28,14 @@ pub(super) fn spell_matrices(text: &str) -> Cow<'_, str> {
 }
 
 /// Each matrix and the answer after it, with the numbers of their lines. The first has `number`.
-pub(super) fn matrices_in_code(code: &str, mut number: usize) -> Vec<(usize, String)> {
+pub(super) fn matrices_in_code(code: &str, mut number: usize) -> Vec<(usize, CompactString)> {
     let (mut lines, mut counted) = (Vec::new(), 0);
     for list in NESTED_LIST.find_iter(code) {
         let Some(matrix) = as_matrix(list.as_str(), false) else { continue };
         let first = number + code[counted..list.start()].matches('\n').count();
         (number, counted) = (first + list.as_str().matches('\n').count(), list.end());
         let answer = answer_after(&code[counted..]);
-        lines.extend([(first, String::new()), (first, matrix), (number, answer)]);
+        lines.extend([(first, "".into()), (first, matrix.into()), (number, answer.into())]);
     }
     lines
 }

@@ -1,7 +1,7 @@
 //! The text of Markdown and HTML, without fences and tags.
 
 use super::passage::{Kind, Lines, Passage, SOFT_BREAK, hidden_breaks};
-use regex::{Captures, regex};
+use regex::{Captures, Regex, Replacer, regex};
 use std::borrow::Cow;
 
 /// The tags that start a new line. Those of cells and of preformatted text start a new passage too.
@@ -38,10 +38,10 @@ pub(super) fn kept_lines(text: &str, number: usize) -> Lines {
     );
     let as_html = |row: &Captures| row[0].replace('|', "<td>") + "</td>";
     // The last tag ends the last passage.
-    let text = regex!(r"(?m)^[ \t]*\|.*\|.*").replace_all(text, as_html) + "</td>";
+    let text = replace_if_marked(text, '|', regex!(r"(?m)^[ \t]*\|.*\|.*"), as_html) + "</td>";
     let mut passage = Passage { kind: Kind::Prose, number, text: String::new() };
     let (mut lines, mut copied) = (Lines::new(), 0);
-    for tag in tags.find_iter(&text) {
+    while let Some(tag) = text[copied..].find('<').and_then(|at| tags.find_at(&text, copied + at)) {
         passage.text.extend([&text[copied..tag.start()], &hidden_breaks(tag.as_str())]);
         copied = tag.end();
         let name = tag.as_str().split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty());
@@ -60,18 +60,33 @@ pub(super) fn kept_lines(text: &str, number: usize) -> Lines {
     lines
 }
 
+/// Replaces each match of a pattern that holds `mark`, which is far quicker to rule out.
+fn replace_if_marked<'a>(
+    text: &'a str,
+    mark: char,
+    old: &Regex,
+    new: impl Replacer,
+) -> Cow<'a, str> {
+    if text.contains(mark) { old.replace_all(text, new) } else { text.into() }
+}
+
 /// The text without emphasis, escapes and entities, and without the empty lines that tags made.
 fn undecorated(text: &str) -> String {
-    let of_piece = |piece: &str| {
-        let piece = piece.trim().trim_end_matches("-->").trim_end_matches('\\');
-        let marks: &[char] = if piece.starts_with(['`', '*']) { &['`', '*'] } else { &[] };
-        html_escape::decode_html_entities(piece.trim_matches(marks))
-            .replace('\n', &SOFT_BREAK.to_string())
-    };
-    let text = regex!(r"\\([#\[\]])").replace_all(text, "$1");
-    let of_line = |line: &str| {
-        let pieces = line.split(SOFT_BREAK).filter(|piece| !piece.trim().is_empty());
-        pieces.map(of_piece).collect::<Vec<_>>().join(&SOFT_BREAK.to_string())
-    };
-    text.split('\n').map(of_line).collect::<Vec<_>>().join("\n")
+    let text = replace_if_marked(text, '\\', regex!(r"\\([#\[\]])"), "$1");
+    let mut bare = String::with_capacity(text.len() + 1);
+    for line in text.split('\n') {
+        let pieces = line.split(SOFT_BREAK).map(str::trim).filter(|piece| !piece.is_empty());
+        for (index, piece) in pieces.enumerate() {
+            let piece = piece.trim_end_matches("-->").trim_end_matches('\\');
+            let marks: &[char] = if piece.starts_with(['`', '*']) { &['`', '*'] } else { &[] };
+            bare.extend((index > 0).then_some(SOFT_BREAK));
+            match html_escape::decode_html_entities(piece.trim_matches(marks)) {
+                Cow::Borrowed(plain) => bare += plain,
+                Cow::Owned(decoded) => bare += &decoded.replace('\n', &SOFT_BREAK.to_string()),
+            }
+        }
+        bare.push('\n');
+    }
+    bare.pop();
+    bare
 }

@@ -67,7 +67,7 @@ impl Document {
         match self {
             Self::Source(syntax) => {
                 let (quoted, code) = source::split(syntax, text, number);
-                [arrays::matrices_in_code(&code, number), quoted].concat()
+                arrays::matrices_in_code(&code, number).into_iter().chain(quoted).collect()
             }
             Self::Unknown => {
                 let (quoted, rest) = source::split(Syntax::ANY, text, number);

@@ -3,6 +3,7 @@
 use super::arrays;
 use crate::base::vector::tokens::UNNUMBERED;
 use crate::read::notes::{Note, has_input_label, is_answer};
+use compact_str::CompactString;
 use regex::{Captures, regex};
 
 /// Ends a line of a passage but none of its document, as `<br>` does, or `\n` in a string.
@@ -13,7 +14,7 @@ pub(super) const BREAKS: [char; 2] = ['\n', SOFT_BREAK];
 pub(super) const HIDDEN_BREAK: char = '\x1D';
 
 /// Each with the number of the document's line that it is on, counted from 0.
-pub(super) type Lines = Vec<(usize, String)>;
+pub(super) type Lines = Vec<(usize, CompactString)>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -37,9 +38,14 @@ pub(super) fn hidden_breaks(skipped: &str) -> String {
     skipped.matches('\n').map(|_| HIDDEN_BREAK).collect()
 }
 
+/// How many of the document's lines end in this text of a passage.
+fn count_breaks(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte == b'\n' || byte == HIDDEN_BREAK as u8).count()
+}
+
 impl Passage {
     pub(super) fn last_number(&self) -> usize {
-        self.number + self.text.matches(['\n', HIDDEN_BREAK]).count()
+        self.number + count_breaks(&self.text)
     }
 
     /// The document's line on which each of the passage's starts, given its `text`.
@@ -47,7 +53,7 @@ impl Passage {
         text.split_inclusive(BREAKS).scan(self.number, |number, line| {
             let indent = line.chars().take_while(|&it| it == ' ' || it == HIDDEN_BREAK);
             let own = *number + indent.filter(|&it| it == HIDDEN_BREAK).count();
-            *number += line.matches(['\n', HIDDEN_BREAK]).count();
+            *number += count_breaks(line);
             Some(own)
         })
     }
@@ -65,7 +71,8 @@ impl Passage {
             // What touches a row may be a mistyped one, or a title that ends in the header.
             let is_near_data =
                 is_data[index.saturating_sub(1)..is_data.len().min(index + 2)].contains(&true);
-            let note = Note::of(line);
+            let is_row = is_data[index] && !is_under_heading;
+            let note = if is_row { Note::Title } else { Note::of(line) };
             let is_answer = match note {
                 // `ans = 0` is a line of a program.
                 Note::Answer(answer) => is_answer(answer) && !line.replace("=>", "").contains('='),
@@ -74,15 +81,16 @@ impl Passage {
                 Note::AnswerOrHeading(_) => true,
                 Note::Markup | Note::Title => false,
             };
-            let is_route = is_under_kept && regex!("^[LRUD]+$").is_match(line);
+            let is_move = |letter| matches!(letter, b'L' | b'R' | b'U' | b'D');
+            let is_route = is_under_kept && !line.is_empty() && line.bytes().all(is_move);
             is_under_heading = matches!(note, Note::Heading | Note::AnswerOrHeading(_))
                 || is_under_heading && note != Note::Title;
             is_under_kept = is_near_data || is_route || is_answer && may_hold_answers;
             kept.extend(is_under_kept.then(|| (number, line.into())));
         }
         if let (Some(&(first, _)), Some(&(last, _))) = (kept.first(), kept.last()) {
-            kept.insert(0, (first, String::new()));
-            kept.push((last, String::new()));
+            kept.insert(0, (first, "".into()));
+            kept.push((last, "".into()));
         }
         kept
     }
@@ -150,26 +158,43 @@ fn with_strings_opened(text: &str) -> String {
 /// go only from where a board starts: at a header or a top wall whose marks the next line repeats, or
 /// at a line that is a whole board.
 fn without_marks(text: &str) -> String {
-    let any_marks = regex!(r"^(?:[#>%/*!| \t]|--)*");
-    let other_marks = regex!(r"^[/*%!| \t]*(?:--? |\.\.\. |(>>)|>)?[/ ]*");
     let mut lines = text.split('\n').map(str::trim).peekable();
-    let (mut bare, mut prefix) = (Vec::new(), "");
+    let (mut bare, mut prefix) = (String::with_capacity(text.len() + 1), None);
     while let Some(line) = lines.next() {
-        let length = any_marks.find(line.trim_end_matches('#')).map_or(0, |marks| marks.end());
+        let length = length_of_marks(line.trim_end_matches('#'));
         let (marks, rest) = (line[..length].trim_end(), &line[length..]);
-        let is_top = match rest.ends_with('#') {
+        let is_top = || match rest.ends_with('#') {
             true => rest.starts_with("###") && marks.len() < length,
             false => rest.contains(|it: char| it.is_ascii_digit()),
         };
-        let is_repeated = lines.peek().is_some_and(|next| next.starts_with(marks));
-        if marks != prefix && (is_top && is_repeated || is_whole_board(rest)) {
-            prefix = marks;
-        } else if !line.starts_with(prefix) {
-            prefix = "";
+        let own = Some(marks).filter(|marks| !marks.is_empty());
+        let mut is_repeated = || lines.peek().is_some_and(|next| next.starts_with(marks));
+        prefix = match own != prefix && (is_top() && is_repeated() || is_whole_board(rest)) {
+            true => own,
+            false => prefix.filter(|prefix| line.starts_with(prefix)),
+        };
+        let line = &line[prefix.map_or(0, str::len)..];
+        let line = line.trim_start_matches(['/', '*', '%', '!', '|', ' ', '\t']);
+        let mark = [">>", ">", "-- ", "- ", "... "].into_iter().find(|mark| line.starts_with(mark));
+        let rest = line[mark.map_or(0, str::len)..].trim_start_matches(['/', ' ']);
+        match mark {
+            Some(">>") => bare.extend([">>", rest.trim_end(), "\n"]),
+            _ => bare.extend([rest.trim(), "\n"]),
         }
-        bare.push(other_marks.replace(&line[prefix.len()..], "$1").trim().to_owned());
     }
-    bare.join("\n")
+    bare.pop();
+    bare
+}
+
+/// That of all the marks and spaces at the start of a line.
+fn length_of_marks(line: &str) -> usize {
+    let mut rest = line.as_bytes();
+    while let [b'#' | b'>' | b'%' | b'/' | b'*' | b'!' | b'|' | b' ' | b'\t', later @ ..]
+    | [b'-', b'-', later @ ..] = rest
+    {
+        rest = later;
+    }
+    line.len() - rest.len()
 }
 
 /// Whether a line is a board by itself: a matrix, a size and marble rows, or four or more numbers
@@ -210,15 +235,26 @@ fn is_part_of_matrix(text: &str) -> bool {
 /// About how many cells the line holds if it looks like a row, a header or a matrix, and otherwise 0.
 pub(super) fn cells(line: &str) -> usize {
     let line = without_title(line);
-    let numbers = line.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count();
-    let others = || line.chars().filter(|it| !it.is_ascii_digit() && !it.is_whitespace());
-    let strays = |known: &str| others().filter(|&other| !known.contains(other)).count();
-    let symbols = line.chars().filter(|&cell| "#.ORBorb".contains(cell)).count();
+    let (mut numbers, mut symbols, mut signs, mut brackets, mut others) = (0, 0, 0, 0, 0);
+    let mut is_in_number = false;
+    for character in line.chars() {
+        numbers += usize::from(character.is_ascii_digit() && !is_in_number);
+        is_in_number = character.is_ascii_digit();
+        match character {
+            _ if is_in_number || character.is_whitespace() => {}
+            '#' | '.' | 'O' | 'R' | 'B' | 'o' | 'r' | 'b' => symbols += 1,
+            ',' => {}
+            '-' | '\u{2212}' | ';' => signs += 1,
+            '[' | ']' | '{' | '}' => brackets += 1,
+            _ => others += 1,
+        }
+    }
+    let is_matrix = || line.contains("[[") || line.contains("-1") && line.contains("],");
     match numbers {
-        _ if symbols > 2 && line.ends_with('#') && strays("#.ORBorb,") <= 1 => symbols,
-        1.. if line.contains("[[") || line.contains("-1") && line.contains("],") => numbers.max(2),
-        1 if strays("-\u{2212},;") == 0 => 1,
-        2.. if strays("-\u{2212},;[]{}") <= 1 => numbers,
+        _ if symbols > 2 && line.ends_with('#') && signs + brackets + others <= 1 => symbols,
+        1.. if brackets > 0 && is_matrix() => numbers.max(2),
+        1 if symbols + brackets + others == 0 => 1,
+        2.. if symbols + others <= 1 => numbers,
         _ => 0,
     }
 }
