@@ -1,39 +1,40 @@
 //! Counts and passes lines, of bytes or of tokens. `line_end` is what ends one.
-
-use memchr::{memchr_iter, memrchr_iter};
-
-/// Lines are counted in stretches of this many bytes, since a search for each short one costs more.
-const STRETCH: usize = 128;
+//!
+//! A search for each short line would cost too much, so lines are counted in ever shorter stretches.
 
 pub(super) fn count(line_end: u8, bytes: &[u8]) -> u64 {
-    memchr_iter(line_end, bytes).count() as u64
+    memchr::memchr_iter(line_end, bytes).count() as u64
 }
 
 /// Where the first `lines` lines end, or the length if there are fewer.
 pub(super) fn end_of_first_lines(line_end: u8, bytes: &[u8], lines: u64) -> usize {
-    let Some(earlier) = lines.checked_sub(1) else { return 0 };
-    let (passed, left) = pass_at_most(line_end, bytes.as_chunks().0.iter(), earlier);
-    memchr_iter(line_end, &bytes[passed..]).nth(left).map_or(bytes.len(), |end| passed + end + 1)
+    let Some(left) = &mut lines.checked_sub(1) else { return 0 };
+    let mut end = pass::<64>(line_end, bytes.as_chunks().0.iter(), left);
+    end += pass::<8>(line_end, bytes[end..].as_chunks().0.iter(), left);
+    end += pass::<1>(line_end, bytes[end..].as_chunks().0.iter(), left);
+    bytes.len().min(end + 1)
 }
 
 /// Where the last `lines` whole lines start.
-pub(super) fn start_of_last_lines(line_end: u8, bytes: &[u8], lines: u64) -> usize {
-    let (passed, left) = pass_at_most(line_end, bytes.as_rchunks().1.iter().rev(), lines);
-    memrchr_iter(line_end, &bytes[..bytes.len() - passed]).nth(left).map_or(0, |end| end + 1)
+pub(super) fn start_of_last_lines(line_end: u8, bytes: &[u8], mut lines: u64) -> usize {
+    let (mut start, left) = (bytes.len(), &mut lines);
+    start -= pass::<64>(line_end, bytes.as_rchunks().1.iter().rev(), left);
+    start -= pass::<8>(line_end, bytes[..start].as_rchunks().1.iter().rev(), left);
+    start - pass::<1>(line_end, bytes[..start].as_rchunks().1.iter().rev(), left)
 }
 
-/// Passes stretches for as long as they hold no more than `lines` ends in all. Returns their bytes, and
-/// the lines that are left.
-fn pass_at_most<'a>(
+/// Passes stretches for as long as they hold no more line ends than are `left`, and counts those down.
+/// Returns the bytes passed.
+fn pass<'a, const N: usize>(
     line_end: u8,
-    stretches: impl Iterator<Item = &'a [u8; STRETCH]>,
-    mut lines: u64,
-) -> (usize, usize) {
-    let pass = |stretch: &[u8; STRETCH]| {
+    stretches: impl Iterator<Item = &'a [u8; N]>,
+    left: &mut u64,
+) -> usize {
+    let take = |stretch: &[u8; N]| {
         let ends: u8 = stretch.iter().map(|&byte| u8::from(byte == line_end)).sum();
-        lines.checked_sub(ends.into()).map(|left| lines = left)
+        left.checked_sub(ends.into()).map(|fewer| *left = fewer)
     };
-    (STRETCH * stretches.map_while(pass).count(), lines as usize)
+    N * stretches.map_while(take).count()
 }
 
 #[cfg(test)]
