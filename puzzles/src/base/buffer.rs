@@ -1,7 +1,6 @@
 //! Working memory, on huge pages once it is large.
 //!
-//! Touching a page for the first time costs more than reading the text on it, and a huge page stands
-//! for 512 others.
+//! A page fault costs more than parsing or searching the page, and one huge page saves 511 faults.
 
 use bytemuck::Pod;
 use memmap2::MmapMut;

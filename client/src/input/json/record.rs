@@ -74,7 +74,7 @@ pub fn parse_quickly(
     board.pop();
     rest.clear();
     rest.extend([&text[..start], &text[end..]]);
-    // It is used where it lies, since a copy would wait for the store of each field.
+    // Borrowed, not moved: copying a record that was just written stalls on store forwarding.
     let Ok(record) = &mut serde_json::from_str::<Record>(rest) else { return None };
     // The key that was found may be that of an inner object.
     record.input.filter(|input| input.get().as_ptr() == rest[start - 1..].as_ptr())?;

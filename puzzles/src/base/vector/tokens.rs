@@ -161,7 +161,7 @@ pub(super) trait Lanes: Copy {
 /// A block, with the two bytes before it and the one after it.
 type Surroundings = [u8; 2 + BLOCK + 1];
 
-/// After this many blocks in which no word has needed them all, fewer digits are added up.
+/// After this many blocks of only shorter numbers, the tokeniser parses one digit fewer for each.
 const RUN: usize = 32;
 
 /// How far [`tokenise_blocks`] has come.
@@ -203,8 +203,8 @@ pub(super) fn tokenise_blocks<L: Lanes>(lanes: L, text: &[u8], list: &mut TokenL
     }
 }
 
-/// Takes up to [`RUN`] blocks, and stops after one with rare bytes. It calls nothing, so that its
-/// constants stay in registers.
+/// Tokenises blocks until one has rare bytes or, if fewer digits might do, [`RUN`] are done. It calls
+/// nothing, so that its constants stay in registers.
 #[inline(always)]
 fn tokenise_run<L: Lanes, const DIGITS: u32>(
     lanes: L,

@@ -29,7 +29,7 @@ pub(super) fn without_scripts(page: &str) -> Cow<'_, str> {
     script.replace_all(page, |script: &Captures| hidden_breaks(&script[0]) + "<br>")
 }
 
-/// Those of the prose, and of each cell of a table.
+/// The lines of boards and answers in the prose, and in each cell of a table.
 pub(super) fn kept_lines(text: &str, number: usize) -> Lines {
     let tags = regex!(
         r#"(?x) <!-- | <[/!]? [[:alpha:]] [[:alnum:]:-]*

@@ -62,7 +62,7 @@ impl Document {
         data + "\n"
     }
 
-    /// Those of `text`, whose first line has this number.
+    /// The lines of boards and answers in `text`, whose first line has this number.
     fn kept_lines(self, text: &str, number: usize) -> Lines {
         match self {
             Self::Source(syntax) => {

@@ -186,7 +186,7 @@ fn without_marks(text: &str) -> String {
     bare
 }
 
-/// That of all the marks and spaces at the start of a line.
+/// The length of the comment marks and spaces at the start of a line.
 fn length_of_marks(line: &str) -> usize {
     let mut rest = line.as_bytes();
     while let [b'#' | b'>' | b'%' | b'/' | b'*' | b'!' | b'|' | b' ' | b'\t', later @ ..]
