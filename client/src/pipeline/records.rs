@@ -104,18 +104,17 @@ impl Gatherer<'_> {
         let boards = if is_plain { Vec::new() } else { read(record, judge, pipeline)? };
         if pipeline.purpose.is_grading() {
             let fields = [&record.answer, &record.output];
-            // Both are checked first, so that a refused record leaves nothing in the columns.
-            for field in fields.into_iter().flatten().filter(|_| record.is_test) {
-                divide(&as_text(field), boards.len())?;
-            }
-            for ((_, column), field) in cases.answers[1..].iter_mut().zip(fields) {
-                match field {
-                    Some(field) if record.is_test => {
-                        let answers = divide(&as_text(field), boards.len())?;
-                        (start..).zip(answers).for_each(|(at, answer)| column.put(at, &answer));
-                    }
-                    Some(field) => column.put(start, &as_text(field)),
-                    None => {}
+            let columns = cases.answers[1..].iter_mut().map(|(_, column)| column);
+            if record.is_test {
+                // Both are divided first, so that a refused record leaves nothing in the columns.
+                let [answers, outputs] = fields
+                    .map(|field| divide(&field.map(as_text).unwrap_or_default(), boards.len()));
+                for (column, texts) in columns.zip([answers?, outputs?]) {
+                    (start..).zip(texts).for_each(|(at, text)| column.put(at, &text));
+                }
+            } else {
+                for (column, field) in columns.zip(fields) {
+                    field.inspect(|field| column.put(start, &as_text(field)));
                 }
             }
             if let Some(moves) = record.moves.filter(|_| boards.len() <= 1) {

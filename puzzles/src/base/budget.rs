@@ -237,7 +237,7 @@ impl<'a> Budget<'a> {
 }
 
 #[cold]
-fn replace_with_zeros<T: Pod>(store: &mut Buffer<T>, len: usize) -> Result<(), Stop> {
+pub(crate) fn replace_with_zeros<T: Pod>(store: &mut Buffer<T>, len: usize) -> Result<(), Stop> {
     // Freed first, so that the old and the new block are never held together.
     *store = Buffer::default();
     *store = Buffer::zeroed(len).ok_or(Stop::SystemMemory)?;

@@ -17,17 +17,6 @@ pub fn significant_lines(output: &str) -> impl Iterator<Item = &str> {
     output.trim_ascii_end().lines().map(str::trim_ascii_end)
 }
 
-/// Whether `text` is exactly the judge's first line. It allocates nothing.
-#[inline(always)]
-pub(super) fn is_answer(judge: Judge, fewest: Option<u32>, text: &str) -> bool {
-    match (judge.dialect.words, fewest) {
-        (Some(words), _) => text == words[usize::from(fewest.is_none())],
-        (None, None) => text == "-1",
-        (None, Some(0)) => text == "0",
-        (None, Some(steps)) => !text.starts_with(['0', '+']) && text.parse() == Ok(steps),
-    }
-}
-
 /// It fails only if a search that grading needs is stopped.
 type Graded = Result<Grade, Failure>;
 
@@ -39,13 +28,17 @@ pub(super) struct Solved<'a, P> {
 }
 
 impl<P: Listed> Solved<'_, P> {
+    #[inline(always)]
     pub(super) fn grade(
         &self,
         as_judge: bool,
         answer: Option<&str>,
         moves: Option<&str>,
     ) -> Graded {
-        if as_judge {
+        let needs_route = as_judge && self.judge_wants_route();
+        if !needs_route && moves.is_none() && answer.is_some_and(|text| self.is_answer(text)) {
+            Ok(Grade::optimal())
+        } else if as_judge {
             self.grade_as_judge(answer.unwrap_or_default(), moves)
         } else {
             self.grade_leniently(answer, moves)
@@ -69,13 +62,23 @@ impl<P: Listed> Solved<'_, P> {
         self.judge.prints_route() && self.fewest.is_some()
     }
 
+    /// Whether `text` is exactly the judge's first line. It allocates nothing.
+    #[inline(always)]
+    fn is_answer(&self, text: &str) -> bool {
+        match (self.judge.dialect.words, self.fewest) {
+            (None, Some(0)) => text == "0",
+            (None, Some(steps)) => !text.starts_with(['0', '+']) && text.parse() == Ok(steps),
+            _ => text == self.judge.answer(self.fewest),
+        }
+    }
+
     /// Takes this board's lines from a program's output. A route is replayed; all else must be
     /// exact.
     pub(super) fn grade_lines<'t>(&self, lines: &mut impl Iterator<Item = &'t str>) -> Graded {
         let Some(answer) = lines.next() else {
             return Ok(Grade::new(Verdict::Unreadable, "no answer"));
         };
-        if !is_answer(self.judge, self.fewest, answer) {
+        if !self.is_answer(answer) {
             let verdict =
                 if self.is_readable(answer) { Verdict::Wrong } else { Verdict::Unreadable };
             // A wrong claim to a solution has a route too, which is not the next case's answer.

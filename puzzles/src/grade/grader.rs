@@ -1,6 +1,6 @@
 //! The one grader, behind `check`, `test`, `solve --write` and the `Verify` call.
 
-use super::claim::{Solved, is_answer, significant_lines};
+use super::claim::{Solved, significant_lines};
 use super::verdict::Grade;
 use crate::base::failure::Failure;
 use crate::registry::batch::Batch;
@@ -66,7 +66,8 @@ impl Grader {
         moves: Option<&str>,
     ) -> Result<Grade, Failure> {
         with_puzzle!(self.judge.kind, P => {
-            self.grade_board(self.judge.board::<P>(instance)?, fewest, answer, moves)
+            let board = self.judge.board::<P>(instance)?;
+            Solved { judge: self.judge, board, fewest }.grade(self.as_judge, answer, moves)
         })
     }
 
@@ -92,27 +93,9 @@ impl Grader {
             return Err(self.judge.other_puzzle(batch.judge.kind));
         }
         with_puzzle!(self.judge.kind, P => {
-            self.grade_board(&P::all_of(&batch.boards)[position], fewest, answer, moves)
+            let board = &P::all_of(&batch.boards)[position];
+            Solved { judge: self.judge, board, fewest }.grade(self.as_judge, answer, moves)
         })
-    }
-
-    #[inline(always)]
-    fn grade_board<P: Listed>(
-        self,
-        board: &P,
-        fewest: Option<u32>,
-        answer: Option<&str>,
-        moves: Option<&str>,
-    ) -> Result<Grade, Failure> {
-        let needs_route = self.as_judge && self.judge.prints_route() && fewest.is_some();
-        // Nearly every claim is just the right answer.
-        if !needs_route
-            && moves.is_none()
-            && answer.is_some_and(|text| is_answer(self.judge, fewest, text))
-        {
-            return Ok(Grade::optimal());
-        }
-        Solved { judge: self.judge, board, fewest }.grade(self.as_judge, answer, moves)
     }
 
     /// Grades a program's whole output for an input of several cases, each given with its fewest

@@ -2,6 +2,7 @@
 
 use super::tokens::{BLOCK, TokenList, tokenise_bytes};
 use super::{LANES, Stencil, Vector};
+use crate::base::bytes::differing_bytes;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -24,15 +25,12 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn equal(self, bytes: &[u8; BLOCK], byte: u8) -> u64 {
-        const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);
-        let mut bits = 0;
-        for eight in bytes.as_chunks().0.iter().rev() {
-            let changes = u64::from_le_bytes(*eight) ^ u64::from_le_bytes([byte; 8]);
-            // The sum carries into the top bit of each byte that has another bit set.
-            let is_equal = !(((changes & LOW_BITS) + LOW_BITS) | changes | LOW_BITS);
-            bits = bits << 8 | lowest_bits(is_equal >> 7);
+        let mut differing = 0;
+        for &eight in bytes.as_chunks().0.iter().rev() {
+            differing =
+                differing << 8 | u64::from(differing_bytes(u64::from_le_bytes(eight), byte));
         }
-        bits
+        !differing
     }
 
     #[inline(always)]
@@ -75,14 +73,11 @@ impl Vector for Portable {
 
 #[inline(always)]
 fn to_bits(flags: [bool; 32]) -> u32 {
-    let to_byte = |eight: &[bool; 8]| lowest_bits(u64::from_le_bytes(eight.map(u8::from))) as u32;
+    // The product moves the lowest bit of each of eight bytes into the top byte.
+    let to_byte = |eight: &[bool; 8]| {
+        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    };
     flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | to_byte(eight))
-}
-
-/// A bit for each of eight bytes that are 0 or 1. The product moves them all into the top byte.
-#[inline(always)]
-fn lowest_bits(flags: u64) -> u64 {
-    flags.wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// A byte for each bit, zero if the bit is clear.

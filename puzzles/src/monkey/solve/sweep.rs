@@ -15,7 +15,7 @@
 //! ```
 
 use super::attempt::Attempt;
-use crate::base::budget::Stop;
+use crate::base::budget::{Stop, replace_with_zeros};
 use crate::base::buffer::Buffer;
 use crate::base::vector::{LANES, Stencil, Vector};
 use crate::monkey::{Board, Move};
@@ -114,8 +114,7 @@ pub(super) fn search<V: Vector>(
     if scratch.levels.len() < most_bytes {
         // Growing would copy the levels, while memory that is never touched costs nothing. If the
         // system refuses this much, the levels are allocated one by one.
-        scratch.levels = Buffer::default();
-        scratch.levels = Buffer::zeroed(most_bytes.next_power_of_two()).unwrap_or_default();
+        _ = replace_with_zeros(&mut scratch.levels, most_bytes.next_power_of_two());
     }
     let mut length = 0;
     query.budget.take::<u8>(layout.border)?;

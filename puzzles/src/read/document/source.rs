@@ -80,7 +80,7 @@ impl Syntax {
     pub(super) fn named(name: &str) -> Option<Self> {
         let is_among =
             |names: &str| names.split_whitespace().any(|it| it.eq_ignore_ascii_case(name));
-        LANGUAGES.iter().position(|(names, _)| !name.is_empty() && is_among(names)).map(Self)
+        LANGUAGES.iter().position(|(names, _)| is_among(names)).map(Self)
     }
 
     /// Matches each comment and string.
